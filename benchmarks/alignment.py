@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.harness.test_alignment import misplaced_blame
+from tests.judge.test_alignment import misplaced_blame
 
 
 def main() -> int:

@@ -19,10 +19,10 @@ from typing import Any, NamedTuple
 
 from random_play import observe
 
-from shoecert.profile import built_in_profiles, load_profile
-from shoecert.suite.features import built_in_features, compile_features
-from shoecert.suite.runner import run_scenario
-from shoecert.suite.scenario import Scenario
+from shoecert.core.profile import built_in_profiles, load_profile
+from shoecert.scenarios.features import built_in_features, compile_features
+from shoecert.scenarios.runner import run_scenario
+from shoecert.scenarios.scenario import Scenario
 from shoecert_engine import Rules
 
 MODULES = ("cards", "hands", "money", "decisions", "payouts", "sequence", "round", "places", "table")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from shoecert.profile import load_profile
+from shoecert.core.profile import load_profile
 from shoecert_engine import Bet, Refused, Round, Rules, Table, play_round
 from shoecert_engine.cards import RANKS, SUITS, total
 from shoecert_engine.hands import ACTIONS

@@ -15,9 +15,16 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from scipy.stats import binomtest
 
-from shoecert.stats.judging import judge_statistics
+from shoecert.runs.stats.judging import judge_statistics
 from shoecert_drivers.logs.records import as_json
-from tests.stats.dealing import Table, ranks_only, repeating, short_of_tens, swapping_up_cards, values_only
+from tests.runs.stats.dealing import (
+    Table,
+    ranks_only,
+    repeating,
+    short_of_tens,
+    swapping_up_cards,
+    values_only,
+)
 from tests.support import settled
 
 LIVE, ONLINE, HANDS = settled("live"), settled("online"), settled("online-multihand")

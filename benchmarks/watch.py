@@ -13,7 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from shoecert import load_profile, studio
+from shoecert import load_profile
+from shoecert.tools import studio
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.protocols import load_protocol
 

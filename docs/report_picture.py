@@ -9,9 +9,9 @@ from pathlib import Path
 from PIL import Image
 
 from shoecert import load_profile
-from shoecert.auditing import audit
 from shoecert.evidence.details import load_details
-from shoecert.shoe_input import ShoeSource
+from shoecert.evidence.shoe_input import ShoeSource
+from shoecert.runs.audit import audit
 from shoecert_drivers.tables.simulated import play_session
 
 DOCS = Path(__file__).resolve().parent

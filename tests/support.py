@@ -10,8 +10,8 @@ from decimal import Decimal
 import pytest
 
 from shoecert import load_profile
-from shoecert.auditing import judge_play
 from shoecert.judge.recorded import RecordedPlay, binding_limits
+from shoecert.runs.audit import judge_play
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_drivers.tables.simulated import play_session

@@ -4,15 +4,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .auditing import audit
+    from .core.profile import Profile, load_profile
+    from .core.result import Finding, Result
+    from .core.window import Window
     from .evidence.details import Details
-    from .profile import Profile, load_profile
-    from .result import Finding, Result
-    from .shoe_input import ShoeSource
-    from .window import Window
+    from .evidence.shoe_input import ShoeSource
+    from .runs.audit import audit
 
 __all__ = ["Details", "Finding", "Profile", "Result", "ShoeSource", "Window", "audit", "load_profile"]
-_HOMES = ("result", "profile", "window", "evidence.details", "shoe_input", "auditing")
+_HOMES = (
+    "core.result",
+    "core.profile",
+    "core.window",
+    "evidence.details",
+    "evidence.shoe_input",
+    "runs.audit",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from shoecert_drivers.shoes.events import CardRead, Drawn, Gap, Noise, Restart, Unread
 from shoecert_engine.cards import DECK
-from tests.fuzz.decoder_targets import TARGETS, decode, load
+from tests.drivers.fuzz.decoder_targets import TARGETS, decode, load
 
 pytestmark = pytest.mark.parametrize("protocol", [*map(load, TARGETS)], ids=list(TARGETS))
 

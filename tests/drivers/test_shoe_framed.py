@@ -10,7 +10,7 @@ import pytest
 from shoecert_drivers.shoes.events import Alarm, CardRead, Drawn, Gap, Noise, Notice, Restart, Unread
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_engine.errors import InputError
-from tests.fuzz.decoder_targets import angel_frame, decode
+from tests.drivers.fuzz.decoder_targets import angel_frame, decode
 
 ANGEL = load_protocol("angel-eye")
 

@@ -8,7 +8,7 @@ from shoecert_drivers.shoes.card_map import read_card_map, write_card_map
 from shoecert_drivers.shoes.events import Alarm, CardRead, Noise, Notice, Unread
 from shoecert_drivers.shoes.protocols import load_protocol, protocol_names
 from shoecert_engine.errors import InputError
-from tests.fuzz.decoder_targets import EXAMPLE, decode
+from tests.drivers.fuzz.decoder_targets import EXAMPLE, decode
 
 PLUG_IN = EXAMPLE.parents[1] / "plug-in"
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from shoecert.profile import built_in_profiles, load_profile
+from shoecert.core.profile import built_in_profiles, load_profile
 from shoecert_drivers.tables.engine_table import EngineTable
 
 

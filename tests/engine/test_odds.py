@@ -10,7 +10,7 @@ from math import sqrt
 import pytest
 
 from shoecert import load_profile
-from shoecert.theory import NO_EFFECT
+from shoecert.core.theory import NO_EFFECT
 from shoecert_engine import Bet, play_round
 from shoecert_engine.cards import RANKS
 from shoecert_engine.odds import analysis as analyses

@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import load_profile
+from shoecert.core.window import Window
+from shoecert.runs.audit import audit
 from shoecert_engine.errors import InputError
 
-from ..auditing import audit
-from ..profile import load_profile
-from ..views.progress import progress_bar
-from ..window import Window
 from . import options as opt
+from .views.progress import progress_bar
 
 _WINDOW = "Window"
 DEFAULT_IDLE = 10.0

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.bench import Bench, load_bench
+from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 
-from ..bench import Bench, load_bench
-from ..profile import load_profile
 from . import options as opt
 from . import prompts
 from .spec import Features, Tags
@@ -32,7 +32,7 @@ def checklist_command(
     details: opt.DetailsFile = None,
 ) -> None:
     """Check betting and refusals on any table, as prompted steps that an operator does."""
-    from ..operator.run import ChecklistOptions, run_checklist
+    from shoecert.runs.checklist.run import ChecklistOptions, run_checklist
 
     bench = load_bench(bench_file) if bench_file else Bench()
     profile = profile or bench.profile

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import typer
 
-from ..demo import FAULT, ROUNDS, run_bench
-from ..profile import load_profile
-from ..views.console import console, heading, say
-from ..views.result import describe_input, show_result, verdict_line
+from shoecert.core.profile import load_profile
+from shoecert.tools.demo import FAULT, ROUNDS, run_bench
+
 from . import options as opt
+from .views.console import console, heading, say
+from .views.result import describe_input, show_result, verdict_line
 
 
 def demo_command(as_json: opt.AsJson = False, out: opt.Out = None) -> None:

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+from shoecert.evidence.stored import open_run
 from shoecert_engine.errors import InputError
 
-from ..evidence.stored import open_run
-from ..views.console import console
-from ..views.progress import progress_bar
 from . import options as opt
+from .views.console import console
+from .views.progress import progress_bar
 
 
 def diff_command(
@@ -19,8 +19,9 @@ def diff_command(
     as_json: opt.AsJson = False,
 ) -> None:
     """Tell what a retest fixed, broke, still fails and did not test again. Exit 1 if something broke."""
-    from ..retest.comparing import compare
-    from ..views.retest import show_retest
+    from shoecert.review.retest.comparing import compare
+
+    from .views.retest import show_retest
 
     runs = open_run(old), open_run(new)
     if any(run.result.statistics for run in runs):

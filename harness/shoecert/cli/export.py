@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ..evidence.stored import open_run
-from ..judge.difference import counted
+from shoecert.evidence.stored import open_run
+from shoecert.judge.difference import counted
+
 from . import options as opt
 from .new_file import new_file
 from .show import HidePlayers
@@ -24,7 +25,7 @@ def export_command(
     pseudonyms: HidePlayers = False,
 ) -> None:
     """Write all the findings of an evidence folder as CSV."""
-    from ..disputes.export import write_findings
+    from shoecert.review.disputes.export import write_findings
 
     run = open_run(folder)
     if out is None:

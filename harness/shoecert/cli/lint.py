@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..judge.difference import counted
-from ..profile import built_in_profiles, load_profile
-from ..views.console import console, heading, say
+from shoecert.core.profile import built_in_profiles, load_profile
+from shoecert.judge.difference import counted
+
 from . import options as opt
+from .views.console import console, heading, say
 
 if TYPE_CHECKING:
-    from ..suite.lint import Report
+    from shoecert.scenarios.lint import Report
 
 _Profile = Annotated[
     str | None,
@@ -28,8 +29,8 @@ _Features = Annotated[
 
 def lint_command(profile: _Profile = None, features: _Features = None, as_json: opt.AsJson = False) -> None:
     """Find faults in feature files, and clauses with no scenario."""
-    from ..suite.features import built_in_features, built_in_firmware_features
-    from ..suite.lint import lint
+    from shoecert.scenarios.features import built_in_features, built_in_firmware_features
+    from shoecert.scenarios.lint import lint
 
     profiles = [load_profile(name) for name in (built_in_profiles() if profile is None else [profile])]
     built_in = built_in_features() + (built_in_firmware_features() if profile is None else [])
@@ -70,8 +71,8 @@ def _show(report: "Report") -> None:
 
 def steps_command(as_json: opt.AsJson = False) -> None:
     """The step forms that scenarios are written in."""
-    from ..firmware.forms import FORMS as FIRMWARE_FORMS
-    from ..suite.forms import FORMS
+    from shoecert.scenarios.firmware.forms import FORMS as FIRMWARE_FORMS
+    from shoecert.scenarios.steps.forms import FORMS
 
     if as_json:
         listed = {

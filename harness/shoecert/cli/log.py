@@ -10,6 +10,7 @@ from typing import Annotated, TextIO
 
 import typer
 
+from shoecert.judge.difference import counted
 from shoecert_drivers.logs.converting import write_csv, write_jsonl
 from shoecert_drivers.logs.drafting.guesses import Draft
 from shoecert_drivers.logs.drafting.sample import sample_of
@@ -22,7 +23,6 @@ from shoecert_drivers.logs.readers import read_log, read_with, unread_outer_keys
 from shoecert_drivers.logs.records import IGNORED_KEY, BadRecord, LogEntry
 from shoecert_engine.errors import InputError
 
-from ..judge.difference import counted
 from . import options as opt
 from .new_file import new_file
 

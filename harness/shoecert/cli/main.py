@@ -10,11 +10,11 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.resources import tool_version
+from shoecert.evidence.folder import BAD_PATH_ERRORS
 from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
-from ..evidence.folder import BAD_PATH_ERRORS
-from ..resources import tool_version
 from . import log, rules, shoe, spec, table
 from .audit import audit_command
 from .checklist import checklist_command

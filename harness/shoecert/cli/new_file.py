@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from shoecert.evidence.folder import check_outside_evidence
 from shoecert_engine.errors import InputError
-
-from ..evidence.folder import check_outside_evidence
 
 
 def check_free(path: Path) -> None:

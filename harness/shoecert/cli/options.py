@@ -6,16 +6,16 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
+from shoecert.core.result import Result
+from shoecert.evidence.details import Details, load_details
+from shoecert.evidence.names import REPORT
+from shoecert.evidence.shoe_input import ShoeSource
 from shoecert_drivers.shoes.base import LineSettings
 from shoecert_drivers.shoes.port import line_settings
 from shoecert_engine.errors import InputError
 
-from ..evidence.details import Details, load_details
-from ..evidence.names import REPORT
-from ..result import Result
-from ..shoe_input import ShoeSource
-from ..views.console import console, say
-from ..views.result import show_result
+from .views.console import console, say
+from .views.result import show_result
 
 ProfileName = Annotated[
     str,

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ..bench import Bench, load_bench
-from ..evidence.folder import check_outside_evidence
-from ..profile import load_profile
-from ..views.console import console
+from shoecert.core.bench import Bench, load_bench
+from shoecert.core.profile import load_profile
+from shoecert.evidence.folder import check_outside_evidence
+
 from . import options as opt
 from .spec import Features, Tags
+from .views.console import console
 
 
 def plan_command(
@@ -33,10 +34,11 @@ def plan_command(
     ] = False,
 ) -> None:
     """Pack the scenarios into one shoe to stack by hand, with a sheet to print."""
-    from ..planning import top_up as topping
-    from ..planning.planner import make_plan
-    from ..planning.sheet import check_free, plan_json, write_plan
-    from ..views.plan import show_plan
+    from shoecert.scenarios.planning.planner import make_plan
+    from shoecert.scenarios.planning.sheet import check_free, plan_json, write_plan
+    from shoecert.tools import top_up as topping
+
+    from .views.plan import show_plan
 
     check_outside_evidence(out / "plan.json")
     check_free(out)

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import Profile, load_profile, setting_line
+from shoecert.judge.rounds.logged_party import described
+from shoecert.tools.narration import narrate
 from shoecert_drivers.logs.records import as_json as record_json
 from shoecert_drivers.logs.records import record_of
 from shoecert_engine import Bet, InputError, Refused, Round
@@ -13,11 +16,8 @@ from shoecert_engine.errors import nearest
 from shoecert_engine.hands import ACTIONS
 from shoecert_engine.money import parse_amount
 
-from ..judge.logged_party import described
-from ..narration import narrate
-from ..profile import Profile, load_profile, setting_line
-from ..views.console import console, say
 from . import options as opt
+from .views.console import console, say
 
 _LETTERS = {
     "h": "hit",

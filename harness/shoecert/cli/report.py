@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 
-from ..profile import load_profile
-from ..views.progress import progress_bar
 from . import options as opt
+from .views.progress import progress_bar
 
 
 def report_command(
@@ -25,7 +25,7 @@ def report_command(
     details: opt.DetailsFile = None,
 ) -> None:
     """Bring a job's runs together in the one report to sign."""
-    from ..job.run import report
+    from shoecert.review.job import report
 
     if settings and profile is None:
         raise InputError("--set needs --profile")

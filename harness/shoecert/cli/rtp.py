@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.settings import Rules
 
-from ..profile import load_profile
-from ..views.console import console
-from ..views.progress import progress_bar
-from ..views.theory import show_theory
 from . import options as opt
+from .views.console import console
+from .views.progress import progress_bar
+from .views.theory import show_theory
 
 
 def rtp_command(
@@ -31,7 +31,7 @@ def rtp_command(
     as_json: opt.AsJson = False,
 ) -> None:
     """The exact return to player, the dealer's odds and the best play."""
-    from ..theory import theory_of
+    from shoecert.core.theory import theory_of
 
     game = load_profile(profile, settings or ())
     amount = None if stake is None else _stake(stake, game.rules)

@@ -7,15 +7,16 @@ from typing import Annotated
 
 import typer
 
-from ..auditing import gather
-from ..evidence.folder import evidence_folder
-from ..profile import built_in_profiles, load_profile
-from ..views.console import console
-from ..views.progress import progress_bar
-from ..views.rules import show_profile
-from ..window import Window
+from shoecert.core.profile import built_in_profiles, load_profile
+from shoecert.core.window import Window
+from shoecert.evidence.folder import evidence_folder
+from shoecert.runs.audit import gather
+
 from . import options as opt
 from .new_file import check_free, new_file
+from .views.console import console
+from .views.progress import progress_bar
+from .views.rules import show_profile
 
 app = typer.Typer(help="The rules that a table is held to.", no_args_is_help=True)
 
@@ -55,8 +56,8 @@ def infer(
 
     Exit 0 if every round that was read fits it, 1 if some do not, and 3 if none could be read.
     """
-    from ..inference.run import infer as infer_profile
-    from ..inference.writing import profile_text, summary
+    from shoecert.tools.inference.run import infer as infer_profile
+    from shoecert.tools.inference.writing import profile_text, summary
 
     if out is not None:
         check_free(out)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from shoecert.judge.difference import counted
 from shoecert_engine.errors import InputError, nearest
 
-from ..judge.difference import counted
 from . import options as opt
 from .new_file import check_free, new_file
 
@@ -20,7 +20,7 @@ def schema_command(
     ] = None,
 ) -> None:
     """Print the JSON Schema of a format."""
-    from ..schemas.catalogue import FORMATS, schema_of
+    from shoecert.tools.schemas.catalogue import FORMATS, schema_of
 
     if name is not None and name not in FORMATS:
         raise InputError(

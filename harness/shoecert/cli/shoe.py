@@ -8,6 +8,8 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from shoecert.core.result import EXIT_CODES
+from shoecert.evidence.shoe_input import NO_BYTES, ShoeSource, shoe_protocol
 from shoecert_drivers.shoes.base import LineSettings, ShoeProtocol
 from shoecert_drivers.shoes.captures import first_cards, read_events, read_start
 from shoecert_drivers.shoes.detect import Fit, detect, diagnose, explain, list_ports
@@ -17,14 +19,12 @@ from shoecert_drivers.shoes.sources import is_live, record_shoe
 from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
-from ..result import EXIT_CODES
-from ..shoe_input import NO_BYTES, ShoeSource, shoe_protocol
-from ..views.console import console, say
 from . import options as opt
 from .shoe_check import check_command
 from .shoe_emulate import emulate_command
 from .shoe_enrol import enrol_command
 from .shoe_test import test_command
+from .views.console import console, say
 
 app = typer.Typer(no_args_is_help=True, help="Find, read and test a card shoe.")
 

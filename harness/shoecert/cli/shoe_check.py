@@ -9,21 +9,21 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+from shoecert.core.card_order import order_sheet
+from shoecert.core.result import Result
+from shoecert.evidence.shoe_input import ShoeSource
+from shoecert.runs.reader.bounds import percent, reads_needed
+from shoecert.runs.reader.history import Firmware, history, new_record
+from shoecert.runs.reader.judging import NO_SUITS
+from shoecert.runs.reader.run import Pack
 from shoecert_drivers.shoes.detect import detect, list_ports
 from shoecert_drivers.shoes.sources import describe_capture, is_live
 from shoecert_engine.errors import InputError
 
-from ..card_order import order_sheet
-from ..result import Result
-from ..shoe_input import ShoeSource
-from ..shoe_test.bounds import percent, reads_needed
-from ..shoe_test.history import Firmware, history, new_record
-from ..shoe_test.judging import NO_SUITS
-from ..shoe_test.run import Pack
-from ..views.console import VERDICT_STYLES, bullets, console, heading, say, text
-from ..views.result import show_result
 from . import options as opt
 from . import prompts, shoe_test
+from .views.console import VERDICT_STYLES, bullets, console, heading, say, text
+from .views.result import show_result
 
 _DETECT_SECONDS, _PATIENCE_SECONDS = 60, 60
 

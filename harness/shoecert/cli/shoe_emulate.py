@@ -10,8 +10,8 @@ import typer
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
-from ..views.console import console, say
 from .options import Protocol, ProtocolOptions, assignments, tell
+from .views.console import console, say
 
 _MOST_LISTED = 50
 _SLOWEST = 0.001
@@ -47,11 +47,10 @@ def emulate_command(
     list_faults: Annotated[bool, typer.Option("--list-faults", help="Describe the faults.")] = False,
 ) -> None:
     """Stand in for a shoe, with faults on request. The first line printed is the source to read."""
+    from shoecert.tools import emulating
     from shoecert_drivers.shoes.emulator import EmulatedShoe
     from shoecert_drivers.shoes.faults import FAULTS
     from shoecert_drivers.shoes.protocols import load_protocol, protocol_names
-
-    from .. import emulating
 
     loaded = load_protocol(protocol, assignments(protocol_options, "--option")) if protocol else None
     if list_faults:
@@ -96,7 +95,7 @@ def emulate_command(
 
 
 def _pack(order: str | None, decks: int | None, seed: int) -> list[Card]:
-    from ..card_order import order_for_decks, sorted_pack
+    from shoecert.core.card_order import order_for_decks, sorted_pack
 
     if order is not None:
         return order_for_decks(order, decks)

@@ -8,8 +8,8 @@ import typer
 
 from shoecert_engine.errors import InputError
 
-from ..views.console import console, say
 from .options import Baud, Line, Protocol, ProtocolOptions, assignments, tell
+from .views.console import console, say
 
 
 def enrol_command(
@@ -36,13 +36,12 @@ def enrol_command(
     ] = 600,
 ) -> None:
     """Write the map of a pack's barcodes or RFID tags, by drawing it in a known order."""
+    from shoecert.core.card_order import order_for_decks, order_sheet
+    from shoecert.tools.enrolment import Enrolment
     from shoecert_drivers.shoes.card_map import write_card_map
     from shoecert_drivers.shoes.port import line_settings
     from shoecert_drivers.shoes.protocols import load_protocol
     from shoecert_drivers.shoes.sources import is_live
-
-    from ..card_order import order_for_decks, order_sheet
-    from ..enrolment import Enrolment
 
     if not protocol:
         raise InputError("say what the reader speaks with --protocol: barcode or rfid")

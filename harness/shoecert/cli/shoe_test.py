@@ -7,16 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
+from shoecert.core.card_order import order_sheet
+from shoecert.core.result import Result
+from shoecert.evidence.shoe_input import ShoeSource
+from shoecert.runs.reader.run import Pack, run_shoe_test
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 
-from ..card_order import order_sheet
-from ..result import Result
-from ..shoe_input import ShoeSource
-from ..shoe_test.run import Pack, run_shoe_test
-from ..views.big_card import shoe_view
 from . import options as opt
+from .views.big_card import shoe_view
 
 MaxErrorRate = Annotated[
     str | None,

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
+from shoecert.evidence.stored import open_run
 from shoecert_engine.errors import InputError
 
-from ..evidence.stored import open_run
-from ..views.console import console
-from ..views.progress import progress_bar
 from . import options as opt
 from .new_file import check_free, new_file
 from .verify import Folder
+from .views.console import console
+from .views.progress import progress_bar
 
 HidePlayers = Annotated[bool, typer.Option("--pseudonyms", help="Hide player ids.")]
 
@@ -34,10 +34,11 @@ def show_command(
     as_json: opt.AsJson = False,
 ) -> None:
     """Replay one round of an evidence folder, card by card."""
-    from ..disputes.dispute import dispute_of
-    from ..disputes.gherkin import feature_of
-    from ..disputes.lookup import RoundName, find_round
-    from ..views.dispute import show_dispute
+    from shoecert.review.disputes.dispute import dispute_of
+    from shoecert.review.disputes.gherkin import feature_of
+    from shoecert.review.disputes.lookup import RoundName, find_round
+
+    from .views.dispute import show_dispute
 
     if gherkin and as_json:
         raise InputError("--gherkin and --json are two forms of the round: give one")

@@ -8,17 +8,17 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import load_profile, setting_line
+from shoecert.evidence.folder import check_outside_evidence
+from shoecert.evidence.names import JUNIT
+from shoecert.report.junit import junit_xml
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_engine.errors import InputError
 
-from ..evidence.folder import check_outside_evidence
-from ..evidence.junit import junit_xml
-from ..evidence.names import JUNIT
-from ..profile import load_profile, setting_line
-from ..views.console import console, heading, say
-from ..views.progress import progress_bar
 from . import options as opt
 from .lint import lint_command, steps_command
+from .views.console import console, heading, say
+from .views.progress import progress_bar
 
 app = typer.Typer(help="The Gherkin suite.", no_args_is_help=True)
 
@@ -76,7 +76,7 @@ def run(
 ) -> None:
     """Run the scenarios on the engine, and on a table if one is named. With --shoe, the firmware scenarios."""
     if shoe is not None:
-        from ..firmware.run import run_firmware
+        from shoecert.runs.firmware.run import run_firmware
 
         for_games = {"--table": table, "--play-shoe": play_shoe, "--explore": explore, "--set": settings}
         _refuse(for_games, "cannot go with --shoe, which runs the firmware scenarios: make two runs")
@@ -89,8 +89,8 @@ def run(
             junit.write_text(junit_xml(result), encoding="utf-8")
         opt.end_with(result, as_json, out)
 
-    from ..spec_run.run import SuiteOptions, run_suite
-    from ..suite.features import built_in_features
+    from shoecert.runs.suite.run import SuiteOptions, run_suite
+    from shoecert.scenarios.features import built_in_features
 
     for_shoes = {"--baud": baud, "--line": line, "--listen-only": listen_only, "--declare": declared}
     _refuse(for_shoes | {"--fault": faults}, "is for the firmware scenarios: add --shoe, or leave it out")
@@ -149,10 +149,9 @@ def power(
     as_json: opt.AsJson = False,
 ) -> None:
     """Run the suite on each fault of the simulated table, and say which scenarios catch it."""
+    from shoecert.scenarios.features import built_in_features
+    from shoecert.tools.power import measure_power
     from shoecert_drivers.tables.simulated import FAULTS
-
-    from ..spec_run.power import measure_power
-    from ..suite.features import built_in_features
 
     screen, report, missed = console(), {}, 0
     for name in [profile] if profile else ["live-vip", "online-multihand"]:

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 
-from ..profile import load_profile
-from ..views.progress import progress_bar
 from . import options as opt
+from .views.progress import progress_bar
 
 _SHOE = "Shoe"
 
@@ -72,7 +72,7 @@ def stats_command(
         )
     elif any((protocol, protocol_options, declared)):
         raise InputError("an option for the shoe is given, but no shoe: add --shoe CAPTURE")
-    from ..stats.run import stats
+    from shoecert.runs.stats.run import stats
 
     result = stats(
         logs or [],

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 
-from ..profile import load_profile
-from ..views.console import console, heading, say
 from . import options as opt
 from .table_deal import deal_command
+from .views.console import console, heading, say
 
 app = typer.Typer(help="A simulated table, sound or with named faults.", no_args_is_help=True)
 app.command("deal")(deal_command)

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 
-from ..profile import load_profile
 from . import options as opt
 
 
@@ -34,11 +34,10 @@ def deal_command(
     ] = None,
 ) -> None:
     """Deal through an emulated shoe and write the log, to rehearse a watch. Prints the shoe's port."""
+    from shoecert.scenarios.planning.model import load_plan
+    from shoecert.tools import emulating, studio
     from shoecert_drivers.shoes.emulator import EmulatedShoe
     from shoecert_drivers.shoes.protocols import load_protocol
-
-    from .. import emulating, studio
-    from ..planning.model import load_plan
 
     if misstacked and plan is None:
         raise InputError("--misstack needs --plan")

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from shoecert.evidence.folder import check_outside_evidence
 from shoecert_engine.errors import InputError
 
-from ..evidence.folder import check_outside_evidence
-from ..views.console import VERDICT_STYLES, bullets, console, say, text
 from . import options as opt
 from . import prompts
+from .views.console import VERDICT_STYLES, bullets, console, say, text
 
 if TYPE_CHECKING:
-    from ..evidence.verifying import Verification
+    from shoecert.review.verifying import Verification
 
 PASSPHRASE = "SHOECERT_PASSPHRASE"
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.")]
@@ -30,7 +30,7 @@ def verify_command(
     as_json: opt.AsJson = False,
 ) -> None:
     """Check an evidence folder and recompute its verdict. Exit 0 if it is whole and true, whatever the verdict."""
-    from ..evidence.verifying import verify
+    from shoecert.review.verifying import verify
 
     found = verify(folder, key)
     if as_json:
@@ -45,8 +45,8 @@ def sign_command(
     key: Annotated[Path, typer.Option(metavar="FILE", help="Your Ed25519 private key.")],
 ) -> None:
     """Sign an evidence folder, if it verifies."""
-    from ..evidence.signing import fingerprint, load_private_key, sign
-    from ..evidence.verifying import verify
+    from shoecert.evidence.signing import fingerprint, load_private_key, sign
+    from shoecert.review.verifying import verify
 
     private = load_private_key(key, _passphrase)
     found = verify(folder)
@@ -65,7 +65,7 @@ def keygen_command(
     file: Annotated[Path, typer.Argument(help="The private key to write. The public one is FILE.pub.")],
 ) -> None:
     """Make an Ed25519 key pair for signing."""
-    from ..evidence.signing import fingerprint, make_keys
+    from shoecert.evidence.signing import fingerprint, make_keys
 
     check_outside_evidence(file)
     passphrase = os.environ.get(PASSPHRASE, "")

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.bench import Bench, load_bench
+from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 
-from ..bench import Bench, load_bench
-from ..profile import load_profile
 from . import options as opt
 from . import prompts
 
@@ -44,9 +44,10 @@ def watch_command(
     details: opt.DetailsFile = None,
 ) -> None:
     """Judge a running table, round by round, in ordinary play or to a plan."""
-    from ..views.watch import WatchView
-    from ..watching.recording import WatchOptions
-    from ..watching.run import watch
+    from shoecert.runs.watch.recording import WatchOptions
+    from shoecert.runs.watch.run import watch
+
+    from .views.watch import WatchView
 
     bench = load_bench(bench_file) if bench_file else Bench()
     profile, log, shoe = profile or bench.profile, log or bench.log, shoe or bench.shoe

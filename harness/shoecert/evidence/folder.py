@@ -15,13 +15,13 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from shoecert.core.profile import Profile
+from shoecert.core.resources import tool_version
+from shoecert.core.result import Result
+from shoecert.report.junit import junit_xml
 from shoecert_engine.errors import InputError
 
-from ..profile import Profile
-from ..resources import tool_version
-from ..result import Result
 from .details import Details
-from .junit import junit_xml
 from .manifest import hash_files, manifest_bytes, sha256
 from .names import (
     FEATURES,
@@ -102,7 +102,7 @@ class EvidenceFolder:
 
     def take_features(self, source: Path) -> Path:
         """As `take`, for a feature file or a folder of them. Its name and layout are kept."""
-        from ..suite.features import feature_files
+        from shoecert.scenarios.features import feature_files
 
         if not self.kept:
             return source
@@ -128,7 +128,7 @@ class EvidenceFolder:
         """Write the result and seal the folder. `run` holds all else that judging it again needs."""
         if not self.kept:
             return
-        from ..reporting.page import report_html
+        from shoecert.report.page import report_html
 
         if profile is not None:
             self.write(PROFILE, profile.model_dump_json(indent=2))

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from shoecert.core.profile import Profile
+from shoecert.core.result import Finding, Result
 from shoecert_drivers.text import check_format
 from shoecert_engine.errors import InputError
 
-from ..profile import Profile
-from ..result import Finding, Result
 from .details import Details
 from .manifest import Damaged, checked_hashes
 from .names import DERIVED, FINDINGS, FORMAT, MANIFEST, PROFILE, RESULT, RUN, UNFINISHED

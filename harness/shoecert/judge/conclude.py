@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
+from shoecert.core.profile import Profile, setting_line
+from shoecert.core.result import Result
 from shoecert_engine.settings import Plain
 
-from ..profile import Profile, setting_line
-from ..result import Result
 from .difference import Difference
 from .evidence import Evidence, Remarks
-from .readings import Survey, best_reading, explanation
+from .readings.search import Survey, best_reading, explanation
 from .tally import Tally
 from .verdict import UNPROVEN_KINDS, RoundVerdict
 

@@ -9,14 +9,14 @@ from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import Card
 from shoecert_engine.settings import Rules
 
-from .aligner import Aligner
-from .cut_off import doubt_last_row
 from .difference import Difference
-from .pack import PackCounter
-from .repeats import SeenRounds
-from .replay import NO_LIMITS, Limits, Replay, replay
+from .rounds.cut_off import doubt_last_row
+from .rounds.pack import PackCounter
+from .rounds.repeats import SeenRounds
+from .rounds.replay import NO_LIMITS, Limits, Replay, replay
 from .screening import Screened, stakes_of
-from .sides import weigh_disagreement
+from .shoe.aligner import Aligner
+from .shoe.blame import weigh_disagreement
 from .verdict import RoundVerdict
 
 OTHER_TABLE = "from another table than the shoe's; audit each table with --table and its own capture"

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from shoecert.core.profile import Profile
+from shoecert.core.result import Result
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import same_card
 from shoecert_engine.settings import Rules
 
-from ..profile import Profile
-from ..result import Result
-from . import opening
-from .aligner import ENDS_EARLY, STARTS_LATE, Aligner, Picker
 from .difference import counted
-from .disorder import NOT_IN_ORDER, Disorder, find_disorder
 from .evidence import Remarks
 from .judge import Judge
-from .log_order import Claims
-from .replay import Limits, replay
+from .rounds.replay import Limits, replay
+from .shoe import opening
+from .shoe.aligner import ENDS_EARLY, STARTS_LATE, Aligner, Picker
+from .shoe.disorder import NOT_IN_ORDER, Disorder, find_disorder
+from .shoe.log_order import Claims
 from .verdict import RoundVerdict
 
 SAME_READER = (

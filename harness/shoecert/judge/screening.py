@@ -18,7 +18,7 @@ from shoecert_drivers.logs.records import LogEntry, RawRound, RoundRecord
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Plain, Rules
 
-from .replay import Limits, Replay, replay
+from .rounds.replay import Limits, Replay, replay
 
 _BLOCK = 500
 _Summary = tuple[Any, ...]

@@ -5,15 +5,24 @@ from collections import Counter
 from collections.abc import Set
 from typing import Any, TextIO
 
+from shoecert.core.profile import Profile
+from shoecert.core.result import (
+    FINDINGS_IN_RESULT,
+    Cause,
+    ClauseCounts,
+    Example,
+    Finding,
+    Result,
+    RoundCounts,
+    decide,
+)
 from shoecert_drivers.logs.records import RoundRecord, as_json
 from shoecert_engine.money import format_amount
 
-from ..profile import Profile
-from ..result import FINDINGS_IN_RESULT, Cause, ClauseCounts, Example, Finding, Result, RoundCounts, decide
 from .causes import Causes
 from .difference import Difference, counted
 from .evidence import Remarks
-from .oddities import Oddities
+from .notable_events import Oddities
 from .verdict import FAILED, PASSED, UNCHECKED, UNPROVEN_KINDS, VOID, RoundVerdict
 
 _EXAMPLES = 100

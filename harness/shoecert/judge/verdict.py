@@ -7,7 +7,7 @@ from shoecert_drivers.logs.records import LogEntry
 from shoecert_engine.cards import Card
 
 from .difference import Difference
-from .replay import Replay
+from .rounds.replay import Replay
 
 PASSED, FAILED, UNCHECKED, VOID = "passed", "failed", "unchecked", "void"
 UNPROVEN_KINDS = ("record", "unresolved")

@@ -8,10 +8,10 @@ from shoecert_engine.errors import InputError
 
 from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
+from .cell_cache import SeenCells
 from .lists import as_list
 from .model import ACTIONS, CARDS, Mapping, Place, Section
 from .scope import ABSENT, Scope, numbers_in
-from .seen_cells import SeenCells
 from .values import Values
 
 Fields = dict[str, Any]

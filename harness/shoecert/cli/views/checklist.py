@@ -1,0 +1,103 @@
+"""A checklist, for the operator. It goes to stderr, so that stdout holds the result alone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.text import Text
+
+from shoecert.core.profile import Profile, setting_line
+from shoecert.core.result import Finding
+from shoecert.judge.difference import counted
+from shoecert.runs.checklist.answers import Answers
+from shoecert.scenarios.checklist.items import Item
+
+from .console import console, heading, say, text
+
+_HELP = (
+    ("y", "Every step could be done, and every CHECK held."),
+    ("n, n 4", "The table did otherwise (at step 4). If the slip was yours, do the item again."),
+    ("s [WHY]", "Not done, or not all of it. It counts as not run."),
+    ("note TEXT", "Add a note to this item, before you answer it."),
+    ("attach FILE", "Copy a screenshot into the evidence. You can drag the file here."),
+    ("back, 7, list", "Go to the last item or to item 7, or list all. Corrections are kept."),
+    ("quit", "End with a verdict on what was seen, as Ctrl-C does."),
+)
+_STYLES = {"yes": "green", "no": "bold red", "skip": "yellow", None: "dim"}
+
+
+def _quoted(path: Path) -> str:
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
+class ChecklistView:
+    def __init__(self, items: Sequence[Item], answers: Answers) -> None:
+        self._items, self._said, self._out = items, answers.by_item, console(stderr=True)
+
+    def say(self, line: str, style: str = "") -> None:
+        say(self._out, line, style)
+
+    def welcome(self, profile: Profile, folder: Path) -> None:
+        done = sum(bool(said.answer) for said in self._said.values())
+        count = counted(len(self._items), "item") + (f", {done} answered already" if done else "")
+        self.say(f"Checklist for {profile.name}: {count}.", "bold")
+        self.say("Each answer is saved at once. After a crash, carry on with:")
+        self._out.print(text(f"  shoecert checklist --resume --out {_quoted(folder)}"), soft_wrap=True)
+        self.say(
+            "Read an item through, do it at the table, then answer. Names such as Ann are your test accounts. "
+            'Where a CHECK says "cannot", try it: the control must be missing, disabled or refused. T is a ten.'
+        )
+        quoted = [
+            name for name in ("min_bet", "betting_seconds", "idle_rounds") if name in profile.open_settings
+        ]
+        if quoted and any(item.is_betting for item in self._items):
+            assumed = ", ".join(setting_line(name, profile.values[name]) for name in quoted)
+            self.say(
+                f"Figures in brackets assume {assumed}. If the table differs, start again with --set.",
+                "yellow",
+            )
+        self.help()
+
+    def help(self) -> None:
+        for keys, meaning in _HELP:
+            self._row(text(f"  {keys:<14} ", "bold"), text(meaning))
+
+    def place(self, number: int) -> str:
+        return f"{number}/{len(self._items)} " if number <= len(self._items) else ""
+
+    def item(self, number: int) -> str:
+        """Show it, and give what was shown as plain text."""
+        item, said = self._items[number - 1], self._said[number]
+        shown = [f"Item {number} of {len(self._items)}: {item.name} ({', '.join(item.clauses)})"]
+        heading(self._out, shown[0])
+        if item.is_betting:
+            self._row(Text(" " * 6), text("Start with the seats free and betting just opened."))
+        place = 0
+        for line in item.lines:
+            place += line.step is not None
+            margin = f"{place:>4}. " if line.step else " " * 6
+            words = f"CHECK {line.text}" if line.role == "check" else line.text
+            self._row(Text(margin), text(words, "bold cyan" if line.role == "check" else ""))
+            shown.append(f"{margin}{words}".strip())
+        for remark in [*said.notes, *(each.file for each in said.attachments)]:
+            self.say(f"Kept: {remark}", "dim")
+        if said.answer:
+            self.say(f"You answered {said.answer}. Enter keeps that.", _STYLES[said.answer])
+        return "\n".join(shown)
+
+    def denied(self, findings: Sequence[Finding]) -> None:
+        for finding in findings:
+            if finding.kind == "unresolved":
+                self.say(f"Kept as unresolved ({finding.clause}): it rests on an open setting.", "yellow")
+            else:
+                self.say(f"Kept as a finding against {finding.clause}.", "bold red")
+
+    def overview(self) -> None:
+        heading(self._out, "Your answers")
+        for number, item in enumerate(self._items, 1):
+            answer = self._said[number].answer
+            self._row(text(f"{number:>4}. {answer or '-':<5}", _STYLES[answer]), text(item.name))
+
+    def _row(self, margin: Text, body: Text) -> None:
+        for number, part in enumerate(body.wrap(self._out, max(self._out.width - len(margin), 20))):
+            part.rstrip()
+            self._out.print(Text.assemble(" " * len(margin) if number else margin, part), soft_wrap=True)

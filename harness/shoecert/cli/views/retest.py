@@ -1,0 +1,63 @@
+"""What a retest changed, for a person at a terminal."""
+
+from rich.console import Console
+from rich.text import Text
+
+from shoecert.judge.difference import counted
+from shoecert.review.retest.model import Change, Outcome, Retest
+
+from .console import VERDICT_STYLES, bullets, heading, say, text
+
+_TITLES: dict[Outcome, str] = {
+    "fixed": "Fixed",
+    "still_failing": "Still failing",
+    "not_retested": "Not retested",
+    "broke": "Broke",
+}
+_SHOWN = 15
+
+
+def show_retest(out: Console, retest: Retest) -> None:
+    for title, side in (("Old", retest.old), ("New", retest.new)):
+        say(
+            out,
+            f"{title}: {side.folder}, {side.command}, {side.verdict}, {counted(side.findings_total, 'finding')}",
+        )
+    if retest.shared_rounds:
+        say(out, f"Both hold {counted(retest.shared_rounds, 'round')} with the same id, deal and play.")
+    bullets(out, "Where the runs differ", retest.differences, 30)
+    for outcome, title in _TITLES.items():
+        if outcome in retest.counts:
+            heading(out, title)
+        for by, count in retest.counts.get(outcome, {}).items():
+            changes = [change for change in getattr(retest, outcome) if change.by == by][:_SHOWN]
+            more = f"and {count - len(changes):,} more" if count > len(changes) else None
+            if by in ("clause", "round"):
+                names = [change.name for change in changes]
+                say(out, f"- {counted(count, by)}: {', '.join(filter(None, [*names, more]))}", indent=2)
+                continue
+            for change in changes:
+                say(out, f"- {_line(change)}", indent=2)
+            if more:
+                say(out, f"{more}, which --json gives", "dim", indent=2)
+    bullets(out, "The new run left unchecked", retest.not_checked, 10)
+    out.print()
+    say(out, _ending(retest))
+
+
+def _line(change: Change) -> str:
+    counts = f": {change.old:,} before, {change.new:,} now" if change.by == "cause" else ""
+    return f"{change.by} {change.name}{counts}" + (f"; {change.why}" if change.why else "")
+
+
+def _ending(retest: Retest) -> Text:
+    """Green only if nothing is left: exit 0 alone does not say that the table is sound."""
+    parts = [
+        f"{title.lower()}: {', '.join(counted(count, by) for by, count in retest.counts[outcome].items())}"
+        for outcome, title in _TITLES.items()
+        if outcome in retest.counts
+    ]
+    clear = retest.new.verdict == "PASS" and not retest.not_retested
+    style = VERDICT_STYLES["FAIL" if retest.broke else "PASS" if clear else "INCONCLUSIVE"]
+    badge = " SOMETHING BROKE " if retest.broke else " NOTHING BROKE "
+    return Text.assemble((badge, style), " ", text("; ".join(parts) or "neither run has a proven failure"))

@@ -1,0 +1,1 @@
+"""What every layer shares: profiles, results and the reasons in them."""

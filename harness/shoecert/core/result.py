@@ -1,0 +1,250 @@
+"""The result of a run. Every report is a view of it."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from shoecert_engine.settings import Plain
+
+from .profile import Profile
+from .statistics import Statistics
+
+Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE"]
+ScenarioStatus = Literal["passed", "failed", "not_run", "not_applicable"]
+EXIT_CODES: dict[str, int] = {"PASS": 0, "FAIL": 1, "INCONCLUSIVE": 3}
+FINDINGS_IN_RESULT = 1000
+
+
+class Finding(BaseModel):
+    table: str | None = None
+    shoe: str | None = None
+    round: str | None = None
+    seat: int | None = None
+    hand: int | None = None
+    kind: Literal[
+        "payout",
+        "stake",
+        "decision",
+        "deal",
+        "dealer",
+        "shoe",
+        "record",
+        "unresolved",
+        "scenario",
+        "statistics",
+    ]
+    clause: str | None = None
+    expected: str | None = None
+    observed: str | None = None
+    source: str = ""
+    message: str
+    cause: str = ""
+    overpaid: str | None = Field(
+        default=None, description="Paid to the player beyond what was due. Negative if short."
+    )
+    scenario: str | None = None
+    dealer_id: str | None = None
+    card_number: int | None = Field(
+        default=None, description="The card of the shoe's stream, counted from 1."
+    )
+    position: int | None = Field(default=None, description="In a shoe test, the place in the known order.")
+    points_to: Literal["reader", "log"] | None = Field(
+        default=None, description="Where shoe and log disagree, the one that the evidence suggests is wrong."
+    )
+
+
+class RoundCounts(BaseModel):
+    total: int = 0
+    passed: int = 0
+    failed: int = 0
+    unchecked: int = 0
+    void: int = 0
+
+
+class ClauseCounts(BaseModel):
+    """Rounds in which the clause's situation arose, or scenarios tagged with it. Both 0 if none."""
+
+    passed: int = 0
+    failed: int = 0
+
+
+class Example(BaseModel):
+    """A round with a finding, kept whole so that it can be shown."""
+
+    source: str
+    round: str
+    record: dict[str, Any]
+    due_order: list[str] | None = Field(
+        default=None, description="The order in which its cards had to be drawn."
+    )
+    shoe_read: list[str] | None = None
+
+
+class Cause(BaseModel):
+    """The findings that have one cause."""
+
+    kind: str
+    clause: str | None
+    cause: str
+    count: int
+    overpaid: str
+    underpaid: str
+    finding: Finding = Field(description="The one in the round with the fewest cards.")
+    example: Example | None
+
+
+class ScenarioCounts(BaseModel):
+    total: int = 0
+    passed: int = 0
+    failed: int = 0
+    not_run: int = 0
+    not_applicable: int = 0
+
+
+class ScenarioResult(BaseModel):
+    name: str
+    source: str
+    clauses: tuple[str, ...]
+    status: ScenarioStatus
+    message: str = ""
+
+
+class CardCounts(BaseModel):
+    expected: int
+    read: int
+    misread: int
+    dropped: int
+    extra: int
+    unread: int
+
+
+class Confusion(BaseModel):
+    card: str
+    read_as: str
+    count: int
+
+
+class LinkError(BaseModel):
+    kind: str
+    after_card: int
+    text: str
+
+
+class ShoeTest(BaseModel):
+    identity_checked: bool
+    serial: str | None = None
+    firmware: str | None = None
+    trials: int = Field(description="The cards that are known to have gone through while the link was up.")
+    errors: int
+    confidence: float
+    error_rate_bound: float
+    max_error_rate: float | None = None
+    reads_needed: int | None = None
+    confusions: list[Confusion] = []
+    link_errors: list[LinkError] = []
+
+
+class Input(BaseModel):
+    """One thing that the verdict rests on."""
+
+    role: Literal["log", "shoe", "table", "engine", "operator"]
+    name: str
+    transport: str
+    declared: Literal["emulator", "hardware", "undeclared"] = "undeclared"
+    protocol: str | None = None
+
+
+class JobRun(BaseModel):
+    """One of the runs that `shoecert report` brings together."""
+
+    folder: str
+    id: str
+    command: str
+    verdict: Verdict
+    basis: Literal["table", "shoe", "emulator", "engine", "statistics"] = Field(
+        description="What it is evidence of. Only `table` counts toward a clause."
+    )
+    made_good: bool = Field(
+        default=False, description="Inconclusive only for scenarios that other runs passed."
+    )
+
+
+class Job(BaseModel):
+    runs: list[JobRun]
+    coverage: dict[str, list[ClauseCounts]] = Field(description="For each clause, its counts in each run.")
+    uncovered: list[str] = Field(description="The clauses that have no evidence from the table itself.")
+    unsettled: list[str] = Field(description="The open settings that nobody has settled.")
+
+
+class Result(BaseModel):
+    format: int = 1
+    verdict: Verdict
+    command: str = "audit"
+    profile: str | None = None
+    evidence: list[Input] = []
+    rounds: RoundCounts | None = None
+    tables: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by table.")
+    dealers: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by `dealer_id`.")
+    scenarios: ScenarioCounts | None = None
+    cards: CardCounts | None = None
+    shoe_test: ShoeTest | None = None
+    job: Job | None = None
+    statistics: Statistics | None = None
+    findings: list[Finding] = []
+    findings_total: int = 0
+    inconclusive: list[str] = Field(
+        default=[], description="What stands in the way of a PASS, other than findings."
+    )
+    not_checked: list[str] = []
+    assumptions: dict[str, Plain] = Field(default={}, description="The open settings that the run leaned on.")
+    unresolved: dict[str, Plain] = Field(
+        default={}, description="The other reading of them that fits the table better."
+    )
+    profile_lines: list[str] = Field(default=[], description="That reading, as lines to add to a profile.")
+    explained_by: dict[str, Plain] | None = None
+    departures: list[str] = Field(
+        default=[], description="The profile's settings that go against its rulebook."
+    )
+    listed: list[str] = Field(
+        default=[], description="Voids, burns in mid-shoe, corrections and resettlements: the first 1,000."
+    )
+    clauses: dict[str, ClauseCounts] = {}
+    causes: list[Cause] = []
+    examples: list[Example] = []
+    scenario_results: list[ScenarioResult] = []
+    new_scenarios: str | None = Field(default=None, description="Gherkin for what generated rounds found.")
+    table_stderr: str | None = Field(default=None, description="The last that a lost table wrote.")
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.verdict]
+
+    def leave_unchecked(self, reasons: Iterable[str]) -> None:
+        """Put these first among what was not checked. Any of them rules out a PASS."""
+        reasons = list(reasons)
+        self.inconclusive[:0] = reasons
+        self.not_checked[:0] = reasons
+        if reasons and self.verdict == "PASS":
+            self.verdict = "INCONCLUSIVE"
+
+    def to_json(self) -> str:
+        """Sections that do not apply to the run are left out."""
+        absent = {name for name in type(self).model_fields if getattr(self, name) is None}
+        return self.model_dump_json(indent=2, exclude=absent, ensure_ascii=True)
+
+
+def decide(*, failed: bool, checked: bool, unchecked: bool) -> Verdict:
+    """The one decision rule. PASS needs something checked and nothing left out."""
+    if failed:
+        return "FAIL"
+    return "PASS" if checked and not unchecked else "INCONCLUSIVE"
+
+
+def clause_counts_of(profile: Profile, scenarios: Iterable[ScenarioResult]) -> dict[str, ClauseCounts]:
+    counts = {clause.id: ClauseCounts() for clause in profile.clauses}
+    for scenario in scenarios:
+        for clause in scenario.clauses:
+            counts[clause].passed += scenario.status == "passed"
+            counts[clause].failed += scenario.status == "failed"
+    return counts

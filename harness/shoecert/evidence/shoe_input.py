@@ -1,0 +1,161 @@
+"""Brings a shoe's stream, live or recorded, into a run's folder."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from shoecert.core.result import Input
+from shoecert_drivers.shoes.captures import read_start
+from shoecert_drivers.shoes.detect import diagnose
+from shoecert_drivers.shoes.events import ShoeEvent
+from shoecert_drivers.shoes.listener import ShoeListener
+from shoecert_drivers.shoes.protocols import ShoeProtocol, load_protocol, protocol_names
+from shoecert_drivers.shoes.sources import describe_capture, is_live, read_events, record_shoe
+from shoecert_engine.errors import InputError
+
+from .folder import EvidenceFolder
+
+NO_BYTES = (
+    "The shoe sent no bytes at all: check its power, the cable and the port, and that cards were drawn."
+)
+
+
+@dataclass(frozen=True)
+class ShoeSource:
+    """A port or a capture, as the user names it."""
+
+    source: str
+    protocol: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
+    baud: int | None = None
+    count: int | None = None
+    idle: float | None = None
+    declared: str | None = None
+    on_open: Callable[[], object] | None = None
+    """Called when a live port is open and cards may be drawn."""
+    line: str | None = None
+    """Data bits, parity and stop bits, such as `8N1`."""
+    listen_only: bool = False
+    on_events: Callable[[list[ShoeEvent]], object] | None = None
+    """Given a live port's events as they come."""
+    until: Callable[[], bool] | None = None
+    """Asked at each poll of a live port: true ends the recording."""
+    interrupt_ends: bool = False
+    """Whether Ctrl-C is a normal end of the recording."""
+    on_poll: Callable[[ShoeListener], object] | None = None
+    """Called after each poll of a live port, and after `on_events`."""
+
+
+class ShoeCapture(BaseModel):
+    """A recorded stream, and all that is needed to decode it. Paths are relative to the run's folder."""
+
+    file: str
+    protocol: str
+    options: dict[str, str] = {}
+    file_options: list[str] = []
+    """The options whose values are paths."""
+    protocol_is_file: bool = False
+    described: Input
+
+    def load_protocol(self, folder: Path) -> ShoeProtocol:
+        options = {
+            name: str(folder / value) if name in self.file_options else value
+            for name, value in self.options.items()
+        }
+        name = str((folder / self.protocol).absolute()) if self.protocol_is_file else self.protocol
+        return load_protocol(name, options)
+
+    def events(self, folder: Path) -> Iterator[list[ShoeEvent]]:
+        return read_events(folder / self.file, self.load_protocol(folder))
+
+    def trouble(self, folder: Path) -> str | None:
+        """A sentence if the stream is empty, or in another protocol or at another baud rate."""
+        path = folder / self.file
+        return diagnose(path, self.load_protocol(folder)) if read_start(path) else NO_BYTES
+
+
+def shoe_protocol(shoe: ShoeSource) -> tuple[str, ShoeProtocol]:
+    """The protocol that the user named, or else the one a capture was recorded with, and its name or file."""
+    recorded = None if is_live(shoe.source) else describe_capture(Path(shoe.source))
+    name = shoe.protocol or (recorded and recorded.protocol)
+    if not name:
+        raise InputError(
+            f"the shoe needs --protocol: one of {', '.join(protocol_names())}, or a TOML file "
+            "('shoecert shoe detect' tells which)"
+        )
+    inherited = recorded.options if recorded and recorded.protocol in (name, name.lower()) else {}
+    protocol = load_protocol(name, {**inherited, **shoe.options})
+    return name, protocol
+
+
+def capture_shoe(shoe: ShoeSource, folder: EvidenceFolder) -> ShoeCapture:
+    """Record a live port to its end, or take a capture as it is."""
+    protocol = shoe_protocol(shoe)[1]
+    if not is_live(shoe.source):
+        recorded_as = describe_capture(Path(shoe.source)).protocol
+        # A recording made with the wrong protocol is still good, and is read with the right one.
+        if recorded_as not in (None, protocol.name) and diagnose(Path(shoe.source), protocol):
+            raise InputError(
+                f"{shoe.source} was recorded from a {recorded_as} shoe, not {protocol.name}: "
+                "leave out --protocol to read it as recorded"
+            )
+        return describe_shoe(shoe, folder.take(Path(shoe.source), "shoe capture"), folder)
+    # Copied first, so that an edit during a long recording cannot change what is kept.
+    kept = _keep_protocol(shoe, folder)
+    path = folder.new_input("shoe.journal")
+    record_shoe(
+        shoe.source,
+        protocol,
+        path,
+        count=shoe.count,
+        idle=shoe.idle,
+        baud=shoe.baud,
+        declared=shoe.declared or "undeclared",
+        on_open=shoe.on_open,
+        line=shoe.line,
+        listen_only=shoe.listen_only,
+        on_events=shoe.on_events,
+        on_poll=shoe.on_poll,
+        until=shoe.until,
+        interrupt_ends=shoe.interrupt_ends,
+    )
+    return _described(shoe, path, folder, kept, protocol.name)
+
+
+def describe_shoe(shoe: ShoeSource, path: Path, folder: EvidenceFolder) -> ShoeCapture:
+    """How to read the shoe's stream in `path`. The files that its protocol needs are kept in the folder."""
+    return _described(shoe, path, folder, _keep_protocol(shoe, folder), shoe_protocol(shoe)[1].name)
+
+
+def _keep_protocol(shoe: ShoeSource, folder: EvidenceFolder) -> dict[str, Any]:
+    name, protocol = shoe_protocol(shoe)
+    files = {
+        option: folder.relative(folder.take(Path(value), "map"))
+        for option, value in protocol.options.items()
+        if Path(value) in protocol.files
+    }
+    if is_file := Path(name) in protocol.files:
+        name = folder.relative(folder.take(Path(name), "protocol file"))
+    options = {**protocol.options, **files}
+    return {"protocol": name, "options": options, "file_options": list(files), "protocol_is_file": is_file}
+
+
+def _described(
+    shoe: ShoeSource, path: Path, folder: EvidenceFolder, kept: dict[str, Any], protocol: str
+) -> ShoeCapture:
+    info = describe_capture(path)
+    declared = info.declared if info.declared != "undeclared" else shoe.declared or "undeclared"
+    if shoe.declared not in (None, declared):
+        raise InputError(f"{shoe.source} was recorded as {declared}, and cannot be declared {shoe.declared}")
+    name = shoe.source if info.transport.endswith(shoe.source) else path.name
+    described = {
+        "role": "shoe",
+        "name": name,
+        "protocol": protocol,
+        "transport": info.transport,
+        "declared": declared,
+    }
+    return ShoeCapture(file=folder.relative(path), described=Input.model_validate(described), **kept)

@@ -1,0 +1,1 @@
+"""Finds the settings that fit the evidence."""

@@ -1,0 +1,243 @@
+"""Searches for the settings under which the evidence has the fewest failing rounds.
+
+Trying every combination on every round is out of reach, so failed rounds propose the changes that would
+mend them and only those are tried on the whole evidence. A try stops as soon as it cannot win.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from heapq import heappop, heappush
+from itertools import islice
+
+from shoecert.judge.evidence import Evidence, Remarks
+from shoecert.judge.rounds.pack import TOO_MANY_COPIES
+from shoecert.judge.verdict import RoundVerdict
+from shoecert_engine.errors import InputError
+from shoecert_engine.settings import SETTINGS, Plain, Rules
+
+from .candidates import PAID_TOGETHER, Choices, about_money, all_choices, combinations
+from .survey import Survey as Survey
+
+Changes = frozenset[tuple[str, Plain]]
+
+_STEPS_PER_ROUND = 16
+_PASSES, _LEAST_ROUNDS_JUDGED = 12, 400_000
+_ROUNDS_TO_FIND_ONE_IN = 300
+_RETRIES_TO_SPARE = 1500
+_PAYMENTS_KEPT, _PAYMENTS_PER_PASS, _GUESSES_PER_GROUP = 80, 16, 4
+_DEAL_ORDER = ("seat_order", "hole_card", "split_deal")
+
+
+def best_reading(evidence: Evidence, rules: Rules, open_settings: Choices, first: Survey) -> dict[str, Plain]:
+    """The changes to open settings that leave the fewest failing rounds, and are fewest in number."""
+    changes, _ = _Search(evidence, rules, open_settings, first).run(all_or_nothing=False)
+    return _ordered(changes)
+
+
+def could_be_a_reading(
+    evidence: Evidence, rules: Rules, open_settings: Choices, verdict: RoundVerdict
+) -> bool:
+    """Whether some reading would mend this one round, whatever it did to the others."""
+    return bool(_Search(evidence, rules, open_settings, Survey()).mends(verdict))
+
+
+def explanation(evidence: Evidence, rules: Rules, first: Survey) -> dict[str, Plain] | None:
+    """The fewest changes to any settings that leave no failing round, if there are such."""
+    choices = all_choices(first.sample)
+    if not first.witnessed:
+        # Only a shoe can show when the dealer's second card came.
+        del choices["hole_card"]
+    changes, survey = _Search(evidence, rules, choices, first).run(all_or_nothing=True)
+    return _ordered(changes) if changes and not survey.failed and survey.unplaced <= first.unplaced else None
+
+
+def best_fit(
+    evidence: Evidence, rules: Rules, choices: Choices, start: Mapping[str, Plain]
+) -> dict[str, Plain]:
+    """As `best_reading`, from a guess. Those of its changes that nothing needs are dropped."""
+    search = _Search(evidence, rules, choices, Survey.of(evidence, rules.changed(**start)), start)
+    return _ordered(search.run(all_or_nothing=False)[0])
+
+
+def _ordered(changes: Changes) -> dict[str, Plain]:
+    values = dict(changes)
+    return {name: values[name] for name in SETTINGS if name in values}
+
+
+class _Search:
+    def __init__(
+        self,
+        evidence: Evidence,
+        rules: Rules,
+        choices: Choices,
+        first: Survey,
+        start: Mapping[str, Plain] | None = None,
+    ) -> None:
+        self._evidence = evidence
+        self._base = rules.settings()
+        self._choices = {name: tuple(values) for name, values in choices.items()}
+        self._rules: dict[Changes, Rules | None] = {frozenset(): rules}
+        self._best = self._with(frozenset(), start or {})
+        self._survey = first
+        self._tried = {self._best}
+        self._retries = 0
+        self._payments: list[RoundVerdict] = []
+        self._keep_payments(first)
+        self._budget = max(_PASSES * first.rounds, _LEAST_ROUNDS_JUDGED)
+
+    def run(self, *, all_or_nothing: bool) -> tuple[Changes, Survey]:
+        while self._survey.score and any(map(self._improves, self._proposals(all_or_nothing))):
+            pass
+        if not (all_or_nothing and self._survey.failed):
+            while any(self._improves(self._best - {change}) for change in sorted(self._best, key=str)):
+                pass
+        return self._best, self._survey
+
+    def _improves(self, changes: Changes) -> bool:
+        rules = self._under(changes)
+        if rules is None or changes in self._tried or self._budget <= 0:
+            return False
+        self._tried.add(changes)
+        most = self._survey.score - (len(changes) >= len(self._best))
+        survey = Survey()
+        for verdict in self._evidence.judge(rules, Remarks()):
+            survey.add(verdict)
+            if survey.score > most:
+                break
+        self._budget -= survey.rounds
+        self._keep_payments(survey)
+        if survey.score > most:
+            return False
+        self._best, self._survey = changes, survey
+        return True
+
+    def _proposals(self, all_or_nothing: bool) -> Iterator[Changes]:
+        mends, hopeless = [], set()
+        for verdict in self._survey.sample:
+            causes = frozenset(difference.cause for difference in verdict.differences)
+            if causes in hopeless and self._retries > _RETRIES_TO_SPARE:
+                continue
+            mends.append(self.mends(verdict))
+            if not mends[-1]:
+                hopeless.add(causes)
+            if all_or_nothing and not mends[-1]:
+                return
+        votes = Counter(mend for options in mends for mend in options)
+        ranked = sorted(votes, key=lambda mend: (-votes[mend], len(mend)))
+        yield self._together(ranked, mends)
+        if any(map(about_money, self._survey.sample)):
+            yield from self._ways_to_pay()
+        yield from ranked
+        if self._survey.unplaced and not self._survey.witnessed:
+            yield from filter(self._finds_a_round, self._deal_orders())
+
+    def _keep_payments(self, survey: Survey) -> None:
+        """A round that a try paid wrongly warns off the tries that are like it."""
+        self._payments += islice(filter(about_money, survey.sample), _PAYMENTS_PER_PASS)
+        del self._payments[:-_PAYMENTS_KEPT]
+
+    def _ways_to_pay(self) -> Iterator[Changes]:
+        """Rounding lets many settings mend each round, so look for those that mend the most at once."""
+        for group in PAID_TOGETHER:
+            ways = sorted((self._with(self._best, c) for c in combinations(group, self._choices)), key=len)
+            for _ in range(_GUESSES_PER_GROUP):
+                best, least = None, self._faults(self._best, None)
+                for way in ways:
+                    if way not in self._tried and (faults := self._faults(way, least)) < least:
+                        best, least = way, faults
+                if best is None:
+                    break
+                yield best
+
+    def _faults(self, changes: Changes, enough: int | None) -> int:
+        faults = 0
+        for verdict in reversed(self._payments):
+            wrong = self._retry(verdict, changes)
+            faults += len(verdict.differences if wrong is None else wrong)
+            if enough is not None and faults >= enough:
+                break
+        return faults
+
+    def _together(self, ranked: list[Changes], mends: list[list[Changes]]) -> Changes:
+        """One guess that mends as much of the sample as it can, which saves a pass for each setting."""
+        chosen: dict[str, Plain | None] = {}
+        for mend in ranked:
+            step = {name: dict(mend).get(name, self._base[name]) for name, _ in mend ^ self._best}
+            needed = any(mend in options for options in mends)
+            if needed and all(chosen.get(name, value) == value for name, value in step.items()):
+                chosen |= step
+                mends = [options for options in mends if mend not in options]
+        return self._with(self._best, chosen)
+
+    def mends(self, verdict: RoundVerdict) -> list[Changes]:
+        """The smallest sets of changes under which this round passes."""
+        start = self._retry(verdict, self._best)
+        if start is None:
+            return []
+        found = [self._best] if not start else self._walk(verdict, start)
+        if any(difference.cause == TOO_MANY_COPIES for difference in verdict.differences):
+            larger: list[dict[str, Plain]] = [
+                {"decks": n} for n in self._choices.get("decks", ()) if int(n) > int(self._base["decks"])
+            ]
+            fresh: list[dict[str, Plain]] = (
+                [{"shuffle": "per-round"}] if "per-round" in self._choices.get("shuffle", ()) else []
+            )
+            found = [self._with(mend, more) for mend in found for more in (*larger, *fresh)]
+        return found
+
+    def _walk(self, verdict: RoundVerdict, start: tuple[Hashable, ...]) -> list[Changes]:
+        """Go on from the changes that leave the least wrong, one setting at a time while that helps."""
+        found: list[Changes] = []
+        queue, seen, outcomes = [(len(start), 0, 0, self._best)], {self._best}, {start}
+        singles = [{name: value} for name, values in self._choices.items() for value in values]
+        groups = PAID_TOGETHER if about_money(verdict) else ()
+
+        def helps(changes: Changes, steps: list[dict[str, Plain]], most: int, depth: int) -> bool:
+            for step in (self._with(changes, more) for more in steps):
+                if step not in seen:
+                    seen.add(step)
+                    now = self._retry(verdict, step)
+                    if now == ():
+                        found.append(step)
+                    elif now is not None and now not in outcomes and len(now) <= most:
+                        outcomes.add(now)
+                        heappush(queue, (len(now), depth + 1, len(seen), step))
+            return bool(found or (queue and queue[0][0] < wrong))
+
+        found_at = None
+        for _ in range(_STEPS_PER_ROUND):
+            if not queue or found_at not in (None, queue[0][:2]):
+                break
+            wrong, depth, _, changes = heappop(queue)
+            if not helps(changes, singles, wrong, depth):
+                joint = [more for group in groups for more in combinations(group, self._choices)]
+                groups = groups if helps(changes, joint, wrong - 1, depth) else ()
+            found_at = (wrong, depth) if found else None
+        return found
+
+    def _deal_orders(self) -> Iterator[Changes]:
+        return (self._with(self._best, order) for order in combinations(_DEAL_ORDER, self._choices))
+
+    def _finds_a_round(self, changes: Changes) -> bool:
+        rules = self._under(changes)
+        if rules is None or changes in self._tried:
+            return False
+        opening = islice(self._evidence.judge(rules, Remarks()), _ROUNDS_TO_FIND_ONE_IN)
+        return any(verdict.witnessed for verdict in opening)
+
+    def _retry(self, verdict: RoundVerdict, changes: Changes) -> tuple[Hashable, ...] | None:
+        rules = self._under(changes)
+        self._retries += 1
+        return None if rules is None else self._evidence.retry(verdict, rules)
+
+    def _with(self, changes: Changes, more: Mapping[str, Plain | None]) -> Changes:
+        merged = {**dict(changes), **more}
+        return frozenset((n, v) for n, v in merged.items() if v is not None and v != self._base[n])
+
+    def _under(self, changes: Changes) -> Rules | None:
+        if changes not in self._rules:
+            try:
+                self._rules[changes] = Rules.from_settings(self._base | dict(changes))
+            except InputError:
+                self._rules[changes] = None
+        return self._rules[changes]

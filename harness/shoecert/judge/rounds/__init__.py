@@ -1,0 +1,1 @@
+"""Holds one logged round to the rules."""

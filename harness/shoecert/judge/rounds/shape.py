@@ -1,0 +1,108 @@
+"""Whether a logged seat's cards fit its decisions, and which hand each card went to."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from shoecert.judge.difference import Difference, counted
+from shoecert_drivers.logs.fields import Remembered
+from shoecert_drivers.logs.records import SeatRecord
+from shoecert_engine.cards import Card
+from shoecert_engine.hands import DOUBLE, HIT, SPLIT, STAND
+
+
+class Shape(NamedTuple):
+    cards: int
+    """How many cards a hand ends with after these actions."""
+    splits: int
+    flaw: Difference | None
+
+
+@lru_cache(maxsize=4096)
+def shape_of(actions: tuple[str, ...]) -> Shape:
+    splits = actions.count(SPLIT)
+    played = ", ".join(actions)
+    flaw = None
+    if STAND in actions[:-1]:
+        text = f"the hand went on after it stood ({played}), but standing ends it"
+        flaw = Difference(
+            "decision", "stand", "a hand went on after standing", text, "no more actions", played
+        )
+    elif actions[:splits] != (SPLIT,) * splits:
+        text = f"the hand was split after another decision ({played}), but only two opening cards may be"
+        flaw = Difference(
+            "decision", "split-pair", "a split after another decision", text, "no split", played
+        )
+    return Shape(2 + actions.count(HIT) + actions.count(DOUBLE), splits, flaw)
+
+
+def _cards_if_unsplit(actions: tuple[str, ...]) -> int | None:
+    shape = shape_of(actions)
+    return None if shape.splits or shape.flaw else shape.cards
+
+
+_CARDS_IF_UNSPLIT = Remembered(_cards_if_unsplit)
+
+
+def misfit(seat: SeatRecord) -> Difference | None:
+    """Why the seat cannot be replayed, if it cannot."""
+    hands = seat.hands
+    if len(hands) == 1 and _CARDS_IF_UNSPLIT[hands[0].actions] == len(hands[0].cards):
+        return None
+    hands_made = 1
+    for number, hand in enumerate(seat.hands, 1):
+        if number > hands_made:
+            break
+        shape = shape_of(hand.actions)
+        if shape.flaw:
+            return shape.flaw._replace(seat=seat.seat, hand=number)
+        if len(hand.cards) != shape.cards:
+            return _wrong_count(seat.seat, number, hand.cards, hand.actions, shape)
+        hands_made += shape.splits
+    if hands_made == len(seat.hands):
+        return None
+    text = f"the seat has {counted(len(seat.hands), 'hand')}, but its splits make {hands_made}"
+    cause = "hands that do not match the splits"
+    return Difference("deal", "split-hands", cause, text, str(hands_made), str(len(seat.hands)), seat.seat)
+
+
+def _wrong_count(
+    seat: int, hand: int, cards: list[Card], actions: tuple[str, ...], shape: Shape
+) -> Difference:
+    topic = (
+        "double"
+        if DOUBLE in actions
+        else "hit"
+        if HIT in actions
+        else "split-hands"
+        if shape.splits
+        else "deal"
+    )
+    after = f" after {', '.join(actions)}" if actions else ""
+    text = (
+        f"the hand has {counted(len(cards), 'card')} ({' '.join(cards)}), but {shape.cards} were due{after}"
+    )
+    cause = f"a hand with too {'few' if len(cards) < shape.cards else 'many'} cards"
+    return Difference(
+        "deal", topic, cause, text, f"{shape.cards} cards", counted(len(cards), "card"), seat, hand
+    )
+
+
+def split_history(seat: SeatRecord, resplit_plays: str) -> list[tuple[int, list[Card]]]:
+    """For each hand in the order it was made: its place in the log, and the cards drawn to it.
+
+    A log shows only where cards ended up. A card that a split moved was drawn to the hand that was split.
+    """
+    in_play = [0]
+    children: list[list[int]] = [[]]
+    for place, hand in enumerate(seat.hands):
+        for _ in range(shape_of(hand.actions).splits):
+            children[in_play[place]].append(len(children))
+            in_play.insert(len(in_play) if resplit_plays == "last" else place + 1, len(children))
+            children.append([])
+    history = []
+    for serial, made in enumerate(children):
+        place = in_play.index(serial)
+        cards = seat.hands[place].cards
+        moved = [seat.hands[in_play.index(child)].cards[0] for child in made]
+        history.append((place, cards[: 1 if serial == 0 else 0] + moved + cards[1:]))
+    return history

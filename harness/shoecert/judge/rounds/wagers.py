@@ -1,0 +1,164 @@
+"""Compares each logged wager with what the engine says was due."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+
+from shoecert.judge.difference import Difference
+from shoecert_drivers.logs.records import SeatRecord
+from shoecert_engine.hands import Hand, Seat
+from shoecert_engine.money import EXACT, ZERO, add, format_amount
+from shoecert_engine.sequence import Deal
+
+from .logged_party import described
+
+_RESULTS = {
+    "blackjack-pays": "a winning blackjack",
+    "dealer-blackjack": "a loss to the dealer's blackjack",
+    "win": "a win",
+    "lose": "a loss",
+    "push": "a push",
+    "bust": "a bust",
+    "dealer-bust": "a win on a dealer bust",
+    "split-21": "a split 21",
+    "surrender": "a surrender",
+    "card-cap": "a win at the card cap",
+    "insurance-win": "winning insurance",
+    "insurance-lose": "losing insurance",
+    "split-hands": "a split seat",
+}
+
+
+def compare_wagers(deal: Deal, logged_seats: dict[int, SeatRecord]) -> list[Difference]:
+    differences: list[Difference] = []
+    for seat in deal.seats:
+        logged = logged_seats[seat.number]
+        if len(seat.hands) == 1 and logged.insurance is None and logged.returned is None:
+            hand, told = seat.hands[0], logged.hands[0]
+            offered = logged.insurance_offered
+            offer_agrees = offered is None or offered == seat.insurance_offered
+            if told.returned == hand.returned and told.stake == hand.stake and offer_agrees:
+                continue
+        differences += _compare_seat(deal, seat, logged)
+    return differences
+
+
+def returned_to(seat: SeatRecord) -> Decimal:
+    """All that the table says came back on the main game."""
+    if seat.returned is not None:
+        return seat.returned
+    parts = [hand.returned for hand in seat.hands] + ([seat.insurance.returned] if seat.insurance else [])
+    return add(part or ZERO for part in parts)
+
+
+def staked_by(seat: SeatRecord) -> Decimal:
+    on_hands = add(hand.stake for hand in seat.hands) if seat.hands else seat.stake
+    return add([on_hands, seat.insurance.stake if seat.insurance else ZERO])
+
+
+def compare_refund(seat: SeatRecord) -> Iterator[Difference]:
+    """In a void round every stake comes back."""
+    wagers = [(hand.stake, hand.returned, number) for number, hand in enumerate(seat.hands, 1)]
+    insurance = [(seat.insurance.stake, seat.insurance.returned, None)] if seat.insurance else []
+    owed = [(stake, back, hand) for stake, back, hand in (*wagers, *insurance) if back not in (None, stake)]
+    at_least = EXACT.add(seat.stake, seat.insurance.stake if seat.insurance else ZERO)
+    whole = max(staked_by(seat), at_least)
+    if not owed and returned_to(seat) != whole:
+        owed = [(whole, returned_to(seat), None)]
+    for stake, back, hand in owed:
+        yield _payout(None, "a void round", "a stake in a void round", stake, back or ZERO, seat.seat, hand)
+
+
+def _compare_seat(deal: Deal, seat: Seat, logged: SeatRecord) -> list[Difference]:
+    found = list(_compare_insurance(deal, seat, logged))
+    returns = _returns_due(deal, seat, logged)
+    for number, (hand, told, due) in enumerate(zip(seat.hands, logged.hands, returns, strict=True), 1):
+        if told.stake != hand.stake:
+            topic = "double" if hand.doubled else "split-hands" if hand.from_split else "deal"
+            what = "a doubled hand" if hand.doubled else "a split hand" if hand.from_split else "the hand"
+            found.append(_stake(topic, what, hand.stake, told.stake, seat.number, number))
+        if told.returned is not None and not _paid(hand.stake, due, told.stake, told.returned):
+            what = (
+                f"{_RESULTS[hand.result]}, {_versus(hand, deal)} on a stake of {format_amount(hand.stake)},"
+            )
+            found.append(
+                _payout(hand.result, _RESULTS[hand.result], what, due, told.returned, seat.number, number)
+            )
+    explained = any(difference.kind != "decision" or logged.insurance for difference in found)
+    if logged.returned is not None and logged.returned != seat.returned and not explained:
+        topic = "split-hands" if len(seat.hands) > 1 else seat.hands[0].result
+        topic = "insurance-win" if seat.insurance_returned else topic
+        what = f"the seat as a whole, with {format_amount(seat.staked)} staked,"
+        found.append(_payout(topic, _RESULTS[topic], what, seat.returned, logged.returned, seat.number, None))
+    return found
+
+
+def _versus(hand: Hand, deal: Deal) -> str:
+    if hand.result == "blackjack-pays":
+        return " ".join(hand.cards)
+    if hand.result in ("bust", "surrender"):
+        return described(hand)
+    return f"{described(hand)} against {described(deal.dealer)}"
+
+
+def _returns_due(deal: Deal, seat: Seat, logged: SeatRecord) -> list[Decimal]:
+    due = [hand.returned for hand in seat.hands]
+    if deal.rules.dealer_blackjack_takes == "original":
+        # The rules take one opening stake from the seat, and do not say from which of its hands.
+        losers = [place for place, hand in enumerate(seat.hands) if hand.result == "dealer-blackjack"]
+        for bearer in losers[1:]:
+            other = list(due)
+            other[losers[0]] = seat.hands[losers[0]].stake
+            other[bearer] = EXACT.subtract(seat.hands[bearer].stake, seat.stake)
+            if other == [hand.returned for hand in logged.hands]:
+                return other
+    return due
+
+
+def _compare_insurance(deal: Deal, seat: Seat, logged: SeatRecord) -> Iterator[Difference]:
+    told, up = logged.insurance, deal.dealer.cards[0]
+    if not seat.insurance_offered:
+        if told or logged.insurance_offered:
+            did = "sold" if told else "offered"
+            text = f"insurance was {did} with {up} up, but it is offered under an ace only"
+            cause = "insurance with no ace up"
+            yield Difference("decision", "insurance-offer", cause, text, "not offered", did, seat.number)
+        return
+    if logged.insurance_offered is False:
+        text = f"insurance was not offered with {up} up, but every seat is due the offer"
+        cause = "insurance not offered under an ace"
+        yield Difference("decision", "insurance-offer", cause, text, "offered", "not offered", seat.number)
+    if told is None or seat.insured is None:
+        return
+    if told.stake != seat.insured:
+        what = f"insurance on a stake of {format_amount(seat.stake)}"
+        yield _stake("insurance-cost", what, seat.insured, told.stake, seat.number, None)._replace(
+            cause="insurance charged wrongly"
+        )
+    due = seat.insurance_returned
+    if told.returned is not None and not _paid(seat.insured, due, told.stake, told.returned):
+        topic = "insurance-win" if deal.dealer.blackjack else "insurance-lose"
+        what = f"{_RESULTS[topic]} of {format_amount(seat.insured)}"
+        yield _payout(topic, _RESULTS[topic], what, due, told.returned, seat.number, None)
+
+
+def _paid(due_stake: Decimal, due: Decimal, stake: Decimal, returned: Decimal) -> bool:
+    """A return in proportion to a wrong stake is that one fault, not a second."""
+    if returned == due or stake == due_stake:
+        return returned == due
+    return Fraction(returned) * Fraction(due_stake) == Fraction(due) * Fraction(stake)
+
+
+def _stake(topic: str, what: str, due: Decimal, charged: Decimal, seat: int, hand: int | None) -> Difference:
+    expected, observed = format_amount(due), format_amount(charged)
+    text = f"{what} was charged {observed}, but {expected} was due"
+    return Difference("stake", topic, f"{what} charged wrongly", text, expected, observed, seat, hand)
+
+
+def _payout(
+    topic: str | None, result: str, what: str, due: Decimal, paid: Decimal, seat: int, hand: int | None
+) -> Difference:
+    expected, observed = format_amount(due), format_amount(paid)
+    text = f"{what} returned {observed}, but {expected} was due"
+    cause = f"{result} {'overpaid' if paid > due else 'underpaid'}"
+    return Difference("payout", topic, cause, text, expected, observed, seat, hand, EXACT.subtract(paid, due))

@@ -1,0 +1,1 @@
+"""Holds the logged rounds to the shoe's stream."""

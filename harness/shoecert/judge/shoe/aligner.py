@@ -1,0 +1,340 @@
+"""Lays the logged rounds along the shoe's stream, so that one fault blames one round."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from shoecert.judge.difference import Difference
+from shoecert.judge.verdict import RoundVerdict
+from shoecert_drivers.logs.records import LogEntry, RoundRecord
+from shoecert_engine.cards import same_card
+
+from .card_stream import UNREAD, Tape, decode, encode
+from .faults import (
+    DOUBLED,
+    DROPPED,
+    NOT_LOGGED,
+    NOT_SEEN,
+    before_round,
+    listed,
+    shoe_difference,
+    within_round,
+)
+from .fitting import ABSENT, CUT, EXACT, FAR, NEAR, UNSEEN, WRONG, Fit, Fitter, Wanted
+
+STARTS_LATE = "not in the capture, which starts later or is from another table"
+ENDS_EARLY = "the capture ends too early"
+LINK_DOWN = "the link to the shoe was down"
+GARBLED = "the shoe's messages were garbled"
+NOT_READ = "the shoe could not read a card"
+
+_LOOKAHEAD_ROUNDS, _LOOKAHEAD_CARDS, _LOOKAHEAD_MOST = 3, 16, 40
+_MOST_LEFT_OUT = 3
+_CARDS_BEYOND_CHANCE, _ROUNDS_LOST_TO_DOUBT = 16, 5
+_NO_CARDS = Wanted("", True, None)
+
+Picker = Callable[[LogEntry], bool]
+
+
+class Aligner:
+    """Rounds and shoe events go in as they come, in any interleaving. Verdicts come out in log order."""
+
+    def __init__(self, *, eager: bool = False, spares: bool = False, locate: Picker | None = None) -> None:
+        """`eager` decides on the cards so far, for a live view. `spares` excuses cards between rounds.
+
+        `locate` picks the rounds whose verdicts get a `place`.
+        """
+        self.tape = Tape()
+        self.log_ended = False
+        self.wants_cards = False
+        """Whether the next verdict waits on the shoe, not on the log."""
+        self.cards_before_log = 0
+        self.burn_missed = False
+        """Whether the capture starts inside the burn before the first round."""
+        self.position = 0
+        self.last: RoundVerdict | None = None
+        """The latest round placed. It is held back, since the next may show that a fault was its."""
+        self.pending: deque[tuple[RoundVerdict, Wanted | None]] = deque()
+        self._fitter = Fitter(self.tape)
+        self._eager, self._locate = eager, locate
+        self._spares = self._loose = spares
+        self._lost_rounds = self._lost_cards = 0
+        self._found = self._missing = self._agreed_from = 0
+        self._tied = False
+
+    @property
+    def matched_by_chance(self) -> bool:
+        """Whether the few rounds found are what any table's capture would hold, above all one with no suits."""
+        return not self._tied and self._found > 0 and self._missing >= max(self._found, _ROUNDS_LOST_TO_DOUBT)
+
+    @property
+    def cards_after_log(self) -> int:
+        return 0 if self._loose else self.tape.end - self.position
+
+    @property
+    def disputed(self) -> RoundVerdict | None:
+        """The round whose cards have come and do not fit, while later rounds are awaited to place it."""
+        if not self.pending or (wanted := self.pending[0][1]) is None:
+            return None
+        due = self._fitter.due_start(wanted, self.position) + len(wanted.codes)
+        return self.pending[0][0] if self.tape.end >= due else None
+
+    def add(self, verdict: RoundVerdict) -> None:
+        wanted = None
+        if verdict.replay is not None and isinstance(verdict.entry, RoundRecord):
+            wanted = Wanted(encode(verdict.replay.cards), verdict.replay.in_order, verdict.entry.burned)
+        self.pending.append((verdict, wanted))
+
+    def add_bystander(self, verdict: RoundVerdict) -> None:
+        """A round that drew nothing from this shoe, and only keeps its place in the order."""
+        self.pending.append((verdict, _NO_CARDS))
+
+    def ready(self) -> Iterator[RoundVerdict]:
+        """The verdicts that nothing still to come can change."""
+        self.wants_cards = False
+        while self.pending:
+            verdict, wanted = self.pending[0]
+            if wanted is None:
+                self._loose = True
+            elif wanted is not _NO_CARDS and not self._place(verdict, wanted):
+                return
+            self.pending.popleft()
+            done, self.last = self.last, verdict
+            if done is not None:
+                yield done
+        if self.log_ended and self.last is not None and self._has_cards(2):
+            if self.cards_after_log == 1 and self._blame_repeat(self.last, _NO_CARDS):
+                self.position += 1
+            done, self.last = self.last, None
+            yield done
+
+    def _place(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
+        tape, at = self.tape, self.position
+        end = at + len(wanted.codes)
+        if (
+            not wanted.burned
+            and at < end
+            and tape.slice(at, end) == wanted.codes
+            and not tape.any_mark(at, end)
+        ):
+            self._witness(verdict, at, end)
+            self._advance(end)
+            return True
+        if not self._has_cards(self._fitter.due_start(wanted, at) - at + len(wanted.codes)):
+            return False
+        fit = self._fitter.exact(wanted, at)
+        if fit is None and at == tape.end:
+            fit = Fit(0, at, at, CUT)
+        if fit is None:
+            ahead = self._lookahead()
+            if ahead is None:
+                return False
+            reach = FAR if self._time_to_look_far() else NEAR
+            needed = sum(len(w.codes) + (w.burned or 0) for w in ahead if w) if self._eager else reach + NEAR
+            if not self._has_cards(needed):
+                return False
+            if self._undo_swap_with_next(verdict, wanted):
+                return True
+            last = self.log_ended and len(ahead) == len(self.pending)
+            fit = self._fitter.best(ahead, at, self._loose, reach, last)
+        self._commit(verdict, wanted, fit)
+        return True
+
+    def _has_cards(self, count: int) -> bool:
+        self.wants_cards = not self.tape.ended and self.tape.end < self.position + count
+        return not self.wants_cards
+
+    def _lookahead(self) -> list[Wanted | None] | None:
+        """The rounds to place together, or None while the log has too few to be sure by."""
+        ahead: list[Wanted | None] = []
+        for _, wanted in self.pending:
+            ahead.append(wanted)
+            sizes = [len(w.codes) for w in ahead if w and w.codes]
+            enough = len(sizes) >= _LOOKAHEAD_ROUNDS and sum(sizes) >= _LOOKAHEAD_CARDS
+            if enough or len(ahead) == _LOOKAHEAD_MOST:
+                # One more shows whether the log ends here, whenever that becomes known.
+                return ahead if self.log_ended or self._eager or len(self.pending) > len(ahead) else None
+        return ahead if self.log_ended else None
+
+    def _time_to_look_far(self) -> bool:
+        lost = self._lost_rounds
+        if lost == 0:
+            return self.position == 0 or self._loose or bool(self.tape.marks(self.position, self.position))
+        return lost & (lost - 1) == 0 or lost % 256 == 0
+
+    def _witness(self, verdict: RoundVerdict, start: int, end: int) -> None:
+        verdict.witnessed = True
+        if self._locate and self._locate(verdict.entry):
+            verdict.place = self.tape.place(self.position, start, end)
+
+    def _advance(self, end: int) -> None:
+        self.position, self._loose = end, self._spares
+        self._lost_rounds = self._lost_cards = 0
+        self._found += 1
+        self._tied = self._tied or end - self._agreed_from >= _CARDS_BEYOND_CHANCE
+        self.tape.let_go(end)
+
+    def _undo_swap_with_next(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
+        if len(self.pending) < 2 or (following := self.pending[1][1]) is None or not following.codes:
+            return False
+        (codes, by_rank), (next_codes, next_by_rank) = map(self._fitter.view, (wanted, following))
+        start = self._fitter.due_start(wanted, self.position)
+        end = start + len(codes)
+        if not codes or by_rank != next_by_rank or self._fitter.due_start(following, end) != end:
+            return False
+        swapped = codes[:-1] + next_codes[0] + codes[-1] + next_codes[1:]
+        if self.tape.slice(start, end + len(next_codes), by_rank) != swapped:
+            return False
+        read = decode(self.tape.slice(end - 1, end + 1))
+        self.tape.swap(end)
+        self._commit(verdict, wanted, Fit(0, start, end, EXACT))
+        text = (
+            f"its last card and the first of round {self.pending[1][0].entry.round} should have left the "
+            f"shoe as {listed(read[::-1])}, but the shoe read {listed(read)}"
+        )
+        self._blame(verdict, shoe_difference("two cards swapped", text, read[::-1], read), end - 1)
+        return True
+
+    def _commit(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> None:
+        if fit.start == fit.end == self.position and wanted.codes:
+            self._commit_missing(verdict, wanted, fit)
+            return
+        assert verdict.replay is not None
+        due, read = verdict.replay.cards, decode(self.tape.slice(fit.start, fit.end))
+        marks = self.tape.marks(self.position, fit.end if fit.body != EXACT else fit.end - 1)
+        gap = any(mark.gap and 0 < position < self.tape.end for position, mark in marks)
+        burn_inside = next((at for at, mark in marks if mark.burns and fit.start < at < fit.end), None)
+        self._witness(verdict, fit.start, fit.end)
+        verdict.read = read
+        verdict.burns_marked = sum(mark.burns for at, mark in marks if at <= fit.start)
+        before = self._check_before(verdict, wanted, fit)
+        suits_differ = fit.body == EXACT and wanted.in_order and not all(map(same_card, due, read))
+        if gap:
+            verdict.unchecked = LINK_DOWN
+        elif fit.body == WRONG or suits_differ:
+            difference, offset = within_round(due, read, wanted.in_order)
+            if before or not self._blame_like_card(verdict, wanted, fit):
+                self._blame(verdict, difference, fit.start + offset)
+        elif before:
+            self._blame(verdict, before, self.position)
+        elif burn_inside is not None:
+            text = (
+                f"the shoe marked a burn after card {burn_inside - fit.start}, but none is due in mid-round"
+            )
+            burn = Difference("shoe", None, "a burn in mid-round", text, "no burn", "a burn")
+            self._blame(verdict, burn, burn_inside)
+        elif fit.body != EXACT:
+            verdict.unchecked = NOT_READ if fit.body == UNSEEN else self._why_cut(fit)
+        if fit.body != EXACT or fit.start != self.position:
+            self._agreed_from = fit.start if fit.body == EXACT else fit.end
+        if fit.end > self.position:
+            self._advance(fit.end)
+            # That burn may be the one that the next round counts.
+            self._loose |= burn_inside == fit.end - 1 and len(self.pending) > 1
+
+    def _commit_missing(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> None:
+        assert verdict.replay is not None
+        spare = self.tape.end - self.position - self._lost_cards
+        if fit.body == ABSENT and (spare > 0 or not self.tape.ended):
+            due = verdict.replay.cards
+            text = f"the log has {listed(due)}, but the shoe did not report these cards here"
+            self._blame(verdict, shoe_difference(NOT_SEEN, text, due, []), fit.start)
+        else:
+            verdict.unchecked = self._why_cut(fit)
+            verdict.unplaced = self.position < self.tape.end
+        self._loose = self._loose or fit.body == ABSENT
+        self._lost_rounds += 1
+        self._missing += 1
+        self._agreed_from = self.position
+        self._lost_cards += len(wanted.codes)
+
+    def _why_cut(self, fit: Fit) -> str:
+        marks = [mark for _, mark in self.tape.marks(fit.start, fit.end)]
+        if any(mark.gap for mark in marks):
+            return LINK_DOWN
+        if fit.start == 0 and fit.end < self.tape.end:
+            return STARTS_LATE
+        return GARBLED if any(mark.noise for mark in marks) and fit.end < self.tape.end else ENDS_EARLY
+
+    def _check_before(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> Difference | None:
+        """Account for the cards between the last round and this one."""
+        at = self.position
+        surplus = self._fitter.surplus(wanted, at, fit.start)
+        if surplus == 0 or self._loose:
+            return None
+        strays = self.tape.slice(at, fit.start)
+        marks = [mark for _, mark in self.tape.marks(at, fit.start)]
+        marked = sum(mark.burns for mark in marks)
+        adjacent = surplus == 1 and not self._burned_at(fit.start)
+        doubled = adjacent and strays[-1:] == self.tape.slice(fit.start, fit.start + 1)
+        if at == 0 and not doubled and (strays or not marked):
+            self.cards_before_log, self.burn_missed = max(surplus, 0), surplus < 0
+        elif 0 < surplus <= strays.count(UNREAD):
+            verdict.unchecked = NOT_READ
+        elif any(mark.gap for mark in marks):
+            verdict.unchecked = LINK_DOWN
+        elif surplus < 0 and any(mark.noise for mark in marks):
+            verdict.unchecked = GARBLED
+        elif surplus < 0 or not strays or not self._blame_last(verdict, wanted, strays[:surplus]):
+            if doubled:
+                return within_round(decode(strays[-1]), decode(strays[-1] * 2), in_order=True)[0]
+            return before_round(decode(strays), marked, wanted.burned)
+        return None
+
+    def _blame_last(self, verdict: RoundVerdict, wanted: Wanted, strays: str) -> bool:
+        """Spare cards belong to the round before if it repeats them, or if its record is short of cards."""
+        last = self.last
+        if last and len(strays) <= _MOST_LEFT_OUT and any(map(_short_of_cards, last.differences)):
+            cards = decode(strays)
+            text = f"the shoe reported {listed(cards)} at its end, but the log has no such card"
+            if self._clean_last():
+                self._blame(last, shoe_difference(NOT_LOGGED, text, [], cards), self.position)
+            return True
+        return len(strays) == 1 and self._blame_repeat(verdict, wanted)
+
+    def _clean_last(self) -> RoundVerdict | None:
+        """The round before, if it ends right here and the shoe agreed with it."""
+        last = self.last
+        if last is None or not last.witnessed or self._loose or self.position == 0:
+            return None
+        return None if any(d.card_number for d in last.differences) or last.unchecked else last
+
+    def _blame_repeat(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
+        at, last = self.position, self.last
+        if not (last and last.witnessed) or self._burned_at(at):
+            return False
+        if self.tape.slice(at - 1, at) != self.tape.slice(at, at + 1):
+            return False
+        (card,) = decode(self.tape.slice(at, at + 1))
+        text = f"the shoe reported its last card, {card}, twice, but the log has it once"
+        if wanted.codes and same_card(card, decode(wanted.codes[0])[0]):
+            text += f"; round {verdict.entry.round} opens with the same card, so the fault may be there"
+        self._blame(last, shoe_difference(DOUBLED, text, [card], [card, card]), at)
+        return True
+
+    def _blame_like_card(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> bool:
+        """One of two like cards across the edge between rounds is missing: the earlier round is blamed."""
+        at, last = self.position, self._clean_last()
+        codes, by_rank = self._fitter.view(wanted)
+        if last is None or fit.start != at or self.tape.marks(at, at):
+            return False
+        if self.tape.slice(at - 1, fit.end, by_rank) != codes:
+            return False
+        (card,) = decode(self.tape.slice(at - 1, at))
+        text = (
+            f"it ends with {card} and round {verdict.entry.round} opens with the same card, but the shoe "
+            "reported only one, so the fault is in either round"
+        )
+        self._blame(last, shoe_difference(DROPPED, text, [card] * 2, [card]), at - 1)
+        return True
+
+    def _burned_at(self, position: int) -> bool:
+        return any(mark.burns for _, mark in self.tape.marks(position, position))
+
+    def _blame(self, verdict: RoundVerdict, difference: Difference, position: int) -> None:
+        verdict.differences.append(difference._replace(card_number=self.tape.card_number(position)))
+
+
+def _short_of_cards(difference: Difference) -> bool:
+    return difference.kind == "deal" or (
+        difference.kind == "dealer" and str(difference.expected).startswith("draw")
+    )

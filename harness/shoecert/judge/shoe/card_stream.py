@@ -1,0 +1,128 @@
+"""The shoe's stream as text, one character a card, so that rounds can be found in it at C speed."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from shoecert.judge.verdict import Place
+from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
+from shoecert_engine.cards import DECK, RANKS, Card
+
+UNREAD = "?"
+_CODES = {card: chr(ord("@") + index) for index, card in enumerate(DECK)}
+_CODES |= {rank: chr(ord("0") + index) for index, rank in enumerate(RANKS)}
+_CARDS = {code: card for card, code in _CODES.items()} | {UNREAD: "??"}
+_TO_RANKS = str.maketrans({code: _CODES[card[0]] for card, code in _CODES.items()})
+_BARE_CODE = re.compile(f"[{re.escape(''.join(_CODES[rank] for rank in RANKS))}]")
+_LET_GO_EVERY = 20_000
+
+
+def encode(cards: Iterable[Card]) -> str:
+    return "".join([_CODES[card] for card in cards])
+
+
+def decode(codes: str) -> list[Card]:
+    return [_CARDS[code] for code in codes]
+
+
+def ranks_only(codes: str) -> str:
+    return codes.translate(_TO_RANKS)
+
+
+def lacks_suits(codes: str) -> bool:
+    return _BARE_CODE.search(codes) is not None
+
+
+@dataclass(slots=True)
+class Marks:
+    """What the shoe reported between two cards of the tape."""
+
+    burns: int = 0
+    gap: str | None = None
+    noise: bool = False
+
+
+class Tape:
+    """Positions count the cards that were not marked as burns, from 0. Old cards are let go."""
+
+    def __init__(self) -> None:
+        self.end = 0
+        self.ended = False
+        self.bare = False
+        """Whether rounds are found by rank alone, as they are once a card comes without a suit."""
+        self.marked: list[int] = []
+        """The positions that have marks just before them, in order."""
+        self.burns = self.noises = self.gaps = 0
+        self._marks: dict[int, Marks] = {}
+        self._text = self._ranks = ""
+        self._base = self._burns_let_go = 0
+
+    def extend(self, events: Iterable[ShoeEvent]) -> None:
+        codes: list[str] = []
+        for event in events:
+            if isinstance(event, CardRead) and not event.burn:
+                codes.append(_CODES[event.card])
+            elif isinstance(event, Unread) and not event.burn:
+                codes.append(UNREAD)
+            elif isinstance(event, CardRead | Unread):
+                self.burns += 1
+                self._mark(self.end + len(codes)).burns += 1
+            elif isinstance(event, Gap):
+                self.gaps += 1
+                self._mark(self.end + len(codes)).gap = event.reason
+            elif isinstance(event, Noise):
+                self.noises += 1
+                self._mark(self.end + len(codes)).noise = True
+        text = "".join(codes)
+        self.bare = self.bare or lacks_suits(text)
+        self._text += text
+        self._ranks += ranks_only(text)
+        self.end += len(text)
+
+    def slice(self, start: int, end: int, by_rank: bool = False) -> str:
+        return (self._ranks if by_rank else self._text)[start - self._base : end - self._base]
+
+    def find(self, codes: str, start: int, end: int, by_rank: bool) -> int | None:
+        found = (self._ranks if by_rank else self._text).find(codes, start - self._base, end - self._base)
+        return None if found < 0 else found + self._base
+
+    def marks(self, first: int, last: int) -> list[tuple[int, Marks]]:
+        """The marks from position `first` to `last`, both included."""
+        positions = self.marked[bisect_left(self.marked, first) : bisect_right(self.marked, last)]
+        return [(position, self._marks[position]) for position in positions]
+
+    def any_mark(self, start: int, end: int) -> bool:
+        following = bisect_left(self.marked, start)
+        return following < len(self.marked) and self.marked[following] < end
+
+    def card_number(self, position: int) -> int:
+        """Which physical card of the stream this is, from 1, with burns counted."""
+        return position + 1 + self._burns_let_go + sum(m.burns for _, m in self.marks(self._base, position))
+
+    def place(self, previous_end: int, start: int, end: int) -> Place:
+        previous = self.card_number(previous_end - 1) if previous_end else 0
+        cards = [*map(self.card_number, range(start, end))]
+        return Place(range(previous + 1, cards[0] if cards else 0), cards)
+
+    def swap(self, position: int) -> None:
+        """Put the card at `position` and the one before it back in order."""
+        at = position - self._base
+        self._text = self._text[: at - 1] + self._text[at] + self._text[at - 1] + self._text[at + 1 :]
+        self._ranks = ranks_only(self._text)
+
+    def let_go(self, before: int) -> None:
+        if before - self._base > _LET_GO_EVERY:
+            base = before - 100
+            for position, marks in self.marks(self._base, base - 1):
+                self._burns_let_go += marks.burns
+                del self._marks[position]
+            del self.marked[: bisect_left(self.marked, base)]
+            self._text, self._ranks = self._text[base - self._base :], self._ranks[base - self._base :]
+            self._base = base
+
+    def _mark(self, position: int) -> Marks:
+        if position not in self._marks:
+            self._marks[position] = Marks()
+            self.marked.append(position)
+        return self._marks[position]

@@ -1,0 +1,116 @@
+"""Page one. Its lists share a fixed number of lines, so that it never runs onto a second sheet."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+from shoecert.judge.difference import counted
+from shoecert.judge.verdict import UNPROVEN_KINDS
+from shoecert.runs.stats import wording
+from shoecert_drivers.text import printable
+
+from .evidence_basis import source_row
+from .size_limits import Cut, clipped
+from .subject import Subject
+from .summaries import ClauseRow, money
+
+_LINES, _LINE_LENGTH, _LINES_AN_ITEM = 26, 112, 3
+_CLAUSES_A_LINE, _ROOMY_LINES = 7, 3
+_FEWEST_CAUSE_LINES, _MOST_CAUSE_LINES = 2, 6
+_DEPARTURE_LINES, _HEADING_LINES, _EVIDENCE_ROWS = 2, 3, 6
+_ASIDE = ", so it counts toward no clause"
+
+
+class Line(NamedTuple):
+    text: str
+    height: int
+    """In print it is held to this many lines, however wide its letters are."""
+
+
+@dataclass(frozen=True)
+class Cover:
+    figures: list[str]
+    causes: Cut[Line]
+    departures: Cut[Line]
+    evidence: Cut[tuple[str, str, str]]
+    not_checked: Cut[Line]
+    clauses: list[ClauseRow]
+    """Empty if the rest leaves no room for them."""
+    roomy: bool
+
+
+def cover_of(subject: Subject) -> Cover:
+    result, numbers, causes = subject.result, list(figures(subject)), list(_causes(subject))
+    departures = _fitted(result.departures, _DEPARTURE_LINES)
+    rows: list[tuple[str, str, str]] = [
+        (f"{number}. {part.title}", part.evidence + _ASIDE * part.certifies_nothing, part.result.verdict)
+        for number, part in enumerate(subject.parts, 1)
+    ]
+    rows = rows or [source_row(each) for each in sorted(result.evidence, key=lambda each: each.role == "log")]
+    evidence = Cut(rows[:_EVIDENCE_ROWS], len(rows[_EVIDENCE_ROWS:]))
+    headings = _HEADING_LINES * (bool(result.departures) + bool(causes))
+    left = _LINES - headings - len(numbers) - _height(departures) - len(evidence.shown)
+    # What was not checked comes before all but the first causes.
+    not_checked = _fitted(result.not_checked, left - _height(_fitted(causes, _FEWEST_CAUSE_LINES)))
+    found = _fitted(causes, min(left - _height(not_checked), _MOST_CAUSE_LINES))
+    left -= _height(not_checked) + _height(found)
+    clauses = subject.clauses
+    needed = _HEADING_LINES + ceil(len(clauses) / _CLAUSES_A_LINE)
+    clauses, left = (clauses, left - needed) if clauses and needed <= left else ([], left)
+    return Cover(numbers, found, departures, evidence, not_checked, clauses, left >= _ROOMY_LINES)
+
+
+def _height(lines: Cut[Line]) -> int:
+    return sum(line.height for line in lines.shown)
+
+
+def _fitted(texts: Sequence[str], lines: int) -> Cut[Line]:
+    shown: list[Line] = []
+    for text in texts:
+        height = min(len(printable(text[:1000])) // _LINE_LENGTH + 1, _LINES_AN_ITEM)
+        if height > lines and shown:
+            break
+        height = min(height, lines)
+        shown.append(Line(clipped(text, height * _LINE_LENGTH), height))
+        lines -= height
+    return Cut(shown, len(texts) - len(shown))
+
+
+def _causes(subject: Subject) -> Iterator[str]:
+    for number, each in enumerate(subject.parts or [subject], 1):
+        run, result = f"Run {number}: " * bool(subject.parts), each.result
+        causes = [cause for cause in result.causes if cause.kind not in UNPROVEN_KINDS]
+        for cause in causes:
+            yield f"{run}{cause.count:,} × {cause.cause}" + (f" ({cause.clause})" if cause.clause else "")
+        if not causes:
+            yield from (
+                run + finding.message for finding in result.findings if finding.kind not in UNPROVEN_KINDS
+            )
+
+
+def figures(subject: Subject) -> Iterator[str]:
+    result = subject.result
+    for noun, tally in (("scenario", result.scenarios), ("round", result.rounds)):
+        if tally is not None:
+            counts = [
+                f"{count:,} {name.replace('_', ' ')}" for name, count in tally if count and name != "total"
+            ]
+            yield counted(tally.total, noun) + (": " if counts else "") + ", ".join(counts)
+    if result.cards is not None:
+        yield "Cards: " + ", ".join(f"{count:,} {name}" for name, count in result.cards)
+    if statuses := [row.status for row in subject.clauses]:
+        passed, failed = statuses.count("Passed"), statuses.count("Failed")
+        bare = "with no evidence from the table" if result.job else "with no evidence"
+        yield (
+            f"{counted(len(statuses), 'clause')}: {passed:,} passed, {failed:,} failed, "
+            f"{len(statuses) - passed - failed:,} {bare}"
+        )
+    if result.job and (apart := wording.apart(result.job.runs)):
+        yield apart
+    if result.statistics:
+        yield from (say(result.statistics) for say in (wording.score, wording.extent, wording.return_line))
+    elif result.findings_total:
+        over, under = money(result)
+        paid = f": {over} overpaid, {under} underpaid" if (over, under) != ("0", "0") else ""
+        yield counted(result.findings_total, "finding") + paid

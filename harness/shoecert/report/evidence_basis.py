@@ -1,0 +1,73 @@
+"""What a verdict rests on, and so how far it can be relied on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shoecert.core.result import Input
+from shoecert.evidence.stored import StoredRun
+from shoecert.runs.job.judging import basis_of
+
+_DECLARED = {"hardware": "declared hardware", "emulator": "emulator", "undeclared": "undeclared"}
+_ROLES = {
+    "log": "Table’s log",
+    "shoe": "Card shoe",
+    "table": "Table software",
+    "engine": "Reference engine",
+    "operator": "Operator",
+}
+
+
+@dataclass(frozen=True)
+class Standing:
+    label: str
+    meaning: str
+    certifies_nothing: bool = False
+
+
+ENGINE = Standing(
+    "engine only",
+    "No table was tested. Everything ran inside shoecert, against its own reference engine.",
+    certifies_nothing=True,
+)
+EMULATOR = Standing(
+    "emulator",
+    "The evidence came from an emulator, and says nothing about a real table or shoe.",
+    certifies_nothing=True,
+)
+NO_TABLE = Standing(
+    "no table", "None of the runs gave evidence from the table itself.", certifies_nothing=True
+)
+HARDWARE = Standing("declared hardware", "The tester declared the shoe to be real hardware.")
+UNDECLARED = Standing("undeclared", "Nobody declared whether the source was real equipment or an emulator.")
+LOG_ONLY = Standing("log only", "The table’s own log is the only source: no shoe witnessed the cards.")
+OPERATOR = Standing("operator", "It rests on what a person observed and entered.")
+
+
+def standings_of(run: StoredRun) -> list[Standing]:
+    """One or more. A standing that certifies nothing comes alone."""
+    if (basis := basis_of(run)) in ("engine", "emulator"):
+        return [ENGINE if basis == "engine" else EMULATOR]
+    sources = run.result.evidence
+    devices = {source.declared for source in sources if source.role in ("shoe", "table")}
+    if "emulator" in devices:
+        return [EMULATOR]
+    roles = {source.role for source in sources}
+    holds = (
+        (HARDWARE, "hardware" in devices),
+        (UNDECLARED, "undeclared" in devices),
+        (LOG_ONLY, "log" in roles and not devices),
+        (OPERATOR, "operator" in roles),
+    )
+    return [standing for standing, held in holds if held] or [UNDECLARED]
+
+
+def job_standings(of_table: Sequence[StoredRun]) -> list[Standing]:
+    found = [standing for run in of_table for standing in standings_of(run)]
+    return [each for each in (HARDWARE, UNDECLARED, LOG_ONLY, OPERATOR) if each in found] or [NO_TABLE]
+
+
+def source_row(source: Input) -> tuple[str, str, str]:
+    """What it is, how it was reached, and what it was declared to be."""
+    name = None if source.name in source.transport else source.name
+    reached = ", ".join(filter(None, (name, source.protocol, source.transport)))
+    return _ROLES[source.role], reached, "built in" if source.role == "engine" else _DECLARED[source.declared]

@@ -1,0 +1,133 @@
+"""Rounds with findings, laid out to be drawn as cards."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from shoecert.core.result import Example, Finding, Result
+from shoecert_engine.cards import POINTS, same_card, total
+
+from .size_limits import Cut, Room
+
+UNREAD = "??"
+_ROWS, _BETS = 24, 3
+
+
+class Row(NamedTuple):
+    name: str
+    player: str | None = None
+    cards: Sequence[str] = ()
+    play: str = ""
+    stake: str = ""
+    returned: str = ""
+    due: str = ""
+    marked: bool = False
+
+    @property
+    def total(self) -> int | str:
+        return total(self.cards) if self.cards and all(card in POINTS for card in self.cards) else ""
+
+
+class Pair(NamedTuple):
+    """One place in the order of the draw."""
+
+    due: str | None
+    read: str | None
+
+    @property
+    def differs(self) -> bool:
+        return self.read != UNREAD and not (self.due and self.read and same_card(self.due, self.read))
+
+
+@dataclass(frozen=True)
+class DrawnRound:
+    example: Example
+    findings: list[Finding]
+
+    def rows(self, room: Room) -> Cut[Row]:
+        """Where there is no room for all, the rows with findings are kept."""
+        record = self.example.record
+        dealer_wrong = any(f.kind in ("dealer", "deal") and f.seat is None for f in self.findings)
+        rows = [Row("Dealer", cards=record.get("dealer", ()), marked=dealer_wrong)]
+        for seat in record.get("seats", ()):
+            rows += _seat_rows(seat, [f for f in self.findings if f.seat == seat["seat"]])
+        kept = room.cut(sorted(range(len(rows)), key=lambda n: n > 0 and not rows[n].marked), _ROWS)
+        return Cut([rows[n] for n in sorted(kept.shown)], kept.left)
+
+    @property
+    def draw(self) -> list[Pair]:
+        """The order that the deal needs beside what the shoe read. Empty unless both are known."""
+        due, read = self.example.due_order, self.example.shoe_read
+        return aligned(due, read) if due and read else []
+
+
+def drawn_rounds(result: Result) -> tuple[list[DrawnRound], int]:
+    """The smallest round of each cause and then the others that were kept, and how many the former are."""
+    findings: dict[tuple[str, str | None], list[Finding]] = {}
+    for finding in result.findings:
+        findings.setdefault((finding.source, finding.round), []).append(finding)
+    for cause in result.causes:
+        known = findings.setdefault((cause.finding.source, cause.finding.round), [])
+        if cause.finding not in known:
+            known.append(cause.finding)
+    examples = {(c.example.source, c.example.round): c.example for c in result.causes if c.example}
+    of_causes = len(examples)
+    for example in result.examples:
+        examples.setdefault((example.source, example.round), example)
+    return [DrawnRound(each, findings[key]) for key, each in examples.items() if key in findings], of_causes
+
+
+def aligned(due: Sequence[str], read: Sequence[str]) -> list[Pair]:
+    """A dropped or doubled card leaves a gap, so that the cards after it still pair up."""
+    width = 1 if any(len(card) == 1 for card in (*due, *read)) else 2
+    # Whole numbers, since the library would compare strings by their hashes.
+    codes = [
+        [int.from_bytes(card[:width].encode(errors="replace")) for card in cards] for cards in (due, read)
+    ]
+    straight = [Pair(*pair) for pair in zip_longest(due, read)]
+    gapped = [
+        Pair(*pair)
+        for step in Levenshtein.opcodes(*codes)
+        for pair in zip_longest(due[step.src_start : step.src_end], read[step.dest_start : step.dest_end])
+    ]
+    return min(straight, gapped, key=lambda pairs: sum(pair.differs for pair in pairs))
+
+
+def _seat_rows(seat: Mapping[str, Any], findings: Sequence[Finding]) -> Iterator[Row]:
+    name, player, hands = f"Seat {seat['seat']}", seat.get("player"), seat.get("hands", ())
+    handless = [finding for finding in findings if finding.hand is None]
+    on_insurance = [f for f in handless if "insurance" in seat and "insurance" in f.cause]
+    on_seat = [f for f in handless if f not in on_insurance]
+    for number, hand in enumerate(hands, 1):
+        own = [finding for finding in findings if finding.hand == number]
+        play = ", ".join([*hand["actions"], *["timed out"] * hand.get("timed_out", False)])
+        marked = bool(own or (on_seat and "returned" not in seat))
+        label = f"{name}, hand {number}" if len(hands) > 1 else name
+        yield Row(label, player, hand["cards"], play, *_money(hand), _due(own), marked)
+    if "insurance" in seat:
+        yield Row(
+            name, None, (), "insurance", *_money(seat["insurance"]), _due(on_insurance), bool(on_insurance)
+        )
+    if "returned" in seat or not hands:
+        stake = "" if hands else seat["stake"]
+        yield Row(
+            name, player, (), "the seat in all", stake, seat.get("returned", ""), _due(on_seat), bool(on_seat)
+        )
+    for key, what in (("side_bets", "side bet"), ("behind", "bet behind")):
+        bets = seat.get(key, ())
+        for bet in bets[:_BETS]:
+            named = f"{what} {bet.get('name', '')}".strip()
+            yield Row(name, bet.get("player"), (), f"{named} (not checked)", *_money(bet))
+        if len(bets) > _BETS:
+            yield Row(name, play=f"and {len(bets) - _BETS:,} more, in the log")
+
+
+def _money(wager: Mapping[str, Any]) -> tuple[str, str]:
+    return wager["stake"], wager.get("returned", "")
+
+
+def _due(findings: Sequence[Finding]) -> str:
+    return next((finding.expected or "" for finding in findings if finding.kind == "payout"), "")

@@ -1,0 +1,130 @@
+"""One run as the templates see it: the report's own, or one of a job's."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from shoecert.core.result import Finding, JobRun, Result
+from shoecert.evidence.stored import StoredRun, open_run
+from shoecert.runs.job.judging import basis_of
+
+from .captures import Place, places_in_capture
+from .evidence_basis import Standing, job_standings, standings_of
+from .pseudonyms import Pseudonyms
+from .rounds import DrawnRound, drawn_rounds
+from .size_limits import Cut, Room
+from .summaries import ClauseRow, clause_rows
+
+_TITLES = {
+    "audit": "Audit of recorded play",
+    "watch": "Watch of a running table",
+    "plan": "Planned shoe",
+    "spec run": "Scenario suite",
+    "spec run --shoe": "Shoe firmware scenarios",
+    "checklist": "Operator’s checklist",
+    "shoe test": "Card reader test",
+    "stats": "Statistics",
+    "report": "Combined report",
+}
+_FEWEST_ROUNDS, _MOST_ROUNDS, _FINDINGS = 6, 30, 100
+_BRIEF_ROUNDS, _BRIEF_FINDINGS = 1, 5
+
+
+@dataclass(frozen=True)
+class Subject:
+    run: StoredRun
+    room: Room
+    parts: list["Subject"] = field(default_factory=list)
+    entry: JobRun | None = None
+    """Its line in the job, if it is one of a job's runs."""
+
+    @classmethod
+    def of(cls, run: StoredRun) -> "Subject":
+        names = Pseudonyms(run.record.details.pseudonyms)
+
+        def hidden(each: StoredRun) -> StoredRun:
+            return replace(each, result=names.result(each.result))
+
+        entries = run.result.job.runs if run.result.job else []
+        parts = [cls(hidden(open_run(run.path / entry.folder)), Room(), entry=entry) for entry in entries]
+        return cls(hidden(run), Room(), parts)
+
+    def within(self, room: Room) -> "Subject":
+        return replace(self, room=room, parts=[part.within(room) for part in self.parts])
+
+    @property
+    def result(self) -> Result:
+        return self.run.result
+
+    @property
+    def kind(self) -> str:
+        return "plan" if self.run.record.job.get("plan") else self.result.command
+
+    @property
+    def title(self) -> str:
+        return _TITLES.get(self.kind, self.kind)
+
+    @property
+    def home(self) -> str:
+        """What goes before the name of one of its files."""
+        return f"{self.entry.folder}/" if self.entry else ""
+
+    @property
+    def on_the_game(self) -> list[int]:
+        """The places of the parts that can try a clause. A test of the shoe alone cannot, nor statistics."""
+        return [
+            place for place, part in enumerate(self.parts) if part.run.profile and not part.result.statistics
+        ]
+
+    @property
+    def with_statistics(self) -> list["Subject"]:
+        return [each for each in (self, *self.parts) if each.result.statistics]
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        if self.result.job is None:
+            return standings_of(self.run)
+        return job_standings(self._of_table)
+
+    @cached_property
+    def clauses(self) -> list[ClauseRow]:
+        if self.result.statistics:
+            return []
+        return clause_rows(self.run, [run.result for run in (self.run, *self._of_table)])
+
+    @property
+    def _of_table(self) -> list[StoredRun]:
+        return [part.run for part in self.parts if basis_of(part.run) == "table"]
+
+    @property
+    def evidence(self) -> str:
+        return ", ".join(standing.label for standing in self.standings)
+
+    @property
+    def certifies_nothing(self) -> bool:
+        return self.standings[0].certifies_nothing
+
+    @property
+    def period(self) -> str:
+        """When it ran. A job's is that of its runs, and not of putting them together."""
+        records = [each.run.record for each in self.parts or [self]]
+        first, last = min(r.started for r in records), max(r.finished for r in records)
+        if not (first.endswith("+00:00") and last.endswith("+00:00")):
+            return f"{first} to {last}"
+        first, last = (stamp[:16].replace("T", " ") for stamp in (first, last))
+        return f"{first} UTC" if first == last else f"{first} to {last.removeprefix(first[:11])} UTC"
+
+    @cached_property
+    def rounds(self) -> list[DrawnRound]:
+        rounds, causes = drawn_rounds(self.result)
+        usual = _BRIEF_ROUNDS if self.entry else min(max(causes, _FEWEST_ROUNDS), _MOST_ROUNDS)
+        return self.room.cut(rounds, usual).shown
+
+    @cached_property
+    def findings(self) -> Cut[Finding]:
+        shown = self.room.cut(self.result.findings, _BRIEF_FINDINGS if self.entry else _FINDINGS).shown
+        return Cut(shown, self.result.findings_total - len(shown))
+
+    @cached_property
+    def places(self) -> dict[int, Place]:
+        drawn = [finding for each in self.rounds for finding in each.findings]
+        return places_in_capture(self.run, [*self.findings.shown, *drawn])

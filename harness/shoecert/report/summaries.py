@@ -1,0 +1,101 @@
+"""A result's numbers, arranged for the report's tables."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from typing import NamedTuple
+
+from shoecert.core.result import ClauseCounts, Result, RoundCounts, ShoeTest
+from shoecert.evidence.names import MANIFEST, RUNS
+from shoecert.evidence.stored import StoredRun
+from shoecert.judge.verdict import UNPROVEN_KINDS
+from shoecert.scenarios.firmware.requirements import REQUIREMENTS
+from shoecert_engine.money import add, format_amount
+
+_FROM_A_LOG = ("audit", "watch")
+
+
+class ClauseRow(NamedTuple):
+    id: str
+    text: str
+    counts: ClauseCounts
+    status: str
+
+
+def clause_rows(run: StoredRun, witnesses: Iterable[Result]) -> list[ClauseRow]:
+    """A clause that a witness's proven finding cites has failed, even where only scenarios are counted."""
+    result = run.result
+    broken = {cause.clause for each in witnesses for cause in each.causes if cause.kind not in UNPROVEN_KINDS}
+    known = {clause.id: clause for clause in run.profile.clauses} if run.profile else {}
+    rows = []
+    for name in dict.fromkeys([*known, *result.clauses]):
+        counts, clause = result.clauses.get(name, ClauseCounts()), known.get(name)
+        if counts.failed or name in broken:
+            status = "Failed"
+        elif counts.passed:
+            status = "Passed"
+        elif result.job:
+            status = "No evidence"
+        elif result.command not in _FROM_A_LOG:
+            status = "Not tried"
+        else:
+            status = "Not in a log" if clause and clause.kind == "betting" else "Never arose"
+        rows.append(ClauseRow(name, clause.text if clause else REQUIREMENTS.get(name, ""), counts, status))
+    return rows
+
+
+def money(result: Result) -> tuple[str, str]:
+    """All that was overpaid, and all that was underpaid. They are never set against each other."""
+    return (
+        format_amount(add(Decimal(cause.overpaid) for cause in result.causes)),
+        format_amount(add(Decimal(cause.underpaid) for cause in result.causes)),
+    )
+
+
+def breakdown(result: Result, by: str) -> list[tuple[str, RoundCounts, int | None]]:
+    """By `table` or `dealer_id`, worst first. Findings are counted only if the result holds them all."""
+    rounds = (result.tables if by == "table" else result.dealers) or {}
+    findings = Counter(getattr(finding, by) for finding in result.findings)
+    whole = len(result.findings) == result.findings_total and findings.keys() <= {None, *rounds}
+    rows = [(name, counts, findings[name] if whole else None) for name, counts in rounds.items()]
+    return sorted(rows, key=lambda row: (-row[1].failed, -row[1].unchecked, row[0]))
+
+
+def confusion_matrix(test: ShoeTest, place: int) -> Counter[tuple[str, str]]:
+    """Misreads by (dealt, read as): of ranks for `place` 0, and of suits for 1."""
+    matrix: Counter[tuple[str, str]] = Counter()
+    for each in test.confusions:
+        if min(len(each.card), len(each.read_as)) > place:
+            matrix[each.card[place], each.read_as[place]] += each.count
+    return matrix
+
+
+def bench(run: StoredRun) -> list[tuple[str, str]]:
+    stated = [*run.record.details.bench.items(), *run.record.job.get("bench", {}).items()]
+    return list(dict.fromkeys(stated))
+
+
+def options(job: Mapping[str, object], within: str = "") -> Iterator[tuple[str, str]]:
+    """What the command was asked to do, so that the options of a new command show by themselves."""
+    for name, value in job.items():
+        label = within + name.replace("_", " ")
+        if name in ("bench", "described", "feed", "operator", "items", "runs", "seed"):
+            continue  # These have their own places in the report.
+        if isinstance(value, dict):
+            yield from options(value, within if name == "audit" else f"{label}: ")
+        elif value:
+            shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+            yield label, "yes" if value is True else shown
+
+
+def beyond_the_evidence(result: Result) -> list[str]:
+    """What was not checked, and does not by itself rule out a PASS."""
+    blocking = set(result.inconclusive)
+    return [line for line in result.not_checked if line not in blocking]
+
+
+def hashed_files(run: StoredRun) -> list[tuple[str, str]]:
+    """Recorded inputs come before the many feature files. A job's run is stood for by its manifest."""
+    manifests = {f"{entry.folder}/{MANIFEST}" for entry in run.result.job.runs} if run.result.job else set()
+    names = [name for name in run.files if name in manifests or not name.startswith(f"{RUNS}/")]
+    return [(name, run.files[name]) for name in sorted(names, key=lambda n: (n.endswith(".feature"), n))]

@@ -1,0 +1,1 @@
+"""What seals a run, and what reads finished ones."""

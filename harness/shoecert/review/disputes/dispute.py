@@ -1,0 +1,126 @@
+"""Puts together all that a stored run knows of one round."""
+
+from collections.abc import Iterator
+from itertools import dropwhile, takewhile
+
+from shoecert.core.result import Finding
+from shoecert.evidence.stored import StoredRun
+from shoecert.judge.recorded import NO_SHOE
+from shoecert.judge.verdict import FAILED, UNCHECKED, UNPROVEN_KINDS, Place, RoundVerdict
+from shoecert.report.pseudonyms import Pseudonyms
+from shoecert.runs.suite.driving.compare import EpisodeVerdict
+from shoecert.runs.suite.driving.player import Request
+from shoecert_drivers.logs.parse import parse_round
+from shoecert_drivers.logs.records import LogEntry, RoundRecord, as_json
+from shoecert_drivers.tables.replies import Reply
+
+from .model import Dispute, Exchange, ShoeCard
+from .runs import findings_of
+from .steps import replayed
+from .verdicts import audit_job, rules_as_read
+from .witness import beside, read_cards
+
+JUDGED_OTHERWISE = (
+    "This release judges the round otherwise than the folder does: 'shoecert verify' says more."
+)
+_BEFORE_SHOWN = 20
+
+
+def dispute_of(run: StoredRun, verdict: RoundVerdict, place: Place | None, pseudonyms: bool) -> Dispute:
+    """The findings are the folder's own. The rest is replayed from its inputs."""
+    assert run.profile is not None
+    entry, names = verdict.entry, Pseudonyms(pseudonyms or run.record.details.pseudonyms).meet(run.result)
+    findings = [names.finding(finding) for finding in _findings_on(run, entry)]
+    proven = any(finding.kind not in UNPROVEN_KINDS for finding in findings)
+    dispute = Dispute(
+        run=run.record.id,
+        profile=run.profile.name,
+        table=entry.table,
+        shoe=entry.shoe,
+        round=entry.round,
+        source=entry.source,
+        scenario=verdict.scenario,
+        status=FAILED if proven else UNCHECKED if findings else verdict.status,
+        reading=run.result.unresolved,
+        findings=findings,
+    )
+    if isinstance(entry, RoundRecord) and verdict.replay is not None:
+        dispute.record = names.record(as_json(entry))
+        dispute.steps, dispute.wagers, dispute.notes = replayed(rules_as_read(run), entry)
+    if isinstance(verdict, EpisodeVerdict):
+        _add_transcript(dispute, verdict)
+    elif dispute.record:
+        _add_shoe(dispute, run, place)
+    if verdict.unchecked:
+        dispute.notes.append(f"Not checked: {verdict.unchecked}.")
+    if proven != (verdict.status == FAILED):
+        dispute.notes.append(JUDGED_OTHERWISE)
+    return dispute
+
+
+def _findings_on(run: StoredRun, entry: LogEntry) -> Iterator[Finding]:
+    """A round's findings stand together, so the file is read no further than them."""
+    wanted = entry.source, entry.round, entry.shoe, entry.table
+
+    def on_it(finding: Finding) -> bool:
+        return (finding.source, finding.round, finding.shoe, finding.table) == wanted
+
+    return takewhile(on_it, dropwhile(lambda finding: not on_it(finding), findings_of(run)))
+
+
+def _add_shoe(dispute: Dispute, run: StoredRun, place: Place | None) -> None:
+    job = audit_job(run)
+    if job.shoe is None:
+        dispute.notes.append(NO_SHOE)
+        return
+    dispute.capture = job.shoe.file
+    if place is None:
+        dispute.notes.append("No cards of the capture were matched to this record.")
+        return
+    skipped, before = (job.window.from_card or 1) - 1, place.before[-_BEFORE_SHOWN:]
+    # A card that repeats the round's last is held against it, though it lies outside.
+    blamed = [f.card_number for f in dispute.findings if (f.card_number or 0) > max(place.cards, default=0)]
+    numbers = [number + skipped for number in (*before, *place.cards, *filter(None, blamed))]
+    read = read_cards(job.shoe, run.path, numbers)
+    dispute.before = read[: len(before)]
+    dispute.steps = beside(dispute.steps, read[len(before) :], any_ten=job.any_ten)
+
+
+def _add_transcript(dispute: Dispute, verdict: EpisodeVerdict) -> None:
+    stacked: list[str] = []
+    for request, reply in verdict.went.said:
+        stacked = request.get("cards") or stacked
+        dispute.exchanges.append(Exchange(request=_asked(request), reply=_answered(reply)))
+        if reply.round and dispute.steps and not dispute.stacked and _is_judged(reply.round, verdict):
+            dealt = stacked[: sum(step.card is not None for step in dispute.steps)]
+            cards = [ShoeCard(card=card, number=number) for number, card in enumerate(dealt, 1)]
+            dispute.steps, dispute.stacked = beside(dispute.steps, cards), True
+
+
+def _is_judged(record: Request, verdict: EpisodeVerdict) -> bool:
+    """A betting scenario may deal several rounds, and its verdict holds the last that was judged."""
+    told = {key: value for key, value in record.items() if key != "format"} | {"round": verdict.went.round_id}
+    return parse_round(told, verdict.entry.source) == verdict.entry
+
+
+def _asked(request: Request) -> str:
+    if request["op"] == "act":
+        return f"seat {request['seat']}: {request['action']}"
+    details = [f"seat {bet['seat']} stakes {bet['stake']}" for bet in request.get("bets", ())]
+    details += [f"{player} has {balance}" for player, balance in request.get("balances", {}).items()]
+    details += [f"{key} {request[key]}" for key in ("player", "seat", "amount", "seconds") if key in request]
+    return str(request["op"]) + (f" ({', '.join(details)})" if details else "")
+
+
+def _answered(reply: Reply) -> str:
+    if not reply.ok:
+        return f"refused: {str(reply.reason)[:200]}"
+    if turn := reply.turn:
+        return f"seat {turn.seat}, hand {turn.hand} is offered {', '.join(turn.offered)[:200] or 'nothing'}"
+    if view := reply.table:
+        seats = [f"seat {seat.seat} {seat.player} bets {seat.bet}" for seat in view.seats]
+        balances = [f"{player} has {balance}" for player, balance in view.balances.items()]
+        return ", ".join([view.phase, *seats, *balances])[:500]
+    return (
+        "the round is settled" if reply.round else "accepted, with a warning" if reply.warning else "accepted"
+    )

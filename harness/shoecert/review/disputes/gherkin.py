@@ -1,0 +1,109 @@
+"""A disputed round as a scenario that states what the rules require."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from shoecert.core.profile import Profile
+from shoecert.core.result import Finding
+from shoecert.judge.verdict import RoundVerdict
+from shoecert.runs.suite.driving.compare import EpisodeVerdict
+from shoecert.scenarios.exploring.generate import Case, trace, without_stray_attempts
+from shoecert.scenarios.exploring.writer import case_of, feature_text, scenario_text
+from shoecert_drivers.logs.records import RoundRecord
+from shoecert_engine import Bet, InputError, Round, Rules
+from shoecert_engine.hands import ACTIONS, DECLINE, INSURE, STAND
+
+from .lookup import label
+
+_DEALER_SPARES = ["9", "8", "7", "6"]
+"""Enough to take any two cards to 17."""
+
+
+def feature_of(profile: Profile, verdict: RoundVerdict, findings: Sequence[Finding]) -> tuple[str, list[str]]:
+    """The feature file, and what its reader must know. It names no player."""
+    entry, notes = verdict.entry, []
+    if isinstance(verdict, EpisodeVerdict):
+        case = _as_requested(profile.rules, verdict)
+    elif isinstance(entry, RoundRecord) and verdict.replay is not None:
+        case = _as_logged(profile.rules, entry)
+        if owed := trace(profile.rules, case).deal.dealer.cards[len(entry.dealer) :]:
+            notes.append(f"The log lacks what the dealer had to draw, so {' '.join(owed)} stands in for it.")
+    else:
+        raise InputError(
+            f"the record at {entry.source} was not judged, so it cannot be written as a scenario: "
+            "show it without --gherkin to see why"
+        )
+    unseen = [finding for finding in findings if _beyond_a_scenario(profile, finding)]
+    if unseen and len(unseen) == len(findings):
+        raise InputError(
+            f"round {label(entry)[:80]} cannot be written as a scenario: no stacked round shows its fault "
+            f"({unseen[0].cause}). Show it without --gherkin"
+        )
+    notes += [f"No stacked round shows this finding: {finding.cause}." for finding in unseen]
+    clauses = {finding.clause for finding in findings if finding.clause and finding not in unseen}
+    scenario = scenario_text(profile, case, f"Round {label(entry)[:120]}", clauses)
+    comments = "".join(f"  # {note}\n" for note in notes)
+    return feature_text("A disputed round", [comments + scenario]), notes
+
+
+def _beyond_a_scenario(profile: Profile, finding: Finding) -> bool:
+    """The reader's faults, and bets that should not have been taken: a stacked deal takes any."""
+    betting = {clause.id for clause in profile.clauses if clause.kind == "betting"}
+    return finding.kind == "shoe" or (finding.scenario is None and finding.clause in betting)
+
+
+def _as_logged(rules: Rules, record: RoundRecord) -> Case:
+    spares = _DEALER_SPARES if len(record.dealer) > 1 else []
+    seats = [replace(seat, player=None) for seat in record.seats]
+    case = case_of(rules, replace(record, dealer=record.dealer + spares, seats=seats))
+    if record.dealer[0].startswith("A"):
+        return case
+    # Insurance that was sold or offered with no ace up becomes an attempt at the seat's first turn.
+    acts = list(case.acts)
+    for seat in seats:
+        if seat.insurance or seat.insurance_offered:
+            first = next((place for place, (number, _) in enumerate(acts) if number == seat.seat), 0)
+            acts.insert(first, (seat.seat, INSURE))
+    return replace(case, acts=tuple(acts))
+
+
+def _as_requested(rules: Rules, verdict: EpisodeVerdict) -> Case:
+    """What the table was asked, and not what it wrote down, since its record may be the fault."""
+    requests = [request for request, _ in verdict.went.said]
+    if not requests or requests[0]["op"] != "deal":
+        raise InputError(
+            f"round {verdict.went.round_id} is no single deal, and cannot be written anew: "
+            f"its scenario is at {verdict.origin.source}"
+        )
+    bets = tuple(Bet(bet["seat"], Decimal(bet["stake"])) for bet in requests[0]["bets"])
+    played = Round(rules, bets, requests[0]["cards"])
+    acts: list[tuple[int, str]] = []
+    attempts: set[int] = set()
+
+    def pass_turns(until: int | None) -> None:
+        while (turn := played.turn) and turn.seat != until:
+            acts.append((turn.seat, DECLINE if DECLINE in turn.offered else STAND))
+            played.act(acts[-1][1])
+
+    asked = None
+    for request, reply in verdict.went.said:
+        if request["op"] == "act":
+            seat, action = request["seat"], request["action"]
+            order = [each.number for each in played.deal.seats]
+            if played.turn and asked == seat and seat in order[order.index(played.turn.seat) :]:
+                # The table passed over a turn that was due, and the later seats keep their decisions.
+                pass_turns(until=seat)
+            if played.refusal(action, seat):
+                attempts.add(len(acts))
+            else:
+                played.act(action, seat)
+            acts.append((seat, action))
+        asked = reply.turn.seat if reply.turn else asked
+    pass_turns(until=None)
+    # A table may have offered, and so been asked for, an action that blackjack does not have.
+    if any(action not in ACTIONS for _, action in acts):
+        raise InputError(
+            f"round {verdict.went.round_id} has an action that no scenario can name: show it without --gherkin"
+        )
+    return without_stray_attempts(rules, Case(bets, tuple(played.deal.drawn), tuple(acts)), attempts)

@@ -1,0 +1,164 @@
+"""A logged round as the engine replays it: its steps in order, and what each wager was due."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+from shoecert.judge.rounds.logged_party import LoggedParty
+from shoecert.judge.rounds.shape import misfit
+from shoecert.judge.rounds.wagers import compare_wagers, staked_by
+from shoecert_drivers.logs.records import RoundRecord, SeatRecord
+from shoecert_engine.cards import POINTS, Card, best_total
+from shoecert_engine.decisions import refusal
+from shoecert_engine.hands import DECLINE, INSURE, Hand, Seat
+from shoecert_engine.money import format_amount
+from shoecert_engine.sequence import Deal
+from shoecert_engine.settings import Rules
+
+from .model import Step, Wager
+
+NO_ORDER = (
+    "The cards do not fit the decisions, so the order in which they had to leave the shoe is not known."
+)
+OVERDREW = "What was due is reckoned on the dealer's hand without the cards that were not due."
+STOOD_SHORT = "What was due is reckoned on the dealer's hand as it lay: the card still owed was never drawn."
+
+
+class _Witness(LoggedParty):
+    """Writes down each thing that the engine takes from the log."""
+
+    def __init__(self, rules: Rules, seats: dict[int, SeatRecord], dealer_log: list[Card]) -> None:
+        super().__init__(rules, seats, dealer_log)
+        self.steps: list[Step] = []
+        self.stood_short = False
+        self._split_hands: list[tuple[Step, Seat, Hand]] = []
+        self.deal = Deal(rules, [(seat.seat, seat.stake, seat.player) for seat in seats.values()], self)
+        self.dealer = self.deal.dealer
+        self.deal.play()
+        for step, seat, hand in self._split_hands:
+            step.hand = seat.hands.index(hand) + 1
+
+    def seat_cards(self, seat: int, serial: int) -> Callable[[], Card]:
+        draw = super().seat_cards(seat, serial)
+
+        def noted() -> Card:
+            holder = next(each for each in self.deal.seats if each.number == seat)
+            hand, card = next(each for each in holder.hands if each.serial == serial), draw()
+            self._note(Step(kind="card", card=card, total=_total([*hand.cards, card])), holder, hand)
+            return card
+
+        return noted
+
+    def dealer_cards(self, hole_first: bool) -> Callable[[], Card]:
+        draw = super().dealer_cards(hole_first)
+
+        def noted() -> Card:
+            held, card = self.dealer.cards, draw()
+            hidden = self.rules.hole_card != "none" and len(held) == (0 if hole_first else 1)
+            step = Step(kind="card", to="dealer", card=card, hidden=hidden, total=_total([*held, card]))
+            step.not_due = "no card was due" if self.overdrew_from else None
+            self.steps.append(step)
+            return card
+
+        return noted
+
+    def insures(self, seat: Seat) -> bool:
+        insured = super().insures(seat)
+        self._note(Step(kind="decision", action=INSURE if insured else DECLINE), seat, seat.hands[0])
+        return insured
+
+    def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
+        noted = len(self.differences)
+        if action := super().decide(seat, hand, offered):
+            refused = None if action in offered else refusal(self.rules, seat, hand, action)
+            step = Step(kind="decision", action=action, total=_total(hand.cards))
+            never_asked = "it was never asked" if len(self.differences) > noted else None
+            step.not_due = refused.reason if refused else never_asked
+            self._note(step, seat, hand)
+        return action
+
+    def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
+        if not (drew := super().dealer_draws(dealer, due, topic)):
+            self.stood_short = due and not self.overdrew_from
+            action = "bust" if dealer.total > 21 else "stand"
+            step = Step(kind="decision", to="dealer", action=action, total=_total(dealer.cards))
+            step.not_due = "a card was due" if self.stood_short else None
+            self.steps.append(step)
+        return drew
+
+    def _note(self, step: Step, seat: Seat, hand: Hand) -> None:
+        step.to, step.seat = "seat", seat.number
+        self.steps.append(step)
+        if hand.from_split:
+            self._split_hands.append((step, seat, hand))
+
+
+def _total(cards: list[Card]) -> str:
+    points = [POINTS[card] for card in cards]
+    total = best_total(sum(points), 1 in points)
+    return f"soft {total}" if total != sum(points) else str(total)
+
+
+def replayed(rules: Rules, record: RoundRecord) -> tuple[list[Step], list[Wager], list[str]]:
+    """The steps, the wagers, and what the reader must know of them."""
+    fitting = {seat.seat: seat for seat in record.seats if not misfit(seat)}
+    if record.void is not None or not fitting or len(record.dealer) < 2:
+        wagers = [wager for seat in record.seats for wager in _wagers(seat, None, record.void is not None)]
+        return [], wagers, [NO_ORDER] * (record.void is None and bool(record.seats))
+    played = _Witness(rules, fitting, record.dealer)
+    deal = _Witness(rules, fitting, record.dealer[: played.overdrew_from or None]).deal
+    whole, due = len(fitting) == len(record.seats), {seat.number: seat for seat in deal.seats}
+    if rules.dealer_blackjack_takes == "original" and deal.dealer.blackjack:
+        _let_the_table_choose_the_hand(deal, fitting)
+    wagers = [wager for seat in record.seats for wager in _wagers(seat, due.get(seat.seat), False)]
+    notes = [OVERDREW] * bool(played.overdrew_from) + [STOOD_SHORT] * played.stood_short
+    return (played.steps, wagers, notes) if whole else ([], wagers, [NO_ORDER, *notes])
+
+
+def _let_the_table_choose_the_hand(deal: Deal, logged: dict[int, SeatRecord]) -> None:
+    """The rules take one opening stake from a split seat, and do not say from which of its hands."""
+    wrong = {difference.seat for difference in compare_wagers(deal, logged)}
+    for seat in deal.seats:
+        for hand, told in zip(seat.hands, logged[seat.number].hands, strict=True):
+            if seat.number not in wrong and told.returned is not None:
+                hand.returned = told.returned
+
+
+def _wagers(told: SeatRecord, seat: Seat | None, void: bool) -> Iterator[Wager]:
+    def wager(name: str, stake: Decimal, paid: Decimal | None, due: tuple[Decimal, Decimal] | None) -> Wager:
+        stake_due, returned = (stake, stake) if void else due or (None, None)
+        return Wager(
+            seat=told.seat,
+            wager=name,
+            outcome="void" if void else "" if due else "not checked",
+            stake=format_amount(stake),
+            stake_due=_amount(stake_due),
+            paid=_amount(paid),
+            due=_amount(returned),
+        )
+
+    for place, logged in enumerate(told.hands):
+        hand = seat.hands[place] if seat else None
+        made = wager("hand", logged.stake, logged.returned, (hand.stake, hand.returned) if hand else None)
+        made.hand, made.outcome = place + 1, hand.result.replace("-", " ") if hand else made.outcome
+        yield made
+    if told.insurance:
+        due = (seat.insured, seat.insurance_returned) if seat and seat.insured is not None else None
+        made = wager("insurance", told.insurance.stake, told.insurance.returned, due)
+        if seat:
+            made.outcome = "not on offer" if due is None else "win" if seat.insurance_returned else "lose"
+        yield made
+    if told.returned is not None:
+        yield wager("in all", staked_by(told), told.returned, (seat.staked, seat.returned) if seat else None)
+    for name, bets in (("side bet", told.side_bets), ("bet behind", told.behind)):
+        for bet in bets:
+            yield Wager(
+                seat=told.seat,
+                wager=f"{name} {bet.name}".strip(),
+                outcome="not checked",
+                stake=format_amount(bet.stake),
+                paid=_amount(bet.returned),
+            )
+
+
+def _amount(amount: Decimal | None) -> str | None:
+    return None if amount is None else format_amount(amount)

@@ -1,0 +1,74 @@
+"""What `shoecert diff` gives."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from shoecert.core.result import Verdict
+
+Outcome = Literal["fixed", "broke", "still_failing", "not_retested"]
+Subject = Literal["cause", "clause", "scenario", "round"]
+
+
+class Fault(NamedTuple):
+    """What the findings of one cause share."""
+
+    kind: str
+    clause: str | None
+    cause: str
+
+    def __str__(self) -> str:
+        return (self.cause or self.kind) + (f" ({self.clause})" if self.clause else "")
+
+
+class Retested(NamedTuple):
+    """Whether the new run would have shown a failure, and the reason to say so."""
+
+    enough: bool
+    why: str
+
+
+class Change(BaseModel):
+    by: Subject
+    name: str
+    old: int = Field(description="How many findings the old run has on it. For a scenario or round, 1 or 0.")
+    new: int
+    why: str = ""
+
+
+class Side(BaseModel):
+    folder: str
+    id: str
+    command: str
+    verdict: Verdict
+    findings_total: int
+
+
+class Retest(BaseModel):
+    format: int = 1
+    old: Side
+    new: Side
+    differences: list[str] = Field(description="Where settings, inputs and versions differ.")
+    shared_rounds: int = Field(
+        description="Rounds that both hold, with one id, deal and play. 0 if none failed."
+    )
+    counts: dict[Outcome, dict[Subject, int]] = {}
+    fixed: list[Change] = []
+    broke: list[Change] = Field(
+        default=[], description="What fails only in the new run, checked before or not."
+    )
+    still_failing: list[Change] = []
+    not_retested: list[Change] = []
+    not_checked: list[str] = Field(default=[], description="What stands between the new run and a PASS.")
+
+    def add(self, outcome: Outcome, change: Change) -> None:
+        getattr(self, outcome).append(change)
+        self.count(outcome, change.by)
+
+    def count(self, outcome: Outcome, by: Subject, more: int = 1) -> None:
+        counts = self.counts.setdefault(outcome, {})
+        counts[by] = counts.get(by, 0) + more
+
+    @property
+    def exit_code(self) -> int:
+        return int(bool(self.broke))

@@ -1,0 +1,194 @@
+"""Whether a retest's rounds gave an old fault the chance to show again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
+from math import ceil, log
+from typing import NamedTuple
+
+from shoecert.core.profile import Profile
+from shoecert.core.progress import Progress
+from shoecert.evidence.stored import StoredRun
+from shoecert.judge.difference import counted
+from shoecert.judge.rounds.pack import TOO_MANY_COPIES
+from shoecert.judge.verdict import PASSED, UNPROVEN_KINDS, VOID, RoundVerdict
+from shoecert.review.disputes.lookup import label
+from shoecert.review.disputes.verdicts import LOGGED, has_rounds, verdicts_of
+from shoecert.runs.job.judging import basis_of
+from shoecert.runs.suite.driving.compare import EpisodeVerdict
+from shoecert_drivers.logs.records import RoundRecord
+from shoecert_engine.hands import STAND
+
+from .model import Change, Fault, Outcome, Retested
+
+MISSED_BY_CHANCE = 0.05
+"""The most that the chance may be of a fault staying unseen in other rounds, were it as frequent as before."""
+ROUNDS_LISTED = 1000
+_SHOE, _PACK, _REFUND = "the shoe", "the pack", "a void"
+
+
+class Bench(NamedTuple):
+    """Rounds speak only for the table that played them, and a log not for software that was driven."""
+
+    logged: bool
+    basis: str
+    table: str | None
+
+
+class _Round(NamedTuple):
+    """Many rounds are alike in all of this, and share one."""
+
+    bench: Bench
+    faults: frozenset[Fault]
+    judged: bool
+    tried: frozenset[str]
+    """The clauses whose situation it met soundly, and the checks that have no clause."""
+
+
+class Rounds:
+    """One pass over each side's rounds. It keeps a number for each round, and no round itself."""
+
+    def __init__(
+        self, old: Sequence[StoredRun], new: Sequence[StoredRun], excused: Set[object], progress: Progress
+    ) -> None:
+        self.shared = 0
+        self.counts: Counter[Outcome] = Counter()
+        self.listed: list[tuple[Outcome, Change]] = []
+        self._failed: dict[Fault, Counter[Bench]] = defaultdict(Counter)
+        self._mended: Counter[tuple[Fault, Bench]] = Counter()
+        self._tried_before: dict[str, Counter[Bench]] = defaultdict(Counter)
+        self._tried_afresh: dict[str, Counter[Bench]] = defaultdict(Counter)
+        self._excused = excused
+        self._names: dict[int, str] = {}
+        before = self._read_old(old, progress)
+        met = self._read_new(new, before, progress)
+        self._all_held = len(met) == len(before)
+        for key, was in before.items() if met else ():
+            if was.faults and key not in met:
+                self._note("not_retested", self._names.get(key), 1, 0, "the new run does not hold this round")
+
+    def _read_old(self, runs: Sequence[StoredRun], progress: Progress) -> dict[int, _Round]:
+        before: dict[int, _Round] = {}
+        for key, verdict, played in _rounds(runs, progress):
+            if played.faults or key not in before:
+                before[key] = played
+            if played.faults and len(self._names) < 10 * ROUNDS_LISTED:
+                self._names[key] = label(verdict.entry)
+        for played, times in Counter(before.values()).items():
+            for fault in played.faults:
+                self._failed[fault][played.bench] += times
+            for check in played.tried:
+                self._tried_before[check][played.bench] += times
+        return before
+
+    def _read_new(self, runs: Sequence[StoredRun], before: dict[int, _Round], progress: Progress) -> set[int]:
+        met: set[int] = set()
+        fresh: Counter[_Round] = Counter()
+        for key, verdict, played in _rounds(runs, progress):
+            if key not in before:
+                fresh[played] += 1
+            elif key not in met:
+                met.add(key)
+                self._compare(label(verdict.entry), before[key], played, verdict.witnessed)
+        for played, times in fresh.items():
+            for check in played.tried:
+                self._tried_afresh[check][played.bench] += times
+        self.shared = len(met)
+        return met
+
+    def _compare(self, name: str, was: _Round, now: _Round, witnessed: bool) -> None:
+        mended = {
+            fault
+            for fault in was.faults - now.faults
+            if now.judged and (witnessed or _check_of(fault) != _SHOE) and fault not in self._excused
+        }
+        self._mended.update((fault, was.bench) for fault in mended)
+        if now.faults:
+            self._note("still_failing" if was.faults else "broke", name, int(bool(was.faults)), 1)
+        elif was.faults and mended == was.faults:
+            self._note("fixed", name, 1, 0)
+        elif was.faults:
+            self._note("not_retested", name, 1, 0, "it was not checked in the same way")
+
+    def _note(self, outcome: Outcome, name: str | None, old: int, new: int, why: str = "") -> None:
+        self.counts[outcome] += 1
+        if name is not None and self.counts[outcome] <= ROUNDS_LISTED:
+            self.listed.append((outcome, Change(by="round", name=name, old=old, new=new, why=why)))
+
+    def retested(self, fault: Fault) -> list[Retested]:
+        """For each table on which the fault was seen."""
+        found = [self._on(bench, fault, failed) for bench, failed in self._failed[fault].items()]
+        return found or [Retested(False, "this release does not find it in the old rounds")]
+
+    def _on(self, bench: Bench, fault: Fault, failed: int) -> Retested:
+        check, at = _check_of(fault), f" on table {bench.table}" if bench.table else ""
+        # One copy too many shows only if the rounds before it are counted too.
+        if self._mended[fault, bench] == failed and (check != _PACK or self._all_held):
+            return Retested(True, f"checked again in the same {counted(failed, 'round')}{at}")
+        if fault.kind == "decision" and bench.logged:
+            return Retested(False, "a log does not show what a table refuses: retest it with a scenario")
+        fresh = sum(
+            times
+            for other, times in self._tried_afresh[check].items()
+            if other[:2] == bench[:2] and (other.table == bench.table or bench.table is None)
+        )
+        if not fresh:
+            return Retested(
+                False, f"not all its failing rounds were played again, and no new round{at} tried {check}"
+            )
+        sound = self._tried_before[check][bench]
+        needed = ceil(log(MISSED_BY_CHANCE) / log(sound / (sound + failed))) if sound else 1
+        why = f"{counted(fresh, 'new round')}{at} tried {check}; it failed {failed:,} of {sound + failed:,} before"
+        return (
+            Retested(True, why)
+            if fresh >= needed
+            else Retested(False, f"{why}, so it takes {needed:,} to tell")
+        )
+
+
+def _check_of(fault: Fault) -> str:
+    if fault.kind == "shoe":
+        return _PACK if fault.cause == TOO_MANY_COPIES else _SHOE
+    return fault.clause or (_REFUND if fault.cause.startswith("a void") else fault.cause)
+
+
+def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int, RoundVerdict, _Round]]:
+    alike: dict[_Round, _Round] = {}
+    for run in filter(has_rounds, runs):
+        assert run.profile is not None
+        logged, basis = run.record.command in LOGGED, basis_of(run)
+        with progress("rounds compared", None) as step:
+            for verdict in verdicts_of(run):
+                step()
+                if verdict.scenario is None and isinstance(verdict.entry, RoundRecord):
+                    played = _summary(run.profile, verdict, Bench(logged, basis, verdict.entry.table))
+                    key = hash((played.bench, _deal_of(verdict, verdict.entry)))
+                    yield key, verdict, alike.setdefault(played, played)
+
+
+def _summary(profile: Profile, verdict: RoundVerdict, bench: Bench) -> _Round:
+    faults = frozenset(
+        Fault(d.kind, d.clause or profile.clause_for(d.topic), d.cause)
+        for d in verdict.differences
+        if d.kind not in UNPROVEN_KINDS
+    )
+    replay, status, tried = verdict.replay, verdict.status, set[str]()
+    if replay and status == PASSED:
+        tried.update(clause for topic in replay.arose for clause in profile.topics.get(topic, ()))
+        tried.update([_SHOE] * verdict.witnessed + [_PACK] * (verdict.entry.shoe is not None))
+    elif status == VOID and isinstance(verdict.entry, RoundRecord) and verdict.entry.seats:
+        tried.add(_REFUND)
+    # A log's round is judged to its end whatever else is wrong with it. A driven one stops at a fault.
+    whole = bench.logged and replay is not None and replay.in_order and verdict.unchecked is None
+    return _Round(bench, faults, whole or status in (PASSED, VOID), frozenset(tried))
+
+
+def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:
+    """What makes two rounds one: the id, the bets, the players' cards and choices, and the dealer's first two."""
+    if isinstance(verdict, EpisodeVerdict):
+        return repr([request for request, _ in verdict.went.said[:1]] or record.round)
+    seats = tuple(
+        (seat.seat, seat.stake, seat.insurance is None, *hand.cards, *(a for a in hand.actions if a != STAND))
+        for seat in record.seats
+        for hand in seat.hands
+    )
+    return record.shoe, record.round, record.void is None, verdict.dealt_before, *record.dealer[:2], seats

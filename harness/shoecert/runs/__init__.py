@@ -1,0 +1,1 @@
+"""The kinds of run: each records its evidence and judges it."""

@@ -1,0 +1,196 @@
+"""The result of a checklist, from its evidence folder alone."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from shoecert.core.profile import Profile, setting_line
+from shoecert.core.result import (
+    FINDINGS_IN_RESULT,
+    Finding,
+    Input,
+    Result,
+    ScenarioCounts,
+    ScenarioResult,
+    ScenarioStatus,
+    clause_counts_of,
+    decide,
+)
+from shoecert.evidence.manifest import sha256
+from shoecert.judge.difference import counted
+from shoecert.scenarios.checklist.items import Catalogue, Item, Line, catalogue
+from shoecert.scenarios.checklist.open_settings import leaned_on
+from shoecert.scenarios.selection import source_of
+from shoecert_engine.errors import InputError
+
+from .answers import Answers, Said, read_answers
+
+OBSERVED = "observed by the operator"
+_SKIPPED, _UNANSWERED = "skipped by the operator", "not answered"
+_OPEN = 'the operator\'s "no" rests on an open setting'
+
+
+class ChecklistJob(BaseModel):
+    """What was asked. Paths are relative to the evidence folder."""
+
+    features: list[str]
+    tags: str | None = None
+    every: bool = False
+    items: list[str]
+    """The scenarios in the order asked, each as FILE:LINE."""
+    journal: str
+    bench: dict[str, str] = {}
+
+
+def key_of(item: Item, folder: Path) -> str:
+    return f"{item.scenario.path.relative_to(folder).as_posix()}:{item.scenario.line}"
+
+
+def load_items(job: ChecklistJob, folder: Path, profile: Profile) -> tuple[list[Item], Catalogue]:
+    """The job's items, and all that they were chosen from."""
+    whole = catalogue([folder / each for each in job.features], profile, job.tags, like_cards=not job.every)
+    by_key = {key_of(item, folder): item for item in whole.items}
+    for key in job.items:
+        if key not in by_key:
+            raise InputError(f"{folder} no longer has the scenario at {key}: use an unchanged copy")
+    return [by_key[key] for key in job.items], whole
+
+
+def judge_checklist(job: ChecklistJob, folder: Path, profile: Profile) -> Result:
+    items, whole = load_items(job, folder, profile)
+    answers = read_answers(folder / job.journal)
+    results, findings, listed = [], list[Finding](), []
+    not_run: dict[str, list[int]] = {}
+    for number, item in enumerate(items, 1):
+        said = answers.by_item[number]
+        found = list(findings_of(item, said, profile))
+        findings += (finding.model_copy(update={"table": job.bench.get("table")}) for finding in found)
+        status, why = _outcome(said, found)
+        if status == "not_run":
+            not_run.setdefault(why, []).append(number)
+        if len(said.answers) > 1:
+            listed.append(f'Item {number}, "{item.name}", was corrected: {", then ".join(said.answers)}.')
+        results.append(
+            ScenarioResult(
+                name=item.name,
+                source=source_of(item.scenario),
+                clauses=tuple(
+                    dict.fromkeys([*item.clauses, *(each.clause for each in found if each.clause)])
+                ),
+                status=status,
+                message="; ".join([why, *_remarks(said)]),
+            )
+        )
+    results += (
+        ScenarioResult(
+            name=each.scenario.name,
+            source=source_of(each.scenario),
+            clauses=each.scenario.clauses,
+            status="not_applicable",
+            message=each.message,
+        )
+        for each in (whole.not_applicable if job.every else ())
+    )
+    counts = ScenarioCounts(total=len(results), **Counter[str](each.status for each in results))
+    inconclusive = [
+        f"{counted(len(numbers), 'item')} not run ({_ranges(numbers)}): {why}."
+        for why, numbers in not_run.items()
+    ]
+    inconclusive += _damage(answers, folder)
+    transport = "answers from a pipe or file" if answers.piped else "terminal"
+    result = Result(
+        verdict=decide(failed=counts.failed > 0, checked=counts.passed > 0, unchecked=bool(inconclusive)),
+        command="checklist",
+        profile=profile.name,
+        evidence=[Input(role="operator", name=job.bench.get("operator", "unnamed"), transport=transport)],
+        scenarios=counts,
+        scenario_results=results,
+        findings=findings[:FINDINGS_IN_RESULT],
+        findings_total=len(findings),
+        inconclusive=inconclusive,
+        assumptions={name: profile.values[name] for name in profile.open_settings},
+        departures=[str(departure) for departure in profile.departures],
+        listed=listed,
+        clauses=clause_counts_of(profile, results),
+    )
+    result.not_checked = [*inconclusive, *_not_checked(job, whole, result, answers)]
+    return result
+
+
+def findings_of(item: Item, said: Said, profile: Profile) -> Iterator[Finding]:
+    if said.answer != "no":
+        return
+    denied: list[Line | None] = [line for place, line in enumerate(item.steps, 1) if place in said.steps]
+    for line in denied or [None]:
+        clauses = line.clauses if line else item.clauses
+        expected = line.text.rstrip(".") if line else item.name
+        what = "could not be done" if line and line.role == "do" else "did not hold"
+        message = f'"{expected}" {what}, as {OBSERVED} ({", ".join(clauses)}).'
+        message += "".join(f" {remark[0].upper()}{remark[1:]}." for remark in _remarks(said))
+        if settings := leaned_on(item, line.step if line else None, profile):
+            assumed = ", ".join(setting_line(name, profile.values[name]) for name in settings)
+            message += f" It assumes {assumed}, which the rules leave open: give the table's own with --set."
+        yield Finding(
+            kind="unresolved" if settings else "scenario" if item.is_betting else "decision",
+            clause=clauses[0],
+            expected=expected,
+            observed="; ".join(said.notes) or "the operator answered no",
+            source=source_of(item.scenario),
+            scenario=item.name,
+            cause=OBSERVED,
+            message=message,
+        )
+
+
+def _outcome(said: Said, findings: list[Finding]) -> tuple[ScenarioStatus, str]:
+    if said.answer == "yes":
+        return "passed", OBSERVED
+    if any(finding.kind != "unresolved" for finding in findings):
+        return "failed", f"did not hold, as {OBSERVED}"
+    return "not_run", _OPEN if findings else _SKIPPED if said.answer else _UNANSWERED
+
+
+def _remarks(said: Said) -> Iterator[str]:
+    yield from (f'note: "{note}"' for note in said.notes)
+    yield from (f"attached: {each.file}" for each in said.attachments)
+    if len(said.answers) > 1:
+        yield f"corrected from {', '.join(said.answers[:-1])}"
+
+
+def _ranges(numbers: list[int]) -> str:
+    starts = [number for number in numbers if number - 1 not in numbers]
+    ends = [number for number in numbers if number + 1 not in numbers]
+    return ", ".join(f"{a}-{b}" if b > a else str(a) for a, b in zip(starts, ends, strict=True))
+
+
+def _damage(answers: Answers, folder: Path) -> Iterator[str]:
+    yield from (f"An answer may be lost: {why}." for why in answers.damaged)
+    for number, said in sorted(answers.by_item.items()):
+        for each in said.attachments:
+            path = folder / each.file
+            inside = path.resolve().is_relative_to(folder.resolve())
+            if not (inside and path.is_file() and sha256(path) == each.sha256):
+                yield f"The attachment {each.file} of item {number} is missing or changed."
+
+
+def _not_checked(job: ChecklistJob, whole: Catalogue, result: Result, answers: Answers) -> Iterator[str]:
+    yield f"The table itself: every answer is as {OBSERVED}, and shoecert saw no cards or money."
+    yield "Draws and payouts in the items marked Refusals only, even under the clauses that they count for."
+    if answers.piped:
+        yield "That a person read the steps: answers came from a pipe or a file, and not from a terminal."
+    if left := len(whole.items) - len(job.items):
+        yield f"{counted(left, 'item')} outside the short set, which --all gives."
+    if not job.every:
+        yield "The exact cards of a refusal, where the item allows others that lead to it."
+    if job.tags is not None:
+        yield f"Scenarios outside --tags {job.tags}."
+    if bare := [name for name, counts in result.clauses.items() if not counts.passed + counts.failed]:
+        yield f"Clauses with no item that ran: {', '.join(bare)}."
+    for why, count in Counter(each.message for each in whole.not_applicable if each.departs).items():
+        yield f"{counted(count, 'scenario')} that the profile rules out: {why}."
+    if count := sum(not each.departs for each in whole.not_applicable):
+        yield f"{counted(count, 'scenario')} written for other values of a setting."
+    if whole.engine_only:
+        yield f"{counted(whole.engine_only, 'scenario')} tagged @engine, which no table is held to."

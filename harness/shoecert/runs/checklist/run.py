@@ -1,0 +1,113 @@
+"""Starts or resumes a checklist, and seals its evidence."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from shoecert.core.profile import Profile
+from shoecert.core.result import Result
+from shoecert.evidence.details import Details
+from shoecert.evidence.folder import EvidenceFolder, evidence_folder
+from shoecert.evidence.names import INPUTS, UNFINISHED
+from shoecert.scenarios.checklist.items import catalogue
+from shoecert.scenarios.checklist.short_set import short_set
+from shoecert.scenarios.features import built_in_features
+from shoecert_drivers.journal import JournalWriter, read_metadata
+from shoecert_engine.errors import InputError
+
+from .answers import PIPED, SOURCE, read_answers
+from .judging import ChecklistJob, judge_checklist, key_of, load_items
+from .session import Session
+
+JOURNAL = "checklist.journal"
+
+
+@dataclass(frozen=True)
+class ChecklistOptions:
+    """On resuming, what is left out is as it was."""
+
+    profile: Profile | None = None
+    features: Sequence[Path] = ()
+    tags: str | None = None
+    every: bool = False
+    bench: dict[str, str] = field(default_factory=dict)
+    resume: bool = False
+    details: Details | None = None
+
+
+class _Begun(BaseModel):
+    """The journal's header, which is all that resuming needs."""
+
+    job: ChecklistJob
+    profile: Profile
+    started: str
+    details: Details = Details()
+
+
+def run_checklist(options: ChecklistOptions, out: Path, ask: Callable[[str], str], *, piped: bool) -> Result:
+    if options.resume and (out / UNFINISHED).exists() and not (out / INPUTS / JOURNAL).is_file():
+        raise InputError(f"--out {out} holds no checklist to resume: name the folder that one was started in")
+    with evidence_folder(out, options.details, resume=options.resume) as folder:
+        path = out / INPUTS / JOURNAL
+        begun = _resumed(options, path) if options.resume else _begin(options, folder)
+        job, profile, folder.started = begun.job, begun.profile, begun.started
+        folder.details = options.details or begun.details
+        items, _ = load_items(job, out, profile)
+        header = begun.model_dump(mode="json")
+        with JournalWriter.resume(path) if options.resume else JournalWriter.create(path, header) as journal:
+            if piped:
+                journal.mark(SOURCE, PIPED)
+            with suppress(KeyboardInterrupt):
+                Session(items, profile, read_answers(path), journal, folder, ask).run()
+        result = judge_checklist(job, out, profile)
+        folder.finish(result, profile, job)
+    return result
+
+
+def _begin(options: ChecklistOptions, folder: EvidenceFolder) -> _Begun:
+    profile = options.profile
+    if profile is None:
+        raise InputError("name the game with --profile, or in a --bench file")
+    if options.features:
+        # So that a fault is reported in the user's file, and not in its copy.
+        catalogue(options.features, profile, options.tags, like_cards=False)
+    copies = [folder.take_features(path) for path in options.features or built_in_features()]
+    items = catalogue(copies, profile, options.tags, like_cards=False).items
+    if not items:
+        raise InputError(
+            f"no @betting scenario or refusal is left to ask about under {profile.name}: check --tags and --features"
+        )
+    job = ChecklistJob(
+        features=[folder.relative(copy) for copy in copies],
+        tags=options.tags,
+        every=options.every,
+        items=[key_of(item, folder.path) for item in (items if options.every else short_set(items, profile))],
+        journal=folder.relative(folder.new_input(JOURNAL)),
+        bench=options.bench,
+    )
+    return _Begun(job=job, profile=profile, started=folder.started, details=folder.details)
+
+
+def _resumed(options: ChecklistOptions, path: Path) -> _Begun:
+    try:
+        begun = _Begun.model_validate(read_metadata(path))
+    except ValidationError:
+        raise InputError(f"the header of {path} is damaged: start anew in another folder") from None
+    job = begun.job
+    stored = [Path(each).name for each in job.features]
+    changed = {
+        "--profile or --set": options.profile and options.profile.model_dump() != begun.profile.model_dump(),
+        "--tags": options.tags not in (None, job.tags),
+        "--all": options.every and not job.every,
+        "--bench": options.bench and options.bench != job.bench,
+        "--features": any(
+            (each if each.is_dir() else each.parent).resolve().name not in stored for each in options.features
+        ),
+    }
+    for name, differs in changed.items():
+        if differs:
+            raise InputError(f"{name} is not as this checklist was started: give --resume and --out alone")
+    return begun

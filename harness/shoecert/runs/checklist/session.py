@@ -1,0 +1,174 @@
+"""Takes an operator through a checklist, and journals each answer as it is given."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+from shoecert.cli.views.checklist import ChecklistView
+from shoecert.core.profile import Profile
+from shoecert.evidence.folder import EvidenceFolder
+from shoecert.evidence.manifest import sha256
+from shoecert.scenarios.checklist.items import Item
+from shoecert_drivers.journal import JournalWriter
+from shoecert_engine.errors import InputError
+
+from .answers import SHOWN, SOURCE, Answers, Attachment, Entry
+from .judging import findings_of
+
+_MOST_MISSES = 20
+
+
+class Session:
+    def __init__(
+        self,
+        items: Sequence[Item],
+        profile: Profile,
+        answers: Answers,
+        journal: JournalWriter,
+        folder: EvidenceFolder,
+        ask: Callable[[str], str],
+    ) -> None:
+        self._items, self._profile, self._answers = items, profile, answers
+        self._journal, self._folder, self._ask = journal, folder, ask
+        self._view = ChecklistView(items, answers)
+        self._end = len(items) + 1
+        self._trail: list[int] = []
+        """The items that were left, for `back`."""
+
+    def run(self) -> None:
+        """Returns when the operator finishes. Ctrl-C and the end of input raise KeyboardInterrupt."""
+        self._view.welcome(self._profile, self._folder.path)
+        number: int | None = self._next_open(0)
+        while number is not None:
+            number = self._visit(number)
+
+    def _next_open(self, after: int) -> int:
+        numbers = [*range(after + 1, self._end), *range(1, after)]
+        return next((each for each in numbers if not self._answers.by_item[each].answer), self._end)
+
+    def _visit(self, number: int) -> int | None:
+        if number == self._end:
+            self._view.overview()
+            question = "Finish and give the verdict? y, or an item's number to go back to it:"
+        else:
+            self._journal.mark(SOURCE, SHOWN, self._view.item(number))
+            question = "All as written? y, n, s(kip), ? for more:"
+        # Endless input that is no answer must not keep the run from its verdict.
+        for _ in range(_MOST_MISSES if self._answers.piped else 10**9):
+            try:
+                word, _, rest = self._ask(f"{self._view.place(number)}{question}").partition(" ")
+                if word.lower() in ("q", "quit") and not rest:
+                    if self._sure():
+                        return None
+                elif number == self._end and word.lower() in ("y", "yes"):
+                    return None
+                elif (goal := self._obey(number, word.lower(), rest.strip())) is not None:
+                    return goal
+            except InputError as error:
+                self._view.say(f"Not taken: {error}.")
+        return None
+
+    def _obey(self, number: int, word: str, rest: str) -> int | None:
+        """The item to go to, or None to stay."""
+        if word in ("b", "back") and not rest:
+            return self._trail.pop() if self._trail else max(number - 1, 1)
+        if word in ("g", "go", "b", "back") or (word.isdecimal() and not rest):
+            goal = _numbers(rest or word, len(self._items), "an item")[0]
+            self._trail.append(number)
+            return goal
+        if word in ("l", "list"):
+            self._view.overview()
+        elif word in ("?", "h", "help"):
+            self._view.help()
+        elif number == self._end:
+            raise InputError("type y to finish, or the number of an item")
+        elif word == "note":
+            self._note(number, rest or self._ask("Note:"))
+        elif word in ("a", "attach"):
+            self._attach(number, rest or self._ask("File:"))
+        elif word or not self._answers.by_item[number].answer:
+            self._answer(number, word, rest)
+            self._trail.append(number)
+            return self._next_open(number)
+        else:
+            return self._next_open(number)
+        return None
+
+    def _answer(self, number: int, word: str, rest: str) -> None:
+        if word in ("y", "yes") and not rest:
+            self._record(Entry(item=number, answer="yes"))
+        elif word in ("s", "skip"):
+            self._record(Entry(item=number, answer="skip", note=rest or None))
+        elif word in ("n", "no"):
+            self._deny(number, rest)
+        else:
+            raise InputError("type y, n or s, or ? for help")
+
+    def _deny(self, number: int, typed: str) -> None:
+        item = self._items[number - 1]
+        most = len(item.steps)
+        steps = _numbers(typed, most, "a step") if typed else [1] if most == 1 else None
+        self._record(Entry(item=number, answer="no", steps=steps))
+
+        def name_steps(text: str) -> None:
+            self._record(Entry(item=number, steps=_numbers(text, most, "a step")))
+
+        if steps is None:
+            self._follow_up(f"Which step went wrong? 1-{most}, or Enter if you cannot say:", name_steps)
+        self._follow_up("What did the table do? Enter for no note:", lambda text: self._note(number, text))
+        self._follow_up("Screenshot to attach? Enter for none:", lambda text: self._attach(number, text))
+        self._view.denied(list(findings_of(item, self._answers.by_item[number], self._profile)))
+
+    def _follow_up(self, question: str, take: Callable[[str], None]) -> None:
+        for _ in range(_MOST_MISSES):
+            try:
+                if text := self._ask(question):
+                    take(text)
+                return
+            except InputError as error:
+                self._view.say(f"Not taken: {error}.")
+
+    def _note(self, number: int, text: str) -> None:
+        if text:
+            self._record(Entry(item=number, note=text))
+            self._view.say(f"Noted on item {number}.")
+
+    def _attach(self, number: int, typed: str) -> None:
+        if not typed:
+            return
+        try:
+            copy = self._folder.take(_typed_file(typed), "the attachment")
+        except OSError as error:
+            raise InputError(f"{typed[:200]} cannot be copied ({error.strerror})") from None
+        attachment = Attachment(file=self._folder.relative(copy), sha256=sha256(copy))
+        self._record(Entry(item=number, attachment=attachment))
+        self._view.say(f"Attached to item {number} as {attachment.file}.")
+
+    def _sure(self) -> bool:
+        question = (
+            "Unanswered items will count as not run, and cannot be done later in this folder. End? y/n:"
+        )
+        return self._next_open(0) == self._end or self._ask(question).lower() in ("y", "yes")
+
+    def _record(self, entry: Entry) -> None:
+        self._answers.record(self._journal, entry)
+
+
+def _numbers(text: str, most: int, what: str) -> list[int]:
+    known = {str(number): number for number in range(1, most + 1)}
+    words = text.replace(",", " ").split()
+    if not words or not known.keys() >= set(words):
+        raise InputError(f"give only the number of {what}, from 1 to {most}")
+    return [known[word] for word in words]
+
+
+def _typed_file(typed: str) -> Path:
+    """A file that is dragged into a terminal arrives quoted, escaped or as a URL."""
+    bare = typed.strip("\"'")
+    url = re.sub(r"^file://(?:/(?=[A-Za-z]:))?", "", unquote(bare))
+    for spelling in (typed, bare, re.sub(r"\\(.)", r"\1", bare), url):
+        path = Path.home() / spelling[2:] if spelling[:2] in ("~/", "~\\") else Path(spelling)
+        if path.is_file():
+            return path
+    raise InputError(f"there is no file {bare[:200]}: check the path, or drag the file into this window")

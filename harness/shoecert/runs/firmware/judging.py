@@ -1,0 +1,171 @@
+"""The result of a firmware run, from its evidence folder alone."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from shoecert.core.result import (
+    FINDINGS_IN_RESULT,
+    ClauseCounts,
+    Finding,
+    Input,
+    Result,
+    ScenarioCounts,
+    ScenarioResult,
+    ScenarioStatus,
+    decide,
+)
+from shoecert.evidence.shoe_input import ShoeCapture
+from shoecert.judge.difference import counted
+from shoecert.scenarios.firmware.actions import Action
+from shoecert.scenarios.firmware.checks import Breach, Done, is_sequence_gap
+from shoecert.scenarios.firmware.forms import Check
+from shoecert.scenarios.firmware.requirements import REQUIREMENTS
+from shoecert.scenarios.firmware.selection import Planned, plan, select
+from shoecert.scenarios.selection import source_of
+from shoecert_drivers.shoes.detect import diagnose
+from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
+from shoecert_drivers.shoes.protocols import ShoeProtocol
+
+from .record import AS_ASKED, DONE, SKIPPED, SLIP, Recorded, read_record
+
+SILENT = "the port was silent: check the cable, the power and the port's name"
+UNATTENDED = "stdin is not a terminal, so no operator could be asked: run at one, or use --shoe emulator"
+
+
+class FirmwareJob(BaseModel):
+    """What was run. Paths are relative to the evidence folder."""
+
+    features: list[str]
+    tags: str | None = None
+    shoe: ShoeCapture
+    operator: Input | None
+    """None if there was nobody to ask."""
+    faults: list[str] = []
+
+
+class Judged(NamedTuple):
+    status: ScenarioStatus
+    message: str = ""
+    breach: Breach | None = None
+    """With not_run: a difference that stands only if the operator did as asked, which nobody has said."""
+
+
+def judge_scenario(
+    planned: Planned, recorded: Recorded, protocol: ShoeProtocol, upto: int | None = None
+) -> Judged:
+    """The scenario's outcome, or that of its first `upto` steps."""
+    if planned.not_applicable:
+        return Judged("not_applicable", planned.not_applicable)
+    # A decoder of its own: scenarios reuse physical cards, and one's fault must not spoil the next.
+    decoder = protocol.decoder()
+    done: list[Done] = []
+    for place, step in enumerate(planned.steps[:upto]):
+        answer = recorded.answers.get(place)
+        if isinstance(step, Action):
+            events = decoder.feed(recorded.data.get(place, b""))
+            following = planned.steps[place + 1 :]
+            if step.kind in ("power", "idle") or not any(isinstance(each, Action) for each in following):
+                events += decoder.finish()
+            done.append(Done(step, events))
+            if why := _unwitnessed(answer, recorded.lost.get(place), events):
+                return Judged("not_run", why)
+        elif isinstance(step, Check):
+            if not any(recorded.data.values()):
+                return Judged("not_run", SILENT)
+            if all(_is_garbage(event) for each in done for event in each.events):
+                return Judged("not_run", f"no {protocol.name} message arrived: check --protocol and --baud")
+            if breach := step.run(done):
+                if not breach.may_be_slip or answer == AS_ASKED:
+                    return Judged("failed", breach.message, breach)
+                if answer == SLIP:
+                    return Judged("not_run", "the operator did something else than was asked")
+                return Judged("not_run", f"the operator did not confirm that {breach.message}", breach)
+    return Judged("passed")
+
+
+def _is_garbage(event: ShoeEvent) -> bool:
+    return isinstance(event, Noise) and event.reason != "checksum"
+
+
+def _unwitnessed(answer: str | None, lost: str | None, events: list[ShoeEvent]) -> str | None:
+    gaps = (event.reason for event in events if isinstance(event, Gap) and not is_sequence_gap(event))
+    if why := lost or next(gaps, None):
+        return why if "went down" in why else f"data from the shoe was lost ({why})"
+    if answer == SKIPPED:
+        return "the operator skipped it"
+    return None if answer == DONE else "the run ended before it was done"
+
+
+def judge_firmware(job: FirmwareJob, folder: Path) -> Result:
+    shoe = job.shoe
+    protocol, path = shoe.load_protocol(folder), folder / shoe.file
+    planned = plan(select([folder / each for each in job.features], job.tags), protocol)
+    record = read_record(path)
+    hindrance = diagnose(path, protocol) if job.operator else UNATTENDED
+    results, findings = [], []
+    clauses = {name: ClauseCounts() for name in REQUIREMENTS}
+    for each in planned:
+        scenario, source = each.scenario, source_of(each.scenario)
+        status, message, breach = judge_scenario(each, record[each.number], protocol)
+        if hindrance and status != "not_applicable":
+            status, message = "not_run", hindrance.rstrip(".")
+        results.append(
+            ScenarioResult(
+                name=scenario.name, source=source, clauses=scenario.clauses, status=status, message=message
+            )
+        )
+        for clause in scenario.clauses:
+            clauses[clause].passed += status == "passed"
+            clauses[clause].failed += status == "failed"
+        if breach and status == "failed":
+            findings.append(
+                Finding(
+                    kind="shoe",
+                    clause=scenario.clauses[0],
+                    expected=breach.expected,
+                    observed=breach.observed,
+                    source=source,
+                    scenario=scenario.name,
+                    cause=breach.cause,
+                    message=f"{message[0].upper()}{message[1:]} ({scenario.clauses[0]}).",
+                )
+            )
+    counts = ScenarioCounts(total=len(results), **Counter[str](each.status for each in results))
+    reasons = Counter(each.message for each in results if each.status == "not_run")
+    inconclusive = [f"{counted(count, 'scenario')} not run: {why}." for why, count in reasons.items()]
+    if not inconclusive and not counts.passed + counts.failed:
+        inconclusive.append("No scenario was run, so nothing was checked.")
+    outside = protocol.decoder().feed(record[0].data.get(0, b""))
+    stray = sum(isinstance(event, (CardRead, Unread)) for event in outside)
+    return Result(
+        verdict=decide(failed=bool(findings), checked=bool(counts.passed), unchecked=bool(inconclusive)),
+        command="spec run --shoe",
+        evidence=[job.shoe.described, *([job.operator] if job.operator else [])],
+        scenarios=counts,
+        scenario_results=results,
+        findings=findings[:FINDINGS_IN_RESULT],
+        findings_total=len(findings),
+        inconclusive=inconclusive,
+        not_checked=[*inconclusive, *_not_checked(job, results, stray)],
+        clauses=clauses,
+    )
+
+
+def _not_checked(job: FirmwareJob, results: Sequence[ScenarioResult], stray: int) -> Iterator[str]:
+    if job.shoe.described.declared == "emulator":
+        faults = f" with the faults {', '.join(job.faults)}" if job.faults else ""
+        yield f"Any real shoe: this was an emulator{faults}."
+    for each in results:
+        if each.status == "not_applicable":
+            yield f'Not applicable: "{each.name}" ({", ".join(each.clauses)}): {each.message}.'
+    if job.tags is not None:
+        yield f"Scenarios outside --tags {job.tags}."
+    if bare := [name for name in REQUIREMENTS if not any(name in each.clauses for each in results)]:
+        yield f"Requirements with no scenario in this run: {', '.join(bare)}."
+    if stray:
+        yield f"{counted(stray, 'card')} that the shoe reported outside any step."
+    yield "How fast the fast draws were, and the error rate over many cards, which shoe test bounds."

@@ -1,0 +1,195 @@
+"""Who does a scenario's actions: a person who is prompted, or the emulated shoe."""
+
+import queue
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Protocol
+
+from shoecert.cli.views.console import console, heading, say
+from shoecert.scenarios.firmware.actions import SORTED_PACK, Action
+from shoecert_drivers.shoes.emulator import EmulatedShoe
+from shoecert_drivers.shoes.events import count_cards
+from shoecert_drivers.shoes.listener import ShoeListener
+from shoecert_drivers.shoes.protocols import ShoeProtocol
+
+_POLL = 0.05
+_QUIET, _LONGEST_SETTLING = 0.5, 5.0
+_EMULATOR_POLL, _EMULATOR_PATIENCE = 0.002, 5.0
+_CARDS_A_LINE = 13
+
+
+class Operator(Protocol):
+    gone: bool
+
+    def announce(self, title: str) -> None: ...
+
+    def tell(self, message: str) -> None: ...
+
+    def perform(self, action: Action) -> bool:
+        """Returns once all that the action made the shoe send is in the journal. False if it was skipped."""
+
+    def did_as_asked(self, difference: str) -> bool | None:
+        """None if there is no answer."""
+
+
+def instructions(action: Action, protocol: ShoeProtocol) -> Iterator[str]:
+    if action.kind == "unreadable":
+        yield "Draw one card that the shoe cannot read: a blank, or one with its code covered."
+        yield "If the shoe raises an alarm, clear it."
+    elif action.kind == "power":
+        yield "Switch the shoe off and on, and wait until it is ready. Leave the cable and its adapter in."
+    elif action.kind == "idle":
+        yield f"Take all cards away from the reader, then do not touch the shoe for {action.seconds} seconds."
+    else:
+        in_rounds = protocol.discloses_late and not action.burn
+        cards, pace = action.cards, " as fast as you can" if action.fast else ""
+        what = "this card" if len(cards) == 1 else f"these {len(cards)} cards, in this order"
+        if action.burn:
+            yield f"Put the shoe in burn mode, draw {what}, then leave burn mode:"
+        elif in_rounds:
+            yield f"Stack {what}, and deal them{pace} as baccarat rounds, one round a line:"
+        else:
+            yield f"Draw{pace} {'a sorted pack, in this order' if cards == SORTED_PACK else what}:"
+        lines = [cards[start : start + _CARDS_A_LINE] for start in range(0, len(cards), _CARDS_A_LINE)]
+        yield from ("    " + " ".join(line) for line in (action.rounds() if in_rounds else lines))
+        if len(set(cards)) < len(cards):
+            packs = "enrolled packs" if protocol.tags_each_card else "packs"
+            yield f"Take like cards from different {packs}: each must be a card of its own."
+
+
+class PromptedOperator:
+    """Asks on stderr, and listens to the shoe while it waits for each answer."""
+
+    def __init__(self, listener: ShoeListener, protocol: ShoeProtocol) -> None:
+        self._listener, self._protocol = listener, protocol
+        self._screen = console(stderr=True)
+        self._cards = 0
+        self.gone = False
+
+    def announce(self, title: str) -> None:
+        heading(self._screen, title)
+
+    def tell(self, message: str) -> None:
+        say(self._screen, message, indent=2)
+
+    def perform(self, action: Action) -> bool:
+        due = self._cards + len(action.cards) + (action.kind == "unreadable")
+        for line in instructions(action, self._protocol):
+            say(self._screen, line, "bold cyan" if line.startswith(" ") else "", 2)
+        when = "to start" if action.kind == "idle" else "when done"
+        if self._ask(f"Enter {when}, s to skip this scenario, q to stop:", ("", "s", "skip")) != "":
+            return False
+        end = self._listener.clock.seconds + action.seconds
+        while self._listener.clock.seconds < end:
+            self._listen()
+        self._settle(due)
+        return True
+
+    def did_as_asked(self, difference: str) -> bool | None:
+        say(self._screen, f"The shoe differs: {difference}.", "bold yellow", 2)
+        self.tell("Look at the physical cards. Were they the ones asked for, undamaged and in order,")
+        answer = self._ask(
+            "and was each step done as asked, with the cable in? y or n:", ("y", "yes", "n", "no")
+        )
+        return None if answer is None else answer.startswith("y")
+
+    def _ask(self, question: str, answers: tuple[str, ...]) -> str | None:
+        while not self.gone:
+            print(f"  {question} ", end="", file=sys.stderr, flush=True)
+            line = self._read_line()
+            answer = line.strip().lower()
+            if not line or answer in ("q", "quit"):
+                self.gone = True
+            elif answer in answers:
+                return answer
+        return None
+
+    def _read_line(self) -> str:
+        lines: queue.SimpleQueue[str] = queue.SimpleQueue()
+
+        def read() -> None:
+            try:
+                lines.put(sys.stdin.readline())
+            except UnicodeDecodeError:
+                lines.put("?")
+            except (OSError, ValueError):
+                lines.put("")
+
+        # A thread, because Windows cannot wait on a console and a port together.
+        threading.Thread(target=read, daemon=True).start()
+        while lines.empty():
+            self._listen()
+        return lines.get()
+
+    def _listen(self) -> None:
+        self._cards += count_cards(self._listener.poll(_POLL))
+
+    def _settle(self, cards_due: int) -> None:
+        """Enter can come before the last card's bytes do, and long before on a slow link."""
+        clock = self._listener.clock
+        start = last = clock.seconds
+        while clock.seconds - start < _LONGEST_SETTLING and (
+            clock.seconds - last < _QUIET or self._cards < cards_due
+        ):
+            before = self._listener.bytes_read
+            self._listen()
+            if self._listener.bytes_read != before:
+                last = clock.seconds
+
+
+class CountingShoe(EmulatedShoe):
+    """Knows how much it has sent, so that a step can end the moment that all of it has arrived."""
+
+    sent = 0
+
+    def send(self, data: bytes) -> None:
+        super().send(data)
+        self.sent += len(data)
+
+
+class EmulatedOperator:
+    def __init__(self, listener: ShoeListener, shoe: CountingShoe) -> None:
+        self._listener, self._shoe = listener, shoe
+        self.gone = False
+
+    def announce(self, title: str) -> None:
+        """Nobody is watching."""
+
+    def tell(self, message: str) -> None:
+        """Nobody is watching."""
+
+    def perform(self, action: Action) -> bool:
+        listener = self._listener
+        # The shoe's sending can wait on the listener, which reads and reconnects only while it is polled.
+        with ThreadPoolExecutor(1) as pool:
+            acting = pool.submit(self._act, action)
+            while not acting.done():
+                listener.poll(_EMULATOR_POLL)
+        acting.result()
+        listener.poll(0)
+        end = listener.clock.seconds + _EMULATOR_PATIENCE
+        while not self.gone and (listener.bytes_read < self._shoe.sent or not listener.connected):
+            listener.poll(_EMULATOR_POLL)
+            self.gone = listener.clock.seconds > end
+        return not self.gone
+
+    def did_as_asked(self, difference: str) -> bool | None:
+        return True
+
+    def _act(self, action: Action) -> None:
+        shoe = self._shoe
+        others: dict[str, Callable[[], object]] = {
+            "unreadable": shoe.unread,
+            "power": shoe.restart,
+            "idle": shoe.idle,
+        }
+        # A link that is down shows in the journal, and is judged from there.
+        with suppress(ConnectionError):
+            if action.kind in others:
+                others[action.kind]()
+            for card in action.cards:
+                shoe.draw(card, burn=action.burn, fast=action.fast)
+            shoe.flush()

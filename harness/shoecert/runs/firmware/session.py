@@ -1,0 +1,63 @@
+"""Takes an operator through the steps, and notes each boundary and answer in the journal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from shoecert.scenarios.firmware.actions import Action
+from shoecert.scenarios.firmware.forms import Check
+from shoecert.scenarios.firmware.selection import Planned
+from shoecert_drivers.journal import GAP, JournalWriter
+from shoecert_drivers.shoes.captures import SHOE
+from shoecert_drivers.shoes.detect import diagnose
+from shoecert_drivers.shoes.listener import ShoeListener
+from shoecert_drivers.shoes.protocols import ShoeProtocol
+
+from .judging import Judged, judge_scenario
+from .operators import Operator
+from .record import AS_ASKED, BEGIN, DONE, SKIPPED, SLIP, note, read_record
+
+
+class Session:
+    def __init__(
+        self,
+        planned: Sequence[Planned],
+        protocol: ShoeProtocol,
+        listener: ShoeListener,
+        operator: Operator,
+        journal: JournalWriter,
+        path: Path,
+    ) -> None:
+        self.planned = [each for each in planned if not each.not_applicable]
+        self._protocol, self._listener, self._operator = protocol, listener, operator
+        self._journal, self._path = journal, path
+        self._hopeless = False
+
+    def step(self, planned: Planned, place: int) -> Judged:
+        """Do one step, and say how the scenario stands after it."""
+        operator, step = self._operator, planned.steps[place]
+        if self._hopeless or operator.gone:
+            return Judged("not_run", "the run has ended")
+        if place == 0:
+            count = f"{self.planned.index(planned) + 1} of {len(self.planned)}"
+            operator.announce(f"{count}: {planned.scenario.name} ({', '.join(planned.scenario.clauses)})")
+            self._listener.poll(0)
+        if isinstance(step, Action):
+            note(self._journal, planned.number, place, BEGIN, planned.scenario.steps[place].text)
+            if not self._listener.connected:
+                self._journal.mark(SHOE, GAP, "the link to the shoe went down before the step")
+            note(self._journal, planned.number, place, DONE if operator.perform(step) else SKIPPED)
+        judged = self._judge(planned, place)
+        if isinstance(step, Check) and judged.status != "passed":
+            if wrong := diagnose(self._path, self._protocol):
+                self._hopeless, judged = True, Judged("not_run", wrong.rstrip("."))
+            elif judged.status == "not_run" and judged.breach:
+                if (answer := operator.did_as_asked(judged.breach.message)) is not None:
+                    note(self._journal, planned.number, place, AS_ASKED if answer else SLIP)
+                judged = self._judge(planned, place)
+        if judged.status != "passed" or place == len(planned.steps) - 1:
+            outcome = judged.status.replace("_", " ").capitalize()
+            operator.tell(f"{outcome}: {judged.message}." if judged.message else f"{outcome}.")
+        return judged
+
+    def _judge(self, planned: Planned, place: int) -> Judged:
+        return judge_scenario(planned, read_record(self._path)[planned.number], self._protocol, place + 1)

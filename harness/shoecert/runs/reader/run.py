@@ -1,0 +1,115 @@
+"""Runs a known pack through a shoe."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from shoecert.core.card_order import read_order, sorted_pack
+from shoecert.core.result import Result
+from shoecert.evidence.details import Details
+from shoecert.evidence.folder import evidence_folder
+from shoecert.evidence.shoe_input import ShoeSource, capture_shoe
+from shoecert_drivers.shoes.events import CardRead, ShoeEvent, count_cards
+from shoecert_drivers.shoes.listener import ShoeListener
+from shoecert_engine.cards import Card
+from shoecert_engine.errors import InputError
+
+from .judging import ShoeJob, judge_shoe
+
+SETTLE_SECONDS = 3.0
+"""How long to go on listening once the pack seems through, in case the reader has more to say."""
+_LONGER_IN_DOUBT = 5
+_MOST_DROPPED = 5
+
+
+@dataclass(frozen=True)
+class Pack:
+    decks: int = 1
+    order: str | None = None
+
+    def __post_init__(self) -> None:
+        path = Path(self.order or "")
+        if self.order and path.exists() and not (path.is_file() or path.is_dir()):
+            raise InputError(
+                f"--order {self.order} is a pipe, and the order is read more than once: save it to a file"
+            )
+
+    def cards(self) -> list[Card]:
+        return read_order(self.order, self.decks) if self.order else sorted_pack(self.decks)
+
+
+class _Finish:
+    """Knows when the pack is through, even if the reader has dropped a few of its cards."""
+
+    def __init__(self, cards: list[Card], in_order: bool, patience: float | None) -> None:
+        self._size = len(cards)
+        self._last = cards[-1] if in_order else None
+        self._last_has_a_twin = cards[-1] in cards[-2 * _MOST_DROPPED : -1]
+        self._wait = math.inf if patience is None else patience
+        self._count = 0
+        self._now, self._heard, self._just_heard = 0.0, 0.0, False
+
+    def hear(self, events: Sequence[ShoeEvent]) -> None:
+        self._count += count_cards(events)
+        self._just_heard = True
+        full = self._count >= self._size
+        ended = self._count >= self._size - _MOST_DROPPED and any(
+            isinstance(event, CardRead) and event.card == self._last for event in events
+        )
+        if (full and self._last is None) or (ended and (full or not self._last_has_a_twin)):
+            self._wait = min(self._wait, SETTLE_SECONDS)
+        elif full or ended:
+            # Cards may be left in the shoe, and a pause before one must not make it a drop.
+            self._wait = min(self._wait, SETTLE_SECONDS * _LONGER_IN_DOUBT)
+
+    def polled(self, listener: ShoeListener) -> None:
+        self._now = listener.clock.seconds
+        if self._just_heard:
+            self._heard, self._just_heard = self._now, False
+
+    def __call__(self) -> bool:
+        return self._now - self._heard >= self._wait
+
+
+def run_shoe_test(
+    source: ShoeSource,
+    pack: Pack,
+    *,
+    max_error_rate: float | None = None,
+    serial: str | None = None,
+    firmware: str | None = None,
+    out: Path | None = None,
+    details: Details | None = None,
+    patience: float | None = None,
+    on_events: Callable[[Sequence[ShoeEvent]], object] | None = None,
+) -> Result:
+    """With neither a count nor an idle time, a live run ends when the pack is through, or on Ctrl-C."""
+    finish = _Finish(pack.cards(), pack.order is not None, patience)
+
+    def hear(events: Sequence[ShoeEvent]) -> None:
+        finish.hear(events)
+        if on_events:
+            on_events(events)
+
+    bounded = source.count is not None or source.idle is not None
+    until = None if bounded else finish
+    source = replace(source, on_events=hear, on_poll=finish.polled, until=until, interrupt_ends=True)
+    with evidence_folder(out, details) as folder:
+        order = pack.order
+        if order is not None:
+            order = (
+                "sorted" if order.lower() == "sorted" else folder.relative(folder.take(Path(order), "order"))
+            )
+        job = ShoeJob(
+            shoe=capture_shoe(source, folder),
+            decks=pack.decks,
+            order=order,
+            count=source.count,
+            max_error_rate=max_error_rate,
+            serial=serial,
+            firmware=firmware,
+        )
+        result = judge_shoe(job, out or Path(), folder.findings_file)
+        folder.finish(result, None, job)
+    return result

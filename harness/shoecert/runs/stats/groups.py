@@ -1,0 +1,78 @@
+"""Each table, dealer and shoe by itself."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from shoecert.core.statistics import Group, GroupKind, rounded
+
+from .catalogue import COLUMNS, KIND_SHARE
+from .ledger import margin_of
+from .power import missing_tens
+from .sums import OBSERVED, Sums
+from .tally import GROUPS_SHOWN, Tally
+from .weighing import Level, Weighed
+
+_Member = tuple[str, str | None, Sums]
+
+
+@dataclass
+class Groups:
+    confidence: float
+    decks: int
+    decks_open: bool
+    shown: list[Group] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    rejected: Counter[str] = field(default_factory=Counter)
+    too_small: Counter[str] = field(default_factory=Counter)
+
+    def add_all(self, tally: Tally) -> None:
+        """A table or a dealer that has all the rounds is the whole, and is not tested twice."""
+        if len(tally.tables) > 1:
+            self.add("table", [(name, None, sums) for name, sums in tally.tables.items() if name is not None])
+        if len(tally.dealers) > 1:
+            self.add(
+                "dealer", [(name, None, sums) for name, sums in tally.dealers.items() if name is not None]
+            )
+        if shoes := len(tally.shoe_evidence):
+            odd = sorted(tally.odd_shoes, reverse=True)
+            self.add("shoe", [(name, table, sums) for _, _, table, name, sums in odd], shoes)
+            if self.rejected["shoe"] == GROUPS_SHOWN:
+                needed = self._level(shoes).needed
+                self.rejected["shoe"] = sum(evidence > needed for evidence in tally.shoe_evidence)
+
+    def add(self, kind: GroupKind, members: Sequence[_Member], count: int | None = None) -> None:
+        if not members:
+            return
+        self.counts[kind] = count or len(members)
+        level, ranked = self._level(self.counts[kind]), []
+        for name, table, sums in members:
+            weighed = Weighed(sums, level, with_return=kind != "shoe")
+            group = self._group(kind, name, table, weighed)
+            self.rejected[kind] += weighed.worst.status == "rejected"
+            self.too_small[kind] += not group.enough
+            ranked.append((weighed.nearness, group))
+        ranked.sort(key=lambda pair: pair[0], reverse=True)
+        self.shown += [group for _, group in ranked[:GROUPS_SHOWN]]
+
+    def _level(self, count: int) -> Level:
+        return Level(1 - self.confidence, KIND_SHARE / count, self.decks_open)
+
+    def _group(self, kind: GroupKind, name: str, table: str | None, weighed: Weighed) -> Group:
+        sums, tens = weighed.sums, missing_tens(weighed)
+        group = Group(
+            kind=kind,
+            name=name,
+            table=table,
+            rounds=sums.rounds,
+            cards=sums.cards,
+            enough=tens is not None and tens <= self.decks,
+            worst=weighed.worst.model_copy(update={"measures": []}) if weighed.worst.worst else None,
+        )
+        if sums.cards:
+            group.tens_percent = rounded(100 * sums.measures[OBSERVED, COLUMNS["tens"].start] / sums.cards, 2)
+        if staked := float(sums.staked):
+            group.actual_percent = rounded(100 + 100 * float(sums.net) / staked, 2)
+            group.expected_percent = rounded(100 + 100 * (float(sums.net) - sums.luck.total) / staked, 2)
+            group.margin_percent = rounded(100 * margin_of(sums.luck, self.confidence) / staked, 2)
+        return group

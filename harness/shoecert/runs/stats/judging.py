@@ -1,0 +1,142 @@
+"""The verdict of `stats`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from shoecert.core.profile import Profile
+from shoecert.core.progress import SILENT, Progress
+from shoecert.core.result import Finding, Result, decide
+from shoecert.core.statistics import ExactFigures, ReadingWorth, Statistics, rounded
+from shoecert.core.theory import NO_EFFECT, theory_of
+from shoecert_drivers.logs.records import LogEntry
+from shoecert_drivers.shoes.events import ShoeEvent
+
+from . import remarks
+from .catalogue import WHOLE_SHARE
+from .groups import Groups
+from .ledger import Ledger
+from .power import power_of
+from .reading import LogReader
+from .stretches import CaptureCutter, Stretch
+from .tally import Tally
+from .valuing import analysis_of
+from .weighing import Level, Weighed
+from .wording import NO_PROOF, power_line, rejection
+
+
+@dataclass(frozen=True)
+class Capture:
+    events: Iterable[Sequence[ShoeEvent]]
+    cards_per_shoe: int | None = None
+    burn_starts_shoe: bool = False
+
+
+def judge_statistics(
+    profile: Profile,
+    entries: Iterable[LogEntry] | None,
+    capture: Capture | None = None,
+    *,
+    confidence: float = 0.99,
+    any_ten: bool = False,
+    ignore_shuffles: bool = False,
+    readings: bool = False,
+    progress: Progress = SILENT,
+) -> Result:
+    """With both a log and a capture, the log is the whole and the capture one more group."""
+    rules, decks_open = profile.rules, "decks" in profile.open_settings
+    ledger = Ledger(analysis_of(rules).player_ev, confidence, rules.payout_unit)
+    groups = Groups(confidence, rules.decks, decks_open)
+    holes: list[str] = []
+    limits: list[str] = []
+
+    def tallied(stretches: Iterable[Stretch], *, of_capture: bool) -> Tally:
+        tally = Tally(rules, any_ten=any_ten and not of_capture, of_rounds=not of_capture)
+        for stretch in stretches:
+            tally.add(stretch)
+        tally.flush()
+        holes.extend(remarks.overdrawn(tally, profile, of_capture=of_capture))
+        limits.extend(remarks.card_limits(tally, of_capture=of_capture, ignore_shuffles=ignore_shuffles))
+        return tally
+
+    tallies = []
+    if entries is not None:
+        reader = LogReader(rules, ledger, ignore_shuffles)
+        with progress("rounds", None) as step:
+            tallies.append(tallied(reader.stretches(entries, step), of_capture=False))
+        holes[:0] = remarks.log_holes(reader)
+        limits += [remarks.NOT_AN_AUDIT, *remarks.log_limits(reader)]
+    if capture is not None:
+        cutter = CaptureCutter(capture.cards_per_shoe, capture.burn_starts_shoe)
+        tallies.append(tallied(cutter.stretches(capture.events), of_capture=True))
+        holes += remarks.capture_holes(cutter.counts)
+        limits.append(remarks.NO_ROUNDS if entries is None else remarks.SIDE_BY_SIDE)
+    main, *beside = tallies
+    groups.add_all(main)
+    groups.add("capture", [("capture", None, tally.whole) for tally in beside])
+    holes += ["The capture holds no card." for tally in beside if not tally.whole.cards]
+    whole = Weighed(main.whole, Level(1 - confidence, WHOLE_SHARE, decks_open))
+    statistics = Statistics(
+        confidence=confidence,
+        theory=_exact_figures(profile, readings, progress),
+        rounds=main.whole.rounds,
+        cards=main.whole.cards,
+        shoes=len(main.shoe_evidence),
+        returns=ledger.summary(),
+        tests=whole.outcomes,
+        groups=groups.shown,
+        group_counts=dict(groups.counts),
+        groups_rejected=dict(groups.rejected),
+        power=power_of(whole, rules.decks, len(main.shoe_evidence)),
+    )
+    findings = list(_findings(statistics))
+    holes += [*remarks.unresolved(statistics, profile), *([] if findings else remarks.too_little(statistics))]
+    verdict = decide(failed=bool(findings), checked=statistics.power.enough, unchecked=bool(holes))
+    passed = [f"{NO_PROOF} {power_line(statistics)}"] * (verdict == "PASS")
+    return Result(
+        verdict=verdict,
+        command="stats",
+        profile=profile.name,
+        statistics=statistics,
+        findings=findings,
+        findings_total=len(findings),
+        inconclusive=holes,
+        not_checked=[*holes, *passed, *remarks.small_groups(groups), *limits],
+        assumptions={
+            name: profile.values[name]
+            for name in profile.open_settings
+            if name in ("decks", "shuffle") or name not in NO_EFFECT
+        },
+        departures=[str(departure) for departure in profile.departures],
+    )
+
+
+def _exact_figures(profile: Profile, readings: bool, progress: Progress) -> ExactFigures:
+    analysis = analysis_of(profile.rules)
+    figures = ExactFigures(
+        rtp_percent=rounded(100 + 100 * analysis.player_ev, 4, 7),
+        blackjack_percent=rounded(100 * analysis.blackjack_chance),
+    )
+    if readings:
+        figures.readings = [
+            ReadingWorth(setting=each.setting, value=each.value, change_percent=rounded(each.change_percent))
+            for each in theory_of(profile, progress=progress).readings
+            if rounded(each.change_percent)
+        ]
+    return figures
+
+
+def _findings(statistics: Statistics) -> Iterator[Finding]:
+    for test in statistics.tests:
+        if test.status == "rejected":
+            yield Finding(kind="statistics", source=test.test, cause=test.title, message=rejection(test))
+    for group in statistics.groups:
+        if group.worst and group.worst.status == "rejected":
+            yield Finding(
+                kind="statistics",
+                table=group.name if group.kind == "table" else group.table,
+                shoe=group.name if group.kind == "shoe" else None,
+                dealer_id=group.name if group.kind == "dealer" else None,
+                source=f"{group.worst.test} by {group.kind}",
+                cause=group.worst.title,
+                message=rejection(group.worst, group),
+            )

@@ -1,0 +1,153 @@
+"""From a group's sums to the outcome of each test."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import exp, log, sqrt
+
+import numpy as np
+
+from shoecert.core.statistics import Measure, Outcome, rounded
+
+from .bounds import Floats, critical_sum, log_evidence
+from .catalogue import COLUMNS, RETURN, SUMMED, Test, share_of
+from .sums import ALLOWED, EXPECTED, OBSERVED, RESIDUAL, TRIALS, VARIANCE, Sums
+
+_LOST_DEVIATIONS = 8
+"""What was left out may have been left out for its cards. Each such round is allowed to have been this odd."""
+_SMALLEST_P = 1e-99
+_ONE_DECK_DRIFT = 1 / 51
+"""The most that dealing from one deck moves a trial, in standard deviations."""
+
+
+def _by_column(values: list[float] | list[bool]) -> Floats:
+    return np.repeat(np.array(values, float), [len(test.measures) for test in SUMMED])
+
+
+_LOG_SHARES = np.log(_by_column([share_of(t) / len(t.measures) / (2 - t.one_sided) for t in SUMMED]))
+_ONE_SIDED = _by_column([test.one_sided for test in SUMMED]) > 0
+_OF_HANDS = _by_column([test.of_hands for test in SUMMED])
+_FEELS_DECKS = _by_column([test.feels_decks for test in SUMMED])
+
+
+def _allowance(sums: Sums) -> Floats:
+    lost = sums.lost + sums.off_rule * _OF_HANDS
+    typical = np.sqrt(sums.measures[VARIANCE] / max(sums.rounds or sums.cards, 1))
+    allowed: Floats = sums.measures[ALLOWED] + _LOST_DEVIATIONS * lost * typical
+    return allowed
+
+
+def _sizes(sums: Sums) -> Floats:
+    sizes: Floats = np.where(_ONE_SIDED, sums.measures[RESIDUAL], np.abs(sums.measures[RESIDUAL]))
+    return sizes
+
+
+def _evidence(sums: Sums) -> Floats:
+    return log_evidence(_sizes(sums) - _allowance(sums), sums.measures[VARIANCE]) + _LOG_SHARES
+
+
+def strongest_evidence(sums: Sums) -> float:
+    """Minus the logarithm of the least p, corrected for the group's own tests."""
+    return float(_evidence(sums).max())
+
+
+@dataclass(frozen=True)
+class Level:
+    """How strictly one group is held."""
+
+    alpha: float
+    share: float
+    decks_open: bool = False
+
+    @property
+    def needed(self) -> float:
+        return -log(self.alpha * self.share)
+
+    def limits(self, variance: Floats, columns: slice = slice(None)) -> Floats:
+        """For each measure, the sum that rejects, before any allowance."""
+        return critical_sum(variance, self.needed - _LOG_SHARES[columns])
+
+    def p(self, evidence: float) -> float:
+        return rounded(max(exp(min(-evidence - log(self.share), 0)), _SMALLEST_P), 120, 3)
+
+
+class Weighed:
+    def __init__(self, sums: Sums, level: Level, *, with_return: bool = True) -> None:
+        self.sums, self.level = sums, level
+        self.limits = level.limits(sums.measures[VARIANCE]) + _allowance(sums)
+        self.return_limit = self._return_allowance() + sqrt(
+            2 * (level.needed - log(share_of(RETURN) / 2)) * sums.level_luck.variance
+        )
+        ranked = [*self._summed(), *([self._return()] if with_return else [])]
+        self.outcomes = [outcome for _, outcome in ranked]
+        self.nearness, self.worst = max(ranked, key=lambda pair: pair[0])
+
+    def _summed(self) -> Iterator[tuple[tuple[bool, float], Outcome]]:
+        rows, sizes, evidence = self.sums.measures, _sizes(self.sums), _evidence(self.sums)
+        excuse = (
+            _FEELS_DECKS * self.level.decks_open * _ONE_DECK_DRIFT * np.sqrt(rows[TRIALS] * rows[VARIANCE])
+        )
+        excuse += (rows[RESIDUAL] < 0) * np.maximum(-self.sums.if_unshuffled, 0)
+        nearness = np.round(sizes / self.limits, 6)
+        for test in SUMMED:
+            named = enumerate(test.measures, COLUMNS[test.name].start)
+            measures = {at: self._measure(test, name, at) for at, name in named if rows[VARIANCE, at] > 1e-9}
+            if not measures:
+                yield _not_run(test)
+                continue
+            worst = max(measures, key=lambda at: nearness[at])
+            proven = any(sizes[at] - excuse[at] > self.limits[at] for at in measures)
+            p = self.level.p(max(evidence[at] for at in measures))
+            yield _outcome(test, float(nearness[worst]), proven, p, measures[worst], [*measures.values()])
+
+    def _measure(self, test: Test, name: str, column: int) -> Measure:
+        rows = self.sums.measures[:, column]
+        deviation = sqrt(rows[VARIANCE])
+        return Measure(
+            name=name,
+            trials=round(rows[TRIALS]),
+            observed=round(rows[OBSERVED]) if test.counts else None,
+            expected=rounded(rows[EXPECTED], 2, 9) if test.counts else None,
+            deviation=rounded(rows[RESIDUAL] / deviation, 2),
+            limit=rounded(self.limits[column] / deviation, 2),
+        )
+
+    def _return_allowance(self) -> float:
+        sums = self.sums
+        typical = sqrt(sums.level_luck.variance / max(sums.valued, 1))
+        return sums.allowed_luck + _LOST_DEVIATIONS * (sums.lost + sums.off_rule) * typical
+
+    def _return(self) -> tuple[tuple[bool, float], Outcome]:
+        """Stakes have no bound, so this is a self-normalised sum, with twice exp(-z²/2) for its two tails."""
+        luck = self.sums.level_luck
+        if not luck.variance:
+            return _not_run(RETURN)
+        size, deviation = abs(luck.total), sqrt(luck.variance)
+        beyond = max(size - self._return_allowance(), 0) / deviation
+        measure = Measure(
+            name=RETURN.measures[0],
+            trials=self.sums.valued,
+            deviation=rounded(luck.total / deviation, 2),
+            limit=rounded(self.return_limit / deviation, 2),
+        )
+        proven = (
+            size - self.level.decks_open * _ONE_DECK_DRIFT / 2 * self.sums.level_stakes > self.return_limit
+        )
+        p = self.level.p(beyond**2 / 2 + log(share_of(RETURN) / 2))
+        return _outcome(RETURN, round(size / self.return_limit, 6), proven, p, measure, [measure])
+
+
+def _not_run(test: Test) -> tuple[tuple[bool, float], Outcome]:
+    return (False, -np.inf), Outcome(test=test.name, title=test.title, status="not_run")
+
+
+def _outcome(
+    test: Test, nearness: float, proven: bool, p: float, worst: Measure, measures: list[Measure]
+) -> tuple[tuple[bool, float], Outcome]:
+    return (proven, nearness), Outcome(
+        test=test.name,
+        title=test.title,
+        status="rejected" if proven else "unresolved" if nearness > 1 else "fits",
+        p=p,
+        worst=worst,
+        measures=measures,
+    )

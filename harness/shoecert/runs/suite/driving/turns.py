@@ -1,0 +1,89 @@
+"""Compares a table's turns and refusals with the engine's."""
+
+from shoecert.judge.difference import Difference
+from shoecert.judge.rounds.logged_party import described
+from shoecert_drivers.tables.replies import Reply, TurnReply
+from shoecert_engine.decisions import refusal
+from shoecert_engine.hands import ACTIONS, DECLINE, HIT, INSURE, STAND
+from shoecert_engine.round import INSURANCE_OFFER, Round
+
+ACTION_TOPICS = {"split": "split-pair", INSURE: "insurance-offer", DECLINE: "insurance-offer"}
+
+
+def turn_difference(engine: Round, reply: Reply) -> Difference | None:
+    """`engine` has made the same moves as the table, whose reply holds a turn or the round."""
+    due, told = engine.turn, reply.turn
+    if due is None and told is None:
+        return None
+    if due is not None and told is not None and (due.seat, due.hand) == (told.seat, told.hand):
+        return None if set(due.offered) == set(told.offered) else _offers_differ(engine, told)
+    if told is not None and (ended := _asked_when_ended(engine, told)):
+        return ended
+    assert due is not None
+    hand = _hand(engine, due.seat, due.hand)
+    asked = f"asked seat {told.seat}, hand {told.hand}" if told else "ended the round"
+    if due.offered == INSURANCE_OFFER:
+        topic, cause, what = "insurance-offer", "insurance not offered under an ace", "the offer of insurance"
+    elif told is None and engine.deal.dealer.blackjack:
+        topic, cause, what = "peek", "a round ended by a peek that the rules do not have", "a decision"
+    else:
+        topic = "seat-order" if told and told.seat != due.seat else "ace" if "A" in hand else HIT
+        cause, what = "a hand that was not asked in its turn", "a decision"
+    text = f"{hand} was due {what}, but the table {asked}"
+    return Difference("decision", topic, cause, text, ", ".join(due.offered), "not asked", due.seat, due.hand)
+
+
+def _hand(engine: Round, seat: int, place: int) -> str:
+    return f"{described(engine.seat(seat).hands[place - 1])} against {engine.deal.dealer.cards[0]}"
+
+
+def _offers_differ(engine: Round, told: TurnReply) -> Difference:
+    due = engine.turn
+    assert due is not None
+    hand = _hand(engine, due.seat, due.hand)
+    extra = [action for action in told.offered if action not in due.offered]
+    missing = [action for action in due.offered if action not in told.offered]
+    if due.offered == INSURANCE_OFFER and missing:
+        topic, cause = "insurance-offer", "insurance not offered under an ace"
+        text = (
+            f"{hand} was due the offer of insurance, but was offered {', '.join(told.offered) or 'nothing'}"
+        )
+    elif extra:
+        refused = engine.refusal(extra[0])
+        assert refused is not None
+        known = extra[0] in ACTIONS
+        topic, cause = (
+            refused.topic,
+            f"{extra[0]} offered, but {refused.reason}" if known else "an unknown offer",
+        )
+        text = f"{hand} was offered {extra[0][:40]}, but {refused.reason}"
+    else:
+        topic, cause = ACTION_TOPICS.get(missing[0], missing[0]), f"{missing[0]} not offered when due"
+        text = f"{hand} was due the offer to {' and '.join(missing)}, but did not get it"
+    return Difference(
+        "decision", topic, cause, text, ", ".join(due.offered), ", ".join(told.offered), due.seat, due.hand
+    )
+
+
+def _asked_when_ended(engine: Round, told: TurnReply) -> Difference | None:
+    seat = next((seat for seat in engine.deal.seats if seat.number == told.seat), None)
+    offered = ", ".join(told.offered)
+    if seat is None or not 1 <= told.hand <= len(seat.hands):
+        topic, hand, reason = "seat-order", f"hand {told.hand}", "there is no such hand in play"
+    elif set(told.offered) == set(INSURANCE_OFFER) and engine.deal.dealer.cards[0][0] != "A":
+        topic, hand, reason = "insurance-offer", _hand(engine, told.seat, told.hand), "no ace is up"
+    elif len(seat.hands[told.hand - 1].cards) > 1 and (
+        refused := refusal(engine.rules, seat, seat.hands[told.hand - 1], STAND)
+        or refusal(engine.rules, seat, seat.hands[told.hand - 1], HIT)
+    ):
+        if engine.turn is not None and engine.turn.offered == INSURANCE_OFFER:
+            return None
+        topic, hand, reason = refused.topic, _hand(engine, told.seat, told.hand), refused.reason
+    elif engine.turn is None:
+        topic, hand, reason = "dealer-turn", _hand(engine, told.seat, told.hand), "the round is over"
+    else:
+        return None
+    text = f"{hand} was offered {offered}, but {reason}"
+    return Difference(
+        "decision", topic, f"a hand was asked, but {reason}", text, "no turn", offered, told.seat, told.hand
+    )

@@ -1,0 +1,141 @@
+"""Runs the suite on the engine, and on a table if one is named."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shoecert.core.profile import Profile, built_in_profiles, load_profile
+from shoecert.core.progress import SILENT, Progress
+from shoecert.core.result import Result
+from shoecert.evidence.details import Details
+from shoecert.evidence.folder import EvidenceFolder, evidence_folder
+from shoecert.judge.recorded import binding_limits
+from shoecert.scenarios.features import built_in_features
+from shoecert.scenarios.lint import problems
+from shoecert.scenarios.pytest_run import run_with_pytest
+from shoecert.scenarios.selection import for_a_table, prove, select
+from shoecert_drivers.journal import JournalWriter
+from shoecert_drivers.shoes.protocols import ShoeProtocol
+from shoecert_drivers.tables.link import open_table
+from shoecert_drivers.tables.simulated import SimulatedTable
+from shoecert_engine.errors import InputError
+
+from .driving.compare import Origin, judge_episode
+from .driving.played_shoe import played_shoe
+from .driving.player import episodes_of
+from .driving.session import InProcess, Link, Session
+from .driving.stakes import within_limits
+from .exploring import play_generated, shrunk_scenarios
+from .inputs import SpecJob
+from .judging import judge_suite
+
+STDERR, NEW_SCENARIOS = "table-stderr.txt", "explored.feature"
+
+
+@dataclass(frozen=True)
+class SuiteOptions:
+    features: Sequence[Path] = field(default_factory=built_in_features)
+    tags: str | None = None
+    table: str | None = None
+    timeout: float = 10
+    explore: int = 0
+    seed: int | None = None
+    play_shoe: tuple[str, ShoeProtocol] | None = None
+    details: Details | None = None
+
+
+def run_suite(
+    profile: Profile, options: SuiteOptions, out: Path | None = None, progress: Progress = SILENT
+) -> Result:
+    _lint(options.features, profile)
+    with evidence_folder(out, options.details) as folder, ExitStack() as stack:
+        features = [folder.take_features(path) for path in options.features]
+        scenarios = select(features, profile, options.tags)
+        job = SpecJob(
+            features=[folder.relative(path) for path in features],
+            tags=options.tags,
+            table=options.table,
+            explore=options.explore,
+            seed=secrets.randbelow(10**6) if options.explore and options.seed is None else options.seed,
+            played_shoe=options.play_shoe[1].name if options.play_shoe else None,
+        )
+        # The table is opened first, so that a wrong address is told at once.
+        session = stack.enter_context(_session(profile, options, job, folder))
+        with progress("scenarios on the engine", len(scenarios)) as step:
+            proven = prove(scenarios, profile, run_with_pytest(scenarios, profile, step))
+        if job.table:
+            proven = for_a_table(proven)
+        if session is not None:
+            session.greet()
+            limits = binding_limits(profile)
+            with progress("on the table", len(proven) * bool(job.table) + job.explore) as step:
+                for number, each in enumerate(proven if job.table else ()):
+                    for place, episode in enumerate(episodes_of(each.script) if each.script else ()):
+                        round_id = f"{number + 1}.{place + 1}" if place else str(number + 1)
+                        session.play(within_limits(episode, limits), round_id, number)
+                    step()
+                play_generated(session, profile.rules, job, step)
+            last = session.last_played
+            if last and not judge_episode(profile.rules, last, Origin(None, "")).kept_in_step:
+                session.await_overdue_reply()
+        result, table = judge_suite(job, out or Path(), profile, proven, folder.findings_file)
+        if session is not None and table.explored_failures:
+            as_read = profile.rules.changed(**result.unresolved)
+            result.new_scenarios = shrunk_scenarios(session, profile, as_read, job, table.explored_failures)
+            folder.write(NEW_SCENARIOS, result.new_scenarios)
+        stack.close()
+        result.table_stderr = _last_words(folder.path) if table.lost else None
+        folder.finish(result, profile, job)
+    return result
+
+
+def judge_again(job: SpecJob, folder: Path, profile: Profile, findings_file: Path) -> Result:
+    """The result of a stored run. The scenarios run on the engine, and the transcript speaks for the table."""
+    proven = prove(select([folder / each for each in job.features], profile, job.tags), profile)
+    result, table = judge_suite(
+        job, folder, profile, for_a_table(proven) if job.table else proven, findings_file
+    )
+    if (folder / NEW_SCENARIOS).exists():
+        result.new_scenarios = (folder / NEW_SCENARIOS).read_bytes().decode()[:-1]
+    result.table_stderr = _last_words(folder) if table.lost else None
+    return result
+
+
+def _last_words(folder: Path) -> str | None:
+    stderr = folder / STDERR
+    return (stderr.read_bytes()[-4000:].decode("utf-8", "replace") or None) if stderr.exists() else None
+
+
+def _lint(features: Sequence[Path], profile: Profile) -> None:
+    if list(features) == built_in_features():
+        return
+    found = problems(list(features), [profile, *map(load_profile, built_in_profiles())])
+    if found:
+        more = f" ({len(found) - 1} more; see shoecert spec lint)" if len(found) > 1 else ""
+        raise InputError(f"{found[0]}{more}")
+
+
+@contextmanager
+def _session(
+    profile: Profile, options: SuiteOptions, job: SpecJob, folder: EvidenceFolder
+) -> Iterator[Session | None]:
+    if options.table is None and not options.explore:
+        yield None
+        return
+    with ExitStack() as stack:
+        shoe = (
+            stack.enter_context(played_shoe(*options.play_shoe, options.timeout))
+            if options.play_shoe
+            else None
+        )
+        if options.table is None:
+            # With no table to explore, the engine meets the implementation that was written apart from it.
+            link: Link = InProcess(SimulatedTable(profile.values))
+        else:
+            opened = open_table(options.table, timeout=options.timeout, stderr_path=folder.path / STDERR)
+            link = stack.enter_context(opened)
+        path = folder.new_input("table.journal")
+        job.transcript = folder.relative(path)
+        yield Session(link, stack.enter_context(JournalWriter.create(path, {"table": options.table})), shoe)

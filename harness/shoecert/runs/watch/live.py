@@ -1,0 +1,114 @@
+"""Provisional verdicts, as soon as a round's evidence is in. The final one is an audit of the recording."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from shoecert.core.profile import Profile
+from shoecert.core.result import Verdict, decide
+from shoecert.judge.judge import Judge
+from shoecert.judge.readings.search import could_be_a_reading
+from shoecert.judge.recorded import RecordedPlay, binding_limits
+from shoecert.judge.shoe.aligner import Aligner
+from shoecert.judge.tally import finding_fields
+from shoecert.judge.verdict import FAILED, PASSED, UNCHECKED, RoundVerdict
+from shoecert_drivers.logs.records import LogEntry
+from shoecert_drivers.shoes.events import ShoeEvent
+
+IN_DOUBT = "in doubt"
+
+
+@dataclass(frozen=True)
+class News:
+    """What is now known of a round. A later one for the same round replaces it."""
+
+    verdict: RoundVerdict
+    status: str
+    lines: tuple[str, ...] = ()
+
+
+class LiveJudge:
+    def __init__(self, profile: Profile, *, with_shoe: bool) -> None:
+        self.profile = profile
+        self.counts: Counter[str] = Counter()
+        self.covered: set[str] = set()
+        self.rounds = 0
+        self._aligner = Aligner(eager=True) if with_shoe else None
+        self._judge = Judge(profile.rules, binding_limits(profile), self._aligner)
+        self._evidence = RecordedPlay(tuple, None, binding_limits(profile))
+        self._told: dict[int, tuple[str, int]] = {}
+        """For each round that is not final: its status, and how many differences have been told."""
+        self._mendable: dict[frozenset[str], bool] = {}
+
+    @property
+    def verdict(self) -> Verdict:
+        doubts = self.counts[UNCHECKED] + self.counts[IN_DOUBT]
+        return decide(failed=self.counts[FAILED] > 0, checked=self.counts[PASSED] > 0, unchecked=doubts > 0)
+
+    @property
+    def rounds_waiting(self) -> int:
+        """Logged rounds whose cards the shoe has yet to account for."""
+        return len(self._aligner.pending) if self._aligner else 0
+
+    @property
+    def cards_waiting(self) -> int:
+        """Cards out of the shoe that belong to no settled round."""
+        return max(self._aligner.tape.end - self._aligner.position, 0) if self._aligner else 0
+
+    @property
+    def cards_beyond_log(self) -> int:
+        """Those of them that the waiting rounds cannot account for either."""
+        pending = self._aligner.pending if self._aligner else ()
+        return self.cards_waiting - sum(len(w.codes) + (w.burned or 0) for _, w in pending if w)
+
+    def add_round(self, entry: LogEntry) -> Iterator[News]:
+        self.rounds += 1
+        yield from self._news(self._judge.add_round(entry))
+        if self._aligner and self._aligner.pending and self._aligner.pending[-1][0].differences:
+            # Wrong money is known without the shoe.
+            yield from self._tell(self._aligner.pending[-1][0])
+
+    def add_shoe(self, events: Sequence[ShoeEvent] | None) -> Iterator[News]:
+        if self._aligner:
+            yield from self._news(self._judge.add_shoe_events(events))
+
+    def _news(self, final: Iterable[RoundVerdict]) -> Iterator[News]:
+        for verdict in final:
+            yield from self._tell(verdict)
+            del self._told[id(verdict)]
+        if self._aligner is None:
+            return
+        if self._aligner.last is not None:
+            yield from self._tell(self._aligner.last)
+        if (stuck := self._aligner.disputed) is not None and id(stuck) not in self._told:
+            self._told[id(stuck)] = IN_DOUBT, 0
+            self.counts[IN_DOUBT] += 1
+            yield News(
+                stuck, IN_DOUBT, ("the shoe and the log differ so far; the next rounds will show where",)
+            )
+
+    def _tell(self, verdict: RoundVerdict) -> Iterator[News]:
+        status = verdict.status
+        if status == FAILED and self._another_reading_fits(verdict):
+            status = IN_DOUBT
+        before, told = self._told.get(id(verdict), (None, 0))
+        if (before, told) == (status, len(verdict.differences)):
+            return
+        self._told[id(verdict)] = status, len(verdict.differences)
+        if before is not None:
+            self.counts[before] -= 1
+        self.counts[status] += 1
+        if status == PASSED and verdict.replay:
+            topics = self.profile.topics
+            self.covered.update(clause for topic in verdict.replay.arose for clause in topics.get(topic, ()))
+        lines = [finding_fields(self.profile, verdict, d)["message"] for d in verdict.differences[told:]]
+        if status == IN_DOUBT:
+            lines.append("another reading of an open setting may explain this")
+        yield News(verdict, status, (*lines, *filter(None, [verdict.unchecked])))
+
+    def _another_reading_fits(self, verdict: RoundVerdict) -> bool:
+        causes = frozenset(difference.cause for difference in verdict.differences)
+        if self._mendable.get(causes) is not False or not self.counts[FAILED]:
+            fits = could_be_a_reading(self._evidence, self.profile.rules, self.profile.open_settings, verdict)
+            self._mendable[causes] = fits
+        return self._mendable[causes]

@@ -1,0 +1,209 @@
+"""Judges rounds against the plan that they were stacked from."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from shoecert.core.result import ScenarioResult, ScenarioStatus
+from shoecert.judge.difference import Difference
+from shoecert.judge.evidence import Remarks
+from shoecert.judge.recorded import SAME_READER, RecordedPlay
+from shoecert.judge.rounds.pack import TOO_MANY_COPIES
+from shoecert.judge.verdict import UNPROVEN_KINDS, VOID, RoundVerdict
+from shoecert.scenarios.planning.model import Plan, PlannedRound
+from shoecert_drivers.logs.records import RoundRecord, SeatRecord
+from shoecert_drivers.shoes.events import CardRead
+from shoecert_engine.cards import Card, same_card
+from shoecert_engine.hands import DECLINE, INSURE, STAND
+from shoecert_engine.money import format_amount, parse_amount
+from shoecert_engine.settings import Rules
+
+from .stack import Mismatch
+
+NEVER_PLAYED, WAS_VOID = "it was never played", "the round was void"
+_RANK: dict[ScenarioStatus, int] = {"not_run": 0, "passed": 1, "failed": 2}
+
+
+class Matcher:
+    """Tells which planned round a logged one is. Tables number their rounds as they like."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._rounds = plan.rounds
+        self.next = 0
+
+    def match(self, record: RoundRecord) -> PlannedRound | None:
+        cards, seats = record.cards, {seat.seat for seat in record.seats}
+        if not cards:
+            # Only its number can tie a round with no cards to the plan, as when the operator skips one.
+            upcoming = self._rounds[self.next] if self.next < len(self._rounds) else None
+            if record.void is None or upcoming is None or upcoming.round != record.round:
+                return None
+            self.next += 1
+            return upcoming
+
+        def likeness(place: int) -> float:
+            planned = self._rounds[place]
+            packet = planned.cards[: len(cards)]
+            if min(map(len, cards)) == 1:
+                shared = Counter(card[0] for card in cards) & Counter(card[0] for card in packet)
+            else:
+                shared = Counter(cards) & Counter(packet)
+            same_seats = seats == {bet.seat for bet in planned.bets}
+            hints = 0.3 * (place == self.next) + 0.2 * (planned.round == record.round) + 0.1 * same_seats
+            return shared.total() / len(cards) + hints
+
+        place = max(range(len(self._rounds)), key=likeness)
+        if likeness(place) < 0.6:
+            return None
+        self.next = place + 1
+        return self._rounds[place]
+
+
+def stack_slip(planned: PlannedRound, drawn: Sequence[Card]) -> str | None:
+    for position, (card, due) in enumerate(zip(drawn, planned.cards, strict=False), 1):
+        if card != "??" and not same_card(card, due):
+            return f"card {position} of packet {planned.round} came as {card}, and the plan has {due}"
+    return None
+
+
+def script_slip(planned: PlannedRound, record: RoundRecord) -> str | None:
+    """How the people at the seats strayed from the script, if they did."""
+    seats, bets = {seat.seat: seat for seat in record.seats}, {bet.seat: bet.stake for bet in planned.bets}
+    if seats.keys() != bets.keys():
+        return f"seats {_named(sorted(seats))} played, and the plan has {_named(sorted(bets))}"
+    for number, seat in seats.items():
+        if seat.stake != parse_amount(bets[number]):
+            return f"seat {number} staked {format_amount(seat.stake)}, and the plan has {bets[number]}"
+        due = [
+            turn.action
+            for turn in planned.actions
+            if turn.seat == number and turn.action not in (STAND, DECLINE)
+        ]
+        if (made := _decisions(seat)) != due:
+            slip = (
+                f"seat {number} played {_named(made or [STAND])}, and the plan has {_named(due or [STAND])}"
+            )
+            return f"{slip} (or the table ended the hand too soon)" if len(made) < len(due) else slip
+    return None
+
+
+def _decisions(seat: SeatRecord) -> list[str]:
+    taken = [action for hand in seat.hands for action in hand.actions if action != STAND]
+    return [INSURE, *taken] if seat.insurance else taken
+
+
+def _named(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items)) or "none"
+
+
+@dataclass
+class PlannedPlay(RecordedPlay):
+    plan: Plan = field(kw_only=True)
+    answers: Sequence[Mismatch] = ()
+    planned_as: dict[str, PlannedRound] = field(default_factory=dict)
+    """The planned round that each logged one is, by its source."""
+
+    def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
+        matcher = Matcher(self.plan)
+        unblamed = [answer for answer in self.answers if answer.reader_failed]
+        for verdict in super().judge(rules, remarks):
+            # A stacked shoe is no fair pack, and one wrong card in it would be blamed on a later round.
+            verdict.differences[:] = [d for d in verdict.differences if d.cause != TOO_MANY_COPIES]
+            if isinstance(verdict.entry, RoundRecord) and (planned := matcher.match(verdict.entry)):
+                self.planned_as[verdict.entry.source] = planned
+                self._hold_to_plan(verdict, verdict.entry, planned)
+                verdict.differences += [
+                    _misread(answer) for answer in unblamed if answer.round == planned.round
+                ]
+                unblamed = [answer for answer in unblamed if answer.round != planned.round]
+            yield verdict
+        for answer in unblamed:
+            yield RoundVerdict(
+                RoundRecord(answer.round, [], [], f"packet {answer.round}"), None, [_misread(answer)]
+            )
+        remarks.not_checked = [line for line in remarks.not_checked if line != SAME_READER]
+
+    def _hold_to_plan(self, verdict: RoundVerdict, record: RoundRecord, planned: PlannedRound) -> None:
+        assert verdict.replay is not None
+        if verdict.status == VOID:
+            return
+        drawn = verdict.read or verdict.replay.cards
+        if self.events is not None and not verdict.witnessed:
+            slip: str | None = verdict.unchecked or "its cards were not found in the shoe's stream"
+        else:
+            slip = stack_slip(planned, drawn) if verdict.read or verdict.replay.in_order else None
+        if slip:
+            # Either the stack or the reader is at fault, and only the operator can say which.
+            verdict.differences[:] = [d for d in verdict.differences if d.kind != "shoe"]
+        if slip := slip or self._repeat_at_an_edge(planned, drawn) or script_slip(planned, record):
+            verdict.unchecked = verdict.unchecked or f"not run, because {slip}"
+
+    @cached_property
+    def _dealt(self) -> str:
+        events = (event for batch in (self.events() if self.events else ()) for event in batch)
+        return " ".join(event.card for event in events if isinstance(event, CardRead) and not event.burn)
+
+    def _repeat_at_an_edge(self, planned: PlannedRound, drawn: Sequence[Card]) -> str | None:
+        """Cards between rounds are taken for spares, which would hide a first or last card read twice."""
+        if not drawn or min(map(len, drawn)) == 1:
+            return None
+        rounds, place = self.plan.rounds, self.plan.rounds.index(planned)
+        earlier = [card for r in rounds[max(place - 1, 0) : place] for card in r.cards[(r.used or 1) - 1 :]]
+        later = [*planned.cards[len(drawn) :], *(r.cards[0] for r in rounds[place + 1 : place + 2])]
+        edges = ((drawn[0], [drawn[0], *drawn], earlier), (drawn[-1], [*drawn, drawn[-1]], later))
+        for card, repeated, neighbours in edges:
+            if " ".join(repeated) in self._dealt and not any(same_card(card, each) for each in neighbours):
+                return f"the shoe reported {card} twice running, and packet {planned.round} has it once there"
+        return None
+
+
+def _misread(answer: Mismatch) -> Difference:
+    text = f"the operator saw {answer.physical} as card {answer.position}, but the shoe read {answer.read}"
+    return Difference("shoe", None, "a card that the reader misread", text, answer.physical, answer.read)
+
+
+class ScenarioTally:
+    """What became of each planned scenario. Of several tries at a round, a failure counts, then a pass."""
+
+    def __init__(self, play: PlannedPlay) -> None:
+        self._play = play
+        self._verdicts: dict[str, RoundVerdict] = {}
+
+    def note(self, verdict: RoundVerdict) -> None:
+        if verdict.entry.source in self._play.planned_as:
+            self._verdicts[verdict.entry.source] = verdict
+
+    def unplayed(self) -> list[str]:
+        played = {
+            self._play.planned_as[source].round for source, v in self._verdicts.items() if v.status != VOID
+        }
+        return [planned.round for planned in self._play.plan.rounds if planned.round not in played]
+
+    def results(self) -> list[ScenarioResult]:
+        results = []
+        for planned in self._play.plan.rounds:
+            tries = [v for source, v in self._verdicts.items() if self._play.planned_as[source] is planned]
+            for scenario in planned.scenarios:
+                outcomes = [_outcome(verdict, scenario.seats) for verdict in tries]
+                status, why = max(outcomes, key=lambda o: _RANK[o[0]], default=("not_run", NEVER_PLAYED))
+                message = f"round {planned.round}" + (f": {why}" if why else "")
+                results.append(
+                    ScenarioResult(
+                        name=scenario.name,
+                        source=scenario.source,
+                        clauses=tuple(scenario.clauses),
+                        status=status,
+                        message=message,
+                    )
+                )
+        return results
+
+
+def _outcome(verdict: RoundVerdict, seats: Sequence[int]) -> tuple[ScenarioStatus, str]:
+    if verdict.unchecked or verdict.status == VOID:
+        return "not_run", verdict.unchecked or WAS_VOID
+    own = [difference for difference in verdict.differences if difference.seat in (None, *seats)]
+    if proven := [difference for difference in own if difference.kind not in UNPROVEN_KINDS]:
+        return "failed", proven[0].text
+    return ("not_run", own[0].text) if own else ("passed", "")

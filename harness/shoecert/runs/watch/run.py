@@ -1,0 +1,176 @@
+"""The loop of a watch."""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from shoecert.cli.views.watch import WatchView
+from shoecert.core.profile import Profile
+from shoecert.core.result import Result
+from shoecert.evidence.folder import evidence_folder
+from shoecert.judge.verdict import FAILED, UNCHECKED
+from shoecert_drivers.logs.jsonl import parse_line
+from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
+from shoecert_drivers.shoes.events import ShoeEvent, count_cards
+from shoecert_engine.errors import InputError
+
+from .guide import Guide
+from .judging import judge_watch
+from .live import LiveJudge, News
+from .recording import Recording, WatchOptions
+from .streams import Streams
+from .typed_rounds import enter_round
+
+LAG_SECONDS = 10.0
+"""How long one stream is waited for, in silence, once the other has reached the end of a bounded watch."""
+
+_TICK_SECONDS = 0.05
+_REPEAT_SECONDS = 0.3
+"""How long the shoe is given to report the last card a second time."""
+_CARDS_TO_PLACE_A_ROUND = 64
+"""With this many after it, more cards say nothing new about a round in doubt."""
+
+
+def watch(profile: Profile, options: WatchOptions, out: Path, view: WatchView) -> Result:
+    """Ctrl-C is a normal end."""
+    with evidence_folder(out, options.details, resume=options.resume) as folder:
+        with ExitStack() as stack:
+            recording = Recording(options, profile, folder, stack)
+            watching = _Watch(profile, options, recording, view)
+            with suppress(KeyboardInterrupt):
+                watching.run()
+            if recording.listener:
+                recording.listener.finish("the watch ended")
+        recording.write_log(watching.last_round)
+        result = judge_watch(recording.job, out, profile, folder.findings_file)
+        folder.finish(result, profile, recording.job)
+    return result
+
+
+class _Watch:
+    def __init__(
+        self, profile: Profile, options: WatchOptions, recording: Recording, view: WatchView
+    ) -> None:
+        self._options, self._recording, self._view = options, recording, view
+        plan, shoe = recording.plan, recording.job.audit.shoe
+        # With a plan the cards are followed along the stack, spares and all, and not along the log.
+        self._live = LiveJudge(profile, with_shoe=shoe is not None and plan is None)
+        self._guide = Guide(plan, view.alert, view.ask if view.can_ask else None) if plan else None
+        self._name = Path(recording.job.audit.logs[0]).name
+        self._lines = self._cards = self._cards_logged = 0
+        self.last_round = options.rounds
+        """How many rounds the watch is of, once that is known."""
+        self._log_was_through = False
+        self._shoe_ended = shoe is None
+
+    def run(self) -> None:
+        recording, listener = self._recording, self._recording.listener
+        if self._options.resume:
+            self._catch_up()
+        capture = None if listener or self._shoe_ended else recording.events()
+        with (
+            Streams(recording.feed, listener, capture, recording.journal) as streams,
+            self._view.showing(self._live, self._guide, streams),
+        ):
+            while not self._done(streams):
+                self._step(streams)
+
+    def _catch_up(self) -> None:
+        with self._view.silenced():
+            for events in self._recording.events() if self._recording.listener else ():
+                self._hear(events)
+            self._read(self._recording.lines(complete_only=True))
+        if self._guide:
+            self._guide.forget_questions()
+        self._view.note(f"Resumed after {self._live.rounds:,} rounds and {self._cards:,} cards.")
+
+    def _step(self, streams: Streams) -> None:
+        guide, journal = self._guide, self._recording.journal
+        if guide:
+            self._view.prompt(guide.upcoming)
+        if guide and guide.upcoming and self._recording.job.typed:
+            with self._view.paused():
+                record = enter_round(
+                    guide.upcoming, self._live.profile, journal, self._view.ask, self._view.note
+                )
+            self._read([json.dumps(record)])
+        arrival = streams.next(_TICK_SECONDS)
+        while arrival:
+            self._hear(arrival.events)
+            self._read(arrival.lines)
+            if arrival.shoe_ended:
+                self._shoe_ended = True
+                self._tell(self._live.add_shoe(None))
+            # Typing a round takes long, and its cards have piled up meanwhile.
+            arrival = streams.next(0) if self._recording.job.typed else None
+        if guide and guide.raise_questions(journal):
+            # The table has waited for the operator, and has not fallen silent.
+            streams.restart_quiet()
+
+    def _hear(self, events: Sequence[ShoeEvent]) -> None:
+        if events:
+            self._cards += count_cards(events)
+            self._view.shoe_events(events)
+            self._tell(self._live.add_shoe(events))
+            if self._guide:
+                self._guide.hear(events)
+
+    def _read(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self._lines += 1
+            if line.strip() and self._live.rounds != self.last_round:
+                entry = self._parsed(line)
+                self._tell(self._live.add_round(entry))
+                self._count_cards_of(entry)
+
+    def _count_cards_of(self, entry: LogEntry) -> None:
+        """The log says in which round `--count` falls, so that it does not matter which stream is ahead."""
+        if self._options.count and self._guide is None and isinstance(entry, RoundRecord):
+            self._cards_logged += len(entry.cards) + (entry.burned or 0)
+            if self._cards_logged >= self._options.count:
+                self.last_round = self._live.rounds
+
+    def _parsed(self, line: str) -> LogEntry:
+        source = f"{self._name}:{self._lines}"
+        try:
+            return parse_line(line, source)
+        except InputError as error:
+            return BadRecord(source, str(error))
+
+    def _tell(self, news: Iterable[News]) -> None:
+        for each in news:
+            slip = self._guide.settle(each.verdict) if self._guide else None
+            if slip and each.status != FAILED:
+                self._live.counts.update({each.status: -1})
+                self._live.counts[UNCHECKED] += 1
+                each = News(each.verdict, "not as planned", (*each.lines, slip))
+            self._view.news(each)
+
+    def _done(self, streams: Streams) -> bool:
+        options, guide, live = self._options, self._guide, self._live
+        if options.idle is not None and streams.quiet_for >= options.idle and not self._recording.job.typed:
+            return True
+        enough_cards = options.count is not None and self._cards >= options.count
+        if enough_cards and guide is None and live.rounds and not live.cards_waiting + live.rounds_waiting:
+            self.last_round = live.rounds  # The shoe has counted burns that the log does not.
+        through = live.rounds == self.last_round or (guide is not None and guide.upcoming is None)
+        if through and not self._log_was_through:
+            streams.restart_quiet()
+        self._log_was_through = through
+        patience = options.idle or LAG_SECONDS
+        if through:
+            return self._shoe_is_through(streams, patience)
+        return enough_cards and streams.quiet_for >= patience
+
+    def _shoe_is_through(self, streams: Streams, patience: float) -> bool:
+        """Only the shoe's silence counts here: the table may play on."""
+        live, listener, quiet = self._live, streams.listener, streams.shoe_quiet_for
+        if self._shoe_ended or quiet >= patience or (listener and listener.lost_for_good and quiet > 0):
+            return True
+        if self._guide is not None:
+            return self._guide.shoe_has_caught_up
+        if live.rounds_waiting:
+            return live.cards_beyond_log >= _CARDS_TO_PLACE_A_ROUND
+        # One card more may repeat the last or open the next round, and only a second one tells which.
+        return live.cards_waiting > 1 or (live.cards_waiting == 0 and quiet >= _REPEAT_SECONDS)

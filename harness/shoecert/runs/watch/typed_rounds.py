@@ -1,0 +1,227 @@
+"""A planned round at a table with no feed: the operator types what the dealer did and paid.
+
+Nothing said here shows the dealer's planned cards or an amount that is due.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from shoecert.core.profile import Profile
+from shoecert_drivers.journal import JournalWriter, Mark, read_journal
+from shoecert_drivers.logs.records import as_json, record_of
+from shoecert_engine import Bet, InputError, Round
+from shoecert_engine.cards import parse_cards
+from shoecert_engine.money import format_amount, parse_amount
+
+if TYPE_CHECKING:
+    from shoecert.scenarios.planning.model import PlannedRound
+
+SOURCE = "operator"
+ENTRY, CORRECTION, RECORD = "entry", "correction", "record"
+DEALER = "dealer's cards"
+_MOST_CARDS, _LONGEST_REASON = 30, 400
+
+
+@dataclass
+class _Item:
+    name: str
+    about: str = ""
+    wager: dict[str, Any] | None = None
+    """The hand or insurance of the record that the amount belongs to. None for the dealer's cards."""
+    value: str | None = None
+
+
+def enter_round(
+    planned: "PlannedRound",
+    profile: Profile,
+    journal: JournalWriter,
+    ask: Callable[[str], str],
+    say: Callable[[str], None],
+) -> dict[str, Any]:
+    """The round-log record of what the operator types: a void one if the round did not go as scripted."""
+    return _Form(planned.round, _scripted_seats(planned, profile), journal, ask, say).fill()
+
+
+def typed_records(journal_path: Path) -> Iterator[dict[str, Any]]:
+    """The records that `enter_round` gave. A round that was never confirmed has none."""
+    for entry in read_journal(journal_path):
+        if isinstance(entry, Mark) and (entry.source, entry.kind) == (SOURCE, RECORD):
+            try:
+                record = json.loads(entry.text)
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise InputError(f"a typed round in {journal_path} is damaged: use an unchanged copy")
+            yield record
+
+
+def _scripted_seats(planned: "PlannedRound", profile: Profile) -> list[dict[str, Any]]:
+    try:
+        bets = [Bet(bet.seat, parse_amount(bet.stake)) for bet in planned.bets]
+        played = Round(profile.rules, bets, planned.cards)
+        for step in planned.actions:
+            # As in a log, a stand may be written on a hand that has ended by itself.
+            if step.action != "stand" or (played.turn and played.turn.seat == step.seat):
+                played.act(step.action, step.seat)
+        if played.turn:
+            raise InputError(f"seat {played.turn.seat} has no decision")
+    except InputError as error:
+        raise InputError(
+            f"round {planned.round} of the plan cannot be played under {profile.name} ({error}): "
+            "use the profile and settings that it was planned with"
+        ) from None
+    seats: list[dict[str, Any]] = as_json(record_of(played.deal))["seats"]
+    for seat in seats:
+        seat.pop("insurance_offered", None)  # Nobody is asked about it, so it is no observation.
+    return seats
+
+
+def _items(seats: list[dict[str, Any]]) -> Iterator[_Item]:
+    yield _Item(DEALER)
+    for seat in seats:
+        name = f"seat {seat['seat']}"
+        for number, hand in enumerate(seat["hands"], 1):
+            about = f"{' '.join(card[0] for card in hand['cards'])}, staked {hand['stake']}"
+            yield _Item(f"{name} hand {number}" if len(seat["hands"]) > 1 else name, about, hand)
+        if insurance := seat.get("insurance"):
+            yield _Item(f"{name} insurance", f"staked {insurance['stake']}", insurance)
+
+
+def _dealer_cards(text: str) -> str:
+    # 24 would otherwise be read as a 2 and a 4, and a sound dealer blamed for standing on 6.
+    if re.fullmatch(r"1[1-9]|2[0-6]", text):
+        raise InputError(f"{text} looks like a total: type each card, with spaces between")
+    if re.fullmatch(r"(?:10|[2-9atjqk])+", text, re.IGNORECASE):
+        text = " ".join(re.findall(r"10|.", text))
+    cards = parse_cards(text)
+    if not 2 <= len(cards) <= _MOST_CARDS:
+        raise InputError(f"the dealer has 2 to {_MOST_CARDS} cards: type the up card, hole card and draws")
+    return " ".join(cards)
+
+
+def _amount(word: str) -> str:
+    # A sign suggests a net result, and 1e2 a slip of the finger.
+    if not re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", word):
+        raise InputError(f"{word[:24]!r} is not an amount: type plain digits with a point, and 0 for a loss")
+    return format_amount(parse_amount(word))
+
+
+class _Form:
+    def __init__(
+        self,
+        round_id: str,
+        seats: list[dict[str, Any]],
+        journal: JournalWriter,
+        ask: Callable[[str], str],
+        say: Callable[[str], None],
+    ) -> None:
+        self._round, self._seats, self._journal, self._ask, self._say = round_id, seats, journal, ask, say
+        self._items = list(_items(seats))
+        self._corrections: list[dict[str, str]] = []
+        self._visited: list[int] = []
+        """The item that each question so far began at, for `back`."""
+
+    def fill(self) -> dict[str, Any]:
+        self._say(
+            f"Round {self._round}: type what you saw. "
+            "`back` goes back; `skip` if the seats' cards, stakes or decisions were not as scripted."
+        )
+        place, again = 0, False
+        while True:
+            question = self._question(place, again)
+            answer, again = self._entry(question), False
+            word = answer.lower()
+            if word in ("skip", "void"):
+                if reason := self._reason():
+                    return self._close({"void": reason, "dealer": [], "seats": []})
+            elif word in ("back", "b"):
+                place = self._visited.pop() if self._visited else 0
+            elif place == len(self._items) and word in ("y", "yes", "ok"):
+                for item in self._items:
+                    if item.wager is not None:
+                        item.wager["returned"] = item.value
+                return self._close({"dealer": str(self._items[0].value).split(), "seats": self._seats})
+            else:
+                try:
+                    place = self._take(place, answer)
+                except InputError as error:
+                    self._say(f"Not taken: {error}.")
+                    again = True
+
+    def _question(self, place: int, again: bool) -> str:
+        items = self._items
+        if place == 0:
+            return "Dealer's cards (up card, hole card, then draws; ranks are enough):"
+        width = max(len(item.name) for item in items)
+        if place == len(items):
+            if not again:
+                self._say("You typed (amounts include the stake):")
+                for number, item in enumerate(items, 1):
+                    about = f"   ({item.about})" if item.about else ""
+                    self._say(f"{number:>3}. {item.name:<{width}}  {item.value}{about}")
+            return "Right? y, or an item's number and its right value:"
+        if place == 1 and not again:
+            self._say("What came back to each, STAKE INCLUDED? 0 if it lost, the stake alone if it pushed.")
+            for item in items[1:]:
+                self._say(f"  {item.name:<{width}}  {item.about}")
+        left = len(items) - place
+        if left == 1:
+            return f"Came back to {items[place].name}:"
+        return f"{left} amounts in that order, from {items[place].name} (spaces between):"
+
+    def _take(self, place: int, answer: str) -> int:
+        """Store an answer, and give the item to ask for next."""
+        if place == len(self._items):
+            self._correct(answer)
+            return place
+        values = [_amount(word) for word in answer.split()] if place else [_dealer_cards(answer)]
+        left = len(self._items) - place
+        if not 1 <= len(values) <= left:
+            raise InputError(f"type {left} {'amount' if left == 1 else 'amounts'}, and not {len(values)}")
+        for item, value in zip(self._items[place:], values, strict=False):
+            self._set(item, value)
+        self._visited.append(place)
+        return place + len(values)
+
+    def _correct(self, answer: str) -> None:
+        number, _, text = answer.partition(" ")
+        item = {str(place): item for place, item in enumerate(self._items, 1)}.get(number.rstrip(".:"))
+        if item is None:
+            raise InputError(f"type y if all is right, or a number from 1 to {len(self._items)} to correct")
+        text = text.strip() or self._entry(f"Right value for {item.name}:")
+        if text.lower() not in ("back", "b"):
+            self._set(item, _dealer_cards(text) if item.wager is None else _amount(text))
+
+    def _set(self, item: _Item, value: str) -> None:
+        if item.value is not None and item.value != value:
+            self._corrections.append({"item": item.name, "was": item.value, "now": value})
+            self._note(CORRECTION, self._corrections[-1])
+        item.value = value
+
+    def _reason(self) -> str | None:
+        while not (reason := self._entry("What went differently? The round will count as not run:")):
+            self._say("Give the reason in a few words, or `back`.")
+        if reason.lower() in ("back", "b"):
+            return None
+        # What was typed before the round was given up stays in sight.
+        for item in self._items:
+            if item.value is not None:
+                self._set(item, "withdrawn")
+        return reason[:_LONGEST_REASON]
+
+    def _entry(self, question: str) -> str:
+        answer = self._ask(question).strip()
+        self._note(ENTRY, {"asked": question, "typed": answer})
+        return answer
+
+    def _close(self, fields: dict[str, Any]) -> dict[str, Any]:
+        record = {"round": self._round, **fields, "observed_by": SOURCE, "corrections": self._corrections}
+        self._note(RECORD, record)
+        return record
+
+    def _note(self, kind: str, fields: dict[str, Any]) -> None:
+        self._journal.mark(SOURCE, kind, json.dumps({"round": self._round, **fields}))

@@ -1,0 +1,1 @@
+"""Scenarios as items for a person at the table."""

@@ -1,0 +1,178 @@
+"""The items of a checklist: each is a scenario, worded for a person at the table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from shoecert.core.profile import Profile
+from shoecert.scenarios.runner import run_scenario
+from shoecert.scenarios.scenario import Scenario, Step
+from shoecert.scenarios.script import Script
+from shoecert.scenarios.selection import Proven, prove, select
+from shoecert.scenarios.steps import betting_steps, play_steps
+from shoecert.scenarios.steps.forms import Form, match
+from shoecert_engine.errors import InputError
+
+from . import wording
+from .refusals import Refusal, is_refusal, refusals_of
+
+CONDITIONS = (play_steps.setting, betting_steps.needs)
+_UNSPOKEN = (*CONDITIONS, play_steps.shoe, play_steps.dealer_would_draw)
+
+
+class Line(NamedTuple):
+    role: Literal["arrange", "do", "check"]
+    text: str
+    step: Step | None = None
+    """None for what the operator arranges, which the table cannot get wrong."""
+    clauses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Item:
+    scenario: Scenario
+    lines: tuple[Line, ...]
+    kinds: frozenset[str]
+    """The kinds of refusal that it tries."""
+
+    @property
+    def name(self) -> str:
+        """A scenario of play is often named for a payout, which its item does not check."""
+        return self.scenario.name if self.is_betting else f"Refusals only: {self.scenario.name}"
+
+    @property
+    def is_betting(self) -> bool:
+        return "betting" in self.scenario.tags
+
+    @property
+    def steps(self) -> list[Line]:
+        """The lines that are numbered, from 1, so that the operator can say which went wrong."""
+        return [line for line in self.lines if line.step]
+
+    @property
+    def clauses(self) -> tuple[str, ...]:
+        """A refusal item stops short of the payout, so it shows less than its scenario's tags."""
+        return tuple(
+            dict.fromkeys(name for line in self.lines if line.role == "check" for name in line.clauses)
+        )
+
+
+class Catalogue(NamedTuple):
+    items: list[Item]
+    not_applicable: list[Proven]
+    engine_only: int
+
+
+def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like_cards: bool) -> Catalogue:
+    """Every item, betting first. With `like_cards`, any cards that raise the same refusal will do."""
+    scenarios = [
+        scenario
+        for scenario in select(paths, profile, tags)
+        if "betting" in scenario.tags or any(map(is_refusal, scenario.steps))
+    ]
+    proven = prove([scenario for scenario in scenarios if not scenario.engine_only], profile)
+    items = []
+    for each in proven:
+        if each.status == "failed":
+            raise InputError(
+                f'{each.scenario.path}:{each.scenario.line}: "{each.scenario.name}" does not hold on the '
+                f"engine ({each.message}), so no table can be held to it: mend the scenario"
+            )
+        if each.status == "passed" and each.script:
+            items.append(_item(each.scenario, each.script, profile, like_cards))
+    # What needs no arranged shoe comes first, so that the shoe is opened once.
+    items.sort(
+        key=lambda item: (not item.is_betting, any(line.text.startswith("Arrange") for line in item.lines))
+    )
+    ruled_out = [each for each in proven if each.status == "not_applicable"]
+    return Catalogue(items, ruled_out, len(scenarios) - len(proven))
+
+
+def form_of(step: Step) -> Form:
+    found = match(step.text)
+    assert found, "the scenario has run on the engine"
+    return found[0]
+
+
+def _item(scenario: Scenario, script: Script, profile: Profile, like_cards: bool) -> Item:
+    refusals = refusals_of(scenario, script, profile.rules)
+    kinds = frozenset(refusal.kind for each in refusals.values() for refusal in each)
+    if script.requests or "betting" in scenario.tags:
+        lines = list(_betting_lines(scenario, script, profile, refusals))
+    else:
+        wait = wording.cards_to_wait_for(kinds, like_cards)
+        lines = list(_refusal_lines(scenario, script, profile, refusals, wait))
+    return Item(scenario, tuple(lines), kinds)
+
+
+def _line(step: Step, profile: Profile, clauses: tuple[str, ...]) -> Line:
+    text, keyword = wording.instruction(" ".join(step.text.split()), profile.rules), form_of(step).keyword
+    if keyword == "Given":
+        return Line("arrange", text)
+    return Line("check" if keyword == "Then" else "do", text, step, clauses)
+
+
+def _betting_lines(
+    scenario: Scenario, script: Script, profile: Profile, refusals: dict[int, list[Refusal]]
+) -> Iterator[Line]:
+    sent = list(zip(script.request_lines, script.requests, strict=True))
+    shoes = {line: request["cards"] for line, request in sent if request["op"] == "start"}
+    acting = {request.get("player") for _, request in sent}
+    any_cards = _holds_with_any_cards(scenario, profile)
+    for step in scenario.steps:
+        run = form_of(step).run
+        if run is betting_steps.balance:
+            yield from _balances(step, scenario, acting, profile)
+            continue
+        played = run is betting_steps.play
+        if shoes.get(step.line) and (run is betting_steps.deal or (played and not any_cards)):
+            yield Line("arrange", wording.cards_to_arrange(shoes[step.line]))
+        if played:
+            yield Line("do", wording.whole_round(step.text, any_cards), step, scenario.clauses)
+        elif run not in _UNSPOKEN:
+            cited = [profile.clause_for(refusal.topic) for refusal in refusals.get(step.line, ())]
+            yield _line(step, profile, tuple(sorted(scenario.clauses, key=lambda name: name not in cited)))
+
+
+def _balances(step: Step, scenario: Scenario, acting: set[str | None], profile: Profile) -> Iterator[Line]:
+    """A background may bring in a player whom this scenario has no use for."""
+    names, amount = re.split(r" (?:has|each have) a balance of ", " ".join(step.text.split()))
+    later = " ".join(other.text for other in scenario.steps if other != step).split()
+    used = [name for name in re.split(r",? and |, ", names) if name in acting or name in later]
+    if used:
+        verb = "has" if len(used) == 1 else "each have"
+        yield _line(step._replace(text=f"{' and '.join(used)} {verb} a balance of {amount}"), profile, ())
+
+
+def _holds_with_any_cards(scenario: Scenario, profile: Profile) -> bool:
+    rounds = [step for step in scenario.steps if form_of(step).run is betting_steps.play]
+    if not rounds or any(step.text.startswith("the balance of") for step in scenario.steps):
+        return False
+    for result in ("wins", "loses"):
+        text = f"a round is played and every seat {result}"
+        steps = tuple(step._replace(text=text) if step in rounds else step for step in scenario.steps)
+        if run_scenario(replace(scenario, steps=steps), profile.rules).status != "passed":
+            return False
+    return True
+
+
+def _refusal_lines(
+    scenario: Scenario, script: Script, profile: Profile, refusals: dict[int, list[Refusal]], wait: str
+) -> Iterator[Line]:
+    last = max(place for place, step in enumerate(scenario.steps) if is_refusal(step))
+    shoes = (wording.cards_to_arrange(played.cards) for played in script.rounds)
+    yield Line("arrange", f"{next(shoes)} {wait}")
+    for step in scenario.steps[: last + 1]:
+        form = form_of(step)
+        if is_refusal(step):
+            cited = [profile.clause_for(refusal.topic) for refusal in refusals.get(step.line, ())]
+            clauses = sorted(
+                dict.fromkeys(filter(None, cited)), key=lambda name: name not in scenario.clauses
+            )
+            yield _line(step, profile, tuple(clauses) or scenario.clauses)
+        elif form.keyword != "Then" and form.run not in _UNSPOKEN:
+            yield _line(step, profile, scenario.clauses)
+        if form.run is play_steps.next_round:
+            yield Line("arrange", next(shoes, "Use any cards."))

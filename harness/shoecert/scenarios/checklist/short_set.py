@@ -1,0 +1,69 @@
+"""The few items that cover every betting clause, every control and each kind of refusal."""
+
+import re
+from collections.abc import Sequence
+
+from shoecert.core.profile import Profile
+
+from .items import Item
+from .refusals import IN_PASSING
+
+# A clause's tag is also on scenarios that only skirt it, so the heart of each is asked for by its steps.
+_BET = r"seats? .* bet of"
+_MUST_SHOW = (
+    r"\b(\w+) sits at seat (\d)\n(?:.*\n)*(?!\1)\w+ tries to sit at seat \2",
+    r"the time runs out\nseat \d has no bet",
+    r"the dealer shows .*\n(?:.* tries to .*\n|betting is closed\n)*.* tries to bet on",
+    r"the dealer shows .*\n(?:.* tries to .*\n|betting is closed\n)*.* tries to sit at",
+    r"the time runs out\n(?:.*\n)?.* tries to confirm",
+    r"the time runs out\n(?:.*\n){0,2}.* tries to bet on",
+    rf"undoes\n{_BET}",
+    r"cancels\nseat \d has no bet",
+    r"the idle limit\nseat \d is held by (?:.*\n)*seat \d is free",
+    r"seat.* loses\n(?:.*\n){0,2}betting opens\n(?:.*\n){0,2}seats? .* free",
+    r"\w+ is warned",
+    rf"betting opens\n{_BET} the minimum",
+    r"seconds remain\n\w+ leaves",
+    rf"lowers .*\n{_BET}",
+    rf"repeats\n{_BET} .*\n{_BET}",
+    r"confirms\n(?:seat .* a confirmed bet .*\n){2}",
+    r"is dealt (\w) \1\n(?:.*\n)*.* hits .*\n(?:.*\n)?.* tries to split",
+)
+# What takes a person long, or is hard to bring about at a real table, in lines' worth of work.
+_EFFORT = {"Play a round": 4, "Have the round dealt": 4, "Arrange": 5, "Place no bet": 8, "0.01": 12}
+_EFFORT |= {"Let the timer": 1, "shows 1 second": 4, "seat 0": 12, "seat 8": 12, "Give": 2, "A hidden": 2}
+
+
+def short_set(items: Sequence[Item], profile: Profile) -> list[Item]:
+    """A greedy cover, by what an item adds for its effort. The items keep their order."""
+    betting = {clause.id for clause in profile.clauses if clause.kind == "betting"}
+    shows = [_shows(item, betting) for item in items]
+    efforts = [_effort(item) for item in items]
+    wanted = set[str]().union(*shows)
+    chosen: list[int] = []
+    while wanted:
+        chosen.append(max(range(len(items)), key=lambda place: len(shows[place] & wanted) / efforts[place]))
+        wanted -= shows[chosen[-1]]
+    for place in sorted(chosen, key=lambda place: -efforts[place]):
+        if shows[place] <= set[str]().union(*(shows[other] for other in chosen if other != place)):
+            chosen.remove(place)
+    return [items[place] for place in sorted(chosen)] or list(items)
+
+
+def _shows(item: Item, betting: set[str]) -> set[str]:
+    shows = set(item.kinds) - {IN_PASSING}
+    said = "".join(f"{step.text}\n" for step in item.scenario.steps)
+    shows |= {pattern for pattern in _MUST_SHOW if re.search(pattern, said)}
+    return shows | betting.intersection(item.clauses) if item.is_betting else shows
+
+
+def _effort(item: Item) -> int:
+    text = " ".join(line.text for line in item.lines)
+    # Where there is a choice, take the item that no reading of a setting can excuse.
+    conditions = sum(step.text.startswith("the setting") for step in item.scenario.steps)
+    return (
+        4
+        + 8 * conditions
+        + len(item.lines)
+        + sum(cost * text.count(words) for words, cost in _EFFORT.items())
+    )

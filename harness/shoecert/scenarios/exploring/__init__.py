@@ -1,0 +1,1 @@
+"""Generates rounds, shrinks them and writes them as scenarios."""

@@ -1,0 +1,1 @@
+"""Scenarios for a shoe's firmware."""

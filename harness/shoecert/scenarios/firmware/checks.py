@@ -1,0 +1,156 @@
+"""What the Then steps hold a shoe's events against."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from shoecert.judge.difference import counted
+from shoecert_drivers.shoes.events import Alarm, CardRead, Gap, Noise, Restart, ShoeEvent, Unread
+
+from .actions import Action
+
+UNREAD = "??"
+_MOST_NAMED = 6
+
+
+class Done(NamedTuple):
+    """An action, and what the shoe sent from its start until the line fell quiet after it."""
+
+    action: Action
+    events: list[ShoeEvent]
+
+
+class Breach(NamedTuple):
+    cause: str
+    message: str
+    expected: str | None = None
+    observed: str | None = None
+    may_be_slip: bool = False
+    """Whether an operator who did something else than was asked would cause the same."""
+
+
+def is_sequence_gap(event: ShoeEvent) -> bool:
+    return isinstance(event, Gap) and event.reason.startswith("sequence")
+
+
+def _asked(steps: Sequence[Done]) -> list[tuple[str, bool]]:
+    return [
+        (card, action.burn)
+        for action, _ in steps
+        for card in ((UNREAD,) if action.kind == "unreadable" else action.cards)
+    ]
+
+
+def _reported(steps: Sequence[Done]) -> list[tuple[str, bool]]:
+    return [
+        (event.card if isinstance(event, CardRead) else UNREAD, event.burn)
+        for _, events in steps
+        for event in events
+        if isinstance(event, (CardRead, Unread))
+    ]
+
+
+def _differences(asked: list[str], read: list[str]) -> Iterator[tuple[str, str]]:
+    if len(asked) == len(read) and sum(a != b for a, b in zip(asked, read, strict=True)) <= 2:
+        # Aligning would call two cards that changed places one extra and one dropped.
+        blocks = [(n, n + 1, n, n + 1) for n in range(len(asked)) if asked[n] != read[n]]
+        first, last = blocks[0][0], blocks[-1][0]
+        if last == first + 1 and (asked[first], asked[last]) == (read[last], read[first]):
+            yield "swapped", f"cards {first + 1} and {last + 1} ({asked[first]} {asked[last]}) were swapped"
+            return
+    else:
+        codes = SequenceMatcher(None, asked, read, autojunk=False).get_opcodes()
+        blocks = [(code[1], code[2], code[3], code[4]) for code in codes if code[0] != "equal"]
+    for start, end, read_start, read_end in blocks:
+        got = read[read_start:read_end]
+        for offset, card in enumerate(asked[start:end]):
+            name = f"card {start + offset + 1} ({'the unreadable one' if card == UNREAD else card})"
+            if offset >= len(got):
+                yield "dropped", f"{name} was dropped"
+            elif got[offset] == UNREAD:
+                yield "unread", f"{name} was unread"
+            elif card == UNREAD:
+                yield "guessed", f"{name} was given the value {got[offset]}"
+            else:
+                yield "misread", f"{name} was misread as {got[offset]}"
+        for card in got[end - start :]:
+            yield "extra", f"an extra {card} came {f'after card {end}' if end else 'first'}"
+
+
+def cards(steps: Sequence[Done]) -> Breach | None:
+    asked, read = [card for card, _ in _asked(steps)], [card for card, _ in _reported(steps)]
+    if asked == read:
+        return None
+    found = list(_differences(asked, read))
+    more = f"; and {len(found) - _MOST_NAMED} more" if len(found) > _MOST_NAMED else ""
+    message = "; ".join(text for _, text in found[:_MOST_NAMED]) + more
+    return Breach(f"{found[0][0]} card", message, " ".join(asked), " ".join(read), may_be_slip=True)
+
+
+def burns(steps: Sequence[Done]) -> Breach | None:
+    def places(listed: list[tuple[str, bool]]) -> str:
+        return ", ".join(str(place) for place, (_, burn) in enumerate(listed, 1) if burn) or "none"
+
+    asked, marked = places(_asked(steps)), places(_reported(steps))
+    message = f"cards burned: {asked}; cards marked as burned: {marked}"
+    return None if asked == marked else Breach("wrong burn mark", message, asked, marked, may_be_slip=True)
+
+
+def _powered(steps: Sequence[Done]) -> list[ShoeEvent]:
+    """Switching a shoe off and on may put anything on the line, so those steps are left out."""
+    return [event for action, events in steps if action.kind != "power" for event in events]
+
+
+def framing(steps: Sequence[Done]) -> Breach | None:
+    found = [each.data for each in _powered(steps) if isinstance(each, Noise) and each.reason != "checksum"]
+    if not found:
+        return None
+    size = counted(sum(map(len, found)), "byte")
+    return Breach("noise", f"noise: {size} formed no message, starting {found[0][:12].hex(' ')}")
+
+
+def checksums(steps: Sequence[Done]) -> Breach | None:
+    found = [each for each in _powered(steps) if isinstance(each, Noise) and each.reason == "checksum"]
+    return Breach("bad checksum", f"{counted(len(found), 'frame')} had a bad checksum") if found else None
+
+
+def sequence(steps: Sequence[Done]) -> Breach | None:
+    found = [each.reason for each in _powered(steps) if isinstance(each, Gap) and is_sequence_gap(each)]
+    message = f"{counted(len(found), 'sequence gap')}, starting with: {''.join(found[:1])}"
+    return Breach("sequence gap", message) if found else None
+
+
+def clean(steps: Sequence[Done]) -> Breach | None:
+    if any(isinstance(event, Restart) for event in _powered(steps)):
+        return Breach("restart", "the shoe restarted by itself", may_be_slip=True)
+    return checksums(steps) or framing(steps) or sequence(steps)
+
+
+def power_ups(steps: Sequence[Done]) -> Breach | None:
+    for action, events in steps:
+        if action.kind == "power" and not any(isinstance(event, Restart) for event in events):
+            return Breach("no power-up message", "the shoe did not announce its power-up", may_be_slip=True)
+    return None
+
+
+def silence(steps: Sequence[Done]) -> Breach | None:
+    """A notice, such as that of going on standby, is no card and no alarm, and is allowed."""
+    idle = [event for action, events in steps if action.kind == "idle" for event in events]
+    said = [name for event in idle if (name := _unasked(event))]
+    message = f"while left alone the shoe sent {', '.join(said[:_MOST_NAMED])}"
+    return Breach("chatter when idle", message, may_be_slip=True) if said else None
+
+
+def _unasked(event: ShoeEvent) -> str | None:
+    match event:
+        case CardRead(card=card):
+            return f"the card {card}"
+        case Unread():
+            return "an unread card"
+        case Alarm(text=text):
+            return f"the alarm {text}"
+        case Noise():
+            return "noise"
+        case Restart():
+            return "a power-up message"
+    return None

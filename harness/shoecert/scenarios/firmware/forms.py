@@ -1,0 +1,126 @@
+"""The vocabulary of firmware scenarios."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from shoecert.scenarios.steps import words
+from shoecert_drivers.shoes.protocols import ShoeProtocol
+from shoecert_engine.errors import InputError, nearest
+
+from . import checks
+from .actions import SORTED_PACK, Action
+
+_TRAITS = {
+    "has checksums": "checksums",
+    "numbers its messages": "sequenced",
+    "reports unreadable cards": "reports_unread",
+    "marks burns": "marks_burns",
+    "announces a power-up": "announces_restart",
+}
+
+
+class Need(NamedTuple):
+    phrase: str
+
+    def unmet_by(self, protocol: ShoeProtocol) -> str | None:
+        met = getattr(protocol, _TRAITS[self.phrase])
+        return None if met else f"it needs a protocol that {self.phrase}, and {protocol.name} does not"
+
+
+class Check(NamedTuple):
+    run: Callable[[Sequence[checks.Done]], checks.Breach | None]
+    after: str | None = None
+    """The kind of action without which it would check nothing."""
+
+
+class Form(NamedTuple):
+    keyword: Literal["Given", "When", "Then"]
+    pattern: str
+    example: str
+    meaning: str
+    read: Callable[..., Need | Action | Check]
+
+
+def _draw(cards: str | None, manner: str | None) -> Action:
+    drawn = tuple(words.cards(cards)) or SORTED_PACK
+    for card in drawn:
+        if card not in SORTED_PACK:
+            raise InputError(f"a shoe reads suits too: write {card} with one, such as {card}S")
+    return Action("draw", drawn, burn=manner == "in burn mode", fast=manner == "as fast as possible")
+
+
+def _then(text: str, meaning: str, check: Check) -> Form:
+    return Form("Then", text, text, meaning, lambda: check)
+
+
+def _when(text: str, meaning: str, action: Action) -> Form:
+    return Form("When", text, text, meaning, lambda: action)
+
+
+FORMS: tuple[Form, ...] = (
+    Form(
+        "Given",
+        rf"the protocol (?P<phrase>{'|'.join(_TRAITS)})",
+        "the protocol has checksums",
+        f"If not, the scenario is not applicable. Also: {', '.join(list(_TRAITS)[1:])}.",
+        Need,
+    ),
+    Form(
+        "When",
+        rf"the operator draws (?:a sorted pack|(?P<cards>{words.CARDS}))"
+        r"(?: (?P<manner>in burn mode|as fast as possible))?",
+        "the operator draws 8S 8S KD",
+        "Cards with suits, or `a sorted pack`. It may end `in burn mode` or `as fast as possible`.",
+        _draw,
+    ),
+    _when("the operator draws an unreadable card", "A card with its code covered.", Action("unreadable")),
+    _when("the operator switches the shoe off and on", "Noise is allowed meanwhile.", Action("power")),
+    Form(
+        "When",
+        r"the shoe is left alone for (?P<seconds>[1-9][0-9]{0,3}) seconds?",
+        "the shoe is left alone for 10 seconds",
+        "The harness keeps the time.",
+        lambda seconds: Action("idle", seconds=int(seconds)),
+    ),
+    _then(
+        "the shoe reports exactly what was drawn",
+        "Each card once and in order, and an alarm with no value for an unreadable one.",
+        Check(checks.cards),
+    ),
+    _then("exactly the burned cards are marked as burned", "No more and no fewer.", Check(checks.burns)),
+    _then("every byte belongs to a whole message", "No noise and no cut-off message.", Check(checks.framing)),
+    _then("every checksum is right", "In every copy of every frame.", Check(checks.checksums)),
+    _then("no sequence number is missing", "Across the wrap too.", Check(checks.sequence)),
+    _then("the line is clean", "The three above, and no restart unasked.", Check(checks.clean)),
+    _then("the shoe announces each power-up", "With its own message.", Check(checks.power_ups, "power")),
+    _then(
+        "the shoe is silent while left alone",
+        "No card, alarm, restart or noise. A status message is allowed.",
+        Check(checks.silence, "idle"),
+    ),
+)
+_IMPLIED = {checks.checksums: "has checksums", checks.sequence: "numbers its messages"}
+_IMPLIED |= {checks.burns: "marks burns", checks.power_ups: "announces a power-up"}
+
+
+def match(text: str) -> tuple[Form, re.Match[str]] | None:
+    text = " ".join(text.split())
+    return next(((form, found) for form in FORMS if (found := re.fullmatch(form.pattern, text))), None)
+
+
+def read_step(text: str) -> Need | Action | Check:
+    found = match(text)
+    if found is None:
+        closest = nearest(text, [form.example for form in FORMS])
+        raise InputError(f"no firmware step form reads like {text[:80]!r}: the nearest is {closest!r}")
+    return found[0].read(**found[1].groupdict())
+
+
+def need_of(step: Need | Action | Check) -> Need | None:
+    """A step that a protocol cannot express makes its scenario not applicable, with or without a Given."""
+    if isinstance(step, Action):
+        return Need("reports unreadable cards") if step.kind == "unreadable" else None
+    if isinstance(step, Check):
+        return next((Need(phrase) for run, phrase in _IMPLIED.items() if run is step.run), None)
+    return step

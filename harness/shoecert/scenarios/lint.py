@@ -1,0 +1,138 @@
+"""Finds everything wrong with feature files before they run, and the clauses that they leave out."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from shoecert.core.profile import Profile, built_in_profiles, load_profile
+from shoecert_engine.errors import InputError, nearest
+
+from .features import Problem, clause_problems, feature_files, feature_text, inspect_text
+from .firmware.lint import scenario_problems as firmware_problems
+from .firmware.requirements import REQUIREMENTS, is_firmware
+from .runner import run_scenario
+from .scenario import NotApplicable, Scenario, Step
+from .steps import play_checks, play_steps, words
+from .steps.forms import FORMS, match
+from .steps.state import State
+
+_PLACEHOLDER = re.compile(r"<[^<>]+>")
+_PLAY_MODULES = (play_steps.__name__, play_checks.__name__)
+
+
+class Coverage(NamedTuple):
+    profile: str
+    clause: str
+    scenarios: int
+    applicable: int
+    """Those of the scenarios that the profile's settings allow."""
+
+
+class Report(NamedTuple):
+    files: int
+    scenarios: int
+    problems: list[Problem]
+    coverage: list[Coverage]
+
+
+def problems(paths: Iterable[Path], profiles: Sequence[Profile]) -> list[Problem]:
+    """What is wrong with the files themselves, in file and line order. No scenario is run."""
+    return _read(feature_files(paths), profiles)[1]
+
+
+def lint(paths: Sequence[Path], profiles: Sequence[Profile]) -> Report:
+    """`problems`, then one more for each clause of these profiles that no scenario in a folder tests."""
+    files = feature_files(paths)
+    scenarios, found = _read(files, profiles)
+    firmware = [scenario for scenario in scenarios if is_firmware(scenario)]
+    # Files that hold only firmware scenarios are not meant to cover a game.
+    games = () if firmware and len(firmware) == len(scenarios) else profiles
+    coverage = [row for profile in games for row in _coverage(scenarios, profile)]
+    for name in REQUIREMENTS if firmware else ():
+        count = sum(name in scenario.clauses for scenario in firmware)
+        coverage.append(Coverage("shoe firmware", name, count, count))
+    for row in coverage:
+        # A single file, such as one disputed round, is not meant to cover a rulebook.
+        if not row.applicable and any(path.is_dir() for path in paths):
+            gap = "no scenario that applies under its settings" if row.scenarios else "no scenario"
+            message = f"{row.clause} of {row.profile} has {gap}: write one tagged @{row.clause}"
+            found.append(Problem(None, None, message))
+    return Report(len(files), len(scenarios), found, coverage)
+
+
+def _read(files: list[Path], profiles: Sequence[Profile]) -> tuple[list[Scenario], list[Problem]]:
+    rulebooks = [*profiles, *map(load_profile, built_in_profiles())]
+    scenarios: list[Scenario] = []
+    found: list[Problem] = []
+    for file in files:
+        try:
+            compiled = inspect_text(feature_text(file), file)
+        except InputError as error:
+            found.append(Problem(file, None, str(error)))
+            continue
+        game = [scenario for scenario in compiled.scenarios if not is_firmware(scenario)]
+        own = [*compiled.problems, *clause_problems(game, rulebooks)]
+        for scenario in filter(is_firmware, compiled.scenarios):
+            own += firmware_problems(scenario)
+        for scenario in game:
+            own += _scenario_problems(scenario, rulebooks[0], compiled.whole)
+        # A background, or an outline's step, is met once for each scenario that it is part of.
+        found += sorted(dict.fromkeys(own), key=lambda problem: problem.line or 0)
+        scenarios += compiled.scenarios
+    return scenarios, found
+
+
+def _scenario_problems(scenario: Scenario, profile: Profile, whole: bool) -> Iterator[Problem]:
+    def problem(message: str, line: int = scenario.line) -> Problem:
+        return Problem(scenario.path, line, message)
+
+    for step in scenario.steps:
+        yield from (problem(message, step.line) for message in _step_problems(step, scenario, profile))
+    forms = [match(step.text) for step in scenario.steps]
+    # A line that could not be read may be the check.
+    if whole and forms and all(found and found[0].keyword != "Then" for found in forms):
+        yield problem("the scenario checks nothing: add a Then step")
+    if not scenario.clauses:
+        yield problem("the scenario names no clause: tag it with one, such as @LIVE-15")
+    if "play" in scenario.tags and "betting" in scenario.tags:
+        yield problem("the scenario is tagged both @play and @betting: keep one")
+    elif "play" not in scenario.tags and "betting" not in scenario.tags:
+        yield problem("the scenario is tagged neither @play nor @betting: add one")
+
+
+def _step_problems(step: Step, scenario: Scenario, profile: Profile) -> Iterator[str]:
+    if unfilled := _PLACEHOLDER.findall(step.text):
+        yield from (
+            f"{name[:60]} has no column under Examples: add one, or mend the name" for name in unfilled
+        )
+        return
+    found = match(step.text)
+    if found is None:
+        closest = nearest(step.text, [form.example for form in FORMS])
+        yield f"no step form reads like {step.text[:80]!r}: the nearest is {closest!r}"
+        return
+    form, parts = found[0], found[1].groupdict()
+    try:
+        if form.run is play_steps.setting:
+            with suppress(NotApplicable):
+                form.run(State(scenario, profile.rules), **parts)
+        elif form.run.__module__ in _PLAY_MODULES:
+            for name in ("cards", "up", "hidden"):
+                words.cards(parts.get(name))
+            if parts.get("actions"):
+                words.actions(parts["actions"])
+    except InputError as error:
+        yield str(error)
+
+
+def _coverage(scenarios: list[Scenario], profile: Profile) -> Iterator[Coverage]:
+    own = [
+        (scenario.clauses, run_scenario(scenario, profile.rules).status != "not_applicable")
+        for scenario in scenarios
+        if scenario.belongs_to(profile) and not scenario.engine_only
+    ]
+    for clause in profile.clauses:
+        applies = [applicable for clauses, applicable in own if clause.id in clauses]
+        yield Coverage(profile.name, clause.id, len(applies), sum(applies))

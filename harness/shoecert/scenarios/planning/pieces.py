@@ -1,0 +1,120 @@
+"""What rounds are packed from: the scenarios' hands, and more hands to fill the other seats."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from shoecert.scenarios.script import RoundScript, SeatScript
+from shoecert.scenarios.selection import Proven
+from shoecert_engine import Bet, Rules
+from shoecert_engine.cards import RANKS, Card
+from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, Hand, Seat
+from shoecert_engine.round import play_round
+
+from .dealing import Part
+from .stakes import is_legal
+
+_PLAIN_STAKE = "10"
+_RANDOM_HANDS = 200
+_TENS = "TJQK"
+_SOFT_TO_HARD = ("A8Q", "AAK", "AA7J", "A6AQ", "A5AAK")
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A scenario's round."""
+
+    proven: Proven
+    script: RoundScript
+    parts: dict[int, Part]
+    own_stakes: bool
+    """False if any stake will do."""
+
+    @property
+    def dealer(self) -> tuple[Card, ...]:
+        return self.script.dealer + self.script.dealer_would_draw
+
+    @property
+    def movable(self) -> bool:
+        """Seat 1 alone stands for any seat. A scenario that names others may be about them."""
+        return list(self.parts) == [1] and not self.script.fixed_seating
+
+
+def _part(seat: SeatScript) -> Part:
+    decisions = tuple(action for action in seat.decisions if action not in (INSURE, DECLINE))
+    return Part(seat.cards, decisions, INSURE in seat.decisions, Decimal(seat.stake))
+
+
+def pieces_of(proven: Sequence[Proven], rules: Rules) -> tuple[list[Piece], Counter[str]]:
+    """The scenarios that a packet can show in full, and how many cannot be, for each reason."""
+    pieces, skipped = [], Counter[str]()
+    for each in proven:
+        found = _piece(each, rules)
+        if isinstance(found, str):
+            skipped[found] += 1
+        else:
+            pieces.append(found)
+    return pieces, skipped
+
+
+def _piece(proven: Proven, rules: Rules) -> Piece | str:
+    script = proven.script
+    if "betting" in proven.scenario.tags or (script and not script.rounds):
+        return "about betting, which 'shoecert checklist' tries"
+    if proven.scenario.engine_only:
+        return "for the reference engine alone"
+    if proven.status != "passed" or script is None:
+        return "written for other settings"
+    if len(script.rounds) > 1:
+        return "of several rounds, which 'shoecert spec run' tries"
+    played = script.rounds[0]
+    if any(act.refused for act in played.acts) or any(" offered" in step.text for step in script.prompts):
+        return "about what is offered or refused, which cards and money do not show: see 'shoecert checklist'"
+    stakes = {seat.stake for seat in played.seats}
+    named = not stakes.isdisjoint(re.findall(r"\d+(?:\.\d+)?", script.scenario))
+    legal = all(is_legal(rules, Decimal(stake)) for stake in stakes)
+    if not legal and (named or "payout_unit" in played.leaned_on):
+        return "about a stake that this table does not take"
+    own_stakes = legal and (named or stakes != {_PLAIN_STAKE})
+    return Piece(proven, played, {seat.seat: _part(seat) for seat in played.seats}, own_stakes)
+
+
+def filling_hands(proven: Sequence[Proven], rules: Rules) -> list[Part]:
+    """Every hand of the suite, and some from seeded play, which uses the ranks that scenarios neglect."""
+    scripts = [each.script for each in proven if each.script and each.status == "passed"]
+    parts = [_part(seat) for script in scripts for played in script.rounds for seat in played.seats]
+    unique = dict.fromkeys((tuple(card[0] for card in part.cards), part.decisions) for part in parts)
+    hands = []
+    for number, (ranks, decisions) in enumerate(unique):
+        # Scenarios favour the ten, and the pack has as many of each picture.
+        turned = str.maketrans(_TENS, _TENS[number % 4 :] + _TENS[: number % 4])
+        hands.append(Part(tuple(rank.translate(turned) for rank in ranks), decisions))
+    hands += [Part(tuple(cards), (HIT,) * (len(cards) - 2)) for cards in _SOFT_TO_HARD]
+    return list(dict.fromkeys([*hands, *_random_hands(rules)]))
+
+
+def _random_hands(rules: Rules) -> Iterator[Part]:
+    # Only random() is promised to give the same numbers in every Python.
+    chance = random.Random(21).random
+    decisions: list[str] = []
+
+    def strategy(seat: Seat, hand: Hand, up: Card, offered: tuple[str, ...]) -> str:
+        action = HIT if HIT in offered and hand.total < 13 + 6 * chance() else STAND
+        if SPLIT in offered and chance() < 0.8:
+            action = SPLIT
+        elif DOUBLE in offered and hand.low <= 12 and chance() < 0.35:
+            action = DOUBLE
+        decisions.append(action)
+        return action
+
+    for number in range(_RANDOM_HANDS):
+        first, second, *rest = (RANKS[int(chance() * 13)] for _ in range(80))
+        second = first if number % 3 == 0 else second
+        shoe = [first, "9", second, *([] if rules.hole_card == "none" else ["9"]), *rest]
+        decisions.clear()
+        (seat,) = play_round(rules, [Bet(1, rules.min_bet)], shoe, strategy).seats
+        drawn = sum(len(hand.cards) for hand in seat.hands) - 2
+        yield Part((first, second, *rest[:drawn]), tuple(decisions))

@@ -1,0 +1,101 @@
+"""What the Given and When steps of play do: they write the round's draft."""
+
+import re
+
+from shoecert.scenarios.scenario import NotApplicable
+from shoecert_engine import Bet, InputError
+from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER
+from shoecert_engine.money import parse_amount
+from shoecert_engine.settings import parse_setting, plain
+
+from . import words
+from .draft import Move, Named
+from .state import State
+
+VERBS = {
+    "hits": HIT,
+    "keeps hitting": HIT,
+    "stands": STAND,
+    "stands if asked": STAND,
+    "doubles": DOUBLE,
+    "splits": SPLIT,
+    "surrenders": SURRENDER,
+    "takes insurance": INSURE,
+    "declines insurance": DECLINE,
+}
+_CARDS_DRAWN = {HIT: 1, DOUBLE: 1, SPLIT: 2}
+
+
+def setting(state: State, name: str, values: str) -> None:
+    wanted = [parse_setting(name, value.strip('"')) for value in re.split(r",? or |, ", values)]
+    state.needs[name] = tuple(_spelt(value) for value in wanted)
+    actual = getattr(state.rules, name)
+    if actual not in wanted:
+        raise NotApplicable(
+            f"needs {name} to be {' or '.join(state.needs[name])}, and it is {_spelt(actual)}"
+        )
+
+
+def _spelt(value: object) -> str:
+    return str(plain(value)).lower()
+
+
+def _named(state: State, cards: str | None) -> list[Named]:
+    return [Named(card, state.step) for card in words.cards(cards)]
+
+
+def _once(already: object, what: str) -> None:
+    if already:
+        raise InputError(f"this round already has {what}: 'When the next round begins' starts another")
+
+
+def bet(state: State, seat: str, player: str | None, stake: str, cards: str | None) -> None:
+    draft, number, opening = state.draft, int(seat), _named(state, cards)
+    _once(number in draft.bets, f"a bet on seat {number}")
+    if len(opening) not in (0, 2):
+        raise InputError(f"a seat is dealt two cards, not {len(opening)}")
+    draft.bets[number] = (Bet(number, parse_amount(stake), player), state.step)
+    draft.opening[number] = opening
+    draft.fixed_seating |= player is not None
+
+
+def dealer_shows(state: State, up: str, hidden: str) -> None:
+    _once(state.draft.dealer, "the dealer's cards")
+    state.draft.dealer = _named(state, f"{up} {hidden}")
+    state.draft.dealer_step = state.draft.dealer_step or state.step
+
+
+def name_dealer_draws(state: State, cards: str | None) -> None:
+    _once(state.draft.dealer_draws is not None, "the dealer's draws")
+    state.draft.dealer_draws = _named(state, cards)
+    state.draft.dealer_step = state.step
+
+
+def dealer_would_draw(state: State, cards: str) -> None:
+    name_dealer_draws(state, cards)
+    state.draft.dealer_may_stop = True
+
+
+def shoe(state: State, cards: str) -> None:
+    _once(state.draft.shoe, "a shoe")
+    state.draft.shoe = _named(state, cards)
+    state.draft.fixed_seating = True
+
+
+def decide(state: State, seat: str, hand: str | None, verb: str, cards: str | None = None) -> None:
+    action, drawn = VERBS[verb], words.cards(cards)
+    if verb == "keeps hitting":
+        if not drawn:
+            raise InputError("name a card for each hit, as in 'keeps hitting and draws 2 3 4'")
+        for card in drawn:
+            decide(state, seat, hand, "hits", card)
+        return
+    due = _CARDS_DRAWN.get(action, 0)
+    if drawn and len(drawn) != due:
+        raise InputError(f"a {action} draws {('no card', 'one card', 'two cards')[due]}, not {len(drawn)}")
+    place = int(hand) if hand else None
+    state.draft.events.append(Move(state.step, int(seat), place, action, tuple(drawn), "if asked" in verb))
+
+
+def next_round(state: State) -> None:
+    state.end_round()

@@ -1,0 +1,79 @@
+"""What one run of a scenario has built up. Every step form works on this."""
+
+from collections.abc import Callable
+
+from shoecert.scenarios.scenario import Scenario, Step, StepFailed
+from shoecert.scenarios.script import Prompt, RoundScript, Script
+from shoecert_engine import InputError, Round, Rules, Table
+
+from .betting_session import Session
+from .draft import Check, Draft, Moment, Untrue
+from .playing import play
+
+
+class State:
+    step: Step
+    """The step being read."""
+
+    def __init__(self, scenario: Scenario, rules: Rules) -> None:
+        self.scenario = scenario
+        self.rules = rules
+        self.needs: dict[str, tuple[str, ...]] = {}
+        self.draft = Draft()
+        self.rounds: list[RoundScript] = []
+        self._session: Session | None = None
+
+    @property
+    def session(self) -> Session:
+        """The first step to ask for it makes this a betting scenario."""
+        if self._session is None:
+            if self.rounds or self.draft.bets:
+                raise InputError("betting steps cannot follow 'seat N stakes': let a player sit and bet")
+            self._session = Session(self.rules)
+        return self._session
+
+    def at_table(self, run: Callable[[Table], None]) -> None:
+        """Run a betting step now or, within a round, once the decisions above it are made."""
+        table = self.session.table(self.step)
+        if self.session.dealt_by:
+            self.expect(Moment.TABLE, lambda _: run(table))
+            return
+        try:
+            run(table)
+        except Untrue as untrue:
+            raise StepFailed(self.step, str(untrue)) from None
+
+    def expect(
+        self,
+        moment: Moment,
+        verify: Callable[[Round], None],
+        seat: int | None = None,
+        attempt: str | None = None,
+    ) -> None:
+        self.draft.events.append(Check(self.step, moment, verify, seat, attempt))
+        self.draft.fixed_seating |= moment is Moment.TABLE
+
+    def end_round(self) -> None:
+        """Play the round that the steps have described, and start on a blank one."""
+        if self._session:
+            self._session.play(self.draft)
+        else:
+            self.rounds.append(play(self.rules, self.draft))
+        self.draft = Draft()
+
+    def finish(self) -> Script:
+        if self.draft != Draft():
+            self.end_round()
+        sent = self._session.sent if self._session else []
+        return Script(
+            scenario=self.scenario.name,
+            file=self.scenario.path.as_posix(),
+            line=self.scenario.line,
+            tags=self.scenario.tags,
+            clauses=self.scenario.clauses,
+            needs=self.needs,
+            rounds=tuple(self.rounds),
+            requests=tuple(request for _, request in sent),
+            request_lines=tuple(line for line, _ in sent),
+            prompts=tuple(Prompt(**step._asdict()) for step in self.scenario.steps),
+        )

@@ -1,0 +1,1 @@
+"""Commands that give no verdict on a table."""

@@ -1,0 +1,139 @@
+"""Boils a log of any length down to the rounds that can tell settings apart."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from decimal import Decimal
+from random import Random
+
+from shoecert.judge.rounds.pack import PackCounter
+from shoecert.judge.rounds.repeats import SeenRounds
+from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
+from shoecert_engine.cards import POINTS, Card, best_total
+from shoecert_engine.hands import DOUBLE, SPLIT, SURRENDER
+from shoecert_engine.money import EXACT
+from shoecert_engine.settings import SETTINGS, Plain, Rules
+
+ENOUGH = 100
+"""Rounds against a value are counted this far."""
+
+_AT_RANDOM, _OF_EACH_KIND, _KINDS_PER_TRAIT = 1000, 3, 250
+_TABLES_NAMED = 10
+
+
+class Digest:
+    """Keeps a fair sample, the first few rounds of every kind, and the counts that need every round."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rounds = 0
+        self.longest_hand = 0
+        self.least_stake: Decimal | None = None
+        self.most_stake: Decimal | None = None
+        self.tables: dict[str, None] = {}
+        self._packs = {
+            (shuffle, decks): PackCounter(rules.changed(shuffle=shuffle, decks=decks))
+            for shuffle in SETTINGS["shuffle"].values
+            for decks in SETTINGS["decks"].values
+        }
+        self.over_pack: dict[tuple[Plain, Plain], int] = dict.fromkeys(self._packs, 0)
+        """By `shuffle` and `decks`, the rounds that had a copy of a card too many."""
+        self._seen = SeenRounds()
+        self._chance = Random(0)
+        self._fair: list[RoundRecord] = []
+        self._rare: list[RoundRecord] = []
+        self._kinds: dict[Hashable, int] = {}
+        self._kinds_of: Counter[Hashable] = Counter()
+
+    @property
+    def kept(self) -> list[RoundRecord]:
+        return list({id(record): record for record in (*self._rare, *self._fair)}.values())
+
+    def add(self, entry: LogEntry) -> None:
+        if isinstance(entry, BadRecord) or self._seen.is_repeat(entry):
+            return
+        self._count_cards(entry)
+        if entry.void is not None or not entry.seats:
+            return
+        self.rounds += 1
+        if entry.table is not None and len(self.tables) < _TABLES_NAMED:
+            self.tables[entry.table] = None
+        for seat in entry.seats:
+            if seat.stake and (self.least_stake is None or seat.stake < self.least_stake):
+                self.least_stake = seat.stake
+            if seat.stake > (self.most_stake or 0):
+                self.most_stake = seat.stake
+            for hand in seat.hands:
+                self.longest_hand = max(self.longest_hand, len(hand.cards))
+        if self._is_rare(entry):
+            self._rare.append(entry)
+        if len(self._fair) < _AT_RANDOM:
+            self._fair.append(entry)
+        elif (place := self._chance.randrange(self.rounds)) < _AT_RANDOM:
+            self._fair[place] = entry
+
+    def _count_cards(self, record: RoundRecord) -> None:
+        cards = record.cards
+        for key in [key for key, pack in self._packs.items() if pack.count(record, cards)]:
+            self.over_pack[key] += 1
+            if self.over_pack[key] >= ENOUGH:
+                del self._packs[key]
+
+    def _is_rare(self, record: RoundRecord) -> bool:
+        rare = False
+        for kind in _kinds(record):
+            times = self._kinds.get(kind, 0)
+            if times >= _OF_EACH_KIND or (not times and self._kinds_of[kind[0]] >= _KINDS_PER_TRAIT):
+                continue
+            self._kinds_of[kind[0]] += not times
+            self._kinds[kind] = times + 1
+            rare = True
+        return rare
+
+
+def _total(cards: list[Card]) -> tuple[int, bool]:
+    points = [POINTS[card] for card in cards]
+    low = sum(points)
+    total = best_total(low, 1 in points)
+    return total, total != low
+
+
+def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
+    """What is notable in a round, trait by trait. A trait left out loses evidence, and cannot invent any."""
+    dealer = record.dealer
+    dealer_total, soft = _total(dealer)
+    natural = dealer_total == 21 and len(dealer) == 2 and POINTS[dealer[0]]
+    standing = set()
+    for seat in record.seats:
+        hands, stake = len(seat.hands), seat.stake
+        odd_part = EXACT.remainder(stake, 10)
+        yield "seat", seat.seat
+        if seat.insurance:
+            yield "insurance", bool(natural), odd_part
+        for hand in seat.hands:
+            cards, actions = hand.cards, hand.actions
+            total = _total(cards)[0]
+            two_card_21 = total == 21 and len(cards) == 2
+            last = actions[-1] if actions else None
+            standing.add("bust" if total > 21 else (two_card_21 and min(hands, 2), last == SURRENDER))
+            if natural:
+                yield "against blackjack", natural, last, hands > 1, total == 21, total > 21, two_card_21
+            if two_card_21:
+                yield "21", hands > 1, odd_part
+            elif len(cards) > 2:
+                yield "long", len(cards), total > 21, total < dealer_total <= 21, total == dealer_total
+                before = _total(cards[:-1])
+                if last == DOUBLE:
+                    yield "double", before, len(cards) > 3, hands > 1
+                elif before[0] == 21 or _total(cards[:-2])[0] == 21:
+                    yield "drew on 21", last
+            if hands > 1 and cards:
+                aces = POINTS[cards[0]] == 1
+                unlike = any(other.cards[:1] and other.cards[0][0] != cards[0][0] for other in seat.hands)
+                yield "split", hands, aces, unlike, actions.count(SPLIT), last == DOUBLE, len(cards) > 2
+            elif last == SURRENDER or odd_part != int(odd_part):
+                yield "stake", last == SURRENDER, odd_part
+    short = dealer_total < 17 or (dealer_total == 17 and soft and "soft")
+    waiting = (False, False) in standing or frozenset(standing)
+    yield "dealer", short, len(dealer) > 2, _total(dealer[:-1]) == (17, True), waiting
+    players = [seat.player for seat in record.seats if seat.player is not None]
+    if len(set(players)) < len(players):
+        yield "seats held", max(Counter(players).values())

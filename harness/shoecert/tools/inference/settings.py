@@ -1,0 +1,130 @@
+"""Says of each setting whether the log decided it, and what else it may be."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from shoecert.core.profile import Profile
+from shoecert.judge.readings.candidates import Choices
+from shoecert_engine.money import format_amount
+from shoecert_engine.settings import SETTINGS, Plain
+
+from .digest import Digest
+from .model import Candidate, Inferred
+from .weighing import Scales, Weight
+
+_PACK = ("shuffle", "decks")
+_LIMITS = ("min_bet", "max_bet")
+_NOT_SHOWN = (
+    *("split_deal", "seat_order", "chips", "unconfirmed_extra_seat"),
+    *("betting_seconds", "unseat_lock_seconds", "idle_rounds"),
+)
+OUTSIDE_A_ROUND = frozenset({*_PACK, *_LIMITS, *_NOT_SHOWN, "hole_card"})
+"""The settings that are not found by replaying one logged round at a time."""
+
+_CARD_CAPS = (0, *range(3, 31))
+
+
+def _packs(digest: Digest, base: Profile, given: Collection[str]) -> list[tuple[dict[str, Plain], int]]:
+    """Each pack that may be chosen, with the rounds against it. The nearest to the base is first."""
+    own = base.values
+    packs = [(dict(zip(_PACK, key, strict=True)), rounds) for key, rounds in digest.over_pack.items()]
+    packs.sort(
+        key=lambda each: (
+            each[0]["shuffle"] != own["shuffle"],
+            abs(int(each[0]["decks"]) - int(own["decks"])),
+        )
+    )
+    return [each for each in packs if all(each[0][name] == own[name] for name in _PACK if name in given)]
+
+
+def best_pack(digest: Digest, base: Profile, given: Collection[str]) -> dict[str, Plain]:
+    """The changes to `shuffle` and `decks` that the cards call for."""
+    pack, _ = min(_packs(digest, base, given), key=lambda each: each[1])
+    return {name: value for name, value in pack.items() if value != base.values[name]}
+
+
+def limits_reached(digest: Digest, base: Profile, given: Collection[str]) -> dict[str, Plain]:
+    """The changes to the bet limits that the stakes call for."""
+    least, most, rules = digest.least_stake, digest.most_stake, base.rules
+    changes: dict[str, Plain] = {}
+    if least is not None and least < rules.min_bet and "min_bet" not in given:
+        changes["min_bet"] = format_amount(least)
+    if most is not None and most > (rules.max_bet or most) and "max_bet" not in given:
+        changes["max_bet"] = format_amount(most)
+    return changes
+
+
+@dataclass
+class Settings:
+    base: Profile
+    fitted: Profile
+    given: Collection[str]
+    digest: Digest
+    scales: Scales
+    choices: Choices
+
+    def weighed(self) -> dict[str, Inferred]:
+        return {name: self._inferred(name) for name in SETTINGS}
+
+    def _inferred(self, name: str) -> Inferred:
+        value = self.fitted.values[name]
+        reopened = value != self.base.values[name]
+        if name in self.given:
+            return Inferred(status="given", value=value)
+        if name in _NOT_SHOWN:
+            return Inferred(status="not-shown", value=value)
+        if name in _LIMITS:
+            return Inferred(status="undecided", value=value, bound=self._bound(name), reopened=reopened)
+        weights = self._weights(name)
+        possible = [each for each, weight in weights.items() if weight.possible]
+        contested = any(weight.contested for weight in weights.values())
+        return Inferred(
+            status="contested" if contested else "decided" if len(possible) == 1 else "undecided",
+            value=value,
+            possible=possible,
+            candidates=[
+                Candidate(
+                    value=each,
+                    possible=weight.possible,
+                    rounds_against=weight.against,
+                    rounds_only_for=weight.only_for,
+                    needs=weight.needs,
+                )
+                for each, weight in weights.items()
+            ],
+            reopened=reopened and len(possible) > 1,
+        )
+
+    def _bound(self, name: str) -> str:
+        stake = (self.digest.least_stake if name == "min_bet" else self.digest.most_stake) or Decimal(0)
+        return f"{format_amount(stake)} or {'less' if name == 'min_bet' else 'more, or none'}"
+
+    def _weights(self, name: str) -> dict[Plain, Weight]:
+        if name in _PACK:
+            return {value: self._of_pack(name, value) for value in SETTINGS[name].values}
+        if name == "hole_card":
+            # With no hole card there is nothing to peek at. The other two differ only in the shoe.
+            unpeeked = self.fitted.rules.hole_card == "none"
+            none = Weight() if unpeeked else self.scales.weigh("peek", "never")
+            return {"second": Weight(), "first": Weight(), "none": Weight(none.against)}
+        values: Iterable[Plain] = _CARD_CAPS if name == "max_cards" else self.choices[name]
+        weights = {value: self.scales.weigh(name, value) for value in values}
+        if name == "peek" and not weights["never"].against and "hole_card" not in self.given:
+            for value, weight in weights.items():
+                if not weight.possible:
+                    weights[value] = Weight(weight.against, weight.only_for, {"hole_card": "none"})
+        return weights
+
+    def _of_pack(self, name: str, value: Plain) -> Weight:
+        packs = _packs(self.digest, self.fitted, self.given)
+        least = min(rounds for _, rounds in packs)
+        own = self.fitted.values
+        ways = [
+            ({other: pack[other] for other in _PACK if other != name and pack[other] != own[other]}, rounds)
+            for pack, rounds in packs
+            if pack[name] == value
+        ]
+        against = next(rounds for changes, rounds in ways if not changes) - least
+        needs = next((changes for changes, rounds in ways if rounds == least), {})
+        return Weight(against, needs=needs if against else {})

@@ -1,0 +1,178 @@
+"""shoecert report: one verdict from a job's runs."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from shoecert.core.profile import setting_line
+from shoecert.evidence.stored import read_run
+from shoecert.runs.job.substitutes import made_good
+from shoecert.scenarios.planning.model import load_plan
+from shoecert.tools import studio
+from tests.review.sealed.making import forge, made, recorded, rehash
+from tests.support import settled, write_log
+
+BETTING = ["LIVE-01", "LIVE-02", "LIVE-03", "LIVE-04"]
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    """A settled profile, a planned shoe that meets each playing clause, and a checklist for the betting ones."""
+    lab, values = tmp_path_factory.mktemp("lab"), settled().values
+    lines = [setting_line(name, value) for name, value in values.items()]
+    (lab / "game.toml").write_text("\n".join(['extends = "live"', *lines]))
+    made(lab / "plan", "plan", "--profile", lab / "game.toml")
+    dealt = [each.record for each in studio.planned_rounds(settled(), load_plan(lab / "plan/plan.json"))]
+    for name, records in (("whole", dealt), ("first", dealt[:10]), ("rest", dealt[10:])):
+        feed = "--log", write_log(lab / f"{name}.jsonl", records), "--idle", "0.2"
+        made(lab / name, "watch", "--profile", lab / "game.toml", "--plan", lab / "plan", *feed)
+    made(lab / "asked", "checklist", "--profile", lab / "game.toml", "--tags", "betting", answers="y\n" * 99)
+    return lab
+
+
+@pytest.fixture
+def report(cli, tmp_path):
+    return lambda *arguments: cli("report", *arguments, "--json", "--out", tmp_path / "job")
+
+
+def test_a_job_passes_once_every_clause_is_met_on_the_table(report, lab, cli, tmp_path):
+    result = report(lab / "whole", lab / "asked").json
+    assert (result["verdict"], result["job"]["uncovered"]) == ("PASS", [])
+    watched, asked = result["job"]["coverage"]["LIVE-01"]
+    assert (watched["passed"], asked["passed"] > 0) == (0, True)
+    assert any("no shoe test" in line for line in result["not_checked"])
+    assert cli("verify", tmp_path / "job").code == 0
+
+
+@pytest.mark.exhaustive
+def test_the_engine_and_an_emulator_cover_no_clause(report, lab, tmp_path):
+    game = "--profile", lab / "game.toml"
+    engine = made(tmp_path / "engine", "spec", "run", *game, "--tags", "LIVE-01", "--explore", "3")
+    emulated = made(
+        tmp_path / "emulated", "audit", *recorded(tmp_path, 9, False), *game, "--declare", "emulator"
+    )
+    result = report(engine, emulated).json
+    assert [run["verdict"] for run in result["job"]["runs"]] == ["PASS", "PASS"]
+    assert (result["verdict"], len(result["job"]["uncovered"])) == ("INCONCLUSIVE", 28)
+
+
+def test_clauses_without_evidence_are_named(report, lab):
+    result = report(lab / "whole").json
+    assert (result["verdict"], result["job"]["uncovered"]) == ("INCONCLUSIVE", BETTING)
+
+
+def test_two_part_shoes_make_each_other_good(report, lab):
+    assert report(lab / "first", lab / "rest", lab / "asked").json["verdict"] == "PASS"
+
+
+def test_an_inconclusive_run_holds_up_the_job(report, lab, tmp_path):
+    (tmp_path / "cut.jsonl").write_text('{"round": "1", "dea')
+    cut = made(tmp_path / "cut", "audit", tmp_path / "cut.jsonl", "--profile", lab / "game.toml")
+    result = report(lab / "whole", lab / "asked", cut).json
+    assert result["verdict"] == "INCONCLUSIVE" and "3-audit" in result["inconclusive"][0]
+
+
+def test_one_failing_run_fails_it(report, lab, audited):
+    result = report(lab / "whole", lab / "asked", audited).json
+    assert (result["verdict"], [finding["observed"] for finding in result["findings"]]) == ("FAIL", ["777"])
+
+
+def test_open_settings_are_unsettled_until_a_profile_settles_them(cli, lab, tmp_path):
+    run = made(tmp_path / "run", "audit", lab / "whole.jsonl", "--profile", "live")
+    assert "peek" in cli("report", run, "--json", "--out", tmp_path / "a").json["job"]["unsettled"]
+    settling = "report", run, "--json", "--profile", lab / "game.toml"
+    assert cli(*settling, "--out", tmp_path / "b").json["job"]["unsettled"] == []
+    other = cli(*settling, "--set", "peek=never", "--out", tmp_path / "c").json
+    assert any('judged with peek = "ace"' in line for line in other["inconclusive"])
+
+
+@pytest.mark.exhaustive
+def test_runs_on_different_software_do_not_add_up(report, lab, tmp_path):
+    runs = []
+    for digit in "ab":
+        (tmp_path / "details.toml").write_text(f'client = "Studio"\n[software]\ngame = "{digit * 64}"')
+        audit = (
+            "audit",
+            lab / "whole.jsonl",
+            "--profile",
+            lab / "game.toml",
+            "--details",
+            tmp_path / "details.toml",
+        )
+        runs.append(made(tmp_path / digit, *audit))
+    result = report(lab / "whole", lab / "asked", *runs).json
+    assert (result["verdict"], result["inconclusive"]) == (
+        "INCONCLUSIVE",
+        ["The details give different hashes for game."],
+    )
+    assert json.loads((tmp_path / "job/run.json").read_text())["details"]["client"] == "Studio"
+
+
+def test_runs_that_cannot_go_together_leave_nothing_behind(report, lab, folder, tmp_path):
+    online = made(tmp_path / "online", "audit", lab / "whole.jsonl", "--profile", "online")
+    forge(folder, "result.json", lambda result: result.update(verdict="PASS"))
+    for other, why in ((lab / "whole", "one run"), (online, "each game"), (folder, "does not verify")):
+        ran = report(lab / "whole", other)
+        assert ran.code == 2 and why in ran.err
+        assert not (tmp_path / "job").exists()
+
+
+def test_a_run_forged_inside_a_job_is_caught(report, audited, cli, tmp_path):
+    report(audited)
+    inner = tmp_path / "job/runs/1-audit"
+    (inner / "junit.xml").write_text("<testsuites/>")
+    rehash(inner)
+    rehash(tmp_path / "job")
+    ran = cli("verify", tmp_path / "job")
+    assert ran.code == 1 and "In runs/1-audit: junit.xml" in ran.out
+
+
+@pytest.mark.exhaustive
+def test_the_job_cannot_name_another_item_than_was_tested(report, lab, tmp_path):
+    for version in "12":
+        (tmp_path / version).write_text(f"item_version = {version}")
+    audit = "audit", lab / "whole.jsonl", "--profile", lab / "game.toml", "--details", tmp_path / "1"
+    runs = lab / "whole", lab / "asked", made(tmp_path / "run", *audit)
+    assert report(*runs, "--details", tmp_path / "2").json["verdict"] == "INCONCLUSIVE"
+
+
+def test_a_log_that_was_not_held_to_the_bet_limits_does_not_pass_a_job_that_has_them(report, lab, tmp_path):
+    loose = made(tmp_path / "run", "audit", lab / "whole.jsonl", "--profile", "live")
+    result = report(lab / "whole", lab / "asked", loose).json
+    assert result["verdict"] == "INCONCLUSIVE" and "bet limits" in result["inconclusive"][0]
+
+
+def test_rounds_never_played_do_not_excuse_another_unchecked_round(report, lab, tmp_path):
+    records = [json.loads(line) for line in (lab / "first.jsonl").read_text().splitlines()]
+    other_deal = records[0] | {"resettled": "review", "dealer": [], "seats": [], "void": "review"}
+    feed = "--log", write_log(tmp_path / "log.jsonl", [*records, other_deal]), "--idle", "0.2"
+    first = made(tmp_path / "run", "watch", "--profile", lab / "game.toml", "--plan", lab / "plan", *feed)
+    assert json.loads((first / "result.json").read_text())["rounds"]["unchecked"] == 1
+    assert report(first, lab / "rest", lab / "asked").json["verdict"] == "INCONCLUSIVE"
+
+
+def test_a_top_up_makes_good_a_round_that_strayed_from_the_script(report, lab, tmp_path):
+    records = [json.loads(line) for line in (lab / "whole.jsonl").read_text().splitlines()]
+    seat = records[0]["seats"][0]
+    for wager in (seat, *seat["hands"], seat.get("insurance", {})):
+        wager.update({key: str(2 * Decimal(wager[key])) for key in ("stake", "returned") if key in wager})
+    feed = "--log", write_log(tmp_path / "log.jsonl", records), "--rounds", len(records)
+    strayed = made(tmp_path / "run", "watch", "--profile", lab / "game.toml", "--plan", lab / "plan", *feed)
+    job = report(strayed, lab / "first", lab / "asked").json
+    assert (job["verdict"], job["job"]["runs"][0]["verdict"]) == ("PASS", "INCONCLUSIVE")
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        "The capture holds no dealt card.",
+        "Round 99: the link was down.",
+        "A reason that no release gives yet.",
+    ],
+)
+def test_only_missed_scenarios_can_be_made_good(lab, reason):
+    first, rest = read_run(lab / "first"), read_run(lab / "rest")
+    assert made_good(first, [first, rest], settled())
+    first.result.leave_unchecked([reason])
+    assert not made_good(first, [first, rest], settled())

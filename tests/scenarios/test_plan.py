@@ -1,0 +1,231 @@
+"""Plans are played on the simulated table, which shares no code with the planner, and then audited."""
+
+import json
+import re
+from collections import Counter
+from decimal import Decimal
+from functools import cache
+
+import pytest
+
+from shoecert import load_profile
+from shoecert.cli.main import run
+from shoecert.scenarios.planning.model import load_plan
+from shoecert.scenarios.planning.planner import make_plan
+from shoecert.scenarios.planning.sheet import sheet_html, write_plan
+from shoecert_drivers.shoes.events import CardRead
+from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
+from shoecert_engine.errors import InputError
+from tests.support import judged, sampled, settled
+
+GAMES = ["live", "online-multihand"]
+# These show only if a player asks for what the rules forbid, and a script never does.
+NEED_A_FORBIDDEN_REQUEST = {"split-after-hit", "ninth-card"}
+FEATURE = """@play
+Feature: Ours
+  @LIVE-22
+  Scenario: <b>Twenty</b> wins
+    Given seat 1 stakes 10 and is dealt KH Q
+    And the dealer shows 9 over a hidden 9
+    When seat 1 stands
+    Then seat 1 wins 10
+
+  @LIVE-23
+  Scenario: Eighteen ties
+    Given seat 1 stakes 10 and is dealt KH 8
+    And the dealer shows 9 over a hidden 9
+    When seat 1 stands
+    Then seat 1 pushes
+
+  @LIVE-21
+  Scenario: A blackjack
+    Given seat 1 stakes 10 and is dealt A J
+    And the dealer shows 7 over a hidden T
+    Then seat 1 wins 15
+"""
+
+
+@cache
+def plan_for(name):
+    return make_plan(load_profile(name))
+
+
+def play(plan, settings, faults=()):
+    """Each packet is dealt with nothing behind it, to people who stand when the script fails them."""
+    table, records, events = SimulatedTable(settings, faults), [], []
+    for planned in plan.rounds:
+        script = [(turn.seat, turn.action) for turn in planned.actions]
+        bets = [bet.model_dump() for bet in planned.bets]
+        reply = table.handle({"op": "deal", "round": planned.round, "cards": planned.cards, "bets": bets})
+        while turn := reply.get("turn"):
+            due = next((each for each in script if each[0] == turn["seat"]), (0, ""))
+            action = (
+                due[1]
+                if due[1] in turn["offered"]
+                else "decline"
+                if "decline" in turn["offered"]
+                else "stand"
+            )
+            if due[1] == action:
+                script.remove(due)
+            reply = table.handle({"op": "act", "seat": turn["seat"], "action": action})
+        assert reply["ok"], (planned.round, faults, reply)
+        record = reply["round"]
+        drawn = len(record["dealer"]) + sum(len(h["cards"]) for s in record["seats"] for h in s["hands"])
+        records.append(record)
+        events += [CardRead(card) for card in planned.cards[:drawn]]
+    return records, events
+
+
+def assert_stackable(plan, decks):
+    needed = Counter(card for planned in plan.rounds for card in planned.cards)
+    assert 0 < len(plan.rounds) <= 40
+    assert max(needed.values()) <= decks
+    assert {len(card) for card in needed} == {2}
+    assert all(len(planned.cards) >= planned.used + 4 for planned in plan.rounds)
+
+
+@pytest.mark.parametrize(("name", "seats"), [("live", 7), ("online-multihand", 3)])
+def test_one_pack_meets_every_playing_clause_and_passes_a_sound_table(name, seats):
+    plan, profile = plan_for(name), settled(name)
+    assert_stackable(plan, 8)
+    assert max(len(planned.bets) for planned in plan.rounds) == seats
+    assert len({bet.stake for planned in plan.rounds for bet in planned.bets}) >= 15
+    records, events = play(plan, profile.values)
+    result = judged(records, profile, events)
+    assert (result.verdict, result.rounds.passed) == ("PASS", len(plan.rounds))
+    playing = {clause.id for clause in profile.clauses if clause.kind == "play"}
+    assert {clause for clause, seen in result.clauses.items() if seen.passed} >= playing
+    assert plan.clauses.keys() == playing
+
+
+@pytest.mark.parametrize("name", sampled([*GAMES, "online"], 0))
+def test_every_fault_that_shows_in_cards_or_money_is_caught(name):
+    profile = settled(name)
+    faults = {f.name for f in FAULTS.values() if f.shows_in == "play" and f.applies(profile.values)}
+    assert len(faults) > (25 if name == "online" else 30)
+    rounds = [plan_for(name).model_copy(update={"rounds": [planned]}) for planned in plan_for(name).rounds]
+    sound = [play(one, profile.values) for one in rounds]
+
+    def caught(fault):
+        played = (play(one, profile.values, [fault]) for one in rounds)
+        changed = (went for went, due in zip(played, sound, strict=True) if went != due)
+        return any(judged(records, profile, events).verdict == "FAIL" for records, events in changed)
+
+    missed = {fault for fault in faults if not caught(fault)}
+    assert missed <= NEED_A_FORBIDDEN_REQUEST
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_readings_are_told_apart_as_the_plan_says(name):
+    plan, profile = plan_for(name), settled(name)
+    # Whole chips never need rounding, and the rest differ only in what is offered.
+    hidden = {"double_after_hit", "stand_on_21", "decks", "shuffle", "unconfirmed_extra_seat"}
+    hidden |= {"split_by", "rounding", "payout_unit=0.5"} if name != "live" else set()
+    mine = play(plan, profile.values)[0]
+    for setting, values in load_profile(name).open_settings.items():
+        for value in values[1:]:
+            reading = f"{setting}={str(value).lower()}"
+            assert reading in plan.readings or hidden & {setting, reading}
+            if reading in plan.readings:
+                theirs = play(plan, profile.values | {setting: value})[0]
+                differing = {one["round"] for one, other in zip(mine, theirs, strict=True) if one != other}
+                assert differing >= set(plan.readings[reading]), reading
+
+
+def test_a_small_table_with_its_own_order_limits_and_chips():
+    own = {"decks": 2, "seats": 5, "seat_order": "descending", "hole_card": "first"}
+    profile = settled(**own, min_bet=25, max_bet=200, chips="25 100")
+    plan = make_plan(profile)
+    assert_stackable(plan, 2)
+    assert {Decimal(bet.stake) for r in plan.rounds for bet in r.bets} <= set(range(25, 201, 25))
+    records, events = play(plan, profile.values)
+    assert judged(records, profile, events).verdict == "PASS"
+    assert [r.cards[r.hole - 1] for r in plan.rounds] == [record["dealer"][1] for record in records]
+
+
+def test_the_script_names_no_card_and_no_result():
+    script = re.search(r'<div class="script">(.*?)</section>', sheet_html(plan_for("live")), re.S)[1]
+    words = set(re.findall(r"[^\W\d]+|[♠♥♦♣]", re.sub("<.*?>", " ", script).lower()))
+    headings = {"round", "seat", "stake", "decisions", "in", "order", "hand", "decision", "times"}
+    assert words == headings | {"hit", "stand", "double", "split", "take", "no", "insurance"}
+
+
+@pytest.fixture
+def ours(tmp_path):
+    (tmp_path / "ours.feature").write_text(FEATURE, encoding="utf-8")
+    return ["plan", "--features", str(tmp_path / "ours.feature"), "--out"]
+
+
+def test_own_scenarios_share_a_round_and_no_plan_is_overwritten(ours, tmp_path, capsys):
+    assert run([*ours, str(tmp_path / "a"), "--json"]) == 0
+    written = (tmp_path / "a/plan.json").read_text()
+    assert capsys.readouterr().out == written
+    assert [len(planned["scenarios"]) for planned in json.loads(written)["rounds"]] == [2, 1]
+    assert "&lt;b&gt;Twenty" in (tmp_path / "a/sheet.html").read_text(encoding="utf-8")
+    assert run([*ours, str(tmp_path / "a"), "--set", "decks=1"]) == 2
+    assert "already holds a plan" in capsys.readouterr().err
+    assert (tmp_path / "a/plan.json").read_text() == written
+    # One deck has one king of hearts.
+    assert run([*ours, str(tmp_path / "b"), "--set", "decks=1"]) == 0
+    assert "1 scenario for which one pack" in capsys.readouterr().out
+    assert_stackable(load_plan(tmp_path / "b/plan.json"), 1)
+
+
+def test_a_top_up_holds_what_was_not_run(ours, tmp_path, capsys):
+    profile, watched = load_profile("live"), tmp_path / "watched"
+    first = make_plan(profile, [tmp_path / "ours.feature"])
+    write_plan(first, watched / "inputs")
+    (watched / "run.json").write_text('{"job": {"plan": "inputs/plan.json"}}')
+    (watched / "profile.json").write_text(profile.model_dump_json())
+
+    def top_up(out, not_run, *more):
+        results = [
+            each.model_dump() | {"status": "not_run" if each.name == not_run else "passed"}
+            for planned in first.rounds
+            for each in planned.scenarios
+        ]
+        (watched / "result.json").write_text(json.dumps({"scenario_results": results}))
+        return run([*ours, str(tmp_path / out), "--top-up", str(watched), *more])
+
+    assert top_up("same", "Eighteen ties") == 0
+    assert load_plan(tmp_path / "same/plan.json").rounds == first.rounds[:1]
+    assert top_up("other", "Eighteen ties", "--set", "hole_card=first") == 0
+    (again,) = load_plan(tmp_path / "other/plan.json").rounds
+    assert ([each.name for each in again.scenarios], again.hole) == (["Eighteen ties"], 2)
+    assert top_up("none", None) == 2
+    assert "every scenario was run" in capsys.readouterr().err
+
+
+BARE = (
+    '{"round": 7, "cards": ["10h", "9s", 8, "TC"], "bets": [{"seat": 1, "stake": 10.10000000000000000001}],'
+    ' "actions": [{"seat": 1, "action": "Stand"}]}'
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_plan_typed_by_hand_loads(tmp_path, encoding):
+    (tmp_path / "p").write_text(f'{{"rounds": [{BARE}]}}', encoding=encoding)
+    (planned,) = load_plan(tmp_path / "p").rounds
+    assert (planned.round, planned.cards, planned.hole_position) == ("7", ["TH", "9S", "8", "TC"], 4)
+    assert (planned.bets[0].stake, planned.actions[0].action) == ("10.10000000000000000001", "stand")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ('{"rounds"', '{"format": 2, "rounds"', "format 2"),
+        (BARE, "", "no rounds"),
+        (BARE, f"{BARE}, {BARE}", "2 rounds are called '7'"),
+        ("9s", "1x", "cards entry 2: '1x' is not a card"),
+        ("Stand", "fold", "'fold' is not an action"),
+        ("10.10000000000000000001", "null", "not an amount"),
+        ('1, "action"', '2, "action"', "seat 2 acts and has no bet"),
+        ('"bets"', '"stakes"', "bets: it is missing"),
+        ("}]}]}", "", "cut off"),
+    ],
+)
+def test_a_bad_plan_is_refused_with_its_cause(tmp_path, old, new, told):
+    (tmp_path / "p").write_text(f'{{"rounds": [{BARE}]}}'.replace(old, new))
+    with pytest.raises(InputError, match=told):
+        load_plan(tmp_path / "p")

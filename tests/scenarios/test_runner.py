@@ -1,0 +1,214 @@
+from decimal import Decimal
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from shoecert.core.profile import built_in_profiles, load_profile
+from shoecert.scenarios.features import built_in_features, compile_features, compile_text
+from shoecert.scenarios.runner import run_scenario
+from shoecert.scenarios.script import Script
+from shoecert.scenarios.steps.forms import FORMS, PLAY_FORMS, match
+from shoecert_engine import Bet, Refused, Round
+from tests.support import sampled
+
+LIVE = load_profile("live").rules
+BUILT_IN = compile_features(built_in_features())
+
+NINETEEN = "seat 1 stakes 10 and is dealt T 9; the dealer shows 8 over a hidden T"
+STOOD = f"{NINETEEN}; seat 1 stands"
+TWO = f"{NINETEEN}; seat 2 stakes 10 and is dealt T 7"
+BOTH = "seat 2 stands; seat 1 stands"
+SIXTEEN = "seat 1 stakes 10 and is dealt T 9; the dealer shows 6 over a hidden T; seat 1 stands"
+SPLIT = "seat 1 stakes 10 and is dealt 9 9; the dealer shows 8 over a hidden T; seat 1 splits and draws T 8"
+HALVES = f"{SPLIT}; seat 1 stands; seat 1 stands"
+ACE = "seat 1 stakes 10 and is dealt T 9; the dealer shows A over a hidden 7"
+INSURED = f"{ACE}; seat 1 takes insurance; seat 1 stands"
+
+
+def run(steps, **settings):
+    text = "Feature: f\n@LIVE-05\nScenario: s\n" + "".join(f"* {step}\n" for step in steps.split("; "))
+    (scenario,) = compile_text(text, Path("f.feature"))
+    return run_scenario(scenario, LIVE.changed(**settings))
+
+
+EXPECTATIONS = [
+    (f"{NINETEEN}; ?; seat 1 stands", "seat 1 is offered hit", "seat 1 is offered hit and split"),
+    (
+        f"{NINETEEN}; ?; seat 1 stands",
+        "seat 1 is offered only hit, stand, double",
+        "seat 1 is offered only hit",
+    ),
+    (f"{NINETEEN}; ?; seat 1 stands", "seat 1 is not offered split", "seat 1 is not offered split or hit"),
+    (f"{NINETEEN}; ?; seat 1 stands", "seat 1 totals hard 19", "seat 1 is asked nothing more"),
+    (f"{INSURED}; ?", "seat 1 is asked nothing more", "seat 1 is not offered insurance"),
+    (f"{STOOD}; ?", "seat 1 is not offered insurance", "seat 1 is not offered hit"),
+    (
+        f"{SPLIT}; ?; seat 1 stands; seat 1 stands",
+        "hand 1 of seat 1 is offered hit",
+        "hand 2 of seat 1 is offered hit",
+    ),
+    (
+        f"{SPLIT}; seat 1 stands; ?; seat 1 stands",
+        "hand 1 of seat 1 is asked nothing more",
+        "hand 2 of seat 1 is asked nothing more",
+    ),
+    (
+        f"{NINETEEN}; ?; seat 1 stands",
+        "seat 1 tries to split and is refused",
+        "seat 1 tries to hit and is refused",
+    ),
+    (
+        f"{TWO}; ?; {BOTH}",
+        "seat 2 tries to hit out of turn and is refused",
+        "seat 2 tries to hit and is refused",
+    ),
+    (f"{TWO}; ?; {BOTH}", "it is the turn of seat 1", "it is the turn of seat 2"),
+    (f"{TWO}; seat 2 stands; ?; seat 1 stands", "seat 1 is offered hit", "it is the turn of seat 1"),
+    (f"{STOOD}; ?", "seat 1 holds T 9", "seat 1 holds 9 T"),
+    (f"{STOOD}; ?", "seat 1 totals 19", "seat 1 totals 18"),
+    (f"{STOOD}; ?", "seat 1 totals hard 19", "seat 1 totals soft 19"),
+    (f"{STOOD}; ?", "seat 1 has no blackjack", "seat 1 has blackjack"),
+    (f"{STOOD}; ?", "the dealer totals 18", "the dealer has bust"),
+    (f"{HALVES}; ?", "hand 2 of seat 1 totals 17", "seat 1 totals 19"),
+    (f"{HALVES}; ?", "seat 1 has 20 at stake", "hand 1 of seat 1 has 20 at stake"),
+    (f"{INSURED}; ?", "seat 1 has 5 at stake on insurance", "seat 1 has 15 at stake on insurance"),
+    (f"{SIXTEEN}; ?", "the dealer draws 2 and stands", "the dealer draws 2 and busts"),
+    (f"{SIXTEEN}; ?", "the dealer draws 6 then busts", "the dealer draws 6 and stands"),
+    (f"{SIXTEEN}; ?", "the dealer draws 2 and stands on 18", "the dealer draws 2 and stands on 17"),
+    (f"{SIXTEEN}; ?", "the dealer draws A and stands", "the dealer draws nothing"),
+    (f"{STOOD}; ?", "the dealer draws nothing", "the dealer draws 2 and stands"),
+    (f"{STOOD}; ?", "seat 1 wins 10", "seat 1 wins 10.01"),
+    (f"{STOOD}; ?", "seat 1 wins 10.00", "seat 1 loses 10"),
+    (f"{STOOD}; ?", "seat 1 wins 10", "seat 2 wins 10"),
+    (f"{STOOD}; ?", "seat 1 wins 10", "seat 1 pushes on insurance"),
+    (f"{HALVES}; ?", "seat 1 breaks even", "seat 1 pushes"),
+    (f"{HALVES}; ?", "hand 1 of seat 1 wins 10", "seat 1 wins 10 on each hand"),
+    (f"{HALVES}; ?", "hand 2 of seat 1 loses 10", "hand 3 of seat 1 loses 10"),
+    (f"{INSURED}; ?", "seat 1 loses 5 on insurance", "seat 1 wins 10 on insurance"),
+    (f"{INSURED}; ?", "seat 1 wins 5", "seat 1 wins 10"),
+    (
+        f"{STOOD}; ?",
+        "the cards leave the shoe in the order T 8 9 T",
+        "the cards leave the shoe in the order T 9 8 T",
+    ),
+]
+
+
+@pytest.mark.parametrize(("steps", "right", "wrong"), EXPECTATIONS)
+def test_a_wrong_expectation_fails_at_its_own_step(steps, right, wrong):
+    assert run(steps.replace("?", right)).status == "passed"
+    outcome = run(steps.replace("?", wrong))
+    assert (outcome.status, outcome.step.text, outcome.script) == ("failed", wrong, None)
+
+
+def test_every_form_is_used_documented_and_shown_to_fail():
+    used = {match(step.text)[0] for scenario in BUILT_IN for step in scenario.steps}
+    assert used == set(FORMS)
+    assert {match(wrong)[0] for _, _, wrong in EXPECTATIONS} == {f for f in PLAY_FORMS if f.keyword == "Then"}
+    manual = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+    for form in FORMS:
+        assert match(form.example)[0] is form
+        assert f"| `{form.keyword} {form.example}` | {form.meaning} |" in manual
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        (STOOD, "checks nothing"),
+        (f"{NINETEEN}; seat 1 wins 10", "unfinished"),
+        (f"{STOOD}; seat 1 stands; seat 1 wins 10", "asked nothing more: the hand has stood"),
+        (f"{NINETEEN}; seat 1 hits; seat 1 loses 10", "no step names it"),
+        (f"{NINETEEN}; seat 1 splits and draws 2 2; seat 1 loses 10", "same value"),
+        (f"{NINETEEN}; seat 1 hits and draws 2 2; seat 1 loses 10", "one card, not 2"),
+        (f"{SPLIT}; hand 2 of seat 1 stands; seat 1 stands; seat 1 breaks even", "turn of hand 1"),
+        (f"{SIXTEEN}; seat 1 wins 10", "no step names the card"),
+        (f"{SIXTEEN}; the dealer would draw 2 3; seat 1 wins 10", "3 is named and never drawn"),
+        (f"{STOOD}; the shoe holds T 8 9 T 4; seat 1 wins 10", "4 is named and never drawn"),
+        (f"{STOOD}; the shoe holds T 8 9; seat 1 wins 10", "the shoe is empty"),
+        (f"{STOOD}; the shoe holds T 9 8 T; seat 1 wins 10", "gives the dealer 9, not 8"),
+        (f"{STOOD}; {NINETEEN}; seat 1 wins 10", "already has a bet on seat 1"),
+        (f"{STOOD}; seat 8 stakes 5 and is dealt A K; seat 1 wins 10", "no seat 8"),
+        (f"{STOOD}; seat 1 wins 9; the next round begins; {STOOD}; seat 1 wins 10", "seat 1 wins 10 against"),
+        (f"{STOOD}; seat 1 is not offered splits", "the nearest is 'split'"),
+        (f"{STOOD}; seat 1 holds T X", "'X' is not a card"),
+        (f"the setting peek is never; {STOOD}; seat 1 win 10", "no step form"),
+        (f"the setting peak is never; {STOOD}; seat 1 wins 10", "the nearest is 'peek'"),
+        ("seat 1 stakes 10 and is dealt A K; seat 1 wins 15", "names the dealer's cards"),
+        ("the dealer has bust", "no bet"),
+    ],
+)
+def test_a_loose_scenario_fails_plainly(steps, message):
+    outcome = run(steps)
+    assert outcome.status == "failed"
+    assert message in outcome.message
+
+
+def test_another_value_of_a_setting_is_not_applicable():
+    steps = f"the setting peek is never or ace-and-ten; {STOOD}; seat 1 wins 10"
+    outcome = run(steps)
+    assert outcome.status == "not_applicable"
+    assert outcome.message == "needs peek to be never or ace-and-ten, and it is ace"
+    assert run(steps, peek="never").script.needs == {"peek": ("never", "ace-and-ten")}
+
+
+@pytest.mark.parametrize(
+    ("settings", "shoe"),
+    [
+        ({}, "8S T 6 8H 2 K 3 J 9 5 4"),
+        ({"seat_order": "descending"}, "T 8S 6 2 8H K 5 3 J 9 4"),
+        ({"hole_card": "first"}, "8S T K 8H 2 6 3 J 9 5 4"),
+        ({"hole_card": "none"}, "8S T 6 8H 2 3 J 9 5 K 4"),
+        ({"split_deal": "one-at-a-time"}, "8S T 6 8H 2 K 3 9 J 5 4"),
+    ],
+)
+def test_cards_named_by_hand_are_stacked_for_the_deal_order(settings, shoe):
+    outcome = run(
+        "seat 2 stakes 5 and is dealt T 2; seat 1 stakes 10 and is dealt 8S 8H; "
+        "the dealer shows 6 over a hidden K; seat 2 hits and draws 5; seat 1 splits and draws 3 and J; "
+        "seat 1 doubles and draws 9; seat 2 tries to double and is refused; seat 2 stands; seat 1 stands; "
+        "the dealer draws 4 and stands; seat 1 loses 10; seat 2 loses 5",
+        **settings,
+    )
+    (round_,) = outcome.script.rounds
+    seats = {seat.seat: seat for seat in round_.seats}
+    assert round_.cards == tuple(shoe.split())
+    assert round_.dealer == ("6", "K", "4")
+    assert seats[1].hands == (("8S", "3", "9"), ("8H", "J"))
+    assert seats[1].decisions == ("split", "double", "stand")
+    assert seats[2].cards == ("T", "2", "5")
+    acts = [(act.action, act.refused) for act in round_.acts if act.seat == 2]
+    assert acts == [("hit", None), ("double", "double"), ("stand", None)]
+
+
+def replay(rules, script):
+    for recorded in script.rounds:
+        deal = recorded.deal_request("1", spare=["2", "2"])
+        table = Round(rules, [Bet(bet["seat"], Decimal(bet["stake"])) for bet in deal["bets"]], deal["cards"])
+        for act in recorded.acts:
+            request = act.request()
+            if act.refused:
+                with pytest.raises(Refused):
+                    table.act(request["action"], request["seat"])
+            else:
+                assert table.turn == (act.seat, act.hand, act.offered)
+                table.act(request["action"], request["seat"])
+        assert table.turn is None
+        assert [seat.net for seat in table.deal.seats] == [Decimal(seat.net) for seat in recorded.seats]
+
+
+@pytest.mark.parametrize("name", sampled(built_in_profiles()))
+def test_scripts_replay_after_a_trip_through_json(name):
+    profile, random = load_profile(name), Random(1)
+    scenarios = {scenario for scenario in BUILT_IN if scenario.belongs_to(profile)}
+    passed = set()
+    for _ in range(2):
+        reading = {setting: random.choice(values) for setting, values in profile.open_settings.items()}
+        rules = profile.rules.changed(**reading)
+        for scenario in scenarios:
+            outcome = run_scenario(scenario, rules)
+            assert outcome.status != "failed", f"{outcome} under {reading}"
+            if outcome.script:
+                passed.add(scenario)
+                replay(rules, Script.model_validate_json(outcome.script.model_dump_json()))
+    assert len(passed) > len(scenarios) / 2
