@@ -28,7 +28,7 @@ from shoecert_engine import Rules
 MODULES = ("cards", "hands", "money", "decisions", "payouts", "sequence", "round", "places", "table")
 NOT_RULES = {"parse_card", "parse_cards", "same_card", "parse_amount", "format_amount", "__str__"}
 RULE_TABLES = {"POINTS", "_DOUBLING_TOTALS"}
-BOOKKEEPING = ("arose.", "leaned_on.", "rounded.")
+BOOKKEEPING = ("arose.", "settings_used.", "rounded.")
 WORDING = {"Refusal", "Refused", "OutOfCards", "ValueError"}
 TARGET = 0.95
 SECONDS_A_MUTANT = 5

@@ -12,7 +12,8 @@ class NotInstalled(InputError):
     """A protocol or a log format that is unknown here, and that a plug-in may bring."""
 
 
-def nearest(word: str, choices: Iterable[str]) -> str:
-    """The choice that `word` most resembles, for "did you mean" messages."""
+def did_you_mean(word: str, choices: Iterable[str], *, nearness: float = 0.7) -> str:
+    """The end of a message that suggests the choice most like `word`. Empty if none is near."""
     by_lower_case = {choice.lower(): choice for choice in choices}
-    return by_lower_case[get_close_matches(word[:100].lower(), by_lower_case, n=1, cutoff=0)[0]]
+    near = get_close_matches(word[:100].lower(), by_lower_case, n=1, cutoff=nearness)
+    return f" (did you mean {by_lower_case[near[0]][:100]!r}?)" if near else ""

@@ -60,11 +60,11 @@ def _work_out(rules: Rules, stake: Decimal) -> Amounts:
     )
 
 
-def settle(rules: Rules, seats: list[Seat], dealer: Hand, arose: set[str], leaned_on: set[str]) -> None:
+def settle(rules: Rules, seats: list[Seat], dealer: Hand, arose: set[str], settings_used: set[str]) -> None:
     """Fill in what every hand and insurance bet gets back."""
     if dealer.blackjack:
         for seat in seats:
-            _settle_against_blackjack(rules, seat, arose, leaned_on)
+            _settle_against_blackjack(rules, seat, arose, settings_used)
         return
     dealer_total = dealer.total
     cap = rules.max_cards if rules.at_max_cards == "win" else 0
@@ -96,27 +96,27 @@ def settle(rules: Rules, seats: list[Seat], dealer: Hand, arose: set[str], leane
                 due = amounts(rules, hand.stake)
                 hand.returned = due.blackjack if hand.blackjack else due.win
                 if result in due.rounded:
-                    leaned_on.update(due.rounded[result])
+                    settings_used.update(due.rounded[result])
                 if total == 21 and hand.from_split and len(hand.cards) == 2:
                     result = "split-21"
                     arose.add(result)
-                    leaned_on.add("split_21_is_blackjack")
+                    settings_used.add("split_21_is_blackjack")
             hand.result = result
 
 
 _WINS = frozenset({"win", "dealer-bust", "blackjack-pays", "card-cap"})
 
 
-def _settle_against_blackjack(rules: Rules, seat: Seat, arose: set[str], leaned_on: set[str]) -> None:
+def _settle_against_blackjack(rules: Rules, seat: Seat, arose: set[str], settings_used: set[str]) -> None:
     if seat.insured is not None:
         due = amounts(rules, seat.stake)
         seat.insurance_returned = due.insurance_win
         arose.add("insurance-win")
-        leaned_on.update(due.rounded.get("insurance-win", ()))
+        settings_used.update(due.rounded.get("insurance-win", ()))
     opening_stake_lost = False
     for hand in seat.hands:
         if hand.total == 21 and not hand.blackjack:
-            leaned_on.add("dealer_blackjack_beats_21")
+            settings_used.add("dealer_blackjack_beats_21")
         if hand.total > 21:
             hand.result = "bust"
         elif hand.blackjack or (hand.total == 21 and not rules.dealer_blackjack_beats_21):
@@ -124,7 +124,7 @@ def _settle_against_blackjack(rules: Rules, seat: Seat, arose: set[str], leaned_
         else:
             hand.result = "dealer-blackjack"
             if hand.doubled or hand.from_split:
-                leaned_on.add("dealer_blackjack_takes")
+                settings_used.add("dealer_blackjack_takes")
             if rules.dealer_blackjack_takes == "original":
                 hand.returned = EXACT.subtract(hand.stake, ZERO if opening_stake_lost else seat.stake)
                 opening_stake_lost = True

@@ -38,7 +38,7 @@ class Party(Protocol):
 class Deal:
     """One round. `play` runs it to the end, and the attributes then hold the outcome."""
 
-    __slots__ = ("arose", "dealer", "drawn", "leaned_on", "party", "rules", "seats", "spare")
+    __slots__ = ("arose", "dealer", "drawn", "party", "rules", "seats", "settings_used", "spare")
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class Deal:
         """Every card, in the order it left the shoe."""
         self.arose = {"deal", "card-values", "dealer-turn"}
         """The topics whose situation came up."""
-        self.leaned_on: set[str] = set()
+        self.settings_used: set[str] = set()
         """The settings that the cards and money depended on."""
 
     def play(self) -> None:
@@ -76,7 +76,7 @@ class Deal:
             for hand in seat.hands:  # grows as hands are split
                 self._play_hand(seat, hand)
         self._play_dealer()
-        settle(self.rules, self.seats, self.dealer, self.arose, self.leaned_on)
+        settle(self.rules, self.seats, self.dealer, self.arose, self.settings_used)
 
     def _give(self, hands: Iterable[Hand]) -> None:
         """A card to each in turn."""
@@ -118,12 +118,12 @@ class Deal:
             if seat.insurance_offered and self.party.insures(seat):
                 seat.insured = self._charge(seat, due.insurance_stake)
                 self.arose.add("insurance-cost")
-                self.leaned_on.update(due.rounded.get("insurance-cost", ()))
+                self.settings_used.update(due.rounded.get("insurance-cost", ()))
 
     def _peek(self, up: int) -> None:
         if not self.dealer.blackjack:
             return
-        self.leaned_on.add("peek")
+        self.settings_used.add("peek")
         if peeks(self.rules, up):
             self.arose.add("peek")
             for seat in self.seats:
@@ -159,7 +159,7 @@ class Deal:
                 self._give((hand,))
                 hand.blackjack = False
                 if hand.total == 21:
-                    self.leaned_on.add("stand_on_21")
+                    self.settings_used.add("stand_on_21")
             elif action == DOUBLE:
                 self._double(seat, hand)
             elif action == SPLIT:
@@ -168,14 +168,14 @@ class Deal:
                 hand.closed_by = SURRENDER
             if len(hand.cards) == rules.max_cards and hand.total <= 21:
                 self.arose.add("card-cap")
-                self.leaned_on.update(("max_cards", "at_max_cards"))
+                self.settings_used.update(("max_cards", "at_max_cards"))
 
     def _double(self, seat: Seat, hand: Hand) -> None:
         self.arose.add(DOUBLE)
         if hand.from_split:
-            self.leaned_on.add("double_after_split")
+            self.settings_used.add("double_after_split")
         if len(hand.cards) > 2:
-            self.leaned_on.add("double_after_hit")
+            self.settings_used.add("double_after_hit")
         self._charge(seat, seat.stake)
         hand.stake = amounts(self.rules, seat.stake).doubled_stake
         hand.doubled, hand.closed_by, hand.blackjack = True, DOUBLE, False
@@ -185,9 +185,9 @@ class Deal:
         rules, hands = self.rules, seat.hands
         self.arose.update(("split-pair", "split-hands"))
         if hand.cards[0][0] != hand.cards[1][0]:
-            self.leaned_on.add("split_by")
+            self.settings_used.add("split_by")
         if hand.from_split:
-            self.leaned_on.update(("max_hands", "resplit_plays"))
+            self.settings_used.update(("max_hands", "resplit_plays"))
         other = Hand(
             self.party.seat_cards(seat.number, len(hands)), self._charge(seat, seat.stake), len(hands)
         )
@@ -225,7 +225,7 @@ class Deal:
                 if total <= 21 and not dealer.blackjack:
                     self.arose.add(topic)
             elif due:
-                self.leaned_on.add("dealer_draws")
+                self.settings_used.add("dealer_draws")
                 due = self._draws_for_no_hand()
                 if not due or len(dealer.cards) == 2:
                     topic = "dealer-turn"

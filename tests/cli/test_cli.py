@@ -25,7 +25,7 @@ VOID = json.dumps(round_of("T", seat(hand("T", "", "10")), void="misdeal"))
         (GOOD.replace('"20"', "NaN"), "NaN"),
         (GOOD.replace('"20"', "true"), "not an amount"),
         (GOOD.replace("TS", "XS"), "not a card"),
-        (GOOD.replace("stand", "stnad"), "nearest is 'stand'"),
+        (GOOD.replace("stand", "stnad"), "did you mean 'stand'"),
         ("[" * 100_000, "nested too deeply"),
         ("x" * 3_000_000 + "\n" + GOOD, "longer than"),
         (VOID, "void"),
@@ -54,7 +54,7 @@ def log(tmp_path):
     [
         ("missing.jsonl --profile live", "does not exist"),
         ("x" * 300 + " --profile live", "check the path"),
-        ("--profile liv", "nearest is 'live'"),
+        ("--profile liv", "did you mean 'live'"),
         ("--profile live --shoe /dev/ttyNOPE --protocol beetek", "does not exist"),
         ("--profile live --shoe missing.bin --protocol beetek", "does not exist"),
         ("--profile live --protocol beetek", "--shoe"),

@@ -92,7 +92,7 @@ def test_a_rate_follows_the_seed():
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("missread", "did you mean misread"),
+        ("missread", "did you mean 'misread'"),
         ("bad-checksum", "beetek cannot express"),
         ("drop@0", "from 1"),
         ("drop=nan", "from 0 to 1"),

@@ -68,7 +68,7 @@ def test_the_example_protocol_file():
     [
         ("", "no pattern"),
         ("format = 2", "format 2"),
-        ("patern = 'x'", "did you mean pattern"),
+        ("patern = 'x'", "did you mean 'pattern'"),
         ("pattern = 3", "as text"),
         ("pattern = '('", "not a regular expression"),
         ("pattern = '..'", "where the card is"),

@@ -82,5 +82,5 @@ def test_a_bad_map_is_refused(tmp_path, text, complaint):
     ],
 )
 def test_a_slip_names_the_nearest(name, options, meant):
-    with pytest.raises(InputError, match=f"did you mean {meant}"):
+    with pytest.raises(InputError, match=f"did you mean '{meant}'"):
         load_protocol(name, options)

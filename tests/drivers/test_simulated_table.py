@@ -166,7 +166,7 @@ def test_what_the_balance_cannot_cover_is_not_offered(balance, offered):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: SimulatedTable(LIVE, ["push-looses"]), "nearest is 'push-loses'"),
+        (lambda: SimulatedTable(LIVE, ["push-looses"]), "did you mean 'push-loses'"),
         (lambda: SimulatedTable(LIVE | {"peek": "often"}), "peek cannot be"),
         (lambda: SimulatedTable({}), "decks is missing"),
         (lambda: SimulatedTable(LIVE).deal("1", ["T", "9"], ONE_BET), "ran out after 2"),

@@ -103,7 +103,7 @@ def test_every_bad_line_gets_one_refusal():
 
 
 def test_bad_input():
-    with pytest.raises(InputError, match="nearest is 'push-loses'"):
+    with pytest.raises(InputError, match="did you mean 'push-loses'"):
         TableServer(load_profile("live").values, ["push-looses"])
     for address in ("", "port", ":0", "70000"):
         with pytest.raises(InputError, match="PORT or HOST:PORT"):

@@ -10,7 +10,6 @@ from math import sqrt
 import pytest
 
 from shoecert import load_profile
-from shoecert.core.theory import NO_EFFECT
 from shoecert_engine import Bet, play_round
 from shoecert_engine.cards import RANKS
 from shoecert_engine.odds import analysis as analyses
@@ -18,7 +17,7 @@ from shoecert_engine.odds.analysis import Analysis
 from shoecert_engine.odds.hands import all_hands
 from shoecert_engine.odds.splitting import split_worth
 from shoecert_engine.odds.terms import NOT_IN_OFFERS, Terms
-from shoecert_engine.settings import SETTINGS
+from shoecert_engine.settings import SETTINGS, Affects, settings_that
 from tests.support import PROFILES, sampled
 
 DEALERS = {}
@@ -126,7 +125,8 @@ def test_changes_to_a_payment_are_worth_what_the_cards_say():
 
 
 def test_the_settings_that_are_passed_over_move_nothing():
-    others = {name: SETTINGS[name].values[-1] for name in NO_EFFECT if SETTINGS[name].values}
+    passed_over = SETTINGS.keys() - settings_that(Affects.RETURN)
+    others = {name: SETTINGS[name].values[-1] for name in passed_over if SETTINGS[name].values}
     others |= {"stand_on_21": False, "min_bet": 25, "max_bet": 50, "hole_card": "first"}
     assert percent("online", **others) == pytest.approx(percent("online"), abs=1e-10)
 

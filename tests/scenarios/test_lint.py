@@ -56,7 +56,7 @@ def run(command, *args):
                 "4 there is no setting 'peak'",
                 "5 peek cannot be 'sometimes'",
                 "6 'Z' is not a card",
-                "7 no step form reads like 'the sun shines': the nearest",
+                "7 no step form reads like 'the sun shines'",
                 "9 two scenarios are named",
                 "9 the scenario checks nothing",
                 "9 the scenario names no clause",

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
 from shoecert_engine.cards import POINTS, Card
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.hands import HAND_ACTIONS
 
 from .amounts import read_amount
@@ -49,9 +49,7 @@ def _parse_actions(words: tuple[object, ...]) -> tuple[str, ...]:
     actions = tuple(str(word).strip().lower() for word in words)
     for action in actions:
         if action not in HAND_ACTIONS:
-            raise InputError(
-                f"{action[:20]!r} is not an action: the nearest is {nearest(action, HAND_ACTIONS)!r}"
-            )
+            raise InputError(f"{action[:20]!r} is not an action{did_you_mean(action, HAND_ACTIONS)}")
     return tuple(_ENGINE_WORDS[action] for action in actions)
 
 

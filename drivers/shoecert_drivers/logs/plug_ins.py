@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from shoecert_engine.errors import InputError, NotInstalled, nearest
+from shoecert_engine.errors import InputError, NotInstalled, did_you_mean
 
 from .formats import BUILT_IN
 from .records import BadRecord, RawRound
@@ -18,7 +18,7 @@ def read_by_plug_in(name: str, path: Path) -> Iterator[RawRound]:
     if not entries:
         names = [*BUILT_IN, *sorted(installed.names)]
         raise NotInstalled(
-            f"{name[:40]!r} is not a log format: the nearest is {nearest(name, names)!r}, of {', '.join(names)}"
+            f"{name[:40]!r} is not a log format{did_you_mean(name, names)}: give one of {', '.join(names)}"
         )
     packages = " and ".join(sorted(entry.dist.name if entry.dist else entry.value for entry in entries))
     if len({entry.value for entry in entries}) > 1:

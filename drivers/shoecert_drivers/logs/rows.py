@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 MAX_COLUMNS = 2000
 HEADER_WITHIN = 50
@@ -80,7 +80,7 @@ class Columns:
         if missing := self._missing(names):
             spare = [name for name in written if name and not self.wants(bare(name))]
             spare = spare if len(missing) == 1 else []
-            hint = f" (the nearest is {nearest(missing[0], spare)[:40]!r})" if spare else ""
+            hint = did_you_mean(missing[0], spare)
             raise InputError(f"{source} has no column {', '.join(map(repr, missing))}{hint}: {self.cure}")
         for place, name in enumerate(names):
             if name in names[:place] and self.wants(name):

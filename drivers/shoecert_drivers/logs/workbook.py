@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError
 
 from ..text import open_bytes
 from .rows import (
@@ -44,7 +44,7 @@ def read_workbook(path: Path, columns: Columns, sheet: str | None = None) -> Ite
             book = _Workbook(path, stack)
         titles = [title for title in book.titles if sheet is None or bare(title) == bare(sheet)]
         if not titles:
-            hint = f": the nearest is {nearest(sheet, book.titles)!r}" if sheet and book.titles else ""
+            hint = f": it has {', '.join(map(repr, book.titles[:10]))}" if sheet and book.titles else ""
             raise InputError(f"{path.name} has no sheet {sheet or 'of cells'!r}{hint}")
         heads = {title: list(islice(book.rows(title), HEADER_WITHIN)) for title in titles}
         logs = [title for title in titles if any(columns.fit(cells) for _, cells in heads[title])]

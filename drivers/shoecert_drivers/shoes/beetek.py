@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, partial
 
 from shoecert_engine.cards import DECK, Card, parse_card
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from .base import Driver, Encoder, ShoeProtocol
 from .events import Alarm, CardRead, Noise, Notice, ShoeEvent, Unread
@@ -115,9 +115,7 @@ class BeetekEncoder(Encoder):
 def _build(options: Mapping[str, str]) -> ShoeProtocol:
     mode = options.get("burn-mode", "burn")
     if mode not in _BURN_MODES:
-        raise InputError(
-            f"burn-mode is burn or game, not {mode!r}: did you mean {nearest(mode, _BURN_MODES)}?"
-        )
+        raise InputError(f"burn-mode is burn or game, not {mode!r}{did_you_mean(mode, _BURN_MODES)}")
     marks_burns = mode == "burn"
     decoder = partial(BeetekDecoder, marks_burns)
     return ShoeProtocol(

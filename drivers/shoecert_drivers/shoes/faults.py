@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from ..text import printable
 from .base import ShoeProtocol
@@ -120,7 +120,7 @@ class FaultPlan:
 def _look_up(name: str, protocol: ShoeProtocol) -> Fault:
     if name not in _BY_NAME:
         raise InputError(
-            f"there is no shoe fault {name[:40]!r}: did you mean {nearest(name, _BY_NAME)}? "
+            f"there is no shoe fault {name[:40]!r}{did_you_mean(name, _BY_NAME)}: "
             "'shoecert shoe emulate --list-faults' names them all"
         )
     fault = _BY_NAME[name]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from shoecert_engine.cards import Card
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from ..text import check_format, plain_spaces, printable, read_toml
 from .base import Driver, Encoder, LineSettings, ShoeProtocol
@@ -114,7 +114,7 @@ def _check_keys(settings: Mapping[str, Any], name: str) -> None:
     check_format(settings.get("format"), name)
     for key, value in settings.items():
         if key not in _KEYS:
-            raise InputError(f"{name} has no setting {key[:40]!r}: did you mean {nearest(key, _KEYS)}?")
+            raise InputError(f"{name} has no setting {key[:40]!r}{did_you_mean(key, _KEYS)}")
         if key in _TEXT_KEYS and not (isinstance(value, str) and value and "\0" not in value):
             raise InputError(f"{name}: write {key} as text in 'quotes', and do not leave it empty")
         if key in (*_PATTERNS, *_TEMPLATES) and plain_spaces(value) != value:

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from types import MappingProxyType
 
-from shoecert_engine.errors import InputError, NotInstalled, nearest
+from shoecert_engine.errors import InputError, NotInstalled, did_you_mean
 
 from .base import Decoder, Driver, Encoder, LineSettings, ShoeProtocol
 
@@ -32,12 +32,8 @@ def load_protocol(name: str, options: Mapping[str, str] = MappingProxyType({})) 
     driver = _find_driver(name)
     for option in options:
         if option not in driver.options:
-            cure = (
-                f"did you mean {nearest(option, driver.options)}? It takes {', '.join(driver.options)}"
-                if driver.options
-                else "it takes none"
-            )
-            raise InputError(f"protocol {name} has no option {option!r}: {cure}")
+            hint, taken = did_you_mean(option, driver.options), ", ".join(driver.options) or "none"
+            raise InputError(f"protocol {name} has no option {option!r}{hint}: it takes {taken}")
     return driver.build(dict(options))
 
 
@@ -56,6 +52,6 @@ def _find_driver(name: str) -> Driver:
         return plugged_in
     names = protocol_names()
     raise NotInstalled(
-        f"there is no shoe protocol {name!r}: did you mean {nearest(name, names)}? "
-        f"The protocols are {', '.join(names)}, or the path of a .toml protocol file"
+        f"there is no shoe protocol {name!r}{did_you_mean(name, names)}: "
+        f"the protocols are {', '.join(names)}, or the path of a .toml protocol file"
     )

@@ -12,7 +12,7 @@ from shoecert_drivers.logs.records import as_json as record_json
 from shoecert_drivers.logs.records import record_of
 from shoecert_engine import Bet, InputError, Refused, Round
 from shoecert_engine.cards import parse_cards
-from shoecert_engine.errors import nearest
+from shoecert_engine.errors import did_you_mean
 from shoecert_engine.hands import ACTIONS
 from shoecert_engine.money import parse_amount
 
@@ -57,7 +57,7 @@ def play_command(
         say(out, line)
     if spare := shoe[len(played.deal.drawn) :]:
         say(out, f"Left in the shoe: {' '.join(spare)}", "dim")
-    if assumed := [name for name in game.open_settings if name in played.deal.leaned_on]:
+    if assumed := [name for name in game.open_settings if name in played.deal.settings_used]:
         say(out, f"Assumed: {', '.join(setting_line(name, game.values[name]) for name in assumed)}", "dim")
 
 
@@ -75,7 +75,7 @@ def _take(played: Round, words: list[str], game: Profile) -> None:
     for number, word in enumerate(words, 1):
         action = _LETTERS.get(word, word)
         if action not in ACTIONS:
-            raise InputError(f"there is no action {word!r}: the nearest is {nearest(word, ACTIONS)!r}")
+            raise InputError(f"there is no action {word!r}{did_you_mean(word, ACTIONS)}")
         # As in a log, a last stand may be written on a hand that had ended by itself.
         if played.turn is None and action == "stand" and number == len(words):
             return

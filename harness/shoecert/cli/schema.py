@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from shoecert.judge.difference import counted
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from . import options as opt
 from .new_file import check_free, new_file
@@ -24,7 +24,7 @@ def schema_command(
 
     if name is not None and name not in FORMATS:
         raise InputError(
-            f"there is no schema {name[:60]!r}: the nearest is {nearest(name, FORMATS)!r} (of {', '.join(FORMATS)})"
+            f"there is no schema {name[:60]!r}{did_you_mean(name, FORMATS)}: give one of {', '.join(FORMATS)}"
         )
     if out is not None:
         files = {out / f"{each}.schema.json": each for each in ([name] if name else FORMATS)}

@@ -1,6 +1,5 @@
 """The bench file: what stands on the test bench, named once."""
 
-import difflib
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
@@ -8,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from shoecert_drivers.text import check_format, printable, read_toml
-from shoecert_engine.errors import InputError
+from shoecert_engine.errors import InputError, did_you_mean
 
 FORMAT = 1
 _LABELS = ("table", "shoe_serial", "firmware", "operator")
@@ -66,10 +65,11 @@ def load_bench(path: Path) -> Bench:
     check_format(data.pop("format", None), what, FORMAT)
     for key, value in data.items():
         if key not in Bench.model_fields:
-            near = difflib.get_close_matches(key.lower().replace("-", "_"), Bench.model_fields, 1)
-            near = ["log"] if key == "feed" else ["shoe"] if key == "port" else near
-            cure = f"did you mean {near[0]}?" if near else f"its keys are {', '.join(Bench.model_fields)}"
-            raise InputError(f"{what} has no key '{printable(key[:60])}': {cure}")
+            meant = {"feed": "log", "port": "shoe"}.get(key, key)
+            hint = (
+                did_you_mean(meant, Bench.model_fields) or f": its keys are {', '.join(Bench.model_fields)}"
+            )
+            raise InputError(f"{what} has no key '{printable(key[:60])}'{hint}")
         if key in _LABELS and type(value) in (int, Decimal):
             data[key] = str(value)
         elif isinstance(value, str) and key not in _LABELS:

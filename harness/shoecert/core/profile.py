@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from shoecert_drivers.text import check_format, read_toml
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.settings import SETTINGS, Plain, Rules, parse_setting, plain
 from shoecert_engine.topics import TOPICS
 
@@ -67,7 +68,8 @@ class Profile(BaseModel):
 
     @property
     def values(self) -> dict[str, Plain]:
-        return {name: self.settings[name].value for name in SETTINGS if name in self.settings}
+        """Every setting. One that is newer than a stored profile has its default."""
+        return {n: self.settings[n].value if n in self.settings else s.default for n, s in SETTINGS.items()}
 
     @property
     def open_settings(self) -> dict[str, tuple[Plain, ...]]:
@@ -83,10 +85,11 @@ class Profile(BaseModel):
                 found.append(Departure(name, entry.value, (entry.rulebook,), clauses))
         return found
 
-    def clause_for(self, topic: str | None) -> str | None:
-        """The clause that a finding about this topic cites."""
-        ids = self.topics.get(topic or "")
-        return ids[0] if ids else None
+    def clause_for(self, topic: str | None, setting: str | None = None) -> str | None:
+        """The clause that a finding cites: the one that holds the deciding setting, or else the topic's first."""
+        ids = self.topics.get(topic or "", ())
+        holders = [clause.id for clause in self.clauses if setting in clause.settings] if setting else []
+        return next(chain((each for each in ids if each in holders), holders, ids), None)
 
     def with_settings(self, changes: Mapping[str, object], origin: str = "--set") -> "Profile":
         """A copy in which these settings are settled."""
@@ -142,15 +145,15 @@ def _find(name: str, folder: Path) -> Path:
     path = folder / name
     if not path.exists() and not path.suffix:
         raise InputError(
-            f"there is no profile {name!r}: the nearest is {nearest(name, built_in)!r} "
-            f"(built in are {', '.join(built_in)}; or give a TOML file)"
+            f"there is no profile {name!r}{did_you_mean(name, built_in)}: "
+            f"give a TOML file, or one of {', '.join(built_in)}"
         )
     return path
 
 
-def _load(name: str, folder: Path, chain: tuple[Path, ...]) -> Profile:
+def _load(name: str, folder: Path, extending: tuple[Path, ...]) -> Profile:
     path = _find(name, folder)
-    if path.resolve() in chain:
+    if path.resolve() in extending:
         raise InputError(f"profile {path} extends itself: end the chain at a built-in profile")
     data = read_toml(path, "profile")
     check_format(data.get("format", 1), f"profile {path}")
@@ -165,7 +168,9 @@ def _load(name: str, folder: Path, chain: tuple[Path, ...]) -> Profile:
         raise InputError(f"profile {path}: {where}: {why}") from None
     try:
         base = (
-            _load(file.extends, path.parent, (*chain, path.resolve())) if file.extends else Profile(name="")
+            _load(file.extends, path.parent, (*extending, path.resolve()))
+            if file.extends
+            else Profile(name="")
         )
         return _extend(base, file, path.stem)
     except InputError as error:
@@ -177,7 +182,7 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
     for key in own:
         if key not in SETTINGS:
             known = [*SETTINGS, *ProfileFile.model_fields]
-            raise InputError(f"there is no setting {key[:60]!r}: the nearest is {nearest(key, known)!r}")
+            raise InputError(f"there is no setting {key[:60]!r}{did_you_mean(key, known)}")
     if not file.extends and not file.clause:
         raise InputError('it names no rulebook: begin it with a line such as extends = "live"')
     if not file.inherit_clauses:
@@ -192,6 +197,8 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
         # Opening a setting that an inherited clause binds must not hide the departure from that clause.
         bound = settings[key].rulebook if key in settings and file.inherit_clauses else None
         settings[key] = Value(value=readings[0], origin=ASSUMED, readings=readings, rulebook=bound)
+    settings |= {key: _unstated(key) for key in SETTINGS if key not in settings}
+
     clauses = {clause.id: clause for clause in (*base.clauses, *file.clause)}
     _check_references(file, clauses)
     return base._but(
@@ -205,6 +212,17 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
     ).with_settings(own, "profile")
 
 
+def _unstated(name: str) -> Value:
+    setting = SETTINGS[name]
+    if setting.optional:
+        return Value(value=setting.default, origin="inferred", rulebook=setting.default)
+    return Value(
+        value=setting.default,
+        origin=ASSUMED,
+        readings=tuple(dict.fromkeys((setting.default, *setting.values))),
+    )
+
+
 def _check_references(file: ProfileFile, clauses: Mapping[str, Clause]) -> None:
     cited = [*file.topics.values(), *(defect.clauses for defect in file.defect)]
     bound = [name for clause in file.clause for name in clause.settings]
@@ -215,5 +233,4 @@ def _check_references(file: ProfileFile, clauses: Mapping[str, Clause]) -> None:
     ):
         for name in names:
             if name not in known:
-                hint = f": the nearest is {nearest(name, known)!r}" if known else ""
-                raise InputError(f"there is no {what} {name!r}{hint}")
+                raise InputError(f"there is no {what} {name!r}{did_you_mean(name, known)}")

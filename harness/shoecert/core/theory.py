@@ -9,17 +9,10 @@ from shoecert_engine.money import format_amount
 from shoecert_engine.odds.analysis import Analysis, Dealers
 from shoecert_engine.odds.chart import chart_of
 from shoecert_engine.payouts import amounts
-from shoecert_engine.settings import Plain
+from shoecert_engine.settings import Affects, Plain, settings_that
 
 from .profile import Profile
 from .progress import SILENT, Progress
-
-NO_EFFECT = frozenset(
-    {"shuffle", "dealer_draws", "split_deal", "resplit_plays", "stand_on_21", "seat_order", "seats", "chips"}
-    | {"seats_per_player", "min_bet", "max_bet", "unconfirmed_extra_seat", "betting_seconds"}
-    | {"unseat_lock_seconds", "idle_rounds"}
-)
-"""Settings that cannot move one seat's return off a full shoe, at a given stake."""
 
 DEPTH = (
     'shuffle = "per-shoe": the figure is for the first round of a shoe. Dealing to a cut card lowers the return a '
@@ -108,7 +101,7 @@ def _readings(profile: Profile, base: Analysis, dealers: Dealers, progress: Prog
             pays_alike = amounts(rules, stake)[:-1] == amounts(profile.rules, stake)[:-1]
             dealt_alike = name == "hole_card" and "none" not in (value, profile.rules.hole_card)
             if (
-                name not in NO_EFFECT
+                name in settings_that(Affects.RETURN)
                 and not dealt_alike
                 and not (name in ("payout_unit", "rounding") and pays_alike)
             ):

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from shoecert_drivers.text import check_format, printable, read_toml
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 _LONGEST, _MOST = 2000, 100
 _WANTED = {
@@ -57,8 +57,8 @@ def load_details(path: Path) -> Details:
     check_format(data.pop("format", None), what)
     for key in data:
         if key not in Details.model_fields:
-            near = nearest(key, Details.model_fields)
-            raise InputError(f"{what} has no key '{printable(key[:60])}': did you mean {near}?")
+            hint = did_you_mean(key, Details.model_fields)
+            raise InputError(f"{what} has no key '{printable(key[:60])}'{hint}")
     try:
         details = Details.model_validate(_as_text(data))
     except ValidationError as error:

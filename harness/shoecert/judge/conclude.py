@@ -48,7 +48,7 @@ def conclude(
         for name, values in profile.open_settings.items()
     }
     if reading := best_reading(evidence, rules, choices, survey):
-        remarks = Remarks(leaned_on=set(reading))
+        remarks = Remarks(settings_used=set(reading))
         remarks.inconclusive.append(f"The table follows another reading of open settings: {_named(reading)}.")
         as_read = evidence.judge(rules.changed(**reading), remarks)
         result = tally(_merge(evidence.judge(rules, Remarks()), as_read, reading), remarks, Survey())

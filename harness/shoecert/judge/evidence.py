@@ -15,7 +15,7 @@ class Remarks:
 
     inconclusive: list[str] = field(default_factory=list)
     not_checked: list[str] = field(default_factory=list)
-    leaned_on: set[str] = field(default_factory=set)
+    settings_used: set[str] = field(default_factory=set)
 
 
 class Evidence(Protocol):

@@ -120,7 +120,7 @@ class RecordedPlay:
         if aligner.matched_by_chance and not self.spares and not self.disorder:
             remarks.inconclusive.append(FOREIGN)
         if aligner.position:
-            remarks.leaned_on.add("hole_card")
+            remarks.settings_used.add("hole_card")
         if tape.end == 0:
             hint = (
                 "all were marked as burns; if the studio deals in burn mode, add --option burn-mode=game"

@@ -40,10 +40,10 @@ class Screened(RoundRecord):
     def __init__(self, raw: RawRound, summary: _Summary) -> None:
         self._raw = raw
         self.round, self.source, self.table, self.shoe, self.dealer_id, self.burned = summary[:6]
-        self.unjudged, self.stakes, cards, arose, leaned_on = summary[6:]
+        self.unjudged, self.stakes, cards, arose, settings_used = summary[6:]
         self.void = self.resettled = None
         self.corrected = ()
-        self.replay = Replay([], cards.split(), True, arose, leaned_on)
+        self.replay = Replay([], cards.split(), True, arose, settings_used)
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("dealer", "seats", "time"):
@@ -108,11 +108,11 @@ def _screen(
         replayed = replay(rules, record, limits)
         if replayed.differences or not replayed.in_order:
             return None
-        arose, leaned_on = frozenset(replayed.arose), frozenset(replayed.leaned_on)
+        arose, settings_used = frozenset(replayed.arose), frozenset(replayed.settings_used)
         return (
             *(record.round, record.source, record.table, record.shoe, record.dealer_id, record.burned),
             *(record.unjudged, stakes_of(record), " ".join(replayed.cards)),
-            *(shared.setdefault(arose, arose), shared.setdefault(leaned_on, leaned_on)),
+            *(shared.setdefault(arose, arose), shared.setdefault(settings_used, settings_used)),
         )
 
     return list(map(summary, block))

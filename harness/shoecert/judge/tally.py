@@ -18,6 +18,7 @@ from shoecert.core.result import (
 )
 from shoecert_drivers.logs.records import RoundRecord, as_json
 from shoecert_engine.money import format_amount
+from shoecert_engine.settings import Affects, settings_that
 
 from .causes import Causes
 from .difference import Difference, counted
@@ -88,7 +89,7 @@ class Tally:
         self._examples: list[Example] = []
         self._situations: Counter[frozenset[str]] = Counter()
         self._clauses = {clause.id: ClauseCounts() for clause in profile.clauses}
-        self._leaned_on: set[str] = set()
+        self._settings_used: set[str] = set()
         self._ordered_by_shoe: set[str] = set()
         self._unchecked: dict[str, list[Any]] = {}
         self._unproven: Counter[str] = Counter()
@@ -109,8 +110,8 @@ class Tally:
             return
         if entry.dealer_id is not None:
             self._by_dealer[entry.dealer_id][status] += 1
-        if replay.leaned_on:
-            self._leaned_on |= replay.leaned_on
+        if replay.settings_used:
+            self._settings_used |= replay.settings_used
         if verdict.witnessed and not self._ordered_by_shoe.issuperset(_ORDER_SETTINGS):
             self._ordered_by_shoe |= replay.arose
         if status == PASSED:
@@ -139,7 +140,7 @@ class Tally:
             findings_total=self.findings_total,
             inconclusive=inconclusive,
             not_checked=[*inconclusive, *remarks.not_checked, *outside_the_rules],
-            assumptions=self._assumptions(remarks.leaned_on),
+            assumptions=self._assumptions(remarks.settings_used),
             departures=[str(departure) for departure in self.profile.departures],
             listed=self._oddities.listed,
             tables=self._by_table.counts(),
@@ -214,14 +215,14 @@ class Tally:
         return reasons
 
     def _assumptions(self, more: Set[str]) -> dict[str, Any]:
-        leaned_on = self._leaned_on | more
+        settings_used = self._settings_used | more
         if self.statuses[PASSED] + self.statuses[FAILED] > self._oddities.without_shoe_id:
-            leaned_on |= {"decks", "shuffle"}
+            settings_used |= set(settings_that(Affects.PACK))
         for topic, setting in _ORDER_SETTINGS.items():
             if topic in self._ordered_by_shoe:
-                leaned_on.add(setting)
+                settings_used.add(setting)
         values = self.profile.values
-        return {name: values[name] for name in self.profile.open_settings if name in leaned_on}
+        return {name: values[name] for name in self.profile.open_settings if name in settings_used}
 
 
 def example_of(verdict: RoundVerdict) -> Example | None:

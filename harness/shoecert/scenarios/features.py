@@ -18,7 +18,7 @@ from shoecert.core.profile import Profile
 from shoecert.core.resources import spec_dir
 from shoecert.evidence.names import FEATURES, holds_evidence
 from shoecert_drivers.text import plain_spaces, printable, read_text
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from .firmware.forms import match as match_firmware
 from .scenario import Scenario, Step
@@ -164,7 +164,7 @@ def clause_problems(scenarios: Iterable[Scenario], profiles: Iterable[Profile]) 
         clauses = scenario.clauses
         unknown = [tag for tag in clauses if tag not in known]
         for tag in unknown:
-            problem = f"there is no clause {tag}: the nearest is {nearest(tag, known)}"
+            problem = f"there is no clause {tag}{did_you_mean(tag, known)}"
             yield Problem(scenario.path, scenario.line, problem)
         if not unknown and not any(rulebook.issuperset(clauses) for rulebook in rulebooks):
             problem = f"no one rulebook has all of {', '.join(clauses)}: write a scenario for each"

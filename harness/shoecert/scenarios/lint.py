@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from .features import Problem, clause_problems, feature_files, feature_text, inspect_text
 from .firmware.lint import scenario_problems as firmware_problems
@@ -110,8 +110,8 @@ def _step_problems(step: Step, scenario: Scenario, profile: Profile) -> Iterator
         return
     found = match(step.text)
     if found is None:
-        closest = nearest(step.text, [form.example for form in FORMS])
-        yield f"no step form reads like {step.text[:80]!r}: the nearest is {closest!r}"
+        hint = did_you_mean(step.text, [form.example for form in FORMS], nearness=0.5)
+        yield f"no step form reads like {step.text[:80]!r}{hint}"
         return
     form, parts = found[0], found[1].groupdict()
     try:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from shoecert_drivers.text import printable
 from shoecert_engine import Rules
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from .scenario import NotApplicable, Scenario, Step, StepFailed
 from .script import Script
@@ -50,8 +50,8 @@ def begin(scenario: Scenario, rules: Rules) -> State:
     for step in scenario.steps:
         found = match(step.text)
         if found is None:
-            closest = nearest(step.text, [form.example for form in FORMS])
-            raise StepFailed(step, f"no step form reads like this: the nearest is {closest!r}")
+            hint = did_you_mean(step.text, [form.example for form in FORMS], nearness=0.5)
+            raise StepFailed(step, f"no step form reads like this{hint}")
         checks |= found[0].keyword == "Then"
     if not checks:
         raise StepFailed(None, "the scenario checks nothing: add a Then step")

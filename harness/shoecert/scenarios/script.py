@@ -54,7 +54,7 @@ class RoundScript(_Data):
     """In playing order. Refused attempts can follow the decision that ends the round."""
     topics: tuple[str, ...]
     """The rules whose situation came up."""
-    leaned_on: tuple[str, ...]
+    settings_used: tuple[str, ...]
     """The settings that the cards and money depended on."""
     fixed_seating: bool
     """The scenario is about shoe order, turn order or a player's seats, so the seats must stay together."""

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Collection, Iterable
 
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 _OPERATORS = {"and": "and", "or": "or", "not": "not", ",": "or", "(": "(", ")": ")"}
 
@@ -22,7 +22,7 @@ def tag_filter(expression: str, known: Collection[str]) -> Callable[[Iterable[st
             names.append(tag)
         else:
             raise InputError(
-                f"--tags: there is no tag {word!r} on this profile's scenarios: the nearest is {nearest(word, known)}"
+                f"--tags: there is no tag {word!r} on this profile's scenarios{did_you_mean(word, known)}"
             )
 
     def holds(node: ast.expr, tags: set[str]) -> bool:

@@ -9,18 +9,13 @@ from numpy.typing import NDArray
 from ..decisions import offers
 from ..hands import DOUBLE, HIT, STAND, SURRENDER, Hand, Seat
 from ..payouts import amounts, settle
-from ..settings import Plain, Rules
+from ..settings import Affects, Plain, Rules, settings_that
 from .counting import ACE, TEN, VALUES, Counts, Floats
 from .hands import Cards, all_hands, engine_hand, low
 
 ACTIONS = (STAND, HIT, DOUBLE, SURRENDER)
 _DEALERS: tuple[Cards, ...] = ((6, 9), (7, 9), (8, 9), (9, 9), (1, 8, 9), (ACE, TEN), (1, 9, 9))
 """A hand for each of the dealer's outcomes."""
-NOT_IN_OFFERS = frozenset(
-    {"decks", "blackjack_pays", "insurance_pays", "payout_unit", "rounding", "at_max_cards"}
-    | {"peek", "hole_card", "dealer_hits_soft_17", "dealer_blackjack_takes", "dealer_blackjack_beats_21"}
-)
-"""Settings that have no say in what a hand may do, so that rules which differ only in these share the answers."""
 
 
 class Terms:
@@ -39,9 +34,7 @@ class Terms:
         due = amounts(rules, stake)
         self.insurance_stake = self._in_stakes(due.insurance_stake)
         self.insurance_return = self._in_stakes(due.insurance_win)
-        self._allowed = _allowed_under(
-            tuple(value for name, value in rules.settings().items() if name not in NOT_IN_OFFERS)
-        )
+        self._allowed = _allowed_under(tuple(getattr(rules, name) for name in settings_that(Affects.OFFERS)))
 
     def offers(self, cards: Cards, split_from: int | None = None, hands: int = 1) -> tuple[str, ...]:
         """`split_from` is the value of the pair that the hand came from."""
@@ -77,6 +70,7 @@ class Terms:
 
 @lru_cache(maxsize=16)
 def _allowed_under(settings: tuple[Plain, ...]) -> dict[int | None, NDArray[np.bool_]]:
+    """Rules that offer the same actions share the answers."""
     return {}
 
 

@@ -192,5 +192,5 @@ def test_a_plug_in_reads_its_own_format_and_answers_for_its_failures(tmp_path, m
     assert read(saved(tmp_path, "0 1"), log_format="Acme") == (played()[:2], [])
     with pytest.raises(InputError, match="the log reader acme failed"):
         read(saved(tmp_path, "0 x"), log_format="acme")
-    with pytest.raises(InputError, match="nearest is 'acme'"):
+    with pytest.raises(InputError, match="did you mean 'acme'"):
         read(saved(tmp_path, "0"), log_format="acne")

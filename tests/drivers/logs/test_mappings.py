@@ -168,14 +168,14 @@ def test_resettled_rows_are_a_second_record_only_if_they_repeat_the_round(tmp_pa
 @pytest.mark.parametrize(
     ("layout", "said"),
     [
-        (mapping(top="cent = true"), "the nearest is 'cents'"),
-        (mapping(seat='seat = "box"\nplayr = "p"'), "the nearest is 'player'"),
+        (mapping(top="cent = true"), "did you mean 'cents'"),
+        (mapping(seat='seat = "box"\nplayr = "p"'), "did you mean 'player'"),
         (mapping() + "cents = true", "move it above"),
         (mapping(top="format = 2"), "upgrade shoecert"),
         (mapping(seat='seat = "box"\nreturned = { value = 0 }'), "cannot be that constant"),
         (mapping(seat="seat = 1"), "value = 1"),
         (mapping() + 'net = "paid"', "both returned and net"),
-        (mapping(dealer='"hous"'), "no column 'hous' .the nearest is 'house'"),
+        (mapping(dealer='"hous"'), "no column 'hous' .did you mean 'house'"),
         (mapping() + '[actions]\nH = "hot"', "must be one of"),
         ("", "is empty"),
     ],

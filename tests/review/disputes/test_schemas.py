@@ -46,7 +46,7 @@ def test_each_schema_is_written_and_valid(cli, tmp_path):
         Draft202012Validator.check_schema(json.loads((tmp_path / f"{name}.schema.json").read_text()))
     assert cli("schema", "plan").out == (tmp_path / "plan.schema.json").read_text()
     assert "exists already" in cli("schema", "--out", tmp_path).err
-    assert "the nearest is 'result'" in cli("schema", "results").err
+    assert "did you mean 'result'" in cli("schema", "results").err
 
 
 def test_the_model_has_the_keys_of_the_parser():

@@ -108,7 +108,7 @@ Feature: Own
     file.write_text(text.replace("KD", "K").replace("exactly", "just"), encoding="utf-8")
     linted = cli("spec", "lint", "--features", file)
     assert "a shoe reads suits too" in linted.out
-    assert "the nearest is 'the shoe reports exactly what was drawn'" in linted.out
+    assert "did you mean 'the shoe reports exactly what was drawn'" in linted.out
     assert cli(*RUN, "beetek", "--features", file).code == 2
 
 

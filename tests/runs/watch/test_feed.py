@@ -89,7 +89,7 @@ def test_a_bench_file_names_paths_from_its_own_folder(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cure"),
-    [('feed = "x"', "did you mean log"), ('baud = "fast"', "whole number"), ("format = 2", "upgrade")],
+    [('feed = "x"', "did you mean 'log'"), ('baud = "fast"', "whole number"), ("format = 2", "upgrade")],
 )
 def test_a_wrong_bench_file_names_the_cure(tmp_path, text, cure):
     (tmp_path / "bench.toml").write_text(text)

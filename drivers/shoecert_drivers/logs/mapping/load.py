@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from shoecert_engine.cards import SUITS, parse_card
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.hands import HAND_ACTIONS
 
 from ...text import check_format, read_toml
@@ -64,9 +64,7 @@ def _known(data: Any, keys: Collection[str], where: str) -> dict[str, Any]:
         if bare(key) not in ours:
             if where and bare(key) in map(bare, _KEYS) and bare(key) not in map(bare, KINDS):
                 raise InputError(f"{where}has no key {key[:40]!r}: move it above the first [section]")
-            raise InputError(
-                f"{where or 'it '}has no key {key[:40]!r}: the nearest is {nearest(key, keys)!r}"
-            )
+            raise InputError(f"{where or 'it '}has no key {key[:40]!r}{did_you_mean(key, keys)}")
         if ours[bare(key)] in found:
             raise InputError(f"{where or 'it '}gives {key!r} twice, in two spellings")
         found[ours[bare(key)]] = value

@@ -13,7 +13,7 @@ from shoecert.judge.evidence import Evidence, Remarks
 from shoecert.judge.rounds.pack import TOO_MANY_COPIES
 from shoecert.judge.verdict import RoundVerdict
 from shoecert_engine.errors import InputError
-from shoecert_engine.settings import SETTINGS, Plain, Rules
+from shoecert_engine.settings import SETTINGS, Affects, Plain, Rules, settings_that
 
 from .candidates import PAID_TOGETHER, Choices, about_money, all_choices, combinations
 from .survey import Survey as Survey
@@ -25,7 +25,6 @@ _PASSES, _LEAST_ROUNDS_JUDGED = 12, 400_000
 _ROUNDS_TO_FIND_ONE_IN = 300
 _RETRIES_TO_SPARE = 1500
 _PAYMENTS_KEPT, _PAYMENTS_PER_PASS, _GUESSES_PER_GROUP = 80, 16, 4
-_DEAL_ORDER = ("seat_order", "hole_card", "split_deal")
 
 
 def best_reading(evidence: Evidence, rules: Rules, open_settings: Choices, first: Survey) -> dict[str, Plain]:
@@ -216,7 +215,8 @@ class _Search:
         return found
 
     def _deal_orders(self) -> Iterator[Changes]:
-        return (self._with(self._best, order) for order in combinations(_DEAL_ORDER, self._choices))
+        orders = combinations(settings_that(Affects.CARD_ORDER), self._choices)
+        return (self._with(self._best, order) for order in orders)
 
     def _finds_a_round(self, changes: Changes) -> bool:
         rules = self._under(changes)

@@ -30,7 +30,7 @@ class Replay:
     in_order: bool
     """Whether `cards` is the order in which they must have left the shoe."""
     arose: Set[str] = _NOTHING
-    leaned_on: Set[str] = _NOTHING
+    settings_used: Set[str] = _NOTHING
 
 
 def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Replay:
@@ -71,7 +71,7 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
         # Whether the dealer had to play depends on every seat, and one is missing.
         differences += [d for d in party.differences if whole or d.topic != "dealer-turn"]
     differences += money
-    return Replay(differences, deal.drawn if whole else record.cards, whole, deal.arose, deal.leaned_on)
+    return Replay(differences, deal.drawn if whole else record.cards, whole, deal.arose, deal.settings_used)
 
 
 def _deal(rules: Rules, seats: dict[int, SeatRecord], dealer: list[Card]) -> tuple[Deal, LoggedParty]:

@@ -21,7 +21,7 @@ from shoecert.core.result import (
 from shoecert.evidence.manifest import sha256
 from shoecert.judge.difference import counted
 from shoecert.scenarios.checklist.items import Catalogue, Item, Line, catalogue
-from shoecert.scenarios.checklist.open_settings import leaned_on
+from shoecert.scenarios.checklist.open_settings import settings_used
 from shoecert.scenarios.selection import source_of
 from shoecert_engine.errors import InputError
 
@@ -129,7 +129,7 @@ def findings_of(item: Item, said: Said, profile: Profile) -> Iterator[Finding]:
         what = "could not be done" if line and line.role == "do" else "did not hold"
         message = f'"{expected}" {what}, as {OBSERVED} ({", ".join(clauses)}).'
         message += "".join(f" {remark[0].upper()}{remark[1:]}." for remark in _remarks(said))
-        if settings := leaned_on(item, line.step if line else None, profile):
+        if settings := settings_used(item, line.step if line else None, profile):
             assumed = ", ".join(setting_line(name, profile.values[name]) for name in settings)
             message += f" It assumes {assumed}, which the rules leave open: give the table's own with --set."
         yield Finding(

@@ -7,9 +7,10 @@ from shoecert.core.profile import Profile
 from shoecert.core.progress import SILENT, Progress
 from shoecert.core.result import Finding, Result, decide
 from shoecert.core.statistics import ExactFigures, ReadingWorth, Statistics, rounded
-from shoecert.core.theory import NO_EFFECT, theory_of
+from shoecert.core.theory import theory_of
 from shoecert_drivers.logs.records import LogEntry
 from shoecert_drivers.shoes.events import ShoeEvent
+from shoecert_engine.settings import Affects, settings_that
 
 from . import remarks
 from .catalogue import WHOLE_SHARE
@@ -104,7 +105,7 @@ def judge_statistics(
         assumptions={
             name: profile.values[name]
             for name in profile.open_settings
-            if name in ("decks", "shuffle") or name not in NO_EFFECT
+            if name in settings_that(Affects.PACK | Affects.RETURN)
         },
         departures=[str(departure) for departure in profile.departures],
     )

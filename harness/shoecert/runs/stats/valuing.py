@@ -146,7 +146,7 @@ class Valuer:
 
     def _value(self, deal: Deal, party: _Choices, mispaid: bool) -> Played:
         dealer, drawn, second = deal.dealer, deal.drawn, len(deal.seats) + 1
-        up, edge, rounds_off = dealer.cards[0], self.analysis.player_ev, "rounding" in deal.leaned_on
+        up, edge, rounds_off = dealer.cards[0], self.analysis.player_ev, "rounding" in deal.settings_used
         plus, minus, gains = EXACT.add, EXACT.subtract, party.gains
         staked = due = ZERO
         decisions = insurance = rounding = squares = 0.0

@@ -21,7 +21,7 @@ from shoecert.core.result import (
 from shoecert.judge.conclude import conclude
 from shoecert.judge.verdict import FAILED, PASSED
 from shoecert.scenarios.selection import Proven, source_of
-from shoecert_engine.settings import Plain
+from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
 from .driving.compare import Origin
 from .driving.player import episodes_of
@@ -30,15 +30,6 @@ from .driving.transcript import Exchanges, read_transcript
 from .inputs import SpecJob
 from .outcome import TableOutcome
 from .remarks import not_checked, why_inconclusive
-
-_BETTING_ONLY = ("betting_seconds", "idle_rounds", "unconfirmed_extra_seat", "unseat_lock_seconds")
-
-# The rules name no values for these, so a table's own are looked for among the usual ones.
-USUAL_READINGS: dict[str, tuple[Plain, ...]] = {
-    "min_bet": ("1", "2", "5", "10", "25", "50", "100"),
-    "max_bet": ("none", "100", "500", "1000", "2500", "5000", "10000"),
-    "idle_rounds": (0, 1, 2, 3, 4, 5, 10),
-}
 
 
 def judge_suite(
@@ -67,8 +58,10 @@ def judge_suite(
     result.command, result.profile = "spec run", profile.name
     result.departures = [str(departure) for departure in profile.departures]
     bets_placed = any(each.script and each.script.requests for each in proven)
-    leaned_on = [name for name in profile.open_settings if bets_placed or name not in _BETTING_ONLY]
-    result.assumptions = {name: profile.values[name] for name in leaned_on} | result.unresolved
+    settings_used = [
+        name for name in profile.open_settings if bets_placed or name not in settings_that(Affects.BETTING)
+    ]
+    result.assumptions = {name: profile.values[name] for name in settings_used} | result.unresolved
     result.evidence = list(_inputs(job, table))
     result.inconclusive = list(why_inconclusive(job, result, table))
     result.not_checked = [*result.inconclusive, *not_checked(job, result, proven, profile, table)]
@@ -96,7 +89,7 @@ def _judge_table(
 
     greeting = next(read_transcript(path))
     table.lost, table.hello = greeting.lost, greeting.said[0][1] if greeting.said else None
-    readings = dict(USUAL_READINGS)
+    readings = {name: setting.usual for name, setting in SETTINGS.items()}
     evidence = Transcript(path, origin_of)
     first_look = next(
         (reply.table for went in evidence.episodes() for _, reply in went.said if reply.table), None

@@ -21,17 +21,11 @@ from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_drivers.shoes.port import line_settings
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
+from shoecert_engine.settings import Affects, settings_that
 
 from .judging import WatchJob, journalled_lines
 
 STARTED = "watch.json"
-_NO_EFFECT_ON_A_PLAN = {
-    "shuffle",
-    "betting_seconds",
-    "unseat_lock_seconds",
-    "idle_rounds",
-    "unconfirmed_extra_seat",
-}
 
 
 @dataclass(frozen=True)
@@ -169,7 +163,8 @@ class Recording:
 
 def _check_plan(plan: Plan, profile: Profile) -> None:
     values = profile.values
-    changed = [n for n, v in plan.settings.items() if values.get(n, v) != v and n not in _NO_EFFECT_ON_A_PLAN]
+    harmless = {"shuffle", *settings_that(Affects.BETTING)}.difference(settings_that(Affects.STAKES))
+    changed = [n for n, v in plan.settings.items() if values.get(n, v) != v and n not in harmless]
     if changed:
         raise InputError(
             f"the plan was made with another value of {', '.join(changed)}, so its rounds would not fall as "

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from shoecert.core.profile import Profile
-from shoecert.runs.suite.judging import USUAL_READINGS
 from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.scenario import Scenario, Step
 from shoecert.scenarios.steps import play_checks
 from shoecert_engine.errors import InputError
-from shoecert_engine.settings import Plain
+from shoecert_engine.settings import SETTINGS, Plain
 
 from .items import CONDITIONS, Item, form_of
 
@@ -17,7 +16,7 @@ from .items import CONDITIONS, Item, form_of
 _QUOTED = {"betting_seconds": "the full time", "idle_rounds": "the idle limit"}
 
 
-def leaned_on(item: Item, step: Step | None, profile: Profile) -> list[str]:
+def settings_used(item: Item, step: Step | None, profile: Profile) -> list[str]:
     """The open settings under another value of which the step would not hold. None is the whole item."""
     scenario = next(
         (
@@ -30,7 +29,7 @@ def leaned_on(item: Item, step: Step | None, profile: Profile) -> list[str]:
     found = []
     for name, readings in profile.open_settings.items():
         # A refusal item names no stake.
-        usual = USUAL_READINGS.get(name, ()) if item.is_betting else ()
+        usual = SETTINGS[name].usual if item.is_betting else ()
         quoted = name in _QUOTED and any(_QUOTED[name] in each.text for each in scenario.steps)
         if quoted or any(_breaks(scenario, profile, name, value) for value in (*readings[1:], *usual)):
             found.append(name)

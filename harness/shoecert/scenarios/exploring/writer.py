@@ -18,6 +18,7 @@ from shoecert_engine.cards import SUITS, Card
 from shoecert_engine.hands import DECLINE, INSURE, STAND, Hand, Seat
 from shoecert_engine.money import EXACT, format_amount
 from shoecert_engine.sequence import Deal
+from shoecert_engine.settings import Affects, settings_that
 
 from .generate import Case, Trace, trace, without_stray_attempts
 
@@ -147,9 +148,9 @@ def _settings(profile: Profile, deal: Deal, lines: list[_Line], tags: tuple[str,
 
     for name, entry in profile.settings.items():
         others = {*entry.readings, entry.rulebook} - {entry.value, None}
-        if name in ("decks", "shuffle"):  # These change which rounds can occur, but not how one plays.
+        if name in settings_that(Affects.PACK):  # These change which rounds can occur, but not how one plays.
             continue
-        if (entry.readings and name in deal.leaned_on) or not all(holds(name, value) for value in others):
+        if (entry.readings and name in deal.settings_used) or not all(holds(name, value) for value in others):
             yield "Given", f"the setting {name} is {str(entry.value).lower()}"
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from shoecert.scenarios.steps import words
 from shoecert_drivers.shoes.protocols import ShoeProtocol
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from . import checks
 from .actions import SORTED_PACK, Action
@@ -112,8 +112,8 @@ def match(text: str) -> tuple[Form, re.Match[str]] | None:
 def read_step(text: str) -> Need | Action | Check:
     found = match(text)
     if found is None:
-        closest = nearest(text, [form.example for form in FORMS])
-        raise InputError(f"no firmware step form reads like {text[:80]!r}: the nearest is {closest!r}")
+        hint = did_you_mean(text, [form.example for form in FORMS], nearness=0.5)
+        raise InputError(f"no firmware step form reads like {text[:80]!r}{hint}")
     return found[0].read(**found[1].groupdict())
 
 

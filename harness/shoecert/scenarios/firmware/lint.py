@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shoecert.scenarios.features import Problem
 from shoecert.scenarios.scenario import Scenario
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 
 from .actions import Action
 from .forms import Check, read_step
@@ -19,7 +19,7 @@ def scenario_problems(scenario: Scenario) -> Iterator[Problem]:
 
     for tag in scenario.clauses:
         if tag not in REQUIREMENTS:
-            yield problem(f"there is no requirement {tag}: the nearest is {nearest(tag, REQUIREMENTS)}")
+            yield problem(f"there is no requirement {tag}{did_you_mean(tag, REQUIREMENTS)}")
     if not scenario.clauses:
         yield problem("the scenario names no requirement: tag it with one, such as @SHOE-01")
     kinds: set[str] = set()

@@ -122,10 +122,10 @@ class Packer:
             found.append((MAJOR, "a blackjack on a free stake", first[0]))
         cards = [card for seat in deal.seats for hand in seat.hands for card in hand.cards]
         kinds = {seat.number: situations.kinds(seat) for seat in deal.seats}
-        leaned_on = deal.leaned_on | {
+        settings_used = deal.settings_used | {
             "split_deal" for seat in deal.seats if len(seat.hands) > 1 and len(seat.hands[0].cards) > 2
         }
-        cost = _cost(cards) + 4 * len(leaned_on & self._derailing)
+        cost = _cost(cards) + 4 * len(settings_used & self._derailing)
         return _Option(piece, parts, kinds, _counted(cards), self._index.mask(found), cost)
 
     def _fillers_against(self, dealer: tuple[Card, ...]) -> list[_Option]:

@@ -76,7 +76,7 @@ def _piece(proven: Proven, rules: Rules) -> Piece | str:
     stakes = {seat.stake for seat in played.seats}
     named = not stakes.isdisjoint(re.findall(r"\d+(?:\.\d+)?", script.scenario))
     legal = all(is_legal(rules, Decimal(stake)) for stake in stakes)
-    if not legal and (named or "payout_unit" in played.leaned_on):
+    if not legal and (named or "payout_unit" in played.settings_used):
         return "about a stake that this table does not take"
     own_stakes = legal and (named or stakes != {_PLAIN_STAKE})
     return Piece(proven, played, {seat.seat: _part(seat) for seat in played.seats}, own_stakes)

@@ -3,7 +3,7 @@
 import re
 
 from shoecert_engine.cards import Card, parse_card
-from shoecert_engine.errors import InputError, nearest
+from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.hands import ACTIONS, DECLINE, INSURE
 
 _CARD = r"(?:10|[0-9A-Z])[SHDCshdc♠♥♦♣]?"
@@ -28,6 +28,6 @@ def actions(text: str) -> set[str]:
     found: set[str] = set()
     for word in _items(text):
         if word not in (*ACTIONS, "insurance"):
-            raise InputError(f"there is no action {word!r}: the nearest is {nearest(word, ACTIONS)!r}")
+            raise InputError(f"there is no action {word!r}{did_you_mean(word, ACTIONS)}")
         found.update((INSURE, DECLINE) if word == "insurance" else (word,))
     return found

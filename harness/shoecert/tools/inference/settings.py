@@ -7,21 +7,16 @@ from decimal import Decimal
 from shoecert.core.profile import Profile
 from shoecert.judge.readings.candidates import Choices
 from shoecert_engine.money import format_amount
-from shoecert_engine.settings import SETTINGS, Plain
+from shoecert_engine.settings import SETTINGS, Affects, Plain, settings_that
 
 from .digest import Digest
 from .model import Candidate, Inferred
 from .weighing import Scales, Weight
 
 _PACK = ("shuffle", "decks")
-_LIMITS = ("min_bet", "max_bet")
-_NOT_SHOWN = (
-    *("split_deal", "seat_order", "chips", "unconfirmed_extra_seat"),
-    *("betting_seconds", "unseat_lock_seconds", "idle_rounds"),
-)
-OUTSIDE_A_ROUND = frozenset({*_PACK, *_LIMITS, *_NOT_SHOWN, "hole_card"})
+"""In the order of the digest's keys."""
+OUTSIDE_A_ROUND = settings_that(Affects.PACK | Affects.STAKES | Affects.CARD_ORDER | Affects.BETTING)
 """The settings that are not found by replaying one logged round at a time."""
-
 _CARD_CAPS = (0, *range(3, 31))
 
 
@@ -72,9 +67,9 @@ class Settings:
         reopened = value != self.base.values[name]
         if name in self.given:
             return Inferred(status="given", value=value)
-        if name in _NOT_SHOWN:
+        if name in settings_that(Affects.CARD_ORDER | Affects.BETTING) and name != "hole_card":
             return Inferred(status="not-shown", value=value)
-        if name in _LIMITS:
+        if name in settings_that(Affects.STAKES):
             return Inferred(status="undecided", value=value, bound=self._bound(name), reopened=reopened)
         weights = self._weights(name)
         possible = [each for each, weight in weights.items() if weight.possible]

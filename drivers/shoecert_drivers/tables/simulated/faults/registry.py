@@ -49,8 +49,8 @@ def with_faults(sound: type[_Part], names: Iterable[str]) -> type[_Part]:
     """Combine faults. Where two replace the same rule outright, the one listed first in FAULTS holds."""
     wanted = set(names)
     for name in sorted(wanted - FAULTS.keys()):
-        nearest = difflib.get_close_matches(name, FAULTS, n=1, cutoff=0)[0]
-        raise ValueError(f"there is no fault {name!r}: the nearest is {nearest!r}")
+        near = difflib.get_close_matches(name, FAULTS, n=1, cutoff=0.7)
+        raise ValueError(f"there is no fault {name!r}" + (f" (did you mean {near[0]!r}?)" if near else ""))
     parts = (each._part for each in FAULTS.values() if each.name in wanted)
     overrides = tuple(part for part in parts if issubclass(part, sound))
     return type(f"Faulty{sound.__name__}", overrides, {}) if overrides else sound
