@@ -1,4 +1,4 @@
-"""Reads text however it was saved, and shows it without letting it drive the terminal."""
+"""Opens files, turns their bytes into text, and escapes text for the terminal."""
 
 import codecs
 import gzip
@@ -6,22 +6,31 @@ import io
 import re
 import tomllib
 import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from decimal import Decimal
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any, AnyStr, TextIO
 
 from shoecert_engine.errors import InputError
 
+BLOCK = 1 << 16
+HEAD = 256
+"""How many bytes tell UTF-16 and UTF-32 from the rest."""
+ESCAPE = "shoecert-escape"
+"""The error handler that turns bytes that do not decode into lone surrogates."""
+DAMAGED_END = "\udcdc\udcdc"
+"""How the text of a damaged archive ends."""
+
 _SMALL_FILE = 16 << 20
-_ESCAPE = "shoecert-escape"
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_NARROW = ("ascii", "utf-8", "cp1252")
+_HIGH_BYTES = bytes(range(0x80, 0x100))
+# From a byte that is not ASCII to the end of its line or JSON object.
+_NOT_ASCII = re.compile(rb"([\x80-\xff]+)[^\r\n}]*")
 # Invalid in UTF-8, UTF-16 and UTF-32, so a damaged archive ends in a line that nothing can take as whole.
 _DAMAGE = b"\xdc" * 4
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
 )
@@ -47,32 +56,78 @@ def _escape(error: UnicodeError) -> tuple[str, int]:
     return "".join(chr(0xDC80 | byte) for byte in error.object[error.start : error.end]), error.end
 
 
-codecs.register_error(_ESCAPE, _escape)
+codecs.register_error(ESCAPE, _escape)
 
 
-class _Unzipped(io.RawIOBase):
-    """Gives all that can be saved from a gzip file, then `_DAMAGE` if it is cut off or corrupt."""
+def _encoding(data: bytes, candidates: tuple[str, ...]) -> str | None:
+    import chardet
 
-    def __init__(self, file: io.BufferedReader) -> None:
-        self._file = file
-        self._archive = gzip.GzipFile(fileobj=file)
-        self._ending: io.BytesIO | None = None
+    return chardet.detect(data, include_encodings=candidates, compat_names=False)["encoding"]
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """The UTF-16 or UTF-32 codec of a stream that starts with `head`, or None if it is neither."""
+    found = _encoding(head[: min(len(head), HEAD) // 4 * 4], _WIDE + _NARROW)
+    return found if found in _WIDE else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _narrow_encoding(sample: bytes) -> str:
+    # Without the space, chardet may take the last bytes for a UTF-8 character that was cut off.
+    return _encoding(sample + b" ", _NARROW) or "utf-8"
+
+
+class _Stream(io.RawIOBase):
+    """A file that is read from `pieces`. Closing it closes `source`."""
+
+    def __init__(self, pieces: Generator[bytes, None, None], source: IO[bytes]) -> None:
+        self._pieces, self._source, self._rest = pieces, source, memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        if self._ending is None:
-            try:
-                return self._archive.readinto1(buffer)
-            except (EOFError, zlib.error, gzip.BadGzipFile):
-                self._ending = io.BytesIO(_DAMAGE)
-        return self._ending.readinto(buffer)
+        rest = self._rest or memoryview(next(filter(None, self._pieces), b""))
+        size = min(len(buffer), len(rest))
+        buffer[:size], self._rest = rest[:size], rest[size:]
+        return size
 
     def close(self) -> None:
-        self._archive.close()
-        self._file.close()
-        super().close()
+        with closing(self._pieces), self._source:
+            super().close()
+
+
+def blocks(file: IO[AnyStr]) -> Iterator[AnyStr]:
+    while block := file.read(BLOCK):
+        yield block
+
+
+def _unzipped(file: IO[bytes]) -> Generator[bytes, None, None]:
+    """All that can be saved from a gzip file, then `_DAMAGE` if it is cut off or corrupt."""
+    try:
+        with gzip.GzipFile(fileobj=file) as archive:
+            yield from iter(partial(archive.read1, io.DEFAULT_BUFFER_SIZE), b"")
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        yield _DAMAGE
+
+
+def _as_utf8(file: IO[bytes]) -> Generator[bytes, None, None]:
+    """The encoding is detected wherever ASCII ends, and not once for the file.
+
+    The first accent may come a million lines in, exports are joined, and a damaged line must spoil no other.
+    """
+
+    def recoded(part: re.Match[bytes]) -> bytes:
+        return part[0].decode(_narrow_encoding(part[1]), ESCAPE).encode("utf-8", "surrogateescape")
+
+    held = b""
+    for block in blocks(file):
+        data = held + block
+        # A block may end inside a character.
+        whole = data.rstrip(_HIGH_BYTES) or data[:-BLOCK]
+        held = data[len(whole) :]
+        yield whole if whole.isascii() else _NOT_ASCII.sub(recoded, whole)
+    yield held if held.endswith(_DAMAGE) else _NOT_ASCII.sub(recoded, held)
 
 
 def open_bytes(path: Path, what: str) -> io.BufferedReader:
@@ -89,46 +144,27 @@ def open_bytes(path: Path, what: str) -> io.BufferedReader:
         raise InputError(f"{what} {name} may not be read: get read permission, or use a copy") from None
     except OSError as error:
         raise InputError(f"{what} {name} cannot be read ({error.strerror}): check the path") from None
-    return io.BufferedReader(_Unzipped(file)) if zipped else file
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """The UTF-16 or UTF-32 codec for a file that starts with `head`, or None if it is neither."""
-    for bom, encoding in _BOMS:
-        if head.startswith(bom):
-            return encoding
-    # Without a mark, mostly-ASCII UTF-16 shows as a zero in every other byte.
-    even, odd = head[0:256:2], head[1:256:2]
-    for low, high, encoding in ((even, odd, "utf-16-le"), (odd, even, "utf-16-be")):
-        if high.count(0) > 0.7 * len(high) and low.count(0) < 0.1 * len(low):
-            return encoding
-    return None
+    return io.BufferedReader(_Stream(_unzipped(file), file)) if zipped else file
 
 
 def open_text(path: Path, what: str) -> TextIO:
     """Stream a text file. Bytes that do not decode arrive as lone surrogates and spoil only their line."""
     file = open_bytes(path, what)
-    return io.TextIOWrapper(file, wide_encoding(file.peek(256)) or "utf-8-sig", _ESCAPE)
+    if wide := wide_encoding(file.peek(HEAD)):
+        return io.TextIOWrapper(file, wide, ESCAPE)
+    return io.TextIOWrapper(io.BufferedReader(_Stream(_as_utf8(file), file), BLOCK), "utf-8-sig", ESCAPE)
 
 
 def read_text(path: Path, what: str) -> str:
-    """The whole of a small file. One that is not Unicode is taken as Windows-1252."""
+    """The whole of a small file."""
     name = printable(str(path))
-    with open_bytes(path, what) as file:
-        data = file.read(_SMALL_FILE + 1)
-        if isinstance(file.raw, _Unzipped) and data.endswith(_DAMAGE):
-            raise InputError(f"{what} {name} is a damaged gzip file: copy it again")
-    if len(data) > _SMALL_FILE:
+    with open_text(path, what) as file:
+        text = file.read(_SMALL_FILE + 1)
+    if text.endswith(DAMAGED_END):
+        raise InputError(f"{what} {name} is a damaged gzip file: copy it again")
+    if len(text) > _SMALL_FILE:
         raise InputError(f"{what} {name} is over {_SMALL_FILE >> 20} MB: check that it is the right file")
-    if encoding := wide_encoding(data):
-        text = data.decode(encoding, _ESCAPE)
-    else:
-        data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", _ESCAPE)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def plain_spaces(text: str) -> str:

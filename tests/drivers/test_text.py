@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from shoecert_drivers.text import check_format, open_text, printable, read_text, read_toml
+from shoecert_drivers.text import BLOCK, check_format, open_text, printable, read_text, read_toml
 from shoecert_engine.errors import InputError
 
 
@@ -34,8 +34,27 @@ def test_text_reads_the_same_however_it_was_saved(saved, mark, encoding, pack):
 
 
 def test_a_bad_byte_spoils_only_its_line(saved):
-    assert lines(saved(b"a\nb\xff\nc\n")) == ["a\n", "b\udcff\n", "c\n"]
+    sound = "Q♣\n".encode()
+    assert lines(saved(b"\x81\n" + sound + b"Q\xe2\x99\n" + sound)) == ["\udc81\n", "Q♣\n", "Qâ™\n", "Q♣\n"]
     assert lines(saved("a\nb".encode("utf-16") + b"c")) == ["a\n", "b\udce3"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("before", [0, *range(BLOCK - 7, BLOCK + 1), 5 * BLOCK])
+def test_the_first_accent_may_come_anywhere(saved, encoding, before):
+    text = ["x" * before + "\n", "Zoé’\n", "Zoë €5\n", "Zoé"]
+    assert lines(saved("".join(text).encode(encoding))) == text
+
+
+def test_joined_exports_may_differ_in_encoding(saved):
+    parts = ["Köln\n".encode(encoding) for encoding in ("cp1252", "utf-8", "cp1252")]
+    assert lines(saved(b"".join(parts))) == ["Köln\n"] * 3
+
+
+def test_names_in_another_code_page_stay_apart(saved):
+    names = ["Ťa", "Źa", "ťa", "Ła", "Иван", "Иваи"]
+    data = b"\n".join(name.encode("cp1251" if name > "Ѐ" else "cp1250") for name in names)
+    assert len(set(lines(saved(data + b"\n")))) == len(names)
 
 
 def test_a_cut_off_archive_never_looks_whole(saved):

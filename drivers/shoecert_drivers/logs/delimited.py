@@ -11,7 +11,7 @@ from typing import TextIO
 
 from shoecert_engine.errors import InputError
 
-from ..text import open_text
+from ..text import DAMAGED_END, open_text
 from .jsonl import TOO_LONG, bounded_lines
 from .rows import ABOVE_HEADER, HEADER_WITHIN, Columns, Header, Row, is_blank, passed_over
 
@@ -19,8 +19,6 @@ DELIMITERS = ",;\t|"
 MAX_LINES_IN_A_ROW = 50
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
-# What `open_text` puts at the end of a damaged archive.
-_DAMAGED_END = "\udcdc\udcdc"
 _BAD_QUOTE = "a quotation mark in it is not closed, or stands inside a quoted cell without being doubled"
 
 
@@ -95,12 +93,10 @@ def _lines(file: TextIO) -> Iterator[_Line]:
             yield _Line(number, "", TOO_LONG)
         elif text.isascii():
             yield _Line(number, text)
-        elif not _UNDECODED.search(text):
-            yield _Line(number, text.removeprefix("\ufeff"))
-        elif wide or text.endswith(_DAMAGED_END):
+        elif text.endswith(DAMAGED_END) or (wide and _UNDECODED.search(text)):
             yield _Line(number, _UNDECODED.sub("\ufffd", text), "the file is cut off or damaged here")
         else:
-            yield _Line(number, text.encode("utf-8", "surrogateescape").decode("cp1252", "replace"))
+            yield _Line(number, text.removeprefix("\ufeff"))
 
 
 def _find_header(head: list[_Line], delimiters: str, columns: Columns) -> tuple[str, int, list[str]]:

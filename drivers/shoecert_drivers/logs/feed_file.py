@@ -11,12 +11,11 @@ from typing import BinaryIO
 from shoecert_engine.errors import InputError
 
 from ..journal import GAP
-from ..text import printable, wide_encoding
+from ..text import BLOCK, HEAD, printable, wide_encoding
 from .feed_text import TAIL, Event, Place
 from .formats import format_of
 from .jsonl import MAX_LINE
 
-CHUNK = 1 << 16
 _POLL = 0.005
 
 
@@ -171,14 +170,14 @@ def _other_format(start: bytes, path: Path) -> str | None:
 def _beyond(file: BinaryIO, place: Place) -> bytes | None:
     """The next bytes, or None if this is not the file that was read. One read, so a truncation cannot race it."""
     file.seek(place.offset - len(place.tail))
-    data = file.read(len(place.tail) + CHUNK)
+    data = file.read(len(place.tail) + BLOCK)
     return data[len(place.tail) :] if data.startswith(place.tail) else None
 
 
 def _last_line(file: BinaryIO) -> Place:
     """Just after the last line end, so that a half-written line is read whole."""
     file.seek(0)
-    head = file.read(256)
+    head = file.read(HEAD)
     encoding = wide_encoding(head) or "utf-8"
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if head.startswith(b"\xff") else "-be"

@@ -7,12 +7,11 @@ from urllib.parse import urlsplit
 
 from shoecert_engine.errors import InputError
 
-from ..text import printable
+from ..text import BLOCK, printable
 from .feed_text import DROP, Event
 
 _CONNECT_PATIENCE = 5.0
 _RETRY = 0.2
-_CHUNK = 1 << 16
 # A pulled cable sends nothing, so only probes can find it: within about ten seconds, with these.
 _KEEPALIVE = {"TCP_KEEPIDLE": 4, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
 
@@ -48,7 +47,7 @@ class TcpLines:
         try:
             if not select.select([self._socket], [], [], seconds)[0]:
                 return []
-            if data := self._socket.recv(_CHUNK):
+            if data := self._socket.recv(BLOCK):
                 return [data]
         except BlockingIOError:
             return []

@@ -10,13 +10,15 @@ from pathlib import Path
 from shoecert_engine.errors import InputError
 
 from ..journal import CUT, GAP, RESUME, Chunk, Mark, read_journal
-from ..text import _ESCAPE, wide_encoding
+from ..text import ESCAPE, wide_encoding
 from .exact_json import loads
 from .jsonl import MAX_LINE, TOO_LONG, lost_line
 
 SOURCE = "feed"
 FILE, DROP = "file", "drop"
 TAIL = 2048
+_ENOUGH = 16
+"""The fewest bytes that show UTF-16 with no byte-order mark."""
 
 # Bytes, or the kind and the text of a journal mark.
 Event = bytes | tuple[str, str]
@@ -58,7 +60,7 @@ class LineSplitter:
 
     def _begin(self, encoding: str | None) -> None:
         self._head, self._pending, self._too_long = b"", "", False
-        self._decoder = _decoder(encoding) if encoding else None
+        self._decoder = _decoder(b"", encoding) if encoding else None
 
     def take(self, event: Event) -> list[str]:
         if isinstance(event, bytes):
@@ -88,7 +90,7 @@ class LineSplitter:
         """The last line, if it has no end yet. Nothing is consumed."""
         if self._too_long:
             return [lost_line(TOO_LONG)]
-        rest = self._pending + self._head.decode("utf-8-sig", _ESCAPE)
+        rest = self._pending + _decoder(self._head).decode(self._head, final=True)
         return [*([lost_line(self._owed)] if self._owed else []), rest] if rest.strip() else []
 
     def _end(self, reason: str, encoding: str | None = None) -> list[str]:
@@ -103,9 +105,9 @@ class LineSplitter:
     def _decode(self, data: bytes) -> str:
         if self._decoder is None:
             data = self._head = self._head + data
-            if len(data) < 4 and not (len(data) > 1 and data.endswith(b"\n") and 0 not in data):
+            if len(data) < _ENOUGH and not (len(data) > 1 and data.endswith(b"\n") and 0 not in data):
                 return ""
-            self._head, self._decoder = b"", _decoder(wide_encoding(data) or "utf-8-sig")
+            self._head, self._decoder = b"", _decoder(data)
         return self._decoder.decode(data)
 
     def _split(self, text: str) -> list[str]:
@@ -137,8 +139,10 @@ class LineSplitter:
                 yield lost_line(torn)
 
 
-def _decoder(encoding: str) -> io.IncrementalNewlineDecoder:
-    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(_ESCAPE), translate=True)
+def _decoder(head: bytes, encoding: str | None = None) -> io.IncrementalNewlineDecoder:
+    """Bytes that are not UTF-8 are kept, so that the saved log holds what came and reads as a file does."""
+    encoding = encoding or wide_encoding(head) or "utf-8-sig"
+    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(ESCAPE), translate=True)
 
 
 def _is_whole(line: str) -> bool:

@@ -2,17 +2,17 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
 from shoecert_engine.errors import InputError
 
-from ..text import open_bytes, open_text
+from ..text import BLOCK, blocks, open_bytes, open_text
 from .delimited import DELIMITERS
 from .exact_json import loads
 
 BUILT_IN = ("jsonl", "json", "csv", "tsv", "xlsx")
 FREELY_UNPACKED, MAX_RATIO = 32 << 20, 250
-_HEAD = 1 << 16
 _ARRAY = re.compile(r"\[\s*[\[\]{]")
 _WRAPPER = re.compile(r'"rounds"\s*:\s*\[', re.IGNORECASE)
 _ROUND_KEY = re.compile(r'"(?:round|seats)"\s*:', re.IGNORECASE)
@@ -42,7 +42,7 @@ def format_of(path: Path) -> str:
 
 def text_head(path: Path) -> str:
     with open_text(path, "log") as file:
-        return file.read(_HEAD).lstrip()
+        return file.read(BLOCK).lstrip()
 
 
 def wraps_rounds(head: str) -> bool:
@@ -74,8 +74,6 @@ def check_unpacked_size(path: Path) -> None:
 
 @lru_cache(maxsize=1024)
 def _unpacks_too_far(path: Path, size: int, changed: int) -> bool:
-    room = max(FREELY_UNPACKED, MAX_RATIO * size)
+    limit = max(FREELY_UNPACKED, MAX_RATIO * size)
     with open_bytes(path, "log") as file:
-        while room >= 0 and (block := file.read(1 << 20)):
-            room -= len(block)
-    return room < 0
+        return any(total > limit for total in accumulate(map(len, blocks(file))))

@@ -7,14 +7,13 @@ from pathlib import Path
 from shoecert_engine.errors import InputError
 
 from .. import journal
-from ..text import open_bytes, open_text, printable, wide_encoding
+from ..text import BLOCK, HEAD, blocks, open_bytes, open_text, printable, wide_encoding
 from .base import Decoder, ShoeProtocol
 from .events import Gap, ShoeEvent, count_cards
 
 SHOE = "shoe"
 """The shoe's source name in a journal, and its key in the journal's metadata."""
 DECLARATIONS = ("emulator", "hardware", "undeclared")
-BLOCK = 1 << 16
 
 _WHAT = "shoe capture"
 
@@ -136,13 +135,12 @@ def _read_stream(path: Path, protocol: ShoeProtocol) -> Iterator[bytes | Gap]:
 
 def _read_dump(path: Path, protocol: ShoeProtocol) -> Iterator[bytes]:
     with open_bytes(path, _WHAT) as file:
-        if protocol.text_lines and wide_encoding(file.peek(256)):
+        if protocol.text_lines and wide_encoding(file.peek(HEAD)):
             with open_text(path, _WHAT) as text:
-                while characters := text.read(BLOCK):
-                    yield characters.encode("utf-8", "surrogateescape")
+                yield from (block.encode("utf-8", "surrogateescape") for block in blocks(text))
         else:
-            while data := file.read(BLOCK):
-                yield data
+            # As they are, since line noise must read the same here as from a port.
+            yield from blocks(file)
     if protocol.text_lines:
         yield b"\n"
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from shoecert_engine.errors import InputError
 
+from ..text import BLOCK
 from .base import LineSettings, ShoeProtocol
-from .captures import BLOCK, describe_capture, read_events, read_start
+from .captures import describe_capture, read_events, read_start
 from .events import CardRead, Drawn, Gap, Noise, ShoeEvent, Unread
 from .port import LinkDown, Port, is_pty, line_settings
 from .protocols import load_protocol, protocol_names

@@ -9,8 +9,9 @@ from typing import Any, Self
 from shoecert_engine.errors import InputError
 
 from ..journal import END, GAP, NOTE, JournalWriter
+from ..text import BLOCK
 from .base import LineSettings, ShoeProtocol
-from .captures import BLOCK, SHOE
+from .captures import SHOE
 from .events import Gap, ShoeEvent
 from .listening_clock import ListeningClock
 from .port import LinkDown, Port, is_pty, is_url

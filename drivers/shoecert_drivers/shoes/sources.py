@@ -13,10 +13,9 @@ from pathlib import Path
 from shoecert_engine.errors import InputError
 
 from ..journal import JournalWriter
-from ..text import printable
+from ..text import BLOCK, printable
 from .base import ShoeProtocol
 from .captures import (
-    BLOCK,
     DECLARATIONS,
     SHOE,
     CaptureInfo,
