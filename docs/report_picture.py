@@ -8,10 +8,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from shoecert import load_profile
+from shoecert import audit, load_profile
 from shoecert.evidence.details import load_details
 from shoecert.evidence.shoe_input import ShoeSource
-from shoecert.runs.audit import audit
 from shoecert_drivers.tables.simulated import play_session
 
 DOCS = Path(__file__).resolve().parent

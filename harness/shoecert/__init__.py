@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .api import audit
     from .core.profile import Profile, load_profile
     from .core.result import Finding, Result
     from .core.window import Window
     from .evidence.details import Details
     from .evidence.shoe_input import ShoeSource
-    from .runs.audit import audit
 
 __all__ = ["Details", "Finding", "Profile", "Result", "ShoeSource", "Window", "audit", "load_profile"]
 _HOMES = (
@@ -18,7 +18,7 @@ _HOMES = (
     "core.window",
     "evidence.details",
     "evidence.shoe_input",
-    "runs.audit",
+    "api",
 )
 
 

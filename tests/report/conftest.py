@@ -1,6 +1,6 @@
 import pytest
 
-from shoecert.evidence.stored import open_run
+from shoecert.runs.stored import open_run
 from shoecert_engine.cards import DECK
 from tests.report.samples import DETAILS
 from tests.review.sealed.making import FEATURE, made

@@ -11,10 +11,10 @@ import pytest
 from shoecert.core.result import ClauseCounts, Finding, Result
 from shoecert.evidence.details import Details, load_details
 from shoecert.evidence.manifest import sha256
-from shoecert.evidence.stored import open_run
 from shoecert.report.page import report_html
 from shoecert.report.pseudonyms import Pseudonyms
 from shoecert.report.rounds import aligned
+from shoecert.runs.stored import open_run
 from tests.report.samples import DETAILS, HOSTILE, HOSTILE_AS_SHOWN, Page, cover_of, page_of, stuffed
 
 

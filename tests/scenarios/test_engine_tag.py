@@ -4,6 +4,7 @@ import shlex
 import sys
 
 from shoecert import load_profile
+from shoecert.review.sealing import run_and_seal
 from shoecert.runs.suite.run import SuiteOptions, run_suite
 from shoecert.scenarios.lint import lint
 from shoecert.tools.power import Bench
@@ -27,14 +28,15 @@ def features(folder, tag):
 def test_it_neither_fails_a_table_nor_passes_one(tmp_path):
     command = [sys.executable, "-m", "shoecert", "table", "emulate", "--profile", "live", "--fault", FAULT]
     options = SuiteOptions(features(tmp_path, "@engine"), table=f"exec:{shlex.join(command)}")
-    result = run_suite(LIVE, options)
+    result = run_and_seal(lambda folder: run_suite(folder, LIVE, options))
     assert (result.verdict, result.rounds.total, result.scenarios.not_applicable) == ("INCONCLUSIVE", 0, 1)
     assert any("1 scenario tagged @engine" in line for line in result.not_checked)
     assert result.inconclusive == ["No scenario was run, so nothing was checked."]
 
 
 def test_it_runs_on_the_engine(tmp_path):
-    assert run_suite(LIVE, SuiteOptions(features(tmp_path, "@engine"))).scenarios.passed == 1
+    options = SuiteOptions(features(tmp_path, "@engine"))
+    assert run_and_seal(lambda folder: run_suite(folder, LIVE, options)).scenarios.passed == 1
 
 
 def test_it_adds_no_power_and_covers_no_clause(tmp_path):

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from shoecert import load_profile
-from shoecert.runs.audit import AuditJob
+from shoecert.runs.audit import AuditRun
 from shoecert.tools.inference import digest
 from shoecert.tools.inference.run import infer
 from shoecert.tools.inference.writing import profile_text
@@ -43,7 +43,7 @@ def log(tmp_path):
 
 @pytest.fixture
 def inferred(log):
-    return lambda records: infer(AuditJob(logs=[str(log(records))]), {"live": load_profile("live")})
+    return lambda records: infer(AuditRun(logs=[str(log(records))]), {"live": load_profile("live")})
 
 
 @pytest.mark.parametrize(("seed", "rounds"), [(0, 1), (1, 3), (2, 10), (3, 10), (4, 40), (5, 40), (6, 150)])

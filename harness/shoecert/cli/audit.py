@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from shoecert.api import audit
 from shoecert.core.profile import load_profile
 from shoecert.core.window import Window
-from shoecert.runs.audit import audit
 from shoecert_engine.errors import InputError
 
 from . import options as opt

@@ -2,12 +2,14 @@
 
 import io
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from shoecert.core.bench import Bench, load_bench
 from shoecert.core.profile import load_profile
+from shoecert.review.sealing import run_and_seal
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -47,7 +49,8 @@ def checklist_command(
     # Time at the table cannot be had again, so the answers are always kept.
     out = out or opt.new_folder("checklist")
     options = ChecklistOptions(game, features or (), tags, every, bench.described(), resume, details)
-    opt.end_with(run_checklist(options, out, _ask, piped=not prompts.can_ask()), as_json, out)
+    run = partial(run_checklist, options=options, ask=_ask, piped=not prompts.can_ask())
+    opt.end_with(run_and_seal(run, out, details, resume=resume), as_json, out)
 
 
 def _ask(question: str) -> str:

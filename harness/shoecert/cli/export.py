@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from shoecert.evidence.stored import open_run
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
+from shoecert.runs.stored import open_run
 
 from . import options as opt
 from .new_file import new_file

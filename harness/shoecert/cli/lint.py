@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from shoecert.core.profile import built_in_profiles, load_profile
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 
 from . import options as opt
 from .views.console import console, heading, say

@@ -10,7 +10,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert_drivers.logs.converting import write_csv, write_jsonl
 from shoecert_drivers.logs.drafting.guesses import Draft
 from shoecert_drivers.logs.drafting.sample import sample_of

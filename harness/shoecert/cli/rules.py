@@ -10,7 +10,7 @@ import typer
 from shoecert.core.profile import built_in_profiles, load_profile
 from shoecert.core.window import Window
 from shoecert.evidence.folder import evidence_folder
-from shoecert.runs.audit import gather
+from shoecert.runs.audit import Recorded, gather
 
 from . import options as opt
 from .new_file import check_free, new_file
@@ -65,8 +65,7 @@ def infer(
     bases = {_as_extended(name, out): load_profile(name, settings or ()) for name in names}
     given = opt.assignments(settings, "--set")
     with evidence_folder(None) as folder:
-        job = gather(folder, logs, log_format=log_format, mapping=mapping)
-        job.window = Window(table=table)
+        job = gather(folder, Recorded(logs, None, Window(table=table), log_format, mapping))
         inference = infer_profile(job, bases, given, progress_bar)
     if as_json:
         print(inference.model_dump_json(indent=2, ensure_ascii=True))

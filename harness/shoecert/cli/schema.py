@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert_engine.errors import InputError, did_you_mean
 
 from . import options as opt

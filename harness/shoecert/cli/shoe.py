@@ -85,7 +85,7 @@ def detect_command(
             "No known protocol fits the shoe's bytes: it may use another baud rate or framing, "
             "send codes that need a card map, or need a driver of its own."
         )
-        _give_up(unknown if heard else NO_BYTES)
+        _give_up(unknown if heard else NO_BYTES.in_full)
     if not as_json:
         out = console()
         usual = "" if found.measured else " (the protocol's usual one: this source does not show it)"
@@ -130,7 +130,7 @@ def read_command(
         for events in first_cards(read_events(path, spoken), count):
             printer.show(events)
     if not printer.start:
-        _give_up(NO_BYTES)
+        _give_up(NO_BYTES.in_full)
     if printer.live and (trouble := explain(printer.start, printer.fit)):
         _give_up(trouble)
     if not printer.fit.known + printer.fit.unread:

@@ -148,7 +148,7 @@ def _show_answer(out: Console, result: Result) -> None:
         why = "Look at the deck at the cards named above. If it is sorted rightly, do not use the shoe."
     else:
         why = result.inconclusive[0] if result.inconclusive else "Every card was read rightly."
-        if not result.inconclusive and NO_SUITS in result.not_checked:
+        if not result.inconclusive and result.has(NO_SUITS):
             why = "Every rank was read rightly. This shoe gives no suits."
     out.print()
     answer, style = (" GO ", "PASS") if result.verdict == "PASS" else (" NO-GO ", "FAIL")

@@ -3,13 +3,17 @@
 import sys
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from shoecert.core.card_order import order_sheet
 from shoecert.core.result import Result
+from shoecert.evidence.details import Details
 from shoecert.evidence.shoe_input import ShoeSource
+from shoecert.review.sealing import run_and_seal
 from shoecert.runs.reader.run import Pack, run_shoe_test
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.shoes.sources import is_live
@@ -42,7 +46,9 @@ def error_rate(text: str | None) -> float | None:
     return rate
 
 
-def watched_test(source: ShoeSource, pack: Pack, **more: Any) -> Result:
+def watched_test(
+    source: ShoeSource, pack: Pack, out: Path | None, details: Details | None = None, **more: Any
+) -> Result:
     """Run the test, with instructions and the live view if the shoe is on a port."""
     cards, live = pack.cards(), is_live(source.source)
 
@@ -54,7 +60,8 @@ def watched_test(source: ShoeSource, pack: Pack, **more: Any) -> Result:
         )
 
     with shoe_view(cards) if live else nullcontext() as show:
-        return run_shoe_test(replace(source, on_open=ready), pack, on_events=show, **more)
+        run = partial(run_shoe_test, source=replace(source, on_open=ready), pack=pack, on_events=show, **more)
+        return run_and_seal(run, out, details)
 
 
 def test_command(

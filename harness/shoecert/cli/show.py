@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from shoecert.evidence.stored import open_run
+from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
 
 from . import options as opt

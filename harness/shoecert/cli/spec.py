@@ -12,6 +12,7 @@ from shoecert.core.profile import load_profile, setting_line
 from shoecert.evidence.folder import check_outside_evidence
 from shoecert.evidence.names import JUNIT
 from shoecert.report.junit import junit_xml
+from shoecert.review.sealing import run_and_seal
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_engine.errors import InputError
 
@@ -84,7 +85,9 @@ def run(
             shoe, protocol, protocol_options, baud, line, listen_only, None, None, declared
         )
         _clear(junit, out)
-        result = run_firmware(source, features or (), tags, faults or (), out, details)
+        result = run_and_seal(
+            lambda folder: run_firmware(folder, source, features or (), tags, faults or ()), out, details
+        )
         if junit:
             junit.write_text(junit_xml(result), encoding="utf-8")
         opt.end_with(result, as_json, out)
@@ -102,11 +105,9 @@ def run(
     played = None
     if play_shoe and protocol:
         played = play_shoe, load_protocol(protocol, opt.assignments(protocol_options, "--option"))
-    options = SuiteOptions(
-        features or built_in_features(), tags, table, timeout, explore, seed, played, details
-    )
+    options = SuiteOptions(features or built_in_features(), tags, table, timeout, explore, seed, played)
     _clear(junit, out)
-    result = run_suite(game, options, out, progress_bar)
+    result = run_and_seal(lambda folder: run_suite(folder, game, options, progress_bar), out, details)
     if junit:
         junit.write_text(junit_xml(result), encoding="utf-8")
     if result.new_scenarios and out is None:

@@ -1,11 +1,15 @@
 """shoecert stats"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from shoecert.core.profile import load_profile
+from shoecert.core.window import Window
+from shoecert.review.sealing import run_and_seal
+from shoecert.runs.audit import Recorded
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -72,23 +76,17 @@ def stats_command(
         )
     elif any((protocol, protocol_options, declared)):
         raise InputError("an option for the shoe is given, but no shoe: add --shoe CAPTURE")
-    from shoecert.runs.stats.run import stats
+    from shoecert.runs.stats.run import run_stats
 
-    result = stats(
-        logs or [],
-        game,
-        shoe=source,
-        table=table,
+    run = partial(
+        run_stats,
+        profile=game,
+        recorded=Recorded(logs or [], source, Window(table=table), log_format, mapping, any_ten),
         confidence=confidence,
         cards_per_shoe=cards_per_shoe,
         burn_starts_shoe=burn_starts_shoe,
-        any_ten=any_ten,
         ignore_shuffles=ignore_shuffles,
         readings=readings,
-        log_format=log_format,
-        mapping=mapping,
-        out=out,
-        details=details,
         progress=progress_bar,
     )
-    opt.end_with(result, as_json, out)
+    opt.end_with(run_and_seal(run, out, details), as_json, out)

@@ -7,6 +7,7 @@ import typer
 
 from shoecert.core.bench import Bench, load_bench
 from shoecert.core.profile import load_profile
+from shoecert.review.sealing import run_and_seal
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -84,5 +85,6 @@ def watch_command(
     options = WatchOptions(
         log, source, plan, rounds or bench.rounds, idle, count, from_end, resume, bench.described(), details
     )
-    result = watch(game, options, out, WatchView(prompts.ask if prompts.can_ask() else None))
+    view = WatchView(prompts.ask if prompts.can_ask() else None)
+    result = run_and_seal(lambda folder: watch(folder, game, options, view), out, details, resume=resume)
     opt.end_with(result, as_json, out)

@@ -1,17 +1,22 @@
 """The result of a run. Every report is a view of it."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field, model_validator
 
 from shoecert_engine.settings import Plain
 
+from .findings_file import findings_writer
 from .profile import Profile
+from .reasons import Level, Reason
+from .release_0_1 import with_codes
 from .statistics import Statistics
 
 Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE"]
 ScenarioStatus = Literal["passed", "failed", "not_run", "not_applicable"]
+Basis = Literal["table", "shoe", "emulator", "engine", "statistics"]
 EXIT_CODES: dict[str, int] = {"PASS": 0, "FAIL": 1, "INCONCLUSIVE": 3}
 FINDINGS_IN_RESULT = 1000
 
@@ -108,6 +113,10 @@ class ScenarioResult(BaseModel):
     clauses: tuple[str, ...]
     status: ScenarioStatus
     message: str = ""
+    reason: str | None = Field(default=None, description="The code of the reason why it was not run.")
+    planned_round: str | None = Field(
+        default=None, description="The round of a plan that the reason is about."
+    )
 
 
 class CardCounts(BaseModel):
@@ -162,9 +171,7 @@ class JobRun(BaseModel):
     id: str
     command: str
     verdict: Verdict
-    basis: Literal["table", "shoe", "emulator", "engine", "statistics"] = Field(
-        description="What it is evidence of. Only `table` counts toward a clause."
-    )
+    basis: Basis = Field(description="What it is evidence of. Only `table` counts toward a clause.")
     made_good: bool = Field(
         default=False, description="Inconclusive only for scenarios that other runs passed."
     )
@@ -193,11 +200,8 @@ class Result(BaseModel):
     statistics: Statistics | None = None
     findings: list[Finding] = []
     findings_total: int = 0
-    inconclusive: list[str] = Field(
-        default=[], description="What stands in the way of a PASS, other than findings."
-    )
-    not_checked: list[str] = []
-    assumptions: dict[str, Plain] = Field(default={}, description="The open settings that the run leaned on.")
+    reasons: list[Reason] = Field(default=[], description="All that was not checked, and why, by code.")
+    assumptions: dict[str, Plain] = Field(default={}, description="The open settings that the run relied on.")
     unresolved: dict[str, Plain] = Field(
         default={}, description="The other reading of them that fits the table better."
     )
@@ -205,9 +209,6 @@ class Result(BaseModel):
     explained_by: dict[str, Plain] | None = None
     departures: list[str] = Field(
         default=[], description="The profile's settings that go against its rulebook."
-    )
-    listed: list[str] = Field(
-        default=[], description="Voids, burns in mid-shoe, corrections and resettlements: the first 1,000."
     )
     clauses: dict[str, ClauseCounts] = {}
     causes: list[Cause] = []
@@ -220,13 +221,50 @@ class Result(BaseModel):
     def exit_code(self) -> int:
         return EXIT_CODES[self.verdict]
 
-    def leave_unchecked(self, reasons: Iterable[str]) -> None:
-        """Put these first among what was not checked. Any of them rules out a PASS."""
-        reasons = list(reasons)
-        self.inconclusive[:0] = reasons
-        self.not_checked[:0] = reasons
-        if reasons and self.verdict == "PASS":
+    @model_validator(mode="before")
+    @classmethod
+    def _give_codes(cls, data: Any) -> Any:
+        keys = data.keys() if isinstance(data, dict) else set()
+        only_worded = "reasons" not in keys and keys & {"inconclusive", "not_checked", "listed"}
+        return with_codes(data) if only_worded else data
+
+    @computed_field(description="What stands in the way of a PASS, other than findings.")
+    @property
+    def inconclusive(self) -> list[str]:
+        return [reason.in_full for reason in self.reasons_at("blocking")]
+
+    @computed_field(description="All that was not checked, worst first.")
+    @property
+    def not_checked(self) -> list[str]:
+        return [reason.in_full for reason in self.reasons_at("blocking", "gap", "routine")]
+
+    @computed_field(description="Voids, burns in mid-shoe, corrections and resettlements: the first 1,000.")
+    @property
+    def listed(self) -> list[str]:
+        return [reason.text for reason in self.reasons_at("event")]
+
+    def reasons_at(self, *levels: Level) -> list[Reason]:
+        return [reason for level in levels for reason in self.reasons if reason.level == level]
+
+    def has(self, *reasons: Reason) -> bool:
+        return any(reason.is_(*reasons) for reason in self.reasons)
+
+    def add_reasons(self, reasons: Iterable[Reason | None], *, first: bool = False) -> None:
+        """A blocking one takes back a PASS."""
+        added = [reason for reason in reasons if reason]
+        self.reasons = added + self.reasons if first else self.reasons + added
+        if self.verdict == "PASS" and self.reasons_at("blocking"):
             self.verdict = "INCONCLUSIVE"
+
+    def add_findings(self, found: Iterable[Finding], findings_file: Path | None) -> None:
+        """Count them and keep the first. All of them are added to the file."""
+        with findings_writer(findings_file, append=self.findings_total > 0) as write:
+            for finding in found:
+                self.findings_total += 1
+                if len(self.findings) < FINDINGS_IN_RESULT:
+                    self.findings.append(finding)
+                if write:
+                    write(finding.model_dump())
 
     def to_json(self) -> str:
         """Sections that do not apply to the run are left out."""

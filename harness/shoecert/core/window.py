@@ -8,6 +8,8 @@ from shoecert_drivers.logs.records import BadRecord, LogEntry
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_engine.errors import InputError
 
+from .reasons import Reason, gap
+
 
 class Window(BaseModel):
     """Rounds are named `ROUND` or `SHOE/ROUND`. Cards count from 1, burns included. Both ends are inside."""
@@ -20,9 +22,9 @@ class Window(BaseModel):
     from_card: int | None = None
     to_card: int | None = None
 
-    def described(self) -> str | None:
+    def left_out(self) -> Reason | None:
         bounds = [f"--{name.replace('_', '-')} {value}" for name, value in self if value is not None]
-        return f"Everything outside the window ({', '.join(bounds)})." if bounds else None
+        return gap("window", "Everything outside the window ({bounds}).", bounds=bounds) if bounds else None
 
     def rounds(self, entries: Iterable[LogEntry]) -> Iterable[LogEntry]:
         if self.table is not None:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationInfo, model_validator
 
+from shoecert.core.reasons import Reason, blocking
 from shoecert.core.result import Input
 from shoecert_drivers.shoes.captures import read_start
 from shoecert_drivers.shoes.detect import diagnose
@@ -17,9 +18,12 @@ from shoecert_drivers.shoes.sources import describe_capture, is_live, read_event
 from shoecert_engine.errors import InputError
 
 from .folder import EvidenceFolder
+from .references import InFolder, check_in_folder
 
-NO_BYTES = (
-    "The shoe sent no bytes at all: check its power, the cable and the port, and that cards were drawn."
+NO_BYTES = blocking(
+    "no-bytes",
+    "The shoe sent no bytes at all.",
+    "Check its power, the cable and the port, and that cards were drawn.",
 )
 
 
@@ -52,13 +56,28 @@ class ShoeSource:
 class ShoeCapture(BaseModel):
     """A recorded stream, and all that is needed to decode it. Paths are relative to the run's folder."""
 
-    file: str
+    file: InFolder
     protocol: str
     options: dict[str, str] = {}
     file_options: list[str] = []
     """The options whose values are paths."""
     protocol_is_file: bool = False
     described: Input
+
+    @model_validator(mode="after")
+    def _names_only_its_own_files(self, info: ValidationInfo) -> Self:
+        files = [self.options.get(option, "") for option in self.file_options]
+        if self.options.get("map", "emulator") != "emulator":
+            files.append(self.options["map"])
+        if (
+            self.protocol_is_file
+            or self.protocol.lower().endswith(".toml")
+            or set(self.protocol) & set("/\\")
+        ):
+            files.append(self.protocol)
+        for file in files:
+            check_in_folder(file, info)
+        return self
 
     def load_protocol(self, folder: Path) -> ShoeProtocol:
         options = {
@@ -71,10 +90,13 @@ class ShoeCapture(BaseModel):
     def events(self, folder: Path) -> Iterator[list[ShoeEvent]]:
         return read_events(folder / self.file, self.load_protocol(folder))
 
-    def trouble(self, folder: Path) -> str | None:
-        """A sentence if the stream is empty, or in another protocol or at another baud rate."""
+    def trouble(self, folder: Path) -> Reason | None:
+        """Whether the stream is empty, or in another protocol or at another baud rate."""
         path = folder / self.file
-        return diagnose(path, self.load_protocol(folder)) if read_start(path) else NO_BYTES
+        if not read_start(path):
+            return NO_BYTES
+        diagnosis = diagnose(path, self.load_protocol(folder))
+        return blocking("stream-not-understood", diagnosis) if diagnosis else None
 
 
 def shoe_protocol(shoe: ShoeSource) -> tuple[str, ShoeProtocol]:

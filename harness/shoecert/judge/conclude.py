@@ -1,10 +1,11 @@
 """From evidence to a result, with the open settings read in the table's favour."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import nullcontext
 from pathlib import Path
 
+from shoecert.core.findings_file import findings_writer
 from shoecert.core.profile import Profile, setting_line
+from shoecert.core.reasons import blocking
 from shoecert.core.result import Result
 from shoecert_engine.settings import Plain
 
@@ -13,6 +14,8 @@ from .evidence import Evidence, Remarks
 from .readings.search import Survey, best_reading, explanation
 from .tally import Tally
 from .verdict import UNPROVEN_KINDS, RoundVerdict
+
+OTHER_READING = blocking("other-reading", "The table follows another reading of open settings: {settings}.")
 
 
 def conclude(
@@ -26,12 +29,8 @@ def conclude(
     """Judge the evidence. `on_round` sees each verdict; it sees them all again if another reading wins."""
 
     def tally(verdicts: Iterable[RoundVerdict], remarks: Remarks, survey: Survey) -> Result:
-        with (
-            findings_file.open("w", encoding="ascii", newline="\n")
-            if findings_file
-            else nullcontext() as file
-        ):
-            counts = Tally(profile, file)
+        with findings_writer(findings_file) as write:
+            counts = Tally(profile, write)
             for verdict in verdicts:
                 survey.add(verdict)
                 counts.add(verdict)
@@ -49,7 +48,7 @@ def conclude(
     }
     if reading := best_reading(evidence, rules, choices, survey):
         remarks = Remarks(settings_used=set(reading))
-        remarks.inconclusive.append(f"The table follows another reading of open settings: {_named(reading)}.")
+        remarks.reasons.append(OTHER_READING(settings=_named(reading)))
         as_read = evidence.judge(rules.changed(**reading), remarks)
         result = tally(_merge(evidence.judge(rules, Remarks()), as_read, reading), remarks, Survey())
         result.assumptions |= reading

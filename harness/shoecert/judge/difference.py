@@ -24,7 +24,5 @@ class Difference(NamedTuple):
     """The clause to cite, where the topic does not settle it."""
     points_to: str | None = None
     """`reader` or `log`, where they disagree and the evidence favours one as the culprit."""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    stood_early: bool = False
+    """The dealer had to draw, so the record lacks cards that were due."""

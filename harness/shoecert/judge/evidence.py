@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from shoecert.core.reasons import Reason
 from shoecert_engine.settings import Rules
 
 from .verdict import RoundVerdict
@@ -13,8 +14,7 @@ from .verdict import RoundVerdict
 class Remarks:
     """What a pass over the evidence found beside its rounds."""
 
-    inconclusive: list[str] = field(default_factory=list)
-    not_checked: list[str] = field(default_factory=list)
+    reasons: list[Reason] = field(default_factory=list)
     settings_used: set[str] = field(default_factory=set)
 
 

@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from shoecert.core.reasons import blocking
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import Card
@@ -19,8 +20,12 @@ from .shoe.aligner import Aligner
 from .shoe.blame import weigh_disagreement
 from .verdict import RoundVerdict
 
-OTHER_TABLE = "from another table than the shoe's; audit each table with --table and its own capture"
-OTHER_DEAL = "resettled, and not on the cards and stakes of a recent record of that round"
+OTHER_TABLE = blocking(
+    "other-table", "from another table than the shoe's", "Audit each table with --table and its own capture."
+)
+OTHER_DEAL = blocking(
+    "other-deal", "resettled, and not on the cards and stakes of a recent record of that round"
+)
 
 _RESETTLED_WITHIN = 1000
 _BLOCK = 48
@@ -67,7 +72,7 @@ class Judge:
             self._shoe_table = self._shoe_table or [entry.table]
             if entry.table != self._shoe_table[0] and None not in (entry.table, self._shoe_table[0]):
                 verdict.unchecked = OTHER_TABLE
-        if verdict.dealt_before or verdict.unchecked == OTHER_TABLE:
+        if verdict.dealt_before or verdict.unchecked is OTHER_TABLE:
             aligner.add_bystander(verdict)
         else:
             aligner.add(verdict)

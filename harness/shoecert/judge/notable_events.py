@@ -1,19 +1,20 @@
 """What a log holds beside its play: things that no rule covers, and things that a person should look at."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from shoecert.core.reasons import Reason, counted, event, gap
 from shoecert.core.result import FINDINGS_IN_RESULT
 from shoecert_drivers.logs.records import BET_BEHIND, IGNORED_KEY, SIDE_BET, TIMED_OUT, RoundRecord
 
-from .difference import counted
 from .verdict import RoundVerdict
 
 _KEYS_NAMED = 30
 
 
-class Oddities:
+class NotableEvents:
     def __init__(self) -> None:
-        self.listed: list[str] = []
+        self._listed: list[Reason] = []
         self.without_shoe_id = 0
         self._counts: Counter[str] = Counter()
         self._ignored_keys: dict[str, None] = {}
@@ -26,7 +27,7 @@ class Oddities:
             elif len(self._ignored_keys) <= _KEYS_NAMED:
                 self._ignored_keys[thing.removeprefix(IGNORED_KEY)] = None
         if record.resettled is not None:
-            self._list("resettled", record, f"was resettled: {record.resettled}")
+            self._list("resettled", record, "was resettled: ", record.resettled)
         if verdict.dealt_before:
             return
         if record.shoe is None:
@@ -36,7 +37,7 @@ class Oddities:
             self._list("corrected", record, f"had a card corrected: {changes}")
         if verdict.replay is not None and not verdict.replay.in_order:
             if record.void is not None and record.cards:
-                self._list("void", record, f"was void after the deal: {record.void}")
+                self._list("void", record, "was void after the deal: ", record.void)
             elif not record.seats and record.dealer:
                 self._list("void", record, "drew cards with no seat playing")
         burned = record.burned or verdict.burns_marked
@@ -44,34 +45,44 @@ class Oddities:
             self._list("burn", record, f"came after {counted(burned, 'card')} burned in mid-shoe")
         self._current_shoe[record.table] = record.shoe
 
-    def _list(self, sort: str, record: RoundRecord, what: str) -> None:
+    def _list(self, sort: str, record: RoundRecord, what: str, note: str = "") -> None:
+        """`note` is the log's own words, which may name a person."""
         self._counts[sort] += 1
-        if len(self.listed) < FINDINGS_IN_RESULT:
-            self.listed.append(f"Round {record.round} ({record.source}) {what}")
+        if len(self._listed) < FINDINGS_IN_RESULT:
+            text = "Round {round} ({source}) {what}{note}"
+            self._listed.append(
+                event(f"listed-{sort}", text, round=record.round, source=record.source, what=what, note=note)
+            )
 
-    def not_checked(self, shuffle: str) -> list[str]:
-        lines, seen = [], self._counts
-        if seen[SIDE_BET]:
-            lines.append(f"{counted(seen[SIDE_BET], 'side bet')}: these rules do not cover them.")
-        if seen[BET_BEHIND]:
-            lines.append(f"{counted(seen[BET_BEHIND], 'bet')} behind a seat: these rules do not cover them.")
-        if seen[TIMED_OUT]:
-            lines.append(
-                f"Whether the table chose rightly for {counted(seen[TIMED_OUT], 'timed-out hand')}, and waited "
-                "long enough. Its choices were judged as a player's would be."
+    def reasons(self, shuffle: str) -> Iterator[Reason]:
+        seen = self._counts
+        if count := seen[SIDE_BET]:
+            yield gap("side-bets", "{count:side bet}: these rules do not cover them.", count=count)
+        if count := seen[BET_BEHIND]:
+            yield gap("bets-behind", "{count:bet} behind a seat: these rules do not cover them.", count=count)
+        if count := seen[TIMED_OUT]:
+            yield gap(
+                "timed-out",
+                "Whether the table chose rightly for {count:timed-out hand}, and waited long enough. "
+                "Its choices were judged as a player's would be.",
+                count=count,
             )
         if self.without_shoe_id and shuffle == "per-shoe":
-            rounds = counted(self.without_shoe_id, "round")
-            lines.append(f"Copies of a card in the pack, over {rounds} with no shoe id.")
+            text = "Copies of a card in the pack, over {count:round} with no shoe id."
+            yield gap("no-shoe-id", text, count=self.without_shoe_id)
         places = (("void", "after the deal"), ("burn", "in mid-shoe"))
-        if odd := [f"{counted(seen[sort], sort)} {place}" for sort, place in places if seen[sort]]:
-            lines.append(f"The reasons for {' and '.join(odd)}. They are listed.")
-        for sort in ("corrected", "resettled"):
-            if seen[sort]:
-                lines.append(f"The reasons for {counted(seen[sort], f'{sort} round')}. They are listed.")
+        listed = [f"{counted(seen[sort], sort)} {place}" for sort, place in places if seen[sort]]
+        listed += [counted(seen[sort], f"{sort} round") for sort in ("corrected", "resettled") if seen[sort]]
+        if listed:
+            yield gap("events", "The reasons for {events}. They are listed.", events=" and ".join(listed))
         if keys := list(self._ignored_keys):
-            more = " and more" if len(keys) > _KEYS_NAMED else ""
-            lines.append(
-                f"Keys of the log that the format does not have: {', '.join(keys[:_KEYS_NAMED])}{more}."
+            yield gap(
+                "unknown-keys",
+                "Keys of the log that the format does not have: {keys}.",
+                keys=first_keys(keys),
             )
-        return lines
+        yield from self._listed
+
+
+def first_keys(keys: Sequence[str]) -> str:
+    return ", ".join(keys[:_KEYS_NAMED]) + " and more" * (len(keys) > _KEYS_NAMED)

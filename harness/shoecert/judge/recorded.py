@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from shoecert.core.profile import Profile
+from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import Result
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import same_card
 from shoecert_engine.settings import Rules
 
-from .difference import counted
 from .evidence import Remarks
 from .judge import Judge
 from .rounds.replay import Limits, replay
@@ -20,17 +20,24 @@ from .shoe.disorder import NOT_IN_ORDER, Disorder, find_disorder
 from .shoe.log_order import Claims
 from .verdict import RoundVerdict
 
-SAME_READER = (
-    "A misread that is in both streams, as when the table takes its cards from this reader. "
-    "Only a known card order proves the reader."
+SAME_READER = routine(
+    "same-reader",
+    "A misread that is in both streams, as when the table takes its cards from this reader.",
+    "Only a known card order proves the reader.",
 )
-NO_SHOE = "No shoe witnessed the cards: they are the table's own word, and their order was not checked."
-FOREIGN = "The capture and the log agree no more than by chance: check that both are of one table and time."
-OTHER_SUITS = (
-    "Whether the reader or the log has the suits wrong: the ranks agree in order, and most suits do not."
+NO_SHOE = gap(
+    "no-shoe", "No shoe witnessed the cards: they are the table's own word, and their order was not checked."
 )
-
-_SIGNS_OF_DISORDER = (STARTS_LATE, ENDS_EARLY, FOREIGN, NOT_IN_ORDER)
+FOREIGN = blocking(
+    "foreign-capture",
+    "The capture and the log agree no more than by chance.",
+    "Check that both are of one table and time.",
+)
+OTHER_SUITS = gap(
+    "other-suits",
+    "Whether the reader or the log has the suits wrong: the ranks agree in order, and most suits do not.",
+)
+_ROUNDS_NOT_FOUND = (STARTS_LATE, ENDS_EARLY, FOREIGN, NOT_IN_ORDER)
 
 
 def binding_limits(profile: Profile) -> Limits:
@@ -65,23 +72,26 @@ class RecordedPlay:
         entries = self.screened(rules) if self.screened else self.entries()
         if self.events is None:
             yield from Judge(rules, self.limits).run(entries)
-            remarks.not_checked.append(NO_SHOE)
+            remarks.reasons.append(NO_SHOE)
             return
         if self.foreign:
             for verdict in Judge(rules, self.limits).run(entries):
                 verdict.unchecked = STARTS_LATE if verdict.replay else None
                 yield verdict
-            remarks.inconclusive.append(FOREIGN)
+            remarks.reasons.append(FOREIGN)
             return
         aligner = Aligner(spares=self.spares, locate=self.locate)
         aligner.tape.bare = self.by_rank
         verdicts = Judge(rules, self.limits, aligner, self.shoe_table).run(entries, self.events())
         yield from self.disorder.excuse(verdicts) if self.disorder else verdicts
-        self._remark_on_shoe((self.disorder and self.disorder.ends) or aligner, remarks)
+        aligner = (self.disorder and self.disorder.ends) or aligner
+        remarks.reasons += self._reasons_from_shoe(aligner)
+        if aligner.position:
+            remarks.settings_used.add("hole_card")
 
     def look_for_disorder(self, rules: Rules, result: Result) -> bool:
         """Set `disorder`, if the result has rounds at odds with the shoe and the log's order is the cause."""
-        at_odds = any(cause.finding.card_number for cause in result.causes) or _has_unplaced_rounds(result)
+        at_odds = any(cause.finding.card_number for cause in result.causes) or result.has(*_ROUNDS_NOT_FOUND)
         return at_odds and self.find_disorder(rules.changed(**result.unresolved))
 
     def find_disorder(self, rules: Rules) -> bool:
@@ -110,52 +120,54 @@ class RecordedPlay:
 
     def look_for_other_suits(self, rules: Rules, result: Result) -> bool:
         """Set `by_rank`, if rounds were not found in the capture only because it gives other suits."""
-        if self.events and _has_unplaced_rounds(result):
+        if self.events and result.has(*_ROUNDS_NOT_FOUND):
             self.by_rank = opening.only_ranks_agree(rules, self.entries(), self.events())
         return self.by_rank
 
-    def _remark_on_shoe(self, aligner: Aligner, remarks: Remarks) -> None:
+    def _reasons_from_shoe(self, aligner: Aligner) -> Iterator[Reason]:
         tape = aligner.tape
-        remarks.not_checked += [OTHER_SUITS, SAME_READER] if self.by_rank else [SAME_READER]
+        yield from [OTHER_SUITS, SAME_READER] if self.by_rank else [SAME_READER]
         if aligner.matched_by_chance and not self.spares and not self.disorder:
-            remarks.inconclusive.append(FOREIGN)
-        if aligner.position:
-            remarks.settings_used.add("hole_card")
-        if tape.end == 0:
-            hint = (
-                "all were marked as burns; if the studio deals in burn mode, add --option burn-mode=game"
-                if tape.burns
-                else "check the protocol and the baud rate"
+            yield FOREIGN
+        if tape.end == 0 and tape.burns:
+            yield blocking(
+                "only-burns",
+                "The capture holds no dealt card: all were marked as burns.",
+                "If the studio deals in burn mode, add --option burn-mode=game.",
             )
-            remarks.inconclusive.append(f"The capture holds no dealt card: {hint}.")
+        elif tape.end == 0:
+            yield blocking(
+                "no-cards", "The capture holds no dealt card.", "Check the protocol and the baud rate."
+            )
         if aligner.cards_before_log and not self.start_bounded:
-            remarks.inconclusive.append(
-                f"The capture has {counted(aligner.cards_before_log, 'card')} before the first logged round. "
-                "If that is expected, bound the window with --from-round or --from-card."
+            yield blocking(
+                "cards-before-log",
+                "The capture has {count:card} before the first logged round.",
+                "If that is expected, bound the window with --from-round or --from-card.",
+                count=aligner.cards_before_log,
             )
         if aligner.burn_missed and not self.start_bounded:
-            remarks.inconclusive.append(
-                "The capture starts after the burn that the log counts before its first round. "
-                "If that is expected, bound the window with --from-round."
+            yield blocking(
+                "burn-missed",
+                "The capture starts after the burn that the log counts before its first round.",
+                "If that is expected, bound the window with --from-round.",
             )
         if aligner.position and aligner.cards_after_log > 0 and not self.end_bounded:
-            remarks.inconclusive.append(
-                f"The capture has {counted(aligner.cards_after_log, 'card')} after the last logged round. "
-                "If that is expected, bound the window with --to-round or --to-card."
+            yield blocking(
+                "cards-after-log",
+                "The capture has {count:card} after the last logged round.",
+                "If that is expected, bound the window with --to-round or --to-card.",
+                count=aligner.cards_after_log,
             )
         if tape.noises:
-            remarks.not_checked.append(
-                f"Bytes that formed no message, in {counted(tape.noises, 'place')} of the capture."
+            yield gap(
+                "noise", "Bytes that formed no message, in {count:place} of the capture.", count=tape.noises
             )
         if tape.gaps:
-            remarks.not_checked.append(
-                f"Whatever left the shoe during {counted(tape.gaps, 'gap')} in the capture."
+            yield gap(
+                "capture-gaps", "Whatever left the shoe during {count:gap} in the capture.", count=tape.gaps
             )
 
 
 def _ranks(cards: list[str]) -> list[str]:
     return sorted(card[0] for card in cards)
-
-
-def _has_unplaced_rounds(result: Result) -> bool:
-    return any(sign in line for line in result.inconclusive for sign in _SIGNS_OF_DISORDER)

@@ -1,11 +1,12 @@
 """Adds up verdicts on rounds, in constant memory, and makes the result of them."""
 
-import json
 from collections import Counter
-from collections.abc import Set
-from typing import Any, TextIO
+from collections.abc import Iterator, Set
+from typing import Any
 
+from shoecert.core.findings_file import WriteFinding
 from shoecert.core.profile import Profile
+from shoecert.core.reasons import Reason, blocking
 from shoecert.core.result import (
     FINDINGS_IN_RESULT,
     Cause,
@@ -21,10 +22,12 @@ from shoecert_engine.money import format_amount
 from shoecert_engine.settings import Affects, settings_that
 
 from .causes import Causes
-from .difference import Difference, counted
+from .difference import Difference
 from .evidence import Remarks
-from .notable_events import Oddities
+from .notable_events import NotableEvents
 from .verdict import FAILED, PASSED, UNCHECKED, UNPROVEN_KINDS, VOID, RoundVerdict
+
+ROUNDS_UNCHECKED = blocking("rounds-unchecked", "{which}: {why}.")
 
 _EXAMPLES = 100
 _SITUATIONS_KEPT = 5000
@@ -79,12 +82,12 @@ class _Breakdown(dict[str, Counter[str]]):
 
 
 class Tally:
-    def __init__(self, profile: Profile, all_findings: TextIO | None = None) -> None:
+    def __init__(self, profile: Profile, write_finding: WriteFinding | None = None) -> None:
         self.profile = profile
         self.statuses: Counter[str] = Counter()
         self.findings: list[Finding] = []
         self.findings_total = 0
-        self._all_findings = all_findings
+        self._write_finding = write_finding
         self._causes = Causes()
         self._examples: list[Example] = []
         self._situations: Counter[frozenset[str]] = Counter()
@@ -93,7 +96,7 @@ class Tally:
         self._ordered_by_shoe: set[str] = set()
         self._unchecked: dict[str, list[Any]] = {}
         self._unproven: Counter[str] = Counter()
-        self._oddities = Oddities()
+        self._events = NotableEvents()
         self._by_table, self._by_dealer = _Breakdown(), _Breakdown()
 
     def add(self, verdict: RoundVerdict) -> None:
@@ -104,7 +107,9 @@ class Tally:
         if verdict.differences:
             self._add_findings(verdict, status)
         if verdict.unchecked is not None:
-            span = self._unchecked.setdefault(verdict.unchecked, [0, entry.round, None])
+            span = self._unchecked.setdefault(
+                verdict.unchecked.text, [0, entry.round, None, verdict.unchecked]
+            )
             span[0], span[2] = span[0] + 1, entry.round
         if replay is None or not isinstance(entry, RoundRecord):
             return
@@ -118,7 +123,7 @@ class Tally:
             self._situations[frozenset(replay.arose)] += 1
             if len(self._situations) > _SITUATIONS_KEPT:
                 self._count_situations()
-        self._oddities.add(entry, verdict)
+        self._events.add(entry, verdict)
 
     def clause_counts(self) -> dict[str, ClauseCounts]:
         self._count_situations()
@@ -126,23 +131,24 @@ class Tally:
 
     def result(self, remarks: Remarks) -> Result:
         statuses = self.statuses
-        inconclusive = [*self._why_inconclusive(), *remarks.inconclusive]
-        outside_the_rules = self._oddities.not_checked(self.profile.rules.shuffle)
+        reasons = [
+            *self._why_inconclusive(),
+            *remarks.reasons,
+            *self._events.reasons(self.profile.rules.shuffle),
+        ]
         return Result(
             verdict=decide(
                 failed=statuses[FAILED] > 0,
                 checked=statuses[PASSED] > 0,
-                unchecked=bool(inconclusive) or statuses[UNCHECKED] > 0,
+                unchecked=any(reason.level == "blocking" for reason in reasons) or statuses[UNCHECKED] > 0,
             ),
             profile=self.profile.name,
             rounds=RoundCounts(total=statuses.total(), **statuses),
             findings=self.findings,
             findings_total=self.findings_total,
-            inconclusive=inconclusive,
-            not_checked=[*inconclusive, *remarks.not_checked, *outside_the_rules],
+            reasons=reasons,
             assumptions=self._assumptions(remarks.settings_used),
             departures=[str(departure) for departure in self.profile.departures],
-            listed=self._oddities.listed,
             tables=self._by_table.counts(),
             dealers=self._by_dealer.counts(),
             clauses=self.clause_counts(),
@@ -179,12 +185,12 @@ class Tally:
                 failed_clauses.add(clause)
                 self._clauses[clause].failed += 1
             has_room = len(self.findings) < FINDINGS_IN_RESULT
-            if has_room or self._all_findings:
+            if has_room or self._write_finding:
                 fields = finding_fields(self.profile, verdict, difference)
                 if has_room:
                     self.findings.append(Finding(**fields))
-                if self._all_findings:
-                    self._all_findings.write(json.dumps(fields) + "\n")
+                if self._write_finding:
+                    self._write_finding(fields)
         if len(self._examples) < _EXAMPLES and (example := example_of(verdict)):
             self._examples.append(example)
 
@@ -195,28 +201,24 @@ class Tally:
                 self._clauses[clause].passed += rounds
         self._situations.clear()
 
-    def _why_inconclusive(self) -> list[str]:
-        reasons = []
+    def _why_inconclusive(self) -> Iterator[Reason]:
         if not self.statuses:
-            reasons.append("There are no rounds, so nothing was checked.")
+            yield blocking("no-rounds", "There are no rounds, so nothing was checked.")
         elif self.statuses[VOID] == self.statuses.total():
-            reasons.append("Every round is void or has no seats, so no play was checked.")
+            yield blocking("all-void", "Every round is void or has no seats, so no play was checked.")
         if count := self._unproven["record"]:
-            reasons.append(
-                f"{counted(count, 'record')} that could not be judged: unreadable, cut off or repeated."
-            )
+            text = "{count:record} that could not be judged: unreadable, cut off or repeated."
+            yield blocking("bad-records", text, count=count)
         if count := self._unproven["unresolved"]:
-            reasons.append(
-                f"{counted(count, 'round')} that only another reading of an open setting explains."
-            )
-        for reason, (count, first, last) in self._unchecked.items():
+            text = "{count:round} that only another reading of an open setting explains."
+            yield blocking("unresolved-rounds", text, count=count)
+        for count, first, last, why in self._unchecked.values():
             which = f"Round {first}" if count == 1 else f"{count:,} rounds, from {first} to {last}"
-            reasons.append(f"{which}: {reason}.")
-        return reasons
+            yield ROUNDS_UNCHECKED(which=which, count=count, why=why)
 
     def _assumptions(self, more: Set[str]) -> dict[str, Any]:
         settings_used = self._settings_used | more
-        if self.statuses[PASSED] + self.statuses[FAILED] > self._oddities.without_shoe_id:
+        if self.statuses[PASSED] + self.statuses[FAILED] > self._events.without_shoe_id:
             settings_used |= set(settings_that(Affects.PACK))
         for topic, setting in _ORDER_SETTINGS.items():
             if topic in self._ordered_by_shoe:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from shoecert.core.reasons import Reason
 from shoecert_drivers.logs.records import LogEntry
 from shoecert_engine.cards import Card
 
@@ -26,7 +27,7 @@ class RoundVerdict:
     entry: LogEntry
     replay: Replay | None
     differences: list[Difference]
-    unchecked: str | None = None
+    unchecked: Reason | None = None
     """Why the round, or its cards, could not be checked."""
     read: list[Card] | None = None
     """The cards as the shoe read them, where they are not simply the replay's."""

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shoecert.core.result import Finding
-from shoecert.evidence.shoe_input import ShoeCapture
-from shoecert.evidence.stored import StoredRun
+from shoecert.runs.kind import StoredRun
 from shoecert_drivers.shoes.captures import locate_cards
 from shoecert_engine.errors import InputError
 
@@ -20,13 +19,12 @@ class Place(NamedTuple):
 
 def places_in_capture(run: StoredRun, findings: Iterable[Finding]) -> dict[int, Place]:
     """By `Finding.card_number`."""
-    job = run.record.job.get("audit", run.record.job)
     numbers = sorted({finding.card_number for finding in findings if finding.card_number})
-    if not numbers or not job.get("shoe"):
+    if not numbers or (captured := run.kind.captured) is None:
         return {}
     # The judge never sees the cards before the window, so it counts from the window's first.
-    skipped = (job.get("window", {}).get("from_card") or 1) - 1
-    capture = ShoeCapture.model_validate(job["shoe"])
+    skipped = (captured.window.from_card or 1) - 1
+    capture = captured.shoe
     try:
         protocol = capture.load_protocol(run.path)
         offsets = locate_cards(run.path / capture.file, protocol, (number + skipped for number in numbers))

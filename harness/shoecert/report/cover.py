@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 from typing import NamedTuple
 
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.stats import wording
 from shoecert_drivers.text import printable
@@ -31,6 +31,9 @@ class Line(NamedTuple):
 @dataclass(frozen=True)
 class Cover:
     figures: list[str]
+    statistics: str | None
+    """What a job's statistics came to, which is no part of its verdict."""
+    statistics_failed: bool
     causes: Cut[Line]
     departures: Cut[Line]
     evidence: Cut[tuple[str, str, str]]
@@ -50,7 +53,12 @@ def cover_of(subject: Subject) -> Cover:
     rows = rows or [source_row(each) for each in sorted(result.evidence, key=lambda each: each.role == "log")]
     evidence = Cut(rows[:_EVIDENCE_ROWS], len(rows[_EVIDENCE_ROWS:]))
     headings = _HEADING_LINES * (bool(result.departures) + bool(causes))
-    left = _LINES - headings - len(numbers) - _height(departures) - len(evidence.shown)
+    runs = result.job.runs if result.job else []
+    apart, rejected = (
+        wording.apart(runs),
+        any(run.basis == "statistics" and run.verdict == "FAIL" for run in runs),
+    )
+    left = _LINES - headings - len(numbers) - bool(apart) - _height(departures) - len(evidence.shown)
     # What was not checked comes before all but the first causes.
     not_checked = _fitted(result.not_checked, left - _height(_fitted(causes, _FEWEST_CAUSE_LINES)))
     found = _fitted(causes, min(left - _height(not_checked), _MOST_CAUSE_LINES))
@@ -58,7 +66,9 @@ def cover_of(subject: Subject) -> Cover:
     clauses = subject.clauses
     needed = _HEADING_LINES + ceil(len(clauses) / _CLAUSES_A_LINE)
     clauses, left = (clauses, left - needed) if clauses and needed <= left else ([], left)
-    return Cover(numbers, found, departures, evidence, not_checked, clauses, left >= _ROOMY_LINES)
+    return Cover(
+        numbers, apart, rejected, found, departures, evidence, not_checked, clauses, left >= _ROOMY_LINES
+    )
 
 
 def _height(lines: Cut[Line]) -> int:
@@ -106,8 +116,6 @@ def figures(subject: Subject) -> Iterator[str]:
             f"{counted(len(statuses), 'clause')}: {passed:,} passed, {failed:,} failed, "
             f"{len(statuses) - passed - failed:,} {bare}"
         )
-    if result.job and (apart := wording.apart(result.job.runs)):
-        yield apart
     if result.statistics:
         yield from (say(result.statistics) for say in (wording.score, wording.extent, wording.return_line))
     elif result.findings_total:

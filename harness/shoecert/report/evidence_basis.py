@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shoecert.core.result import Input
-from shoecert.evidence.stored import StoredRun
-from shoecert.runs.job.judging import basis_of
+from shoecert.runs.kind import StoredRun
 
 _DECLARED = {"hardware": "declared hardware", "emulator": "emulator", "undeclared": "undeclared"}
 _ROLES = {
@@ -45,7 +44,7 @@ OPERATOR = Standing("operator", "It rests on what a person observed and entered.
 
 def standings_of(run: StoredRun) -> list[Standing]:
     """One or more. A standing that certifies nothing comes alone."""
-    if (basis := basis_of(run)) in ("engine", "emulator"):
+    if (basis := run.basis) in ("engine", "emulator"):
         return [ENGINE if basis == "engine" else EMULATOR]
     sources = run.result.evidence
     devices = {source.declared for source in sources if source.role in ("shoe", "table")}

@@ -8,8 +8,8 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from shoecert.core.profile import setting_line
-from shoecert.evidence.stored import StoredRun
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
+from shoecert.runs.kind import StoredRun
 from shoecert.runs.reader.bounds import percent
 from shoecert.runs.stats import wording
 from shoecert_engine.cards import RANKS

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from shoecert.core.reasons import Reason
 from shoecert.core.result import Example, Finding, Result
 
 WITHHELD = "(text withheld)"
-_REASON = re.compile(r"( was (?:void after the deal|resettled): ).*", re.DOTALL)
 _QUOTED = re.compile(r"""(?<!\w)(['"]).*\1(?!\w)|(?<!\w)['"].*""", re.DOTALL)
 
 
@@ -58,7 +58,7 @@ class Pseudonyms:
                 for cause in result.causes
             ],
             "findings": [self.finding(finding) for finding in result.findings],
-            "listed": [_REASON.sub(rf"\1{WITHHELD}", line) for line in result.listed],
+            "reasons": [_without_note(reason) for reason in result.reasons],
             "table_stderr": result.table_stderr and WITHHELD,
         }
         return result.model_copy(update=hidden)
@@ -72,3 +72,9 @@ class Pseudonyms:
         if isinstance(value, list):
             return [self._renamed(key, each) for each in value]
         return self.name(str(value)) if key == "player" and value is not None else value
+
+
+def _without_note(reason: Reason) -> Reason:
+    if not (note := reason.fields.get("note")):
+        return reason
+    return reason.model_copy(update={"text": reason.text.removesuffix(str(note)) + WITHHELD, "fields": {}})

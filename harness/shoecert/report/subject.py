@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from shoecert.core.result import Finding, JobRun, Result
-from shoecert.evidence.stored import StoredRun, open_run
-from shoecert.runs.job.judging import basis_of
+from shoecert.runs.kind import Description, StoredRun
+from shoecert.runs.stored import open_run
 
 from .captures import Place, places_in_capture
 from .evidence_basis import Standing, job_standings, standings_of
@@ -14,17 +14,6 @@ from .rounds import DrawnRound, drawn_rounds
 from .size_limits import Cut, Room
 from .summaries import ClauseRow, clause_rows
 
-_TITLES = {
-    "audit": "Audit of recorded play",
-    "watch": "Watch of a running table",
-    "plan": "Planned shoe",
-    "spec run": "Scenario suite",
-    "spec run --shoe": "Shoe firmware scenarios",
-    "checklist": "Operator’s checklist",
-    "shoe test": "Card reader test",
-    "stats": "Statistics",
-    "report": "Combined report",
-}
 _FEWEST_ROUNDS, _MOST_ROUNDS, _FINDINGS = 6, 30, 100
 _BRIEF_ROUNDS, _BRIEF_FINDINGS = 1, 5
 
@@ -56,12 +45,21 @@ class Subject:
         return self.run.result
 
     @property
-    def kind(self) -> str:
-        return "plan" if self.run.record.job.get("plan") else self.result.command
+    def description(self) -> Description:
+        return self.run.kind.description
 
     @property
     def title(self) -> str:
-        return _TITLES.get(self.kind, self.kind)
+        return self.description.title
+
+    @property
+    def short_title(self) -> str:
+        """For the head of a narrow column."""
+        return (
+            "plan"
+            if self.description.counts == "planned scenarios"
+            else self.run.kind.command.replace("spec run", "suite")
+        )
 
     @property
     def home(self) -> str:
@@ -93,7 +91,7 @@ class Subject:
 
     @property
     def _of_table(self) -> list[StoredRun]:
-        return [part.run for part in self.parts if basis_of(part.run) == "table"]
+        return [part.run for part in self.parts if part.run.basis == "table"]
 
     @property
     def evidence(self) -> str:

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from shoecert.core.result import ClauseCounts, Result, RoundCounts, ShoeTest
 from shoecert.evidence.names import MANIFEST, RUNS
-from shoecert.evidence.stored import StoredRun
 from shoecert.judge.verdict import UNPROVEN_KINDS
+from shoecert.runs.kind import StoredRun
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS
 from shoecert_engine.money import add, format_amount
-
-_FROM_A_LOG = ("audit", "watch")
 
 
 class ClauseRow(NamedTuple):
@@ -36,7 +34,7 @@ def clause_rows(run: StoredRun, witnesses: Iterable[Result]) -> list[ClauseRow]:
             status = "Passed"
         elif result.job:
             status = "No evidence"
-        elif result.command not in _FROM_A_LOG:
+        elif not run.kind.from_a_log:
             status = "Not tried"
         else:
             status = "Not in a log" if clause and clause.kind == "betting" else "Never arose"
@@ -90,8 +88,7 @@ def options(job: Mapping[str, object], within: str = "") -> Iterator[tuple[str, 
 
 def beyond_the_evidence(result: Result) -> list[str]:
     """What was not checked, and does not by itself rule out a PASS."""
-    blocking = set(result.inconclusive)
-    return [line for line in result.not_checked if line not in blocking]
+    return [reason.in_full for reason in result.reasons_at("gap", "routine")]
 
 
 def hashed_files(run: StoredRun) -> list[tuple[str, str]]:

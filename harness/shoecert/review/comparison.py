@@ -16,27 +16,27 @@ _EXACT_VALUES = ("payout", "stake")
 """The kinds whose expected and observed values are amounts. Elsewhere they may be phrases."""
 
 
-def result_differences(stored: Result, again: Result, *, same_release: bool) -> Iterator[str]:
+def result_differences(stored: Result, again: Result, *, same_build: bool) -> Iterator[str]:
     said, found = (_without_wording(result.model_dump(exclude={"findings"})) for result in (stored, again))
-    for key in said if same_release else _SUBSTANCE:
+    for key in said if same_build else _SUBSTANCE:
         if said[key] != found[key]:
             yield _told(key, said[key], found[key])
-    yield from finding_differences(RESULT, stored.findings, again.findings, same_release=same_release)
+    yield from finding_differences(RESULT, stored.findings, again.findings, same_build=same_build)
 
 
 def finding_differences(
-    name: str, stored: Iterable[Finding], again: Iterable[Finding], *, same_release: bool
+    name: str, stored: Iterable[Finding], again: Iterable[Finding], *, same_build: bool
 ) -> Iterator[str]:
     """The first only: one finding more or less puts all the later ones out of step."""
     for number, (said, found) in enumerate(zip_longest(stored, again), 1):
-        if said is None or found is None or _structure(said, same_release) != _structure(found, same_release):
+        if said is None or found is None or _structure(said, same_build) != _structure(found, same_build):
             said_text, found_text = (_summary(each) for each in (said, found))
             yield f"Finding {number:,} in {name} is {said_text}, and the inputs give {found_text}."
             return
 
 
-def _structure(finding: Finding, same_release: bool) -> object:
-    if same_release:
+def _structure(finding: Finding, same_build: bool) -> object:
+    if same_build:
         return {name: value for name, value in vars(finding).items() if name not in _WORDING}
     values = (finding.expected, finding.observed) if finding.kind in _EXACT_VALUES else ()
     return [getattr(finding, name) for name in _PLACE], values

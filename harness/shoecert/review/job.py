@@ -9,12 +9,14 @@ from shoecert.core.profile import ASSUMED, Profile
 from shoecert.core.progress import SILENT, Progress
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
-from shoecert.evidence.folder import evidence_folder
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.names import RUNS
-from shoecert.evidence.stored import StoredRun, open_run
-from shoecert.runs.job.judging import ReportJob, judge_report
+from shoecert.runs.job.judging import JobReport, judge_report
+from shoecert.runs.kind import Finished, StoredRun
+from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
 
+from .sealing import run_and_seal
 from .verifying import verify
 
 MOST_RUNS = 40
@@ -31,11 +33,12 @@ def report(
 ) -> Result:
     """With no `profile` or `details`, those of the runs are merged."""
     runs = _opened(folders)
-    profile = _job_profile(runs, profile)
+    game = _job_profile(runs, profile)
     details = details or _merged_details(runs)
     hide = pseudonyms or details.pseudonyms or any(run.record.details.pseudonyms for run in runs)
-    with evidence_folder(out, details.model_copy(update={"pseudonyms": hide})) as folder:
-        job = ReportJob(
+
+    def gather(folder: EvidenceFolder) -> Finished:
+        job = JobReport(
             runs=[f"{RUNS}/{n}-{re.sub('[^a-z]+', '-', run.record.command)}" for n, run in enumerate(runs, 1)]
         )
         with progress("runs to verify", len(runs)) as step:
@@ -46,9 +49,9 @@ def report(
                     why = (found.problems or found.differences)[0]
                     raise InputError(f"{run.path} does not verify: {why} Repeat the run, or leave it out")
                 step()
-        result = judge_report(job, out, profile, folder.details, folder.findings_file)
-        folder.finish(result, profile, job)
-    return result
+        return Finished(job, judge_report(job, out, game, folder.details, folder.findings_file), game)
+
+    return run_and_seal(gather, out, details.model_copy(update={"pseudonyms": hide}))
 
 
 def _copied(folder: Path, to: Path) -> Path:
@@ -77,7 +80,7 @@ def _job_profile(runs: Sequence[StoredRun], given: Profile | None) -> Profile:
         raise InputError("no run names a game: add one on the table, or give --profile")
     profile = given or played[0][1]
     for path, other in played:
-        if (other.version, other.clauses) != (profile.version, profile.clauses):
+        if _rulebook(other) != _rulebook(profile):
             raise InputError(
                 f"{path} was judged by the rulebook of {other.name}, and the job by that of {profile.name}: "
                 "make one report for each game"
@@ -86,6 +89,11 @@ def _job_profile(runs: Sequence[StoredRun], given: Profile | None) -> Profile:
             if name in profile.open_settings and entry.origin != ASSUMED:
                 profile = profile.with_settings({name: entry.value}, entry.origin)
     return profile
+
+
+def _rulebook(profile: Profile) -> object:
+    """What tells one rulebook from another, whichever release stored it."""
+    return profile.version, [(clause.id, clause.text) for clause in profile.clauses]
 
 
 def _merged_details(runs: Sequence[StoredRun]) -> Details:

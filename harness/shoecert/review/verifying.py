@@ -14,13 +14,15 @@ from shoecert.core.resources import tool_version
 from shoecert.core.result import Result, Verdict
 from shoecert.evidence.manifest import Damaged, sha256
 from shoecert.evidence.names import FINDINGS, JUNIT, MANIFEST, REPORT, RESULT, RUN, RUNS, SIGNATURE
-from shoecert.evidence.stored import StoredRun, read_run
 from shoecert.report.junit import junit_xml
 from shoecert.report.page import report_html
+from shoecert.runs.kind import StoredRun
+from shoecert.runs.stored import read_run
 from shoecert_engine.errors import InputError, NotInstalled
 
 from .comparison import finding_differences, result_differences
-from .recompute import recompute
+from .sealing import build_digest
+from .stated_verdict import contradictions
 
 FIRST_RELEASE = Version("0.1.0")
 CONSISTENCY_ONLY = (
@@ -85,37 +87,30 @@ def _check_signature(folder: Path, wanted: str | None, found: Verification) -> N
 
 
 def _check_result(run: StoredRun, found: Verification) -> None:
-    same = _is_this_release(run)
-    for name in run.record.job.get("runs", ()):
+    _check_release(run)
+    same = run.record.build == build_digest()
+    for name in run.kind.parts:
         _check_part(run.path / name, found)
     with tempfile.TemporaryDirectory(prefix="shoecert-") as scratch:
         try:
-            again = recompute(run, Path(scratch, FINDINGS))
+            again = run.kind.judge_again(run, Path(scratch, FINDINGS))
         except NotInstalled as error:
             raise InputError(f"install the plug-in that this run used: {error}") from None
         except (InputError, ValueError, LookupError, IsADirectoryError, StopIteration) as error:
             # A run that was sealed had been judged, so these inputs are not the ones it had.
             why = " ".join(str(error).split())[:300] or "one is empty"
             raise Damaged(f"The inputs cannot be judged: {why}.") from None
-        every = (
-            replace(run, path=Path(scratch)).findings()
-            if Path(scratch, FINDINGS).exists()
-            else again.findings
-        )
-        differences = list(result_differences(run.result, again, same_release=same))
-        differences += finding_differences(FINDINGS, run.findings(), every, same_release=same)
-        written = Path(scratch, FINDINGS)
-        reworded = (
-            sha256(written) != sha256(run.path / FINDINGS)
-            if written.exists()
-            else list(run.findings()) != again.findings
-        )
+        every = replace(run, path=Path(scratch)).findings()
+        differences = list(result_differences(run.result, again, same_build=same))
+        differences += finding_differences(FINDINGS, run.findings(), every, same_build=same)
+        reworded = sha256(Path(scratch, FINDINGS)) != sha256(run.path / FINDINGS)
     found.recomputed = again.verdict
     if not same:
+        found.problems += contradictions(run)
         found.differences += differences
         found.not_checked.append(
-            f"The content of {REPORT} and {JUNIT}, and the result's wording: only shoecert "
-            f"{run.record.shoecert} can draw them again. Their hashes hold."
+            f"The wording of the result, and all but the verdict in {REPORT} and {JUNIT}: only the build of "
+            f"shoecert {run.record.shoecert} that wrote them can draw them again. Their hashes hold."
         )
         return
     found.problems += [*differences, *_redrawn_differently(run, again)]
@@ -130,7 +125,7 @@ def _check_part(folder: Path, found: Verification) -> None:
     found.not_checked += [f"In {name}: {line}" for line in part.not_checked if line != CONSISTENCY_ONLY]
 
 
-def _is_this_release(run: StoredRun) -> bool:
+def _check_release(run: StoredRun) -> None:
     try:
         written_by = Version(run.record.shoecert)
     except InvalidVersion:
@@ -141,7 +136,6 @@ def _is_this_release(run: StoredRun) -> bool:
         raise InputError(
             f"{run.path} is from shoecert {written_by}, and {tool_version()} cannot judge it: upgrade shoecert"
         )
-    return written_by == Version(tool_version())
 
 
 def _redrawn_differently(run: StoredRun, again: Result) -> Iterator[str]:

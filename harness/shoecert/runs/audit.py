@@ -1,21 +1,25 @@
 """Audits recorded play: a table's logs, with or without its shoe."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from shoecert.core.profile import Profile
+from shoecert.core.reasons import Reason, gap, routine
 from shoecert.core.result import Input, Result
 from shoecert.core.window import Window
-from shoecert.evidence.details import Details
-from shoecert.evidence.folder import EvidenceFolder, evidence_folder
+from shoecert.evidence.folder import EvidenceFolder
+from shoecert.evidence.references import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture, ShoeSource, capture_shoe
 from shoecert.judge.conclude import conclude
-from shoecert.judge.recorded import FOREIGN, RecordedPlay, binding_limits
+from shoecert.judge.evidence import Remarks
+from shoecert.judge.notable_events import first_keys
+from shoecert.judge.recorded import FOREIGN, OTHER_SUITS, RecordedPlay, binding_limits
 from shoecert.judge.screening import Screener, screener
+from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict
+from shoecert.runs.kind import Captured, Description, Finished, RunKind, StoredRun
 from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.readers import (
     check_log,
@@ -29,22 +33,69 @@ from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_engine.cards import POINTS
 from shoecert_engine.settings import Rules
 
-UNSEEN_IN_A_LOG = "What was offered or refused, and the betting clauses: a log shows only what was played."
-ANY_TEN = "Which ten-value card was which, since --any-ten takes them as one."
-_KEYS_NAMED = 30
+UNSEEN_IN_A_LOG = routine(
+    "unseen-in-a-log",
+    "What was offered or refused, and the betting clauses: a log shows only what was played.",
+)
+ANY_TEN = gap("any-ten", "Which ten-value card was which, since --any-ten takes them as one.")
+REPLAYED = (
+    "A reference engine replayed each round from the table’s stakes, decisions and cards. What each wager was "
+    "due, what the dealer had to draw and, where a shoe was read, the order of the cards were compared with "
+    "what was observed."
+)
 
 
-class AuditJob(BaseModel):
-    """What to judge. Paths are relative to the evidence folder."""
+@dataclass(frozen=True)
+class Recorded:
+    """Recorded play, as the user names it."""
 
-    logs: list[str]
+    logs: Sequence[Path | str]
+    shoe: ShoeSource | None = None
+    window: Window = field(default_factory=Window)
+    log_format: str | None = None
+    mapping: Path | str | None = None
+    any_ten: bool = False
+
+
+class AuditRun(RunKind):
+    command = "audit"
+    from_a_log = True
+
+    logs: list[InFolder]
     shoe: ShoeCapture | None = None
     window: Window = Window()
     end_bounded: bool = False
     """The log was cut at a number of rounds, so cards after it are expected."""
     log_format: str | None = None
-    mapping: str | None = None
+    mapping: InFolder | None = None
     any_ten: bool = False
+
+    @property
+    def description(self) -> Description:
+        return Description("Audit of recorded play", REPLAYED, "rounds")
+
+    def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        return judge_audit(self, stored.path, stored.game, findings_file)
+
+    def rounds(self, stored: StoredRun, locate: Picker | None = None) -> Iterator[RoundVerdict]:
+        result = stored.result
+        play = replace(recorded_play(self, stored.path, stored.game), locate=locate)
+        play.foreign, play.by_rank = result.has(FOREIGN), result.has(OTHER_SUITS)
+        if play.events and len(result.tables or ()) > 1:
+            play.shoe_table = play.table_in_capture(stored.game.rules)
+        if result.rounds and result.rounds.unchecked:
+            play.find_disorder(stored.rules_as_read)
+        return play.judge(stored.rules_as_read, Remarks())
+
+    @property
+    def captured(self) -> Captured | None:
+        return Captured(self.shoe, self.window, self.any_ten) if self.shoe else None
+
+    def left_out(self, folder: Path) -> Iterator[Reason]:
+        """What the mapping assumes, and what lies outside the window."""
+        for caveat in mapping_caveats(folder / self.mapping) if self.mapping else ():
+            yield gap("mapping", caveat)
+        yield from filter(None, [self.window.left_out()])
 
     def raw_rounds(self, folder: Path) -> Iterator[RawRound]:
         mapping = folder / self.mapping if self.mapping else None
@@ -54,54 +105,38 @@ class AuditJob(BaseModel):
         return self.window.rounds(map(parse_raw, self.raw_rounds(folder)))
 
 
-def gather(
-    folder: EvidenceFolder,
-    logs: Sequence[Path | str],
-    shoe: ShoeSource | None = None,
-    *,
-    log_format: str | None = None,
-    mapping: Path | str | None = None,
-) -> AuditJob:
+def gather(folder: EvidenceFolder, recorded: Recorded) -> AuditRun:
     """Bring the inputs into the folder."""
-    job = AuditJob(
-        logs=[folder.relative(folder.take(Path(log), "log")) for log in logs],
-        log_format=log_format,
-        mapping=None if mapping is None else folder.relative(folder.take(Path(mapping), "mapping")),
-    )
+    logs = [folder.relative(folder.take(Path(log), "log")) for log in recorded.logs]
+    mapping = None if recorded.mapping is None else folder.take(Path(recorded.mapping), "mapping")
     # A wrong mapping should show before anyone deals through a live shoe.
-    base = folder.path if folder.kept else Path()
-    for log in job.logs:
-        check_log(base / log, log_format, base / job.mapping if job.mapping else None)
-    job.shoe = capture_shoe(shoe, folder) if shoe else None
-    return job
+    for log in logs:
+        check_log(folder.base / log, recorded.log_format, mapping)
+    return AuditRun(
+        logs=logs,
+        shoe=capture_shoe(recorded.shoe, folder) if recorded.shoe else None,
+        window=recorded.window,
+        log_format=recorded.log_format,
+        mapping=folder.relative(mapping) if mapping else None,
+        any_ten=recorded.any_ten or (mapping is not None and mapping_any_ten(mapping)),
+    )
 
 
-def audit(
-    logs: Sequence[Path | str],
+def run_audit(
+    folder: EvidenceFolder,
     profile: Profile,
-    *,
-    shoe: ShoeSource | None = None,
-    window: Window | None = None,
-    out: Path | None = None,
+    recorded: Recorded,
     on_round: Callable[[RoundVerdict], object] | None = None,
-    log_format: str | None = None,
-    mapping: Path | str | None = None,
-    any_ten: bool = False,
     jobs: int = 1,
-    details: Details | None = None,
-) -> Result:
-    """Judge the logs, in the order given, and write the evidence to `out` if it is named."""
-    with evidence_folder(out, details) as folder:
-        job = gather(folder, logs, shoe, log_format=log_format, mapping=mapping)
-        job.window, job.any_ten = window or Window(), any_ten
-        job.any_ten |= job.mapping is not None and mapping_any_ten((out or Path()) / job.mapping)
-        result = judge_job(job, out or Path(), profile, folder.findings_file, on_round, jobs)
-        folder.finish(result, profile, job)
-    return result
+) -> Finished:
+    job = gather(folder, recorded)
+    return Finished(
+        job, judge_audit(job, folder.base, profile, folder.findings_file, on_round, jobs), profile
+    )
 
 
-def judge_job(
-    job: AuditJob,
+def judge_audit(
+    job: AuditRun,
     folder: Path,
     profile: Profile,
     findings_file: Path | None = None,
@@ -132,14 +167,14 @@ def judge_play(
         result = judged()
     if play.look_for_disorder(profile.rules, result):
         result = judged()
-    if FOREIGN in result.inconclusive:
+    if result.has(FOREIGN):
         play.foreign = True
         result = judged()
     return result
 
 
 def recorded_play(
-    job: AuditJob, folder: Path, profile: Profile, others: Screener | None = None
+    job: AuditRun, folder: Path, profile: Profile, others: Screener | None = None
 ) -> RecordedPlay:
     window, limits = job.window, binding_limits(profile)
     trouble = job.shoe.trouble(folder) if job.shoe else None
@@ -164,26 +199,25 @@ def recorded_play(
     )
 
 
-def describe_audit(result: Result, job: AuditJob, folder: Path, profile: Profile) -> None:
+def describe_audit(result: Result, job: AuditRun, folder: Path, profile: Profile) -> None:
     """Add what the verdict rests on, and what such evidence cannot show."""
     result.evidence = [Input(role="log", name=Path(log).name, transport="file") for log in job.logs]
-    if job.mapping:
-        result.not_checked += mapping_caveats(folder / job.mapping)
+    if job.shoe:
+        result.evidence.append(job.shoe.described)
+        result.add_reasons([job.shoe.trouble(folder)], first=True)
+    result.add_reasons(
+        [*job.left_out(folder), *_unread(job, folder), UNSEEN_IN_A_LOG, *_unseen_clauses(result, profile)]
+    )
+
+
+def _unread(job: AuditRun, folder: Path) -> Iterator[Reason]:
     mapping = folder / job.mapping if job.mapping else None
     for log in job.logs:
         if keys := unread_outer_keys(folder / log, job.log_format, mapping):
-            named = ", ".join(keys[:_KEYS_NAMED]) + " and more" * (len(keys) > _KEYS_NAMED)
-            result.not_checked.append(
-                f"Keys beside the rounds of {Path(log).name}, which were not read: {named}."
-            )
-    if job.shoe:
-        result.evidence.append(job.shoe.described)
-        result.leave_unchecked(filter(None, [job.shoe.trouble(folder)]))
-        told = job.mapping is not None and mapping_any_ten(folder / job.mapping)
-        result.not_checked += [ANY_TEN] * (job.any_ten and not told)
-    result.not_checked += filter(
-        None, [job.window.described(), UNSEEN_IN_A_LOG, *unseen_clauses(result, profile)]
-    )
+            text = "Keys beside the rounds of {log}, which were not read: {keys}."
+            yield gap("unread-keys", text, log=Path(log).name, keys=first_keys(keys))
+    if job.shoe and job.any_ten and not (mapping and mapping_any_ten(mapping)):
+        yield ANY_TEN
 
 
 def _distrusted(events: list[ShoeEvent]) -> list[ShoeEvent]:
@@ -198,12 +232,16 @@ def _tens_as_one(events: list[ShoeEvent]) -> list[ShoeEvent]:
     ]
 
 
-def unseen_clauses(result: Result, profile: Profile) -> Iterator[str]:
+def _unseen_clauses(result: Result, profile: Profile) -> Iterator[Reason]:
     counts = result.clauses
     never = [
         c.id for c in profile.clauses if c.kind == "play" and not counts[c.id].passed + counts[c.id].failed
     ]
     if never and result.rounds and result.rounds.passed:
-        yield f"Clauses whose situation arose in no passing round: {', '.join(never)}."
+        yield gap(
+            "clauses-unseen", "Clauses whose situation arose in no passing round: {clauses}.", clauses=never
+        )
     if assumed := [name for name in ("min_bet", "max_bet") if name in profile.open_settings]:
-        yield f"Bet limits, until the profile sets {' and '.join(assumed)}."
+        yield routine(
+            "limits-assumed", "Bet limits, until the profile sets {names}.", names=" and ".join(assumed)
+        )

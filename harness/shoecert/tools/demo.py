@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from shoecert.api import audit
 from shoecert.core.profile import Profile
 from shoecert.core.result import Result
 from shoecert.evidence.shoe_input import ShoeSource
-from shoecert.runs.audit import audit
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.tables.simulated import play_session

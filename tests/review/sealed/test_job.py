@@ -6,8 +6,11 @@ from decimal import Decimal
 import pytest
 
 from shoecert.core.profile import setting_line
-from shoecert.evidence.stored import read_run
+from shoecert.core.reasons import blocking
+from shoecert.judge.shoe.aligner import LINK_DOWN
+from shoecert.judge.tally import ROUNDS_UNCHECKED
 from shoecert.runs.job.substitutes import made_good
+from shoecert.runs.stored import read_run
 from shoecert.scenarios.planning.model import load_plan
 from shoecert.tools import studio
 from tests.review.sealed.making import forge, made, recorded, rehash
@@ -166,13 +169,13 @@ def test_a_top_up_makes_good_a_round_that_strayed_from_the_script(report, lab, t
 @pytest.mark.parametrize(
     "reason",
     [
-        "The capture holds no dealt card.",
-        "Round 99: the link was down.",
-        "A reason that no release gives yet.",
+        blocking("no-cards", "The capture holds no dealt card."),
+        ROUNDS_UNCHECKED(which="Round 99", why=LINK_DOWN),
+        blocking("not-given-yet", "3 scenarios not run: only the wording is that of a missed scenario."),
     ],
 )
 def test_only_missed_scenarios_can_be_made_good(lab, reason):
     first, rest = read_run(lab / "first"), read_run(lab / "rest")
     assert made_good(first, [first, rest], settled())
-    first.result.leave_unchecked([reason])
+    first.result.add_reasons([reason])
     assert not made_good(first, [first, rest], settled())

@@ -6,8 +6,9 @@ import shutil
 
 import pytest
 
-from shoecert.evidence import folder as folders
-from shoecert.review import verifying
+from shoecert import Result
+from shoecert.report.junit import junit_xml
+from shoecert.review import sealing, verifying
 from tests.review.sealed.making import (
     FEATURE,
     KEPT,
@@ -35,6 +36,7 @@ def contents(folder):
 @pytest.fixture
 def later_release(monkeypatch):
     monkeypatch.setattr(verifying, "tool_version", lambda: "99.0")
+    monkeypatch.setattr(verifying, "build_digest", lambda: "another build")
 
 
 def test_a_failing_run_verifies_and_is_left_as_it_was(cli, folder):
@@ -165,16 +167,49 @@ def test_a_link_is_not_followed(cli, folder, needs_pty):
 
 
 def test_a_later_release_may_word_and_draw_things_otherwise(cli, folder, later_release):
-    (folder / "report.html").write_text("an older layout")
-    forge(folder, "result.json", lambda result: result.update(not_checked=["in older words"]))
+    reword(folder / "report.html", "</style>", "h1 { color: teal }</style>")
+    forge(folder, "result.json", lambda result: result["reasons"][0].update(text="In older words."))
     ran = cli("verify", folder)
     assert ran.code == 0 and "report.html" in ran.out
 
 
+def reword(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
 def test_a_later_release_that_judges_otherwise_exits_3(cli, folder, later_release):
     forge(folder, "result.json", lambda result: result.update(verdict="PASS", findings=[], findings_total=0))
+    reword(folder / "report.html", "FAIL", "PASS")
+    reword(folder / "report.html", "verdict fail", "verdict pass")
+    (folder / "junit.xml").write_text(junit_xml(Result(verdict="PASS")))
+    rehash(folder)
     ran = cli("verify", folder, "--json")
     assert (ran.code, ran.json["verdict"], ran.json["recomputed"]) == (3, "PASS", "FAIL")
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("report.html", "<strong>FAIL</strong>", "<strong>PASS</strong>"),
+        ("report.html", "verdict fail", "verdict pass"),
+        ("report.html", ": FAIL (", ": PASS ("),
+        ("junit.xml", "<failure", "<skipped"),
+        ("result.json", '"verdict": "FAIL"', '"verdict": "PASS"'),
+    ],
+)
+def test_an_edited_verdict_is_caught_in_a_folder_of_another_build(cli, folder, name, old, new):
+    reword(folder / name, old, new)
+    forge(folder, "run.json", lambda run: run.update(build="another build"))
+    ran = cli("verify", folder)
+    assert ran.code == 1 and name in ran.out
+
+
+def test_a_folder_of_another_build_with_the_same_version_verifies(cli, folder):
+    reword(folder / "report.html", "</style>", "h1 { color: teal }</style>")
+    forge(folder, "run.json", lambda run: run.update(build="another build"))
+    assert cli("verify", folder).code == 0
 
 
 @pytest.mark.parametrize("change", [{"shoecert": "99.0"}, {"format": 2}])
@@ -196,7 +231,7 @@ def test_a_full_disk_leaves_the_run_marked_unfinished(cli, tmp_path, monkeypatch
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(folders.os, "fsync", full)
+    monkeypatch.setattr(sealing.os, "fsync", full)
     ran = cli("audit", *recorded(tmp_path), "--profile", "live", "--out", tmp_path / "out")
     assert ran.code == 4 and "No space" in ran.err
     ran = cli("verify", tmp_path / "out")

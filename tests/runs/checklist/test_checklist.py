@@ -7,7 +7,7 @@ import pytest
 
 from shoecert import load_profile
 from shoecert.core.profile import Profile
-from shoecert.runs.checklist.judging import ChecklistJob, judge_checklist
+from shoecert.runs.checklist.judging import ChecklistRun, judge_checklist
 from shoecert.scenarios.checklist.items import catalogue
 from shoecert.scenarios.checklist.short_set import short_set
 from shoecert.scenarios.features import built_in_features
@@ -66,7 +66,7 @@ def statuses(ran):
 
 
 def judged_again(folder):
-    job = ChecklistJob.model_validate(json.loads((folder / "run.json").read_text())["job"])
+    job = ChecklistRun.model_validate(json.loads((folder / "run.json").read_text())["job"])
     return judge_checklist(job, folder, Profile.model_validate_json((folder / "profile.json").read_text()))
 
 

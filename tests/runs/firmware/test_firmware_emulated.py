@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from shoecert.runs.firmware.judging import FirmwareJob, judge_firmware
+from shoecert.runs.firmware.judging import FirmwareRun, judge_firmware
 from shoecert.scenarios.firmware.actions import Action
 
 RUN = ("spec", "run", "--json", "--shoe", "emulator", "--protocol")
@@ -68,7 +68,7 @@ def test_a_moved_folder_gives_the_same_result(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ran = cli(*RUN, "beetek", "--fault", "drops-fast", "--out", "run", "--junit", "junit.xml")
     moved = shutil.move(tmp_path / "run", tmp_path / "moved")
-    job = FirmwareJob(**json.loads((moved / "run.json").read_text(encoding="utf-8"))["job"])
+    job = FirmwareRun(**json.loads((moved / "run.json").read_text(encoding="utf-8"))["job"])
     assert json.loads(judge_firmware(job, moved).to_json()) == ran.json
     assert having(ran.json, "failed") == {"SHOE-09"}
     assert "was dropped" in (tmp_path / "junit.xml").read_text(encoding="utf-8")

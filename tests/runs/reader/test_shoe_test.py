@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from shoecert import ShoeSource
+from shoecert.review.sealing import run_and_seal
 from shoecert.runs.reader.bounds import reads_needed, upper_bound
 from shoecert.runs.reader.run import Pack, _Finish, run_shoe_test
 from shoecert_drivers.shoes.detect import PortInfo
@@ -193,7 +194,7 @@ def test_each_emulated_fault_is_caught_and_named_on_a_live_link(
             shoe.flush()
 
         source = ShoeSource(shoe.source, protocol, options, on_open=lambda: tech.submit(draw))
-        result = run_shoe_test(source, Pack(order="sorted"), patience=20)
+        result = run_and_seal(lambda folder: run_shoe_test(folder, source, Pack(order="sorted"), patience=20))
     names = {finding.cause for finding in result.findings} | {e.kind for e in result.shoe_test.link_errors}
     assert result.verdict == verdict
     assert named in names if named else not names

@@ -6,8 +6,8 @@ from pathlib import Path
 from rich.text import Text
 
 from shoecert.core.profile import Profile, setting_line
+from shoecert.core.reasons import counted
 from shoecert.core.result import Finding
-from shoecert.judge.difference import counted
 from shoecert.runs.checklist.answers import Answers
 from shoecert.scenarios.checklist.items import Item
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert.scenarios.planning.model import Plan
 from shoecert.scenarios.planning.sheet import PLAN, SHEET, plan_id, stake_range
 

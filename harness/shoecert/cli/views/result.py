@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from shoecert.core.profile import setting_line
+from shoecert.core.reasons import counted
 from shoecert.core.result import Cause, Example, Finding, Input, JobRun, Result, RoundCounts, ScenarioCounts
-from shoecert.judge.difference import counted
 from shoecert.runs.stats import wording
 
 from .console import VERDICT_STYLES, bullets, heading, say, text

@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert.review.retest.model import Change, Outcome, Retest
 
 from .console import VERDICT_STYLES, bullets, heading, say, text

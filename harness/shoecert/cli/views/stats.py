@@ -4,8 +4,8 @@ from rich.console import Console
 from rich.text import Text
 
 from shoecert.core.profile import setting_line
+from shoecert.core.reasons import counted
 from shoecert.core.statistics import Group, Outcome, Statistics
-from shoecert.judge.difference import counted
 from shoecert.runs.stats import wording
 
 from .console import bullets, heading, say, text

@@ -45,9 +45,7 @@ def _explained(cell: OpenCell, record: OpenEnded, differences: list[Difference])
         case "cards" | "actions" if record.void is None:
             return own if cell.alone or any(d.kind in _PLAY for d in own) else []
         case "dealer" if record.void is None:
-            short = len(record.dealer) < 2 or any(
-                d.kind == "dealer" and str(d.expected).startswith("draw") for d in differences
-            )
+            short = len(record.dealer) < 2 or any(d.stood_early for d in differences)
             return differences if short else []
         case "cards" | "dealer" | "burned" | "corrected":
             return shoe

@@ -125,5 +125,13 @@ class LoggedParty:
             text = f"the dealer stood on {described(dealer)}, but had to draw"
         expected, observed = ("stand", "draw") if drew else ("draw", "stand")
         self.differences.append(
-            Difference("dealer", topic, cause, text, f"{expected} on {total}", f"{observed} on {total}")
+            Difference(
+                "dealer",
+                topic,
+                cause,
+                text,
+                f"{expected} on {total}",
+                f"{observed} on {total}",
+                stood_early=not drew,
+            )
         )

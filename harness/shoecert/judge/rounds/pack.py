@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from shoecert.judge.difference import Difference, counted
+from shoecert.core.reasons import counted
+from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.cards import POINTS, Card
 from shoecert_engine.settings import Rules

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from decimal import Decimal
 
-from shoecert.judge.difference import Difference, counted
+from shoecert.core.reasons import counted
+from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.money import EXACT, add, format_amount

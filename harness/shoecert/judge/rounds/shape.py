@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from shoecert.judge.difference import Difference, counted
+from shoecert.core.reasons import counted
+from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.fields import Remembered
 from shoecert_drivers.logs.records import SeatRecord
 from shoecert_engine.cards import Card

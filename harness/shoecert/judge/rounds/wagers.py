@@ -28,6 +28,10 @@ _RESULTS = {
     "split-hands": "a split seat",
 }
 
+_VOID = "a void round"
+WRONG_REFUND = (f"{_VOID} overpaid", f"{_VOID} underpaid")
+"""The causes of a void round that did not give its stakes back."""
+
 
 def compare_wagers(deal: Deal, logged_seats: dict[int, SeatRecord]) -> list[Difference]:
     differences: list[Difference] = []
@@ -66,7 +70,7 @@ def compare_refund(seat: SeatRecord) -> Iterator[Difference]:
     if not owed and returned_to(seat) != whole:
         owed = [(whole, returned_to(seat), None)]
     for stake, back, hand in owed:
-        yield _payout(None, "a void round", "a stake in a void round", stake, back or ZERO, seat.seat, hand)
+        yield _payout(None, _VOID, "a stake in a void round", stake, back or ZERO, seat.seat, hand)
 
 
 def _compare_seat(deal: Deal, seat: Seat, logged: SeatRecord) -> list[Difference]:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 
+from shoecert.core.reasons import Reason, blocking
 from shoecert.judge.difference import Difference
 from shoecert.judge.verdict import RoundVerdict
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
@@ -21,11 +22,11 @@ from .faults import (
 )
 from .fitting import ABSENT, CUT, EXACT, FAR, NEAR, UNSEEN, WRONG, Fit, Fitter, Wanted
 
-STARTS_LATE = "not in the capture, which starts later or is from another table"
-ENDS_EARLY = "the capture ends too early"
-LINK_DOWN = "the link to the shoe was down"
-GARBLED = "the shoe's messages were garbled"
-NOT_READ = "the shoe could not read a card"
+STARTS_LATE = blocking("not-in-capture", "not in the capture, which starts later or is from another table")
+ENDS_EARLY = blocking("capture-ends-early", "the capture ends too early")
+LINK_DOWN = blocking("link-down", "the link to the shoe was down")
+GARBLED = blocking("garbled", "the shoe's messages were garbled")
+NOT_READ = blocking("card-not-read", "the shoe could not read a card")
 
 _LOOKAHEAD_ROUNDS, _LOOKAHEAD_CARDS, _LOOKAHEAD_MOST = 3, 16, 40
 _MOST_LEFT_OUT = 3
@@ -247,7 +248,7 @@ class Aligner:
         self._agreed_from = self.position
         self._lost_cards += len(wanted.codes)
 
-    def _why_cut(self, fit: Fit) -> str:
+    def _why_cut(self, fit: Fit) -> Reason:
         marks = [mark for _, mark in self.tape.marks(fit.start, fit.end)]
         if any(mark.gap for mark in marks):
             return LINK_DOWN
@@ -335,6 +336,4 @@ class Aligner:
 
 
 def _short_of_cards(difference: Difference) -> bool:
-    return difference.kind == "deal" or (
-        difference.kind == "dealer" and str(difference.expected).startswith("draw")
-    )
+    return difference.kind == "deal" or difference.stood_early

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Iterator, Sequence
 
+from shoecert.core.reasons import blocking
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.replay import Replay
 from shoecert.judge.verdict import RoundVerdict
@@ -11,7 +12,9 @@ from shoecert_engine.cards import Card, same_card
 
 from .faults import BETWEEN_ROUNDS, DOUBLED, DROPPED, MISREAD, NOT_LOGGED, NOT_SEEN
 
-CORRECTED = "the table corrected a card, and the shoe had read the card that it replaced"
+CORRECTED = blocking(
+    "card-corrected", "the table corrected a card, and the shoe had read the card that it replaced"
+)
 READER, LOG = "reader", "log"
 
 Replayer = Callable[[RoundRecord], Replay]

@@ -14,6 +14,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import pairwise
 
+from shoecert.core.reasons import Reason, blocking
 from shoecert.judge.judge import OTHER_TABLE
 from shoecert.judge.rounds.replay import Replay
 from shoecert.judge.verdict import RoundVerdict
@@ -25,7 +26,11 @@ from shoecert_engine.errors import InputError
 from .aligner import Aligner
 from .log_order import BY_NUMBER, BY_TIME, Claims, moment_of, number_in
 
-NOT_IN_ORDER = "the log is out of playing order"
+NOT_IN_ORDER = blocking(
+    "log-out-of-order",
+    "the log is out of playing order, first where {round} follows {before}",
+    "Sort it by {order}, name its files oldest first, and audit again.",
+)
 _LOST, _ALIKE, _EXACT = 0, 1, 2
 _SORTED_BY = {BY_TIME: "moment, shoe, number, rowid", BY_NUMBER: "shoe, number, rowid"}
 _Events = Callable[[], Iterable[Sequence[ShoeEvent]]]
@@ -33,7 +38,7 @@ _Events = Callable[[], Iterable[Sequence[ShoeEvent]]]
 
 @dataclass
 class Disorder:
-    reason: str
+    reason: Reason
     excused: bytearray
     """A flag for each entry of the log."""
     gain: int
@@ -97,7 +102,7 @@ class _Trial:
         shoe = number = 0
         for place, verdict in enumerate(verdicts):
             self._entries += 1
-            if verdict.dealt_before or verdict.unchecked == OTHER_TABLE:
+            if verdict.dealt_before or verdict.unchecked is OTHER_TABLE:
                 continue
             self._places.append(place)
             self._logged.add(verdict)
@@ -134,10 +139,7 @@ class _Trial:
                 excused[self._places[n]] = True
         if first is None or not any(excused):
             return None
-        reason = (
-            f"{NOT_IN_ORDER}, first where {self._name(first)} follows {self._name(first - 1)}; "
-            f"sort it by {order}, name its files oldest first, and audit again"
-        )
+        reason = NOT_IN_ORDER(round=self._name(first), before=self._name(first - 1), order=order)
         return Disorder(reason, excused, gain, aligner if at_an_end else None)
 
     def _displaced(self, start: int, end: int, tried: _Outcomes, ranks: Sequence[int]) -> list[int]:

@@ -2,7 +2,8 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from shoecert.judge.difference import Difference, counted
+from shoecert.core.reasons import counted
+from shoecert.judge.difference import Difference
 from shoecert_engine.cards import Card, same_card
 
 OUT_OF_ORDER = "cards that left the shoe in another order"

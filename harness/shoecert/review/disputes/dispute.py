@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 
 from shoecert.core.result import Finding
-from shoecert.evidence.stored import StoredRun
 from shoecert.judge.recorded import NO_SHOE
 from shoecert.judge.verdict import FAILED, UNCHECKED, UNPROVEN_KINDS, Place, RoundVerdict
 from shoecert.report.pseudonyms import Pseudonyms
+from shoecert.runs.kind import StoredRun
 from shoecert.runs.suite.driving.compare import EpisodeVerdict
 from shoecert.runs.suite.driving.player import Request
 from shoecert_drivers.logs.parse import parse_round
@@ -17,7 +17,6 @@ from shoecert_drivers.tables.replies import Reply
 from .model import Dispute, Exchange, ShoeCard
 from .runs import findings_of
 from .steps import replayed
-from .verdicts import audit_job, rules_as_read
 from .witness import beside, read_cards
 
 JUDGED_OTHERWISE = (
@@ -46,7 +45,7 @@ def dispute_of(run: StoredRun, verdict: RoundVerdict, place: Place | None, pseud
     )
     if isinstance(entry, RoundRecord) and verdict.replay is not None:
         dispute.record = names.record(as_json(entry))
-        dispute.steps, dispute.wagers, dispute.notes = replayed(rules_as_read(run), entry)
+        dispute.steps, dispute.wagers, dispute.notes = replayed(run.rules_as_read, entry)
     if isinstance(verdict, EpisodeVerdict):
         _add_transcript(dispute, verdict)
     elif dispute.record:
@@ -69,21 +68,20 @@ def _findings_on(run: StoredRun, entry: LogEntry) -> Iterator[Finding]:
 
 
 def _add_shoe(dispute: Dispute, run: StoredRun, place: Place | None) -> None:
-    job = audit_job(run)
-    if job.shoe is None:
-        dispute.notes.append(NO_SHOE)
+    if (captured := run.kind.captured) is None:
+        dispute.notes.append(NO_SHOE.text)
         return
-    dispute.capture = job.shoe.file
+    dispute.capture = captured.shoe.file
     if place is None:
         dispute.notes.append("No cards of the capture were matched to this record.")
         return
-    skipped, before = (job.window.from_card or 1) - 1, place.before[-_BEFORE_SHOWN:]
+    skipped, before = (captured.window.from_card or 1) - 1, place.before[-_BEFORE_SHOWN:]
     # A card that repeats the round's last is held against it, though it lies outside.
     blamed = [f.card_number for f in dispute.findings if (f.card_number or 0) > max(place.cards, default=0)]
     numbers = [number + skipped for number in (*before, *place.cards, *filter(None, blamed))]
-    read = read_cards(job.shoe, run.path, numbers)
+    read = read_cards(captured.shoe, run.path, numbers)
     dispute.before = read[: len(before)]
-    dispute.steps = beside(dispute.steps, read[len(before) :], any_ten=job.any_ten)
+    dispute.steps = beside(dispute.steps, read[len(before) :], any_ten=captured.any_ten)
 
 
 def _add_transcript(dispute: Dispute, verdict: EpisodeVerdict) -> None:

@@ -6,8 +6,8 @@ import unicodedata
 from typing import TextIO
 
 from shoecert.core.result import Finding
-from shoecert.evidence.stored import StoredRun
 from shoecert.report.pseudonyms import Pseudonyms
+from shoecert.runs.kind import StoredRun
 from shoecert_drivers.text import printable
 
 from .runs import findings_of, parts_of

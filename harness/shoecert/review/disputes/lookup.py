@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 
 from shoecert.core.progress import SILENT, Progress
-from shoecert.evidence.stored import StoredRun
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert.judge.verdict import Place, RoundVerdict
+from shoecert.runs.kind import StoredRun
 from shoecert_drivers.logs.records import LogEntry
 from shoecert_engine.errors import InputError
-
-from .verdicts import has_rounds, verdicts_of
 
 _LISTED = 10
 
@@ -44,7 +42,7 @@ def find_round(
     found = first = last = None
     count = 0
     with progress("rounds searched", None) as step:
-        for verdict in verdicts_of(run, wanted.matches):
+        for verdict in run.kind.rounds(run, wanted.matches):
             step()
             first, last = first or verdict.entry, verdict.entry
             if not wanted.matches(verdict.entry):
@@ -75,7 +73,7 @@ def _check_kind(run: StoredRun) -> None:
     if run.result.job is not None:
         runs = ", ".join(str(run.path / each.folder) for each in run.result.job.runs)
         raise InputError(f"{run.path} is a job's report, and rounds are in its runs: name one of {runs}")
-    if not has_rounds(run):
+    if not run.kind.has_rounds:
         what = "a spec run with no table" if run.record.command == "spec run" else f"'{run.record.command}'"
         raise InputError(
             f"{run.path} is from {what}, which keeps no rounds: show takes an audit, a watch or a "

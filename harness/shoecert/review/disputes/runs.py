@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from shoecert.core.result import Finding
 from shoecert.evidence.manifest import Damaged
-from shoecert.evidence.stored import StoredRun, open_run
+from shoecert.runs.kind import StoredRun
+from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
 
 
@@ -13,7 +14,7 @@ def parts_of(run: StoredRun) -> dict[str, StoredRun]:
     if run.result.job is None:
         return {"": run}
     # The names in run.json, unlike those in the result, are known to lie inside the folder.
-    return {str(name): open_run(run.path / str(name)) for name in run.record.job.get("runs", ())}
+    return {name: open_run(run.path / name) for name in run.kind.parts}
 
 
 def findings_of(run: StoredRun) -> Iterator[Finding]:

@@ -4,11 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from shoecert.core.progress import SILENT, Progress
-from shoecert.evidence.stored import StoredRun
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert.review.disputes.runs import parts_of
-from shoecert.review.disputes.verdicts import has_rounds, job_of
-from shoecert.runs.reader.judging import ShoeJob
+from shoecert.runs.kind import StoredRun
+from shoecert.runs.reader.judging import NO_SUITS, ReaderRun
 
 from .conditions import differences
 from .failures import Failures, ScenarioKey, excused
@@ -121,7 +120,7 @@ class _Comparison:
                 if key is not None:
                     enough, why = self._scenario(key)
                     yield Retested(enough, "its scenarios pass now" if enough else f'"{key.name}": {why}')
-                elif has_rounds(part.run):
+                elif part.run.kind.has_rounds:
                     yield from self.rounds.retested(fault)
                 else:
                     reads = [
@@ -148,8 +147,8 @@ def _read_again(old: Failures, new: Failures) -> Retested:
         return Retested(False, "the new test is of another reader")
     if was.identity_checked and not now.identity_checked:
         return Retested(False, "the new test has no known order")
-    cards, again = (set(job_of(side.run, ShoeJob).expected(side.run.path)) for side in (old, new))
-    no_suits = [any(line.startswith("Suits") for line in side.run.result.not_checked) for side in (old, new)]
+    cards, again = _pack(old.run), _pack(new.run)
+    no_suits = [side.run.result.has(NO_SUITS) for side in (old, new)]
     if (
         now.trials < was.trials
         or not cards <= again
@@ -158,3 +157,7 @@ def _read_again(old: Failures, new: Failures) -> Retested:
     ):
         return Retested(False, "the new test did not read every card of the old one")
     return Retested(True, f"{counted(now.trials, 'card')} went through again")
+
+
+def _pack(run: StoredRun) -> set[str]:
+    return set(run.kind.expected(run.path)) if isinstance(run.kind, ReaderRun) else set()

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from shoecert.core.profile import toml_value
 from shoecert.evidence.names import INPUTS
-from shoecert.evidence.stored import StoredRun
+from shoecert.runs.kind import StoredRun
 
 _JOB_KEYS = ("tags", "explore", "seed", "window", "any_ten", "order", "decks", "serial", "firmware")
 _LISTED = 8
@@ -14,10 +14,10 @@ _LISTED = 8
 
 def differences(old: Sequence[StoredRun], new: Sequence[StoredRun]) -> Iterator[str]:
     """Each side is a run, or a job with its runs."""
-    before, after = _facts(old), _facts(new)
     games = all(any(run.profile for run in side) for side in (old, new))
+    before, after = _facts(old, with_settings=games), _facts(new, with_settings=games)
     for what in dict.fromkeys([*before, *after]):
-        if before[what] != after[what] and (games or not what.startswith("Setting")):
+        if before[what] != after[what]:
             yield f"{what}: {_listed(before[what])} before, {_listed(after[what])} now."
     files, again = _files(old), _files(new)
     for how, names in (
@@ -33,16 +33,16 @@ def differences(old: Sequence[StoredRun], new: Sequence[StoredRun]) -> Iterator[
         yield "The new run was made before the old one: check the order of the folders."
 
 
-def _facts(runs: Sequence[StoredRun]) -> dict[str, set[str]]:
+def _facts(runs: Sequence[StoredRun], *, with_settings: bool) -> dict[str, set[str]]:
     facts: dict[str, set[str]] = defaultdict(set)
     for run in runs:
-        for what, value in _stated(run):
+        for what, value in _stated(run, with_settings):
             if value:
                 facts[what].add(str(value))
     return facts
 
 
-def _stated(run: StoredRun) -> Iterator[tuple[str, object]]:
+def _stated(run: StoredRun, with_settings: bool) -> Iterator[tuple[str, object]]:
     details = run.record.details
     yield "Command", run.record.command
     yield "shoecert", run.record.shoecert
@@ -64,7 +64,7 @@ def _stated(run: StoredRun) -> Iterator[tuple[str, object]]:
         yield "Profile", profile.name
         yield "Rulebook version", profile.version
         open_settings = profile.open_settings
-        for name, setting in profile.values.items():
+        for name, setting in profile.values.items() if with_settings else ():
             yield f"Setting {name}", toml_value(setting) + " (open)" * (name in open_settings)
 
 

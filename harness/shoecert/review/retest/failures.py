@@ -11,11 +11,9 @@ from shoecert.core.profile import Profile
 from shoecert.core.result import Finding, Result
 from shoecert.evidence.manifest import Damaged
 from shoecert.evidence.names import FINDINGS
-from shoecert.evidence.stored import StoredRun
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.review.disputes.runs import findings_of
-from shoecert.review.recompute import recompute
-from shoecert.runs.job.judging import basis_of
+from shoecert.runs.kind import StoredRun
 from shoecert_engine.errors import InputError
 
 from .model import Fault
@@ -32,7 +30,7 @@ class ScenarioKey(NamedTuple):
 
 class Failures:
     def __init__(self, run: StoredRun, result: Result, findings: Iterable[Finding]) -> None:
-        self.run, self.basis = run, basis_of(run)
+        self.run, self.basis = run, run.basis
         self.faults: Counter[Fault] = Counter()
         self.seen_in: dict[Fault, set[ScenarioKey | None]] = defaultdict(set)
         """None stands for rounds or cards outside any scenario."""
@@ -70,7 +68,7 @@ def excused(old: Failures, new: Sequence[Failures]) -> set[Fault | ScenarioKey]:
     tried = []
     for run in (each.run for each in new if each.basis == old.basis and old.failing):
         alike = _terms(run.profile) == _terms(old.run.profile)
-        if (alike and run.record.shoecert == old.run.record.shoecert) or _terms(run.profile) in tried:
+        if (alike and run.record.build == old.run.record.build) or _terms(run.profile) in tried:
             continue
         tried.append(_terms(run.profile))
         found |= old.failing - _failing_under(old.run, run.profile)
@@ -87,11 +85,9 @@ def _failing_under(run: StoredRun, profile: Profile | None) -> set[Fault | Scena
     with tempfile.TemporaryDirectory(prefix="shoecert-") as name:
         scratch = Path(name)
         try:
-            result = recompute(
-                replace(run, profile=run.profile and (profile or run.profile)), scratch / FINDINGS
-            )
+            on_new_terms = replace(run, profile=run.profile and (profile or run.profile))
+            result = run.kind.judge_again(on_new_terms, scratch / FINDINGS)
         except (InputError, Damaged, ValueError, LookupError):
             # What cannot be judged on the new terms cannot be shown to be fixed on them.
             return set()
-        every = findings_of(replace(run, path=scratch)) if (scratch / FINDINGS).exists() else result.findings
-        return Failures(run, result, every).failing
+        return Failures(run, result, findings_of(replace(run, path=scratch))).failing

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from shoecert.core.profile import Profile
 from shoecert.core.progress import Progress
-from shoecert.evidence.stored import StoredRun
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert.judge.rounds.pack import TOO_MANY_COPIES
+from shoecert.judge.rounds.wagers import WRONG_REFUND
 from shoecert.judge.verdict import PASSED, UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.review.disputes.lookup import label
-from shoecert.review.disputes.verdicts import LOGGED, has_rounds, verdicts_of
-from shoecert.runs.job.judging import basis_of
+from shoecert.runs.kind import StoredRun
 from shoecert.runs.suite.driving.compare import EpisodeVerdict
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.hands import STAND
@@ -148,16 +147,16 @@ class Rounds:
 def _check_of(fault: Fault) -> str:
     if fault.kind == "shoe":
         return _PACK if fault.cause == TOO_MANY_COPIES else _SHOE
-    return fault.clause or (_REFUND if fault.cause.startswith("a void") else fault.cause)
+    return fault.clause or (_REFUND if fault.cause in WRONG_REFUND else fault.cause)
 
 
 def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int, RoundVerdict, _Round]]:
     alike: dict[_Round, _Round] = {}
-    for run in filter(has_rounds, runs):
+    for run in (each for each in runs if each.kind.has_rounds):
         assert run.profile is not None
-        logged, basis = run.record.command in LOGGED, basis_of(run)
+        logged, basis = run.kind.from_a_log, run.basis
         with progress("rounds compared", None) as step:
-            for verdict in verdicts_of(run):
+            for verdict in run.kind.rounds(run):
                 step()
                 if verdict.scenario is None and isinstance(verdict.entry, RoundRecord):
                     played = _summary(run.profile, verdict, Bench(logged, basis, verdict.entry.table))

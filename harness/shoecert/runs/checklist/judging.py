@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import Field
 
 from shoecert.core.profile import Profile, setting_line
+from shoecert.core.reasons import Reason, blocking, event, gap, routine
 from shoecert.core.result import (
-    FINDINGS_IN_RESULT,
     Finding,
     Input,
     Result,
@@ -19,7 +19,9 @@ from shoecert.core.result import (
     decide,
 )
 from shoecert.evidence.manifest import sha256
-from shoecert.judge.difference import counted
+from shoecert.evidence.references import InFolder
+from shoecert.runs.kind import Description, RunKind, StoredRun
+from shoecert.runs.missed import SCENARIOS_NOT_RUN, left_out
 from shoecert.scenarios.checklist.items import Catalogue, Item, Line, catalogue
 from shoecert.scenarios.checklist.open_settings import settings_used
 from shoecert.scenarios.selection import source_of
@@ -29,26 +31,37 @@ from .answers import Answers, Said, read_answers
 
 OBSERVED = "observed by the operator"
 _SKIPPED, _UNANSWERED = "skipped by the operator", "not answered"
+_ITEMS_NOT_RUN = blocking(SCENARIOS_NOT_RUN.code, "{count:item} not run ({items}): {because}.")
 _OPEN = 'the operator\'s "no" rests on an open setting'
 
 
-class ChecklistJob(BaseModel):
-    """What was asked. Paths are relative to the evidence folder."""
+class ChecklistRun(RunKind):
+    command = "checklist"
 
-    features: list[str]
+    features: list[InFolder]
     tags: str | None = None
     every: bool = False
     items: list[str]
     """The scenarios in the order asked, each as FILE:LINE."""
-    journal: str
-    bench: dict[str, str] = {}
+    journal: InFolder
+    bench: dict[str, str] = Field(default={})
+
+    @property
+    def description(self) -> Description:
+        method = (
+            "An operator carried out each scenario at the table, and answered whether it went as written."
+        )
+        return Description("Operator’s checklist", method)
+
+    def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        return judge_checklist(self, stored.path, stored.game, findings_file)
 
 
 def key_of(item: Item, folder: Path) -> str:
     return f"{item.scenario.path.relative_to(folder).as_posix()}:{item.scenario.line}"
 
 
-def load_items(job: ChecklistJob, folder: Path, profile: Profile) -> tuple[list[Item], Catalogue]:
+def load_items(job: ChecklistRun, folder: Path, profile: Profile) -> tuple[list[Item], Catalogue]:
     """The job's items, and all that they were chosen from."""
     whole = catalogue([folder / each for each in job.features], profile, job.tags, like_cards=not job.every)
     by_key = {key_of(item, folder): item for item in whole.items}
@@ -58,20 +71,31 @@ def load_items(job: ChecklistJob, folder: Path, profile: Profile) -> tuple[list[
     return [by_key[key] for key in job.items], whole
 
 
-def judge_checklist(job: ChecklistJob, folder: Path, profile: Profile) -> Result:
+def judge_checklist(
+    job: ChecklistRun, folder: Path, profile: Profile, findings_file: Path | None = None
+) -> Result:
     items, whole = load_items(job, folder, profile)
     answers = read_answers(folder / job.journal)
     results, findings, listed = [], list[Finding](), []
-    not_run: dict[str, list[int]] = {}
+    missed: dict[str, list[int]] = {}
     for number, item in enumerate(items, 1):
         said = answers.by_item[number]
         found = list(findings_of(item, said, profile))
         findings += (finding.model_copy(update={"table": job.bench.get("table")}) for finding in found)
         status, why = _outcome(said, found)
         if status == "not_run":
-            not_run.setdefault(why, []).append(number)
+            missed.setdefault(why, []).append(number)
         if len(said.answers) > 1:
-            listed.append(f'Item {number}, "{item.name}", was corrected: {", then ".join(said.answers)}.')
+            text = 'Item {number}, "{name}", was corrected: {answers}.'
+            listed.append(
+                event(
+                    "answer-corrected",
+                    text,
+                    number=number,
+                    name=item.name,
+                    answers=", then ".join(said.answers),
+                )
+            )
         results.append(
             ScenarioResult(
                 name=item.name,
@@ -95,8 +119,8 @@ def judge_checklist(job: ChecklistJob, folder: Path, profile: Profile) -> Result
     )
     counts = ScenarioCounts(total=len(results), **Counter[str](each.status for each in results))
     inconclusive = [
-        f"{counted(len(numbers), 'item')} not run ({_ranges(numbers)}): {why}."
-        for why, numbers in not_run.items()
+        _ITEMS_NOT_RUN(count=len(numbers), items=_ranges(numbers), because=why)
+        for why, numbers in missed.items()
     ]
     inconclusive += _damage(answers, folder)
     transport = "answers from a pipe or file" if answers.piped else "terminal"
@@ -107,15 +131,13 @@ def judge_checklist(job: ChecklistJob, folder: Path, profile: Profile) -> Result
         evidence=[Input(role="operator", name=job.bench.get("operator", "unnamed"), transport=transport)],
         scenarios=counts,
         scenario_results=results,
-        findings=findings[:FINDINGS_IN_RESULT],
-        findings_total=len(findings),
-        inconclusive=inconclusive,
+        reasons=[*inconclusive, *listed],
         assumptions={name: profile.values[name] for name in profile.open_settings},
         departures=[str(departure) for departure in profile.departures],
-        listed=listed,
         clauses=clause_counts_of(profile, results),
     )
-    result.not_checked = [*inconclusive, *_not_checked(job, whole, result, answers)]
+    result.add_findings(findings, findings_file)
+    result.add_reasons(_not_checked(job, whole, result, answers))
     return result
 
 
@@ -165,32 +187,33 @@ def _ranges(numbers: list[int]) -> str:
     return ", ".join(f"{a}-{b}" if b > a else str(a) for a, b in zip(starts, ends, strict=True))
 
 
-def _damage(answers: Answers, folder: Path) -> Iterator[str]:
-    yield from (f"An answer may be lost: {why}." for why in answers.damaged)
+def _damage(answers: Answers, folder: Path) -> Iterator[Reason]:
+    yield from (blocking("answer-lost", "An answer may be lost: {how}.", how=why) for why in answers.damaged)
     for number, said in sorted(answers.by_item.items()):
         for each in said.attachments:
             path = folder / each.file
             inside = path.resolve().is_relative_to(folder.resolve())
             if not (inside and path.is_file() and sha256(path) == each.sha256):
-                yield f"The attachment {each.file} of item {number} is missing or changed."
+                text = "The attachment {file} of item {number} is missing or changed."
+                yield blocking("attachment-changed", text, file=each.file, number=number)
 
 
-def _not_checked(job: ChecklistJob, whole: Catalogue, result: Result, answers: Answers) -> Iterator[str]:
-    yield f"The table itself: every answer is as {OBSERVED}, and shoecert saw no cards or money."
-    yield "Draws and payouts in the items marked Refusals only, even under the clauses that they count for."
+def _not_checked(job: ChecklistRun, whole: Catalogue, result: Result, answers: Answers) -> Iterator[Reason]:
+    yield gap(
+        "operator-only",
+        f"The table itself: every answer is as {OBSERVED}, and shoecert saw no cards or money.",
+    )
+    yield routine(
+        "refusals-only",
+        "Draws and payouts in the items marked Refusals only, even under the clauses that they count for.",
+    )
     if answers.piped:
-        yield "That a person read the steps: answers came from a pipe or a file, and not from a terminal."
+        text = "That a person read the steps: answers came from a pipe or a file, and not from a terminal."
+        yield gap("answers-piped", text)
     if left := len(whole.items) - len(job.items):
-        yield f"{counted(left, 'item')} outside the short set, which --all gives."
+        yield gap("short-set", "{count:item} outside the short set, which --all gives.", count=left)
     if not job.every:
-        yield "The exact cards of a refusal, where the item allows others that lead to it."
-    if job.tags is not None:
-        yield f"Scenarios outside --tags {job.tags}."
-    if bare := [name for name, counts in result.clauses.items() if not counts.passed + counts.failed]:
-        yield f"Clauses with no item that ran: {', '.join(bare)}."
-    for why, count in Counter(each.message for each in whole.not_applicable if each.departs).items():
-        yield f"{counted(count, 'scenario')} that the profile rules out: {why}."
-    if count := sum(not each.departs for each in whole.not_applicable):
-        yield f"{counted(count, 'scenario')} written for other values of a setting."
-    if whole.engine_only:
-        yield f"{counted(whole.engine_only, 'scenario')} tagged @engine, which no table is held to."
+        yield routine(
+            "like-cards", "The exact cards of a refusal, where the item allows others that lead to it."
+        )
+    yield from left_out(result, job.tags, whole.not_applicable, whole.engine_only)

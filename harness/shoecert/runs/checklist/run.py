@@ -8,10 +8,11 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
-from shoecert.core.result import Result
 from shoecert.evidence.details import Details
-from shoecert.evidence.folder import EvidenceFolder, evidence_folder
-from shoecert.evidence.names import INPUTS, UNFINISHED
+from shoecert.evidence.folder import EvidenceFolder
+from shoecert.evidence.names import INPUTS
+from shoecert.runs.feature_copies import take_features
+from shoecert.runs.kind import Finished
 from shoecert.scenarios.checklist.items import catalogue
 from shoecert.scenarios.checklist.short_set import short_set
 from shoecert.scenarios.features import built_in_features
@@ -19,7 +20,7 @@ from shoecert_drivers.journal import JournalWriter, read_metadata
 from shoecert_engine.errors import InputError
 
 from .answers import PIPED, SOURCE, read_answers
-from .judging import ChecklistJob, judge_checklist, key_of, load_items
+from .judging import ChecklistRun, judge_checklist, key_of, load_items
 from .session import Session
 
 JOURNAL = "checklist.journal"
@@ -41,30 +42,30 @@ class ChecklistOptions:
 class _Begun(BaseModel):
     """The journal's header, which is all that resuming needs."""
 
-    job: ChecklistJob
+    job: ChecklistRun
     profile: Profile
     started: str
     details: Details = Details()
 
 
-def run_checklist(options: ChecklistOptions, out: Path, ask: Callable[[str], str], *, piped: bool) -> Result:
-    if options.resume and (out / UNFINISHED).exists() and not (out / INPUTS / JOURNAL).is_file():
+def run_checklist(
+    folder: EvidenceFolder, options: ChecklistOptions, ask: Callable[[str], str], *, piped: bool
+) -> Finished:
+    out = folder.path
+    if options.resume and not (out / INPUTS / JOURNAL).is_file():
         raise InputError(f"--out {out} holds no checklist to resume: name the folder that one was started in")
-    with evidence_folder(out, options.details, resume=options.resume) as folder:
-        path = out / INPUTS / JOURNAL
-        begun = _resumed(options, path) if options.resume else _begin(options, folder)
-        job, profile, folder.started = begun.job, begun.profile, begun.started
-        folder.details = options.details or begun.details
-        items, _ = load_items(job, out, profile)
-        header = begun.model_dump(mode="json")
-        with JournalWriter.resume(path) if options.resume else JournalWriter.create(path, header) as journal:
-            if piped:
-                journal.mark(SOURCE, PIPED)
-            with suppress(KeyboardInterrupt):
-                Session(items, profile, read_answers(path), journal, folder, ask).run()
-        result = judge_checklist(job, out, profile)
-        folder.finish(result, profile, job)
-    return result
+    path = out / INPUTS / JOURNAL
+    begun = _resumed(options, path) if options.resume else _begin(options, folder)
+    job, profile, folder.started = begun.job, begun.profile, begun.started
+    folder.details = options.details or begun.details
+    items, _ = load_items(job, out, profile)
+    header = begun.model_dump(mode="json")
+    with JournalWriter.resume(path) if options.resume else JournalWriter.create(path, header) as journal:
+        if piped:
+            journal.mark(SOURCE, PIPED)
+        with suppress(KeyboardInterrupt):
+            Session(items, profile, read_answers(path), journal, folder, ask).run()
+    return Finished(job, judge_checklist(job, out, profile, folder.findings_file), profile)
 
 
 def _begin(options: ChecklistOptions, folder: EvidenceFolder) -> _Begun:
@@ -74,13 +75,13 @@ def _begin(options: ChecklistOptions, folder: EvidenceFolder) -> _Begun:
     if options.features:
         # So that a fault is reported in the user's file, and not in its copy.
         catalogue(options.features, profile, options.tags, like_cards=False)
-    copies = [folder.take_features(path) for path in options.features or built_in_features()]
+    copies = [take_features(folder, path) for path in options.features or built_in_features()]
     items = catalogue(copies, profile, options.tags, like_cards=False).items
     if not items:
         raise InputError(
             f"no @betting scenario or refusal is left to ask about under {profile.name}: check --tags and --features"
         )
-    job = ChecklistJob(
+    job = ChecklistRun(
         features=[folder.relative(copy) for copy in copies],
         tags=options.tags,
         every=options.every,
@@ -99,7 +100,8 @@ def _resumed(options: ChecklistOptions, path: Path) -> _Begun:
     job = begun.job
     stored = [Path(each).name for each in job.features]
     changed = {
-        "--profile or --set": options.profile and options.profile.model_dump() != begun.profile.model_dump(),
+        "--profile or --set": options.profile
+        and (options.profile.name, options.profile.values) != (begun.profile.name, begun.profile.values),
         "--tags": options.tags not in (None, job.tags),
         "--all": options.every and not job.every,
         "--bench": options.bench and options.bench != job.bench,

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import Field
 
+from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import (
-    FINDINGS_IN_RESULT,
     ClauseCounts,
     Finding,
     Input,
@@ -18,8 +18,10 @@ from shoecert.core.result import (
     ScenarioStatus,
     decide,
 )
+from shoecert.evidence.references import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture
-from shoecert.judge.difference import counted
+from shoecert.runs.kind import Description, RunKind, StoredRun
+from shoecert.runs.missed import NOTHING_RUN, OUTSIDE_TAGS, not_run
 from shoecert.scenarios.firmware.actions import Action
 from shoecert.scenarios.firmware.checks import Breach, Done, is_sequence_gap
 from shoecert.scenarios.firmware.forms import Check
@@ -36,15 +38,26 @@ SILENT = "the port was silent: check the cable, the power and the port's name"
 UNATTENDED = "stdin is not a terminal, so no operator could be asked: run at one, or use --shoe emulator"
 
 
-class FirmwareJob(BaseModel):
-    """What was run. Paths are relative to the evidence folder."""
+class FirmwareRun(RunKind):
+    command = "spec run --shoe"
 
-    features: list[str]
+    features: list[InFolder]
     tags: str | None = None
     shoe: ShoeCapture
     operator: Input | None
     """None if there was nobody to ask."""
-    faults: list[str] = []
+    faults: list[str] = Field(default=[])
+
+    @property
+    def description(self) -> Description:
+        return Description(
+            "Shoe firmware scenarios",
+            "The shoe was taken through scenarios for its firmware, and the bytes that it sent were compared "
+            "with what each step requires.",
+        )
+
+    def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        return judge_firmware(self, stored.path, findings_file)
 
 
 class Judged(NamedTuple):
@@ -94,13 +107,13 @@ def _is_garbage(event: ShoeEvent) -> bool:
 def _unwitnessed(answer: str | None, lost: str | None, events: list[ShoeEvent]) -> str | None:
     gaps = (event.reason for event in events if isinstance(event, Gap) and not is_sequence_gap(event))
     if why := lost or next(gaps, None):
-        return why if "went down" in why else f"data from the shoe was lost ({why})"
+        return f"data from the shoe was lost ({why})"
     if answer == SKIPPED:
         return "the operator skipped it"
     return None if answer == DONE else "the run ended before it was done"
 
 
-def judge_firmware(job: FirmwareJob, folder: Path) -> Result:
+def judge_firmware(job: FirmwareRun, folder: Path, findings_file: Path | None = None) -> Result:
     shoe = job.shoe
     protocol, path = shoe.load_protocol(folder), folder / shoe.file
     planned = plan(select([folder / each for each in job.features], job.tags), protocol)
@@ -135,37 +148,41 @@ def judge_firmware(job: FirmwareJob, folder: Path) -> Result:
                 )
             )
     counts = ScenarioCounts(total=len(results), **Counter[str](each.status for each in results))
-    reasons = Counter(each.message for each in results if each.status == "not_run")
-    inconclusive = [f"{counted(count, 'scenario')} not run: {why}." for why, count in reasons.items()]
+    inconclusive = list(
+        not_run([blocking("not-witnessed", each.message) for each in results if each.status == "not_run"])
+    )
     if not inconclusive and not counts.passed + counts.failed:
-        inconclusive.append("No scenario was run, so nothing was checked.")
+        inconclusive.append(NOTHING_RUN)
     outside = protocol.decoder().feed(record[0].data.get(0, b""))
     stray = sum(isinstance(event, (CardRead, Unread)) for event in outside)
-    return Result(
+    result = Result(
         verdict=decide(failed=bool(findings), checked=bool(counts.passed), unchecked=bool(inconclusive)),
         command="spec run --shoe",
         evidence=[job.shoe.described, *([job.operator] if job.operator else [])],
         scenarios=counts,
         scenario_results=results,
-        findings=findings[:FINDINGS_IN_RESULT],
-        findings_total=len(findings),
-        inconclusive=inconclusive,
-        not_checked=[*inconclusive, *_not_checked(job, results, stray)],
+        reasons=[*inconclusive, *_not_checked(job, results, stray)],
         clauses=clauses,
     )
+    result.add_findings(findings, findings_file)
+    return result
 
 
-def _not_checked(job: FirmwareJob, results: Sequence[ScenarioResult], stray: int) -> Iterator[str]:
+def _not_checked(job: FirmwareRun, results: Sequence[ScenarioResult], stray: int) -> Iterator[Reason]:
     if job.shoe.described.declared == "emulator":
         faults = f" with the faults {', '.join(job.faults)}" if job.faults else ""
-        yield f"Any real shoe: this was an emulator{faults}."
+        yield gap("emulator", f"Any real shoe: this was an emulator{faults}.")
     for each in results:
         if each.status == "not_applicable":
-            yield f'Not applicable: "{each.name}" ({", ".join(each.clauses)}): {each.message}.'
+            text = 'Not applicable: "{name}" ({clauses}): {because}.'
+            yield gap("not-applicable", text, name=each.name, clauses=each.clauses, because=each.message)
     if job.tags is not None:
-        yield f"Scenarios outside --tags {job.tags}."
+        yield OUTSIDE_TAGS(tags=job.tags)
     if bare := [name for name in REQUIREMENTS if not any(name in each.clauses for each in results)]:
-        yield f"Requirements with no scenario in this run: {', '.join(bare)}."
+        yield gap("clauses-untried", "Requirements with no scenario in this run: {clauses}.", clauses=bare)
     if stray:
-        yield f"{counted(stray, 'card')} that the shoe reported outside any step."
-    yield "How fast the fast draws were, and the error rate over many cards, which shoe test bounds."
+        yield gap("stray-cards", "{count:card} that the shoe reported outside any step.", count=stray)
+    yield routine(
+        "speed-and-rate",
+        "How fast the fast draws were, and the error rate over many cards, which shoe test bounds.",
+    )

@@ -6,10 +6,11 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from shoecert.core.result import Input, Result
-from shoecert.evidence.details import Details
-from shoecert.evidence.folder import EvidenceFolder, evidence_folder
+from shoecert.core.result import Input
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeSource, describe_shoe
+from shoecert.runs.feature_copies import take_features
+from shoecert.runs.kind import Finished
 from shoecert.scenarios.features import built_in_firmware_features
 from shoecert.scenarios.firmware.selection import plan, select
 from shoecert_drivers.journal import JournalWriter
@@ -19,7 +20,7 @@ from shoecert_drivers.shoes.protocols import ShoeProtocol, load_protocol, protoc
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 
-from .judging import FirmwareJob, judge_firmware
+from .judging import FirmwareRun, judge_firmware
 from .operators import CountingShoe, EmulatedOperator, Operator, PromptedOperator
 from .plugin import run_with_pytest
 from .session import Session
@@ -30,50 +31,46 @@ _PROMPTED = Input(role="operator", name="prompted", transport="terminal")
 
 
 def run_firmware(
+    folder: EvidenceFolder,
     shoe: ShoeSource,
     features: Sequence[Path] = (),
     tags: str | None = None,
     faults: Sequence[str] = (),
-    out: Path | None = None,
-    details: Details | None = None,
-) -> Result:
+) -> Finished:
     protocol = _protocol(shoe, faults)
     line = line_settings(protocol.line, shoe.baud, shoe.line)
     paths = features or built_in_firmware_features()
     select(paths, tags)  # So that a fault is reported in the user's file, and not in its copy.
-    with evidence_folder(out, details) as folder:
-        copies = [folder.take_features(path).absolute() for path in paths]
-        planned = plan(select(copies, tags), protocol)
-        with ExitStack() as stack:
-            emulator = None
-            if shoe.source == EMULATOR:
-                emulator = stack.enter_context(CountingShoe(protocol, "auto", faults=faults))
-                shoe = replace(shoe, source=emulator.source, declared="emulator", options=protocol.options)
-            path = folder.new_input("firmware.journal")
-            listener = stack.enter_context(
-                ShoeListener(shoe.source, protocol, None, line=line, listen_only=shoe.listen_only)
-            )
-            header = listener.metadata(shoe.declared or "undeclared")
-            journal = listener.journal = stack.enter_context(JournalWriter.create(path, header))
-            capture = describe_shoe(shoe, path, folder)
-            operator: Operator | None = None
-            if emulator:
-                operator = EmulatedOperator(listener, emulator)
-            elif sys.stdin and sys.stdin.isatty():
-                operator = PromptedOperator(listener, protocol)
-            if operator:
-                run_with_pytest(Session(planned, protocol, listener, operator, journal, path))
-            listener.finish("the scenarios ended")
-        job = FirmwareJob(
-            features=[_stored(folder, copy) for copy in copies],
-            tags=tags,
-            shoe=capture,
-            operator=(_EMULATED if emulator else _PROMPTED) if operator else None,
-            faults=list(faults),
+    copies = [take_features(folder, path).absolute() for path in paths]
+    planned = plan(select(copies, tags), protocol)
+    with ExitStack() as stack:
+        emulator = None
+        if shoe.source == EMULATOR:
+            emulator = stack.enter_context(CountingShoe(protocol, "auto", faults=faults))
+            shoe = replace(shoe, source=emulator.source, declared="emulator", options=protocol.options)
+        path = folder.new_input("firmware.journal")
+        listener = stack.enter_context(
+            ShoeListener(shoe.source, protocol, None, line=line, listen_only=shoe.listen_only)
         )
-        result = judge_firmware(job, folder.path)
-        folder.finish(result, None, job)
-    return result
+        header = listener.metadata(shoe.declared or "undeclared")
+        journal = listener.journal = stack.enter_context(JournalWriter.create(path, header))
+        capture = describe_shoe(shoe, path, folder)
+        operator: Operator | None = None
+        if emulator:
+            operator = EmulatedOperator(listener, emulator)
+        elif sys.stdin and sys.stdin.isatty():
+            operator = PromptedOperator(listener, protocol)
+        if operator:
+            run_with_pytest(Session(planned, protocol, listener, operator, journal, path))
+        listener.finish("the scenarios ended")
+    job = FirmwareRun(
+        features=[_stored(folder, copy) for copy in copies],
+        tags=tags,
+        shoe=capture,
+        operator=(_EMULATED if emulator else _PROMPTED) if operator else None,
+        faults=list(faults),
+    )
+    return Finished(job, judge_firmware(job, folder.path, folder.findings_file))
 
 
 def _protocol(shoe: ShoeSource, faults: Sequence[str]) -> ShoeProtocol:

@@ -1,16 +1,11 @@
 """Whether a job's other runs supply what an inconclusive run lacks."""
 
-import re
 from collections.abc import Sequence
 
 from shoecert.core.profile import Profile
 from shoecert.core.result import ScenarioResult
-from shoecert.evidence.stored import StoredRun
-from shoecert.runs.watch.planned import NEVER_PLAYED, WAS_VOID
-
-_COUNT_OF_MISSED = re.compile(
-    r"[0-9,]+ ((more )?scenarios? not run|items? not run|planned rounds? never played)"
-)
+from shoecert.runs.kind import StoredRun
+from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 
 
 def made_good(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -> bool:
@@ -38,7 +33,7 @@ def made_good(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -
     def covered(scenario: ScenarioResult) -> bool:
         if (scenario.name, scenario.source) in passed:
             return True
-        lacked = scenario.message.endswith("capability betting")
+        lacked = scenario.reason == NO_BETTING.code
         return lacked and bool(checklists) and betting.intersection(scenario.clauses) <= observed
 
     return all(map(covered, missed))
@@ -49,13 +44,9 @@ def _lacks_only(missed: Sequence[ScenarioResult], run: StoredRun) -> bool:
     result = run.result
     if result.findings_total or result.unresolved:
         return False
-    reasons = [line for line in result.inconclusive if not _COUNT_OF_MISSED.match(line)]
-    if run.record.command != "watch" or result.rounds is None:
+    reasons = [r for r in result.reasons_at("blocking") if not r.is_(SCENARIOS_NOT_RUN, ROUNDS_NOT_PLAYED)]
+    if not run.kind.from_a_log or result.rounds is None:
         return not reasons
-    # A planned scenario's message is its round, then why it was not run.
-    dealt = [
-        each.message.partition(": ") for each in missed if not each.message.endswith((NEVER_PLAYED, WAS_VOID))
-    ]
-    endings = tuple(f": {why}." for _, _, why in dealt)
-    rounds = {planned for planned, _, _ in dealt}
-    return result.rounds.unchecked <= len(rounds) and all(line.endswith(endings) for line in reasons)
+    dealt = [each for each in missed if each.reason not in (NEVER_PLAYED.code, WAS_VOID.code)]
+    theirs = all(reason.fields.get("why") in [each.reason or "" for each in dealt] for reason in reasons)
+    return theirs and result.rounds.unchecked <= len({each.planned_round for each in dealt})

@@ -1,16 +1,17 @@
 """The result of a shoe test, from its capture alone."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-
-from pydantic import BaseModel
+from typing import Literal
 
 from shoecert.core.card_order import read_order, sorted_pack
+from shoecert.core.reasons import Reason, blocking, counted, gap, routine
 from shoecert.core.result import FINDINGS_IN_RESULT, CardCounts, Confusion, Finding, Result, ShoeTest, decide
+from shoecert.core.window import Window
+from shoecert.evidence.references import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture
-from shoecert.judge.difference import counted
+from shoecert.runs.kind import Captured, Description, RunKind, StoredRun
 from shoecert_drivers.shoes.detect import diagnose
 from shoecert_engine.cards import Card
 
@@ -29,26 +30,45 @@ from .matching import (
 )
 from .reads import UNREAD, Reads
 
-NO_IDENTITY = (
-    "The identity of each card: only the counts were compared, and a reader that swaps 6 and 9 keeps those. "
-    "Use --order to prove identity."
+NO_IDENTITY = gap(
+    "no-identity",
+    "The identity of each card: only the counts were compared, and a reader that swaps 6 and 9 keeps those.",
+    "Use --order to prove identity.",
 )
-NO_SUITS = "Suits: the shoe gives none."
+NO_SUITS = gap("no-suits", "Suits: the shoe gives none.")
+NO_FIRMWARE = routine(
+    "no-firmware", "Burn mode, alarms, restarts and fast draws: spec run --shoe tries those."
+)
 _PROVEN = (MISREAD, DROPPED, EXTRA, SWAPPED)
 _HARMLESS = ("noise", "alarm")
 
 
-class ShoeJob(BaseModel):
-    """What went through the shoe. Paths are relative to the evidence folder."""
+class ReaderRun(RunKind):
+    command = "shoe test"
 
     shoe: ShoeCapture
     decks: int = 1
-    order: str | None = None
+    order: Literal["sorted"] | InFolder | None = None
     """`sorted`, a file, or None for a shuffled pack."""
     count: int | None = None
     max_error_rate: float | None = None
     serial: str | None = None
     firmware: str | None = None
+
+    @property
+    def description(self) -> Description:
+        return Description(
+            "Card reader test",
+            "Cards were drawn through the shoe, and its reads were compared with their known order or, with "
+            "none, with the cards that the pack holds.",
+        )
+
+    def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        return judge_shoe(self, stored.path, findings_file)
+
+    @property
+    def captured(self) -> Captured:
+        return Captured(self.shoe, Window(), any_ten=False)
 
     def expected(self, folder: Path) -> list[Card]:
         return (
@@ -58,7 +78,7 @@ class ShoeJob(BaseModel):
         )
 
 
-def judge_shoe(job: ShoeJob, folder: Path, findings_file: Path | None = None) -> Result:
+def judge_shoe(job: ReaderRun, folder: Path, findings_file: Path | None = None) -> Result:
     expected, reads = job.expected(folder), Reads.of(job.shoe.events(folder))
     read, not_checked = reads.cards, [] if job.order else [NO_IDENTITY]
     # A shoe that gives suits and leaves one out has misread that card, and is not excused the others.
@@ -89,14 +109,12 @@ def judge_shoe(job: ShoeJob, folder: Path, findings_file: Path | None = None) ->
     findings = [
         _finding(slip, job.shoe.described.name, read) for slip in slips if slip.kind in (*_PROVEN, NOT_READ)
     ]
-    if findings_file:
-        lines = (json.dumps(finding.model_dump()) + "\n" for finding in findings)
-        findings_file.write_text("".join(lines), encoding="ascii", newline="\n")
     inconclusive = [unusable] if unusable else list(_why_inconclusive(counts, reads, details))
     if harmless := [error for error in reads.link_errors if error.kind == "noise"]:
-        not_checked.append(f"Noise on the line, in {counted(len(harmless), 'place')}: check the cable.")
-    not_checked.append("Burn mode, alarms, restarts and fast draws: spec run --shoe tries those.")
-    return Result(
+        not_checked.append(
+            gap("noise", "Noise on the line, in {count:place}.", "Check the cable.", count=len(harmless))
+        )
+    result = Result(
         verdict=decide(
             failed=any(counts[kind] for kind in _PROVEN), checked=trials > 0, unchecked=bool(inconclusive)
         ),
@@ -112,40 +130,50 @@ def judge_shoe(job: ShoeJob, folder: Path, findings_file: Path | None = None) ->
             unread=counts[NOT_READ],
         ),
         shoe_test=details,
-        findings=findings[:FINDINGS_IN_RESULT],
-        findings_total=len(findings),
-        inconclusive=inconclusive,
-        not_checked=inconclusive + not_checked,
+        reasons=[*inconclusive, *not_checked, NO_FIRMWARE],
     )
+    result.add_findings(findings, findings_file)
+    return result
 
 
 def _why_unusable(
-    job: ShoeJob, folder: Path, expected: list[Card], read: list[Card], slips: list[Slip]
-) -> str | None:
+    job: ReaderRun, folder: Path, expected: list[Card], read: list[Card], slips: list[Slip]
+) -> Reason | None:
     """Why the run says nothing about the reader, if that is so."""
     known = [card for card in read if card != UNREAD]
     if len(known) * 2 <= len(read) and (
         wrong := diagnose(folder / job.shoe.file, job.shoe.load_protocol(folder))
     ):
-        return wrong[0].upper() + wrong[1:].rstrip(".") + "."
+        return blocking("stream-not-understood", wrong[0].upper() + wrong[1:].rstrip(".") + ".")
     if not read:
-        return "No card was read: check the shoe's power, the cable and the port."
+        return blocking("no-cards", "No card was read.", "Check the shoe's power, the cable and the port.")
     misplaced = sum(slip.kind in _PROVEN for slip in slips)
     if job.order and misplaced * 2 > len(expected) > 8 and Counter(known) <= Counter(expected):
         if known[::-1] == expected[-len(known) :] or known == expected[::-1][: len(known)]:
-            return "The cards came in the reverse of the known order: turn the pack over and try again."
+            return blocking(
+                "pack-reversed",
+                "The cards came in the reverse of the known order.",
+                "Turn the pack over and try again.",
+            )
         if sum(one[0] == other[0] for one, other in zip(read, expected, strict=False)) * 2 < len(read):
-            return "The right cards came, but not in the known order: sort the pack again, or test it with --decks."
+            return blocking(
+                "pack-unsorted",
+                "The right cards came, but not in the known order.",
+                "Sort the pack again, or test it with --decks.",
+            )
     return None
 
 
-def _why_inconclusive(counts: Counter[str], reads: Reads, details: ShoeTest) -> Iterator[str]:
+def _why_inconclusive(counts: Counter[str], reads: Reads, details: ShoeTest) -> Iterator[Reason]:
     if counts[NOT_READ]:
-        yield f"{counted(counts[NOT_READ], 'card')} that the shoe said it could not read."
+        yield blocking(
+            "cards-not-read", "{count:card} that the shoe said it could not read.", count=counts[NOT_READ]
+        )
     if counts[LOST]:
-        yield f"{counted(counts[LOST], 'card')} missing where the link failed."
+        yield blocking("cards-lost", "{count:card} missing where the link failed.", count=counts[LOST])
     if counts[NOT_REACHED]:
-        yield f"{counted(counts[NOT_REACHED], 'card')} that never came: the run began late or ended early."
+        text = "{count:card} that never came: the run began late or ended early."
+        yield blocking("cards-not-reached", text, count=counts[NOT_REACHED])
     # A link that goes down after the last card has cost nothing.
     whole = not counts[LOST] + counts[NOT_REACHED]
     errors = [
@@ -154,11 +182,14 @@ def _why_inconclusive(counts: Counter[str], reads: Reads, details: ShoeTest) -> 
         if not (whole and e.kind == "disconnect" and e.after_card == len(reads.cards))
     ]
     for kind, count in Counter(error.kind for error in errors if error.kind not in _HARMLESS).items():
-        yield f"Whatever was lost to {counted(count, kind)} on the link."
+        yield blocking(
+            "link-errors", "Whatever was lost to {errors} on the link.", errors=counted(count, kind)
+        )
     if details.max_error_rate is not None and details.error_rate_bound > details.max_error_rate:
-        yield (
+        yield blocking(
+            "rate-not-proven",
             f"An error rate under {percent(details.max_error_rate)}: {details.trials:,} reads prove only "
-            f"{percent(details.error_rate_bound)}, and it takes {details.reads_needed:,} with no further error."
+            f"{percent(details.error_rate_bound)}, and it takes {details.reads_needed:,} with no further error.",
         )
 
 

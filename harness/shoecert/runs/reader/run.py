@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shoecert.core.card_order import read_order, sorted_pack
-from shoecert.core.result import Result
-from shoecert.evidence.details import Details
-from shoecert.evidence.folder import evidence_folder
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeSource, capture_shoe
+from shoecert.runs.kind import Finished
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, count_cards
 from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
-from .judging import ShoeJob, judge_shoe
+from .judging import ReaderRun, judge_shoe
 
 SETTLE_SECONDS = 3.0
 """How long to go on listening once the pack seems through, in case the reader has more to say."""
@@ -73,17 +72,16 @@ class _Finish:
 
 
 def run_shoe_test(
+    folder: EvidenceFolder,
     source: ShoeSource,
     pack: Pack,
     *,
     max_error_rate: float | None = None,
     serial: str | None = None,
     firmware: str | None = None,
-    out: Path | None = None,
-    details: Details | None = None,
     patience: float | None = None,
     on_events: Callable[[Sequence[ShoeEvent]], object] | None = None,
-) -> Result:
+) -> Finished:
     """With neither a count nor an idle time, a live run ends when the pack is through, or on Ctrl-C."""
     finish = _Finish(pack.cards(), pack.order is not None, patience)
 
@@ -95,21 +93,16 @@ def run_shoe_test(
     bounded = source.count is not None or source.idle is not None
     until = None if bounded else finish
     source = replace(source, on_events=hear, on_poll=finish.polled, until=until, interrupt_ends=True)
-    with evidence_folder(out, details) as folder:
-        order = pack.order
-        if order is not None:
-            order = (
-                "sorted" if order.lower() == "sorted" else folder.relative(folder.take(Path(order), "order"))
-            )
-        job = ShoeJob(
-            shoe=capture_shoe(source, folder),
-            decks=pack.decks,
-            order=order,
-            count=source.count,
-            max_error_rate=max_error_rate,
-            serial=serial,
-            firmware=firmware,
-        )
-        result = judge_shoe(job, out or Path(), folder.findings_file)
-        folder.finish(result, None, job)
-    return result
+    order = pack.order
+    if order is not None:
+        order = "sorted" if order.lower() == "sorted" else folder.relative(folder.take(Path(order), "order"))
+    job = ReaderRun(
+        shoe=capture_shoe(source, folder),
+        decks=pack.decks,
+        order=order,
+        count=source.count,
+        max_error_rate=max_error_rate,
+        serial=serial,
+        firmware=firmware,
+    )
+    return Finished(job, judge_shoe(job, folder.base, folder.findings_file))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from shoecert.core.profile import Profile
 from shoecert.core.progress import SILENT, Progress
+from shoecert.core.reasons import Reason, blocking, gap
 from shoecert.core.result import Finding, Result, decide
 from shoecert.core.statistics import ExactFigures, ReadingWorth, Statistics, rounded
 from shoecert.core.theory import theory_of
@@ -41,14 +43,15 @@ def judge_statistics(
     any_ten: bool = False,
     ignore_shuffles: bool = False,
     readings: bool = False,
+    findings_file: Path | None = None,
     progress: Progress = SILENT,
 ) -> Result:
     """With both a log and a capture, the log is the whole and the capture one more group."""
     rules, decks_open = profile.rules, "decks" in profile.open_settings
     ledger = Ledger(analysis_of(rules).player_ev, confidence, rules.payout_unit)
     groups = Groups(confidence, rules.decks, decks_open)
-    holes: list[str] = []
-    limits: list[str] = []
+    holes: list[Reason] = []
+    limits: list[Reason] = []
 
     def tallied(stretches: Iterable[Stretch], *, of_capture: bool) -> Tally:
         tally = Tally(rules, any_ten=any_ten and not of_capture, of_rounds=not of_capture)
@@ -74,7 +77,7 @@ def judge_statistics(
     main, *beside = tallies
     groups.add_all(main)
     groups.add("capture", [("capture", None, tally.whole) for tally in beside])
-    holes += ["The capture holds no card." for tally in beside if not tally.whole.cards]
+    holes += [blocking("no-cards", "The capture holds no card.") for tally in beside if not tally.whole.cards]
     whole = Weighed(main.whole, Level(1 - confidence, WHOLE_SHARE, decks_open))
     statistics = Statistics(
         confidence=confidence,
@@ -92,16 +95,13 @@ def judge_statistics(
     findings = list(_findings(statistics))
     holes += [*remarks.unresolved(statistics, profile), *([] if findings else remarks.too_little(statistics))]
     verdict = decide(failed=bool(findings), checked=statistics.power.enough, unchecked=bool(holes))
-    passed = [f"{NO_PROOF} {power_line(statistics)}"] * (verdict == "PASS")
-    return Result(
+    passed = [gap("no-proof", f"{NO_PROOF} {power_line(statistics)}")] * (verdict == "PASS")
+    result = Result(
         verdict=verdict,
         command="stats",
         profile=profile.name,
         statistics=statistics,
-        findings=findings,
-        findings_total=len(findings),
-        inconclusive=holes,
-        not_checked=[*holes, *passed, *remarks.small_groups(groups), *limits],
+        reasons=[*holes, *passed, *remarks.small_groups(groups), *limits],
         assumptions={
             name: profile.values[name]
             for name in profile.open_settings
@@ -109,6 +109,8 @@ def judge_statistics(
         },
         departures=[str(departure) for departure in profile.departures],
     )
+    result.add_findings(findings, findings_file)
+    return result
 
 
 def _exact_figures(profile: Profile, readings: bool, progress: Progress) -> ExactFigures:

@@ -1,54 +1,71 @@
 """Gathers the inputs of `stats`, and judges them from the folder."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import Field
 
 from shoecert.core.profile import Profile
 from shoecert.core.progress import SILENT, Progress
-from shoecert.core.result import Input, Result
-from shoecert.core.window import Window
-from shoecert.evidence.details import Details
-from shoecert.evidence.folder import evidence_folder
+from shoecert.core.reasons import counted
+from shoecert.core.result import Basis, Input, Result
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeSource
-from shoecert.judge.difference import counted
-from shoecert.runs.audit import AuditJob, gather
-from shoecert_drivers.logs.readers import mapping_any_ten, mapping_caveats
+from shoecert.runs.audit import AuditRun, Recorded, gather
+from shoecert.runs.kind import Description, Finished, StoredRun
 from shoecert_engine.errors import InputError
 
 from .judging import Capture, judge_statistics
 
 
-class StatsJob(AuditJob):
+class StatsRun(AuditRun):
+    command = "stats"
+    from_a_log = False
+
     confidence: float = Field(default=0.99, ge=0.5, lt=1)
     cards_per_shoe: int | None = Field(default=None, ge=1)
     burn_starts_shoe: bool = False
     ignore_shuffles: bool = False
     readings: bool = False
 
+    @property
+    def description(self) -> Description:
+        return Description(
+            "Statistics",
+            "Each card, blackjack and dealer’s hand was scored against its exact chance, given the cards known to "
+            "be left in the pack. The scores were summed, in all and by table, dealer and shoe, and each sum was "
+            "held to a bound that needs no large sample. The chance of a false alarm is shared among all the tests.",
+        )
 
-def stats(
-    logs: Sequence[Path | str],
+    def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        return judge_stats(self, stored.path, stored.game, findings_file)
+
+    def basis(self, stored: StoredRun) -> Basis:
+        return "statistics"
+
+
+def run_stats(
+    folder: EvidenceFolder,
     profile: Profile,
+    recorded: Recorded,
     *,
-    shoe: ShoeSource | None = None,
-    table: str | None = None,
     confidence: float = 0.99,
     cards_per_shoe: int | None = None,
     burn_starts_shoe: bool = False,
-    any_ten: bool = False,
     ignore_shuffles: bool = False,
     readings: bool = False,
-    log_format: str | None = None,
-    mapping: Path | str | None = None,
-    out: Path | None = None,
-    details: Details | None = None,
     progress: Progress = SILENT,
-) -> Result:
+) -> Finished:
+    logs, shoe = recorded.logs, recorded.shoe
+    for_a_log = (
+        recorded.window.table,
+        recorded.log_format,
+        recorded.mapping,
+        recorded.any_ten,
+        ignore_shuffles,
+    )
     if not logs and shoe is None:
         raise InputError("there is nothing to test: name a log, or a capture with --shoe")
-    if not logs and any((table, log_format, mapping, any_ten, ignore_shuffles)):
+    if not logs and any(for_a_log):
         raise InputError(
             "--table, --format, --mapping, --any-ten and --ignore-shuffles are for a log: "
             "name one, or leave them out"
@@ -58,21 +75,15 @@ def stats(
             f"--confidence cannot be {confidence:g}: give a share from 0.5 to under 1, such as 0.99"
         )
     _check_shoe_starts(profile, shoe, cards_per_shoe, burn_starts_shoe)
-    with evidence_folder(out, details) as folder:
-        base, inputs = out or Path(), gather(folder, logs, shoe, log_format=log_format, mapping=mapping)
-        inputs.window = Window(table=table)
-        inputs.any_ten = any_ten or (inputs.mapping is not None and mapping_any_ten(base / inputs.mapping))
-        job = StatsJob(
-            **dict(inputs),
-            confidence=confidence,
-            cards_per_shoe=cards_per_shoe,
-            burn_starts_shoe=burn_starts_shoe,
-            ignore_shuffles=ignore_shuffles,
-            readings=readings,
-        )
-        result = judge_stats(job, base, profile, progress)
-        folder.finish(result, profile, job)
-    return result
+    job = StatsRun(
+        **dict(gather(folder, recorded)),
+        confidence=confidence,
+        cards_per_shoe=cards_per_shoe,
+        burn_starts_shoe=burn_starts_shoe,
+        ignore_shuffles=ignore_shuffles,
+        readings=readings,
+    )
+    return Finished(job, judge_stats(job, folder.base, profile, folder.findings_file, progress), profile)
 
 
 def _check_shoe_starts(profile: Profile, shoe: ShoeSource | None, cards: int | None, at_burns: bool) -> None:
@@ -93,7 +104,13 @@ def _check_shoe_starts(profile: Profile, shoe: ShoeSource | None, cards: int | N
         )
 
 
-def judge_stats(job: StatsJob, folder: Path, profile: Profile, progress: Progress = SILENT) -> Result:
+def judge_stats(
+    job: StatsRun,
+    folder: Path,
+    profile: Profile,
+    findings_file: Path | None = None,
+    progress: Progress = SILENT,
+) -> Result:
     capture = trouble = None
     if job.shoe:
         # Cards that chance made out of foreign bytes must not be held against the table.
@@ -109,11 +126,11 @@ def judge_stats(job: StatsJob, folder: Path, profile: Profile, progress: Progres
         any_ten=job.any_ten,
         ignore_shuffles=job.ignore_shuffles,
         readings=job.readings,
+        findings_file=findings_file,
         progress=progress,
     )
     result.evidence = [Input(role="log", name=Path(log).name, transport="file") for log in job.logs]
     result.evidence += [job.shoe.described] if job.shoe else []
-    result.leave_unchecked(filter(None, [trouble]))
-    result.not_checked += mapping_caveats(folder / job.mapping) if job.mapping else []
-    result.not_checked += filter(None, [job.window.described()])
+    result.add_reasons([trouble], first=True)
+    result.add_reasons(job.left_out(folder))
     return result

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from shoecert.core.reasons import counted
 from shoecert.core.result import JobRun
 from shoecert.core.statistics import Group, Measure, Outcome, Part, Return, Statistics
-from shoecert.judge.difference import counted
 
 NO_PROOF = "A pass is no proof of fairness: a smaller fault, or one that no test looks for, can remain."
 STATUS_WORDS = {"fits": "Fits", "rejected": "Rejected", "unresolved": "Unresolved", "not_run": "Not run"}

@@ -14,7 +14,7 @@ from shoecert_engine.settings import Rules
 from .driving.compare import EpisodeVerdict, Origin, judge_episode
 from .driving.player import Episode, Move
 from .driving.session import Session
-from .inputs import SpecJob
+from .inputs import SuiteRun
 
 _MOST_SHRUNK = 10
 
@@ -29,7 +29,7 @@ def episode_of(rules: Rules, case: Case) -> Episode:
     return Episode({"op": "deal", "cards": list(case.cards), "bets": bets}, moves)
 
 
-def play_generated(session: Session, rules: Rules, job: SpecJob, step: Callable[[], object]) -> None:
+def play_generated(session: Session, rules: Rules, job: SuiteRun, step: Callable[[], object]) -> None:
     for number, case in enumerate(generate(rules, job.explore, job.seed or 0), 1):
         if session.lost:
             return
@@ -38,7 +38,7 @@ def play_generated(session: Session, rules: Rules, job: SpecJob, step: Callable[
 
 
 def shrunk_scenarios(
-    session: Session, profile: Profile, as_read: Rules, job: SpecJob, failures: Mapping[str, str]
+    session: Session, profile: Profile, as_read: Rules, job: SuiteRun, failures: Mapping[str, str]
 ) -> str:
     """A feature file with a smallest round for each cause. `as_read` is the reading that the table follows."""
     rules, wanted = profile.rules, set(list(failures.values())[:_MOST_SHRUNK])

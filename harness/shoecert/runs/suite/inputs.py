@@ -1,16 +1,64 @@
 """What a suite run was asked to do."""
 
-from pydantic import BaseModel
+from collections.abc import Iterator
+from pathlib import Path
+
+from shoecert.core.result import Basis, Result
+from shoecert.evidence.references import InFolder
+from shoecert.judge.evidence import Remarks
+from shoecert.judge.shoe.aligner import Picker
+from shoecert.judge.verdict import RoundVerdict
+from shoecert.runs.kind import Description, RunKind, StoredRun
+
+from .driving.compare import Origin
+from .driving.table_evidence import Transcript
+from .driving.transcript import Exchanges
 
 
-class SpecJob(BaseModel):
-    """What was run. Paths are relative to the evidence folder."""
+class SuiteRun(RunKind):
+    command = "spec run"
 
-    features: list[str]
+    features: list[InFolder]
     tags: str | None = None
     table: str | None = None
-    transcript: str | None = None
+    transcript: InFolder | None = None
     explore: int = 0
     seed: int | None = None
     played_shoe: str | None = None
     """The protocol in which the table was sent its cards."""
+
+    @property
+    def description(self) -> Description:
+        return Description(
+            "Scenario suite",
+            "Scenarios written for the clauses were run on a reference engine and, where one was named, on the "
+            "table’s software, whose offers, refusals and payments were compared with the engine’s.",
+        )
+
+    def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        from .run import judge_again  # Loads pytest, which nothing else of a stored run needs.
+
+        return judge_again(self, stored.path, stored.game, findings_file)
+
+    def basis(self, stored: StoredRun) -> Basis:
+        # Generated rounds with no table named meet a built-in one, which says nothing of the client's.
+        return super().basis(stored) if self.table else "engine"
+
+    @property
+    def has_rounds(self) -> bool:
+        return self.transcript is not None
+
+    def rounds(self, stored: StoredRun, locate: Picker | None = None) -> Iterator[RoundVerdict]:
+        assert self.transcript is not None
+        scenarios = dict(enumerate(stored.result.scenario_results))
+
+        def origin_of(went: Exchanges) -> Origin:
+            if went.scenario not in scenarios:
+                return self.generated(went)
+            scenario = scenarios[went.scenario]
+            return Origin(scenario.name, scenario.source, scenario.clauses)
+
+        return Transcript(stored.path / self.transcript, origin_of).judge(stored.rules_as_read, Remarks())
+
+    def generated(self, went: Exchanges) -> Origin:
+        return Origin(None, f"generated round {went.round_id}, seed {self.seed}")

@@ -1,25 +1,26 @@
 """The result of a suite run, from its scenarios' outcomes and the table's transcript."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from shoecert.core.profile import Profile
+from shoecert.core.reasons import Reason, blocking
 from shoecert.core.resources import tool_version
 from shoecert.core.result import (
-    FINDINGS_IN_RESULT,
     Finding,
     Input,
     Result,
     RoundCounts,
     ScenarioCounts,
     ScenarioResult,
+    ScenarioStatus,
     clause_counts_of,
     decide,
 )
 from shoecert.judge.conclude import conclude
 from shoecert.judge.verdict import FAILED, PASSED
+from shoecert.runs.missed import NO_BETTING, WAS_VOID
 from shoecert.scenarios.selection import Proven, source_of
 from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
@@ -27,13 +28,15 @@ from .driving.compare import Origin
 from .driving.player import episodes_of
 from .driving.table_evidence import Transcript
 from .driving.transcript import Exchanges, read_transcript
-from .inputs import SpecJob
+from .inputs import SuiteRun
 from .outcome import TableOutcome
 from .remarks import not_checked, why_inconclusive
 
+NO_CAPABILITY = blocking("no-capability", "the table lacks the capability {capability}")
+
 
 def judge_suite(
-    job: SpecJob, folder: Path, profile: Profile, proven: Sequence[Proven], findings_file: Path | None = None
+    job: SuiteRun, folder: Path, profile: Profile, proven: Sequence[Proven], findings_file: Path | None = None
 ) -> tuple[Result, TableOutcome]:
     table = TableOutcome()
     if job.transcript is None:
@@ -47,7 +50,10 @@ def judge_suite(
     else:
         result = _judge_table(job, folder / job.transcript, profile, proven, table, findings_file)
     on_table = table if job.table is not None else None
-    result.scenario_results = [_scenario_result(each, number, on_table) for number, each in enumerate(proven)]
+    outcomes = [_outcome(each, number, on_table) for number, each in enumerate(proven)]
+    result.scenario_results = [
+        _scenario_result(each, *outcome) for each, outcome in zip(proven, outcomes, strict=True)
+    ]
     counts: Counter[str] = Counter(each.status for each in result.scenario_results)
     result.scenarios = ScenarioCounts(total=len(proven), **counts)
     by_round, result.clauses = result.clauses, clause_counts_of(profile, result.scenario_results)
@@ -63,8 +69,11 @@ def judge_suite(
     ]
     result.assumptions = {name: profile.values[name] for name in settings_used} | result.unresolved
     result.evidence = list(_inputs(job, table))
-    result.inconclusive = list(why_inconclusive(job, result, table))
-    result.not_checked = [*result.inconclusive, *not_checked(job, result, proven, profile, table)]
+    missed = [why for status, why in outcomes if status == "not_run" and why]
+    result.reasons = [
+        *why_inconclusive(job, result, missed, table),
+        *not_checked(job, result, proven, profile, table),
+    ]
     result.verdict = decide(
         failed=result.verdict == "FAIL" or counts["failed"] > 0,
         checked=counts["passed"] > 0,
@@ -74,7 +83,7 @@ def judge_suite(
 
 
 def _judge_table(
-    job: SpecJob,
+    job: SuiteRun,
     path: Path,
     profile: Profile,
     proven: Sequence[Proven],
@@ -83,7 +92,7 @@ def _judge_table(
 ) -> Result:
     def origin_of(went: Exchanges) -> Origin:
         if went.scenario is None:
-            return Origin(None, f"generated round {went.round_id}, seed {job.seed}")
+            return job.generated(went)
         scenario = proven[went.scenario].scenario
         return Origin(scenario.name, source_of(scenario), scenario.clauses)
 
@@ -99,30 +108,33 @@ def _judge_table(
     return conclude(evidence, profile, findings_file=findings, on_round=table.note, more_readings=readings)
 
 
-def _scenario_result(proven: Proven, number: int, table: TableOutcome | None) -> ScenarioResult:
-    status, message = proven.status, proven.message
-    if table is not None and proven.script is not None:
-        episodes, played = episodes_of(proven.script), list(table.by_scenario.get(number, {}).values())
-        problems = sorted(
-            (entry for entry in played if entry[0] != PASSED), key=lambda entry: entry[0] != FAILED
-        )
-        if problems and problems[0][0] == FAILED:
-            status, message = "failed", problems[0][1]
-        elif status == "passed" and problems:
-            status, message = "not_run", problems[0][1]
-        elif status == "passed" and len(played) < len(episodes):
-            able = table.hello is None or episodes[0].capability in table.hello.capabilities
-            status = "not_run"
-            message = (
-                "the run had ended" if able else f"the table lacks the capability {episodes[0].capability}"
-            )
-    scenario = proven.scenario
+def _outcome(proven: Proven, number: int, table: TableOutcome | None) -> tuple[ScenarioStatus, Reason | None]:
+    """With a reason only where the table changed the scenario's outcome on the engine."""
+    if table is None or proven.script is None:
+        return proven.status, None
+    episodes, played = episodes_of(proven.script), table.by_scenario.get(number, {}).values()
+    if failures := [why for status, why in played if status == FAILED]:
+        return "failed", failures[0]
+    if proven.status != "passed":
+        return proven.status, None
+    if problems := [why for status, why in played if status != PASSED]:
+        return "not_run", problems[0] or WAS_VOID
+    if len(played) == len(episodes):
+        return "passed", None
+    capability = episodes[0].capability
+    if table.hello is None or capability in table.hello.capabilities:
+        return "not_run", blocking("run-ended", "the run had ended")
+    return "not_run", NO_BETTING if capability == "betting" else NO_CAPABILITY(capability=capability)
+
+
+def _scenario_result(proven: Proven, status: ScenarioStatus, why: Reason | None) -> ScenarioResult:
     return ScenarioResult(
-        name=scenario.name,
-        source=source_of(scenario),
-        clauses=scenario.clauses,
+        name=proven.scenario.name,
+        source=source_of(proven.scenario),
+        clauses=proven.scenario.clauses,
         status=status,
-        message=message,
+        message=why.text if why else proven.message,
+        reason=why.code if why and status == "not_run" else None,
     )
 
 
@@ -139,16 +151,12 @@ def _add_engine_findings(result: Result, proven: Iterable[Proven], findings_file
         for each in proven
         if each.status == "failed"
     ]
-    result.findings = (result.findings + findings)[:FINDINGS_IN_RESULT]
-    result.findings_total += len(findings)
+    result.add_findings(findings, findings_file)
     if findings:
         result.explained_by = None
-    if findings_file:
-        with findings_file.open("a", encoding="ascii", newline="\n") as file:
-            file.writelines(json.dumps(finding.model_dump()) + "\n" for finding in findings)
 
 
-def _inputs(job: SpecJob, table: TableOutcome) -> Iterator[Input]:
+def _inputs(job: SuiteRun, table: TableOutcome) -> Iterator[Input]:
     yield Input(role="engine", name=f"shoecert {tool_version()}", transport="in process", declared="emulator")
     if job.transcript is not None:
         hello = table.hello

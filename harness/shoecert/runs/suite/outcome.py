@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from shoecert.core.reasons import Reason, blocking
 from shoecert.judge.verdict import FAILED, RoundVerdict
 from shoecert_drivers.logs.records import SIDE_BET, RoundRecord
 from shoecert_drivers.tables.replies import Reply
@@ -15,7 +16,7 @@ class TableOutcome:
     def __init__(self) -> None:
         self.hello: Reply | None = None
         self.lost: str | None = None
-        self.by_scenario: dict[int, dict[str, tuple[str, str]]] = {}
+        self.by_scenario: dict[int, dict[str, tuple[str, Reason | None]]] = {}
         self.explored: Counter[str] = Counter()
         self.explored_failures: dict[str, str] = {}
         """The first generated round to show each cause."""
@@ -33,7 +34,8 @@ class TableOutcome:
             self.has_side_bets |= SIDE_BET in record.unjudged
             self.lacks_suits |= any(len(card) == 1 for card in record.cards)
         if went.scenario is not None:
-            why = verdict.differences[0].text if verdict.differences else verdict.unchecked or ""
+            first = next(iter(verdict.differences), None)
+            why = blocking(first.kind, first.text) if first else verdict.unchecked
             self.by_scenario.setdefault(went.scenario, {})[went.round_id] = status, why
             return
         self.explored[status] += 1

@@ -9,9 +9,10 @@ from pathlib import Path
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.progress import SILENT, Progress
 from shoecert.core.result import Result
-from shoecert.evidence.details import Details
-from shoecert.evidence.folder import EvidenceFolder, evidence_folder
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.recorded import binding_limits
+from shoecert.runs.feature_copies import take_features
+from shoecert.runs.kind import Finished
 from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.lint import problems
 from shoecert.scenarios.pytest_run import run_with_pytest
@@ -28,7 +29,7 @@ from .driving.player import episodes_of
 from .driving.session import InProcess, Link, Session
 from .driving.stakes import within_limits
 from .exploring import play_generated, shrunk_scenarios
-from .inputs import SpecJob
+from .inputs import SuiteRun
 from .judging import judge_suite
 
 STDERR, NEW_SCENARIOS = "table-stderr.txt", "explored.feature"
@@ -43,17 +44,16 @@ class SuiteOptions:
     explore: int = 0
     seed: int | None = None
     play_shoe: tuple[str, ShoeProtocol] | None = None
-    details: Details | None = None
 
 
 def run_suite(
-    profile: Profile, options: SuiteOptions, out: Path | None = None, progress: Progress = SILENT
-) -> Result:
+    folder: EvidenceFolder, profile: Profile, options: SuiteOptions, progress: Progress = SILENT
+) -> Finished:
     _lint(options.features, profile)
-    with evidence_folder(out, options.details) as folder, ExitStack() as stack:
-        features = [folder.take_features(path) for path in options.features]
+    with ExitStack() as stack:
+        features = [take_features(folder, path) for path in options.features]
         scenarios = select(features, profile, options.tags)
-        job = SpecJob(
+        job = SuiteRun(
             features=[folder.relative(path) for path in features],
             tags=options.tags,
             table=options.table,
@@ -80,18 +80,16 @@ def run_suite(
             last = session.last_played
             if last and not judge_episode(profile.rules, last, Origin(None, "")).kept_in_step:
                 session.await_overdue_reply()
-        result, table = judge_suite(job, out or Path(), profile, proven, folder.findings_file)
+        result, table = judge_suite(job, folder.base, profile, proven, folder.findings_file)
         if session is not None and table.explored_failures:
             as_read = profile.rules.changed(**result.unresolved)
             result.new_scenarios = shrunk_scenarios(session, profile, as_read, job, table.explored_failures)
             folder.write(NEW_SCENARIOS, result.new_scenarios)
-        stack.close()
-        result.table_stderr = _last_words(folder.path) if table.lost else None
-        folder.finish(result, profile, job)
-    return result
+    result.table_stderr = _end_of_stderr(folder.path) if table.lost else None
+    return Finished(job, result, profile)
 
 
-def judge_again(job: SpecJob, folder: Path, profile: Profile, findings_file: Path) -> Result:
+def judge_again(job: SuiteRun, folder: Path, profile: Profile, findings_file: Path) -> Result:
     """The result of a stored run. The scenarios run on the engine, and the transcript speaks for the table."""
     proven = prove(select([folder / each for each in job.features], profile, job.tags), profile)
     result, table = judge_suite(
@@ -99,11 +97,11 @@ def judge_again(job: SpecJob, folder: Path, profile: Profile, findings_file: Pat
     )
     if (folder / NEW_SCENARIOS).exists():
         result.new_scenarios = (folder / NEW_SCENARIOS).read_bytes().decode()[:-1]
-    result.table_stderr = _last_words(folder) if table.lost else None
+    result.table_stderr = _end_of_stderr(folder) if table.lost else None
     return result
 
 
-def _last_words(folder: Path) -> str | None:
+def _end_of_stderr(folder: Path) -> str | None:
     stderr = folder / STDERR
     return (stderr.read_bytes()[-4000:].decode("utf-8", "replace") or None) if stderr.exists() else None
 
@@ -119,7 +117,7 @@ def _lint(features: Sequence[Path], profile: Profile) -> None:
 
 @contextmanager
 def _session(
-    profile: Profile, options: SuiteOptions, job: SpecJob, folder: EvidenceFolder
+    profile: Profile, options: SuiteOptions, job: SuiteRun, folder: EvidenceFolder
 ) -> Iterator[Session | None]:
     if options.table is None and not options.explore:
         yield None

@@ -6,14 +6,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import Field
 
 from shoecert.core.profile import Profile
+from shoecert.core.reasons import Reason, blocking, counted, gap
 from shoecert.core.result import Input, Result, ScenarioCounts, clause_counts_of
 from shoecert.evidence.manifest import Damaged
+from shoecert.evidence.references import InFolder
 from shoecert.judge.conclude import conclude
-from shoecert.judge.difference import counted
-from shoecert.runs.audit import AuditJob, describe_audit, judge_play, recorded_play
+from shoecert.judge.evidence import Remarks
+from shoecert.judge.shoe.aligner import Picker
+from shoecert.judge.verdict import RoundVerdict
+from shoecert.runs.audit import REPLAYED, AuditRun, describe_audit, judge_play, recorded_play
+from shoecert.runs.kind import Captured, Description, RunKind, StoredRun
+from shoecert.runs.missed import ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN
 from shoecert.scenarios.planning.model import load_plan
 from shoecert_drivers.logs.feed import feed_lines
 
@@ -22,48 +28,78 @@ from .stack import answers
 from .typed_rounds import typed_records
 
 
-class WatchJob(BaseModel):
-    """Paths are relative to the evidence folder."""
+class WatchRun(RunKind):
+    command = "watch"
+    from_a_log = True
 
-    audit: AuditJob
-    journal: str
+    audit: AuditRun
+    journal: InFolder
     feed: Input
-    plan: str | None = None
+    plan: InFolder | None = None
     typed: bool = False
-    bench: dict[str, str] = {}
+    bench: dict[str, str] = Field(default={})
     rounds_asked: int | None = None
     cards_asked: int | None = None
 
-
-def judge_watch(job: WatchJob, folder: Path, profile: Profile, findings_file: Path | None = None) -> Result:
-    play = recorded_play(job.audit, folder, profile)
-    if job.plan is None:
-        result = judge_play(play, profile, findings_file)
-        result.leave_unchecked(_shortfall(job))
-    else:
-        bounded = vars(replace(play, start_bounded=True, end_bounded=True, spares=True))
-        planned = PlannedPlay(
-            **bounded, plan=load_plan(folder / job.plan), answers=answers(folder / job.journal)
+    @property
+    def description(self) -> Description:
+        if self.plan:
+            method = f"A shoe stacked to a plan was dealt, so that chosen situations arose. {REPLAYED}"
+            return Description("Planned shoe", method, "planned scenarios")
+        return Description(
+            "Watch of a running table", f"The table was recorded as it played. {REPLAYED}", "rounds"
         )
+
+    def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        _check_log_against_journal(self, stored.path)
+        return judge_watch(self, stored.path, stored.game, findings_file)
+
+    def rounds(self, stored: StoredRun, locate: Picker | None = None) -> Iterator[RoundVerdict]:
+        if self.plan is None:
+            return self.audit.rounds(stored, locate)
+        play = replace(self.planned_play(stored.path, stored.game), locate=locate)
+        return play.judge(stored.rules_as_read, Remarks())
+
+    @property
+    def captured(self) -> Captured | None:
+        return self.audit.captured
+
+    def planned_play(self, folder: Path, profile: Profile) -> PlannedPlay:
+        assert self.plan is not None
+        play = replace(
+            recorded_play(self.audit, folder, profile), start_bounded=True, end_bounded=True, spares=True
+        )
+        return PlannedPlay(
+            **vars(play), plan=load_plan(folder / self.plan), answers=answers(folder / self.journal)
+        )
+
+
+def judge_watch(job: WatchRun, folder: Path, profile: Profile, findings_file: Path | None = None) -> Result:
+    if job.plan is None:
+        result = judge_play(recorded_play(job.audit, folder, profile), profile, findings_file)
+        result.add_reasons(_shortfall(job), first=True)
+    else:
+        planned = job.planned_play(folder, profile)
         tally = ScenarioTally(planned)
         result = conclude(planned, profile, findings_file=findings_file, on_round=tally.note)
         _add_scenarios(result, profile, planned, tally)
     describe_audit(result, job.audit, folder, profile)
     result.command, result.evidence[0] = "watch", job.feed
     if job.typed:
-        result.not_checked.append(
-            "The table's own records: the dealer's cards and payments are the operator's word."
-        )
+        text = "The table's own records: the dealer's cards and payments are the operator's word."
+        result.add_reasons([gap("typed-rounds", text)], first=True)
     return result
 
 
-def _shortfall(job: WatchJob) -> Iterator[str]:
+def _shortfall(job: WatchRun) -> Iterator[Reason]:
     asked = [counted(n, what) for n, what in ((job.rounds_asked, "round"), (job.cards_asked, "card")) if n]
     if asked and not job.audit.end_bounded:
-        yield f"The watch was asked for {' or '.join(asked)}, and ended sooner."
+        yield blocking(
+            "ended-early", "The watch was asked for {asked}, and ended sooner.", asked=" or ".join(asked)
+        )
 
 
-def journalled_lines(job: WatchJob, folder: Path, *, complete_only: bool = False) -> Iterator[str]:
+def journalled_lines(job: WatchRun, folder: Path, *, complete_only: bool = False) -> Iterator[str]:
     """Every line of the feed that is in the journal, or every round that the operator typed."""
     path = folder / job.journal
     return (
@@ -71,7 +107,7 @@ def journalled_lines(job: WatchJob, folder: Path, *, complete_only: bool = False
     )
 
 
-def check_log_against_journal(job: WatchJob, folder: Path) -> None:
+def _check_log_against_journal(job: WatchRun, folder: Path) -> None:
     """The log that is judged is a copy of what was received."""
     with (folder / job.audit.logs[0]).open(encoding="utf-8", errors="surrogateescape", newline="\n") as log:
         for received in journalled_lines(job, folder):
@@ -95,10 +131,11 @@ def _add_scenarios(result: Result, profile: Profile, planned: PlannedPlay, tally
         seen.passed = by_tag.passed or seen.passed
     reasons = []
     if unplayed := tally.unplayed():
-        reasons.append(f"{counted(len(unplayed), 'planned round')} never played: {', '.join(unplayed)}.")
-    if counts["not_run"]:
-        reasons.append(
-            f"{counted(counts['not_run'], 'scenario')} not run. 'shoecert plan --top-up' plans a shoe for them."
-        )
-    result.leave_unchecked(reasons)
-    result.not_checked += [f"Left out of the plan: {line}" for line in planned.plan.left_out]
+        reasons.append(ROUNDS_NOT_PLAYED(count=len(unplayed), rounds=unplayed))
+    if count := counts["not_run"]:
+        top_up = "'shoecert plan --top-up' plans a shoe for them."
+        reasons.append(blocking(SCENARIOS_NOT_RUN.code, "{count:scenario} not run.", top_up, count=count))
+    result.add_reasons(reasons, first=True)
+    result.add_reasons(
+        gap("not-planned", "Left out of the plan: {what}", what=what) for what in planned.plan.left_out
+    )

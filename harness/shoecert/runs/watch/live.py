@@ -104,7 +104,9 @@ class LiveJudge:
         lines = [finding_fields(self.profile, verdict, d)["message"] for d in verdict.differences[told:]]
         if status == IN_DOUBT:
             lines.append("another reading of an open setting may explain this")
-        yield News(verdict, status, (*lines, *filter(None, [verdict.unchecked])))
+        if verdict.unchecked:
+            lines.append(verdict.unchecked.text)
+        yield News(verdict, status, tuple(lines))
 
     def _another_reading_fits(self, verdict: RoundVerdict) -> bool:
         causes = frozenset(difference.cause for difference in verdict.differences)

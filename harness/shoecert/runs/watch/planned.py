@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
+from shoecert.core.reasons import Reason, blocking
 from shoecert.core.result import ScenarioResult, ScenarioStatus
 from shoecert.judge.difference import Difference
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.recorded import SAME_READER, RecordedPlay
 from shoecert.judge.rounds.pack import TOO_MANY_COPIES
 from shoecert.judge.verdict import UNPROVEN_KINDS, VOID, RoundVerdict
+from shoecert.runs.missed import NEVER_PLAYED, WAS_VOID
 from shoecert.scenarios.planning.model import Plan, PlannedRound
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_drivers.shoes.events import CardRead
@@ -21,7 +24,7 @@ from shoecert_engine.settings import Rules
 
 from .stack import Mismatch
 
-NEVER_PLAYED, WAS_VOID = "it was never played", "the round was void"
+NOT_AS_PLANNED = blocking("not-as-planned", "not run, because {slip}")
 _RANK: dict[ScenarioStatus, int] = {"not_run": 0, "passed": 1, "failed": 2}
 
 
@@ -122,7 +125,7 @@ class PlannedPlay(RecordedPlay):
             yield RoundVerdict(
                 RoundRecord(answer.round, [], [], f"packet {answer.round}"), None, [_misread(answer)]
             )
-        remarks.not_checked = [line for line in remarks.not_checked if line != SAME_READER]
+        remarks.reasons = [reason for reason in remarks.reasons if not reason.is_(SAME_READER)]
 
     def _hold_to_plan(self, verdict: RoundVerdict, record: RoundRecord, planned: PlannedRound) -> None:
         assert verdict.replay is not None
@@ -130,14 +133,14 @@ class PlannedPlay(RecordedPlay):
             return
         drawn = verdict.read or verdict.replay.cards
         if self.events is not None and not verdict.witnessed:
-            slip: str | None = verdict.unchecked or "its cards were not found in the shoe's stream"
+            slip: str | None = "its cards were not found in the shoe's stream"
         else:
             slip = stack_slip(planned, drawn) if verdict.read or verdict.replay.in_order else None
         if slip:
             # Either the stack or the reader is at fault, and only the operator can say which.
             verdict.differences[:] = [d for d in verdict.differences if d.kind != "shoe"]
         if slip := slip or self._repeat_at_an_edge(planned, drawn) or script_slip(planned, record):
-            verdict.unchecked = verdict.unchecked or f"not run, because {slip}"
+            verdict.unchecked = verdict.unchecked or NOT_AS_PLANNED(slip=slip)
 
     @cached_property
     def _dealt(self) -> str:
@@ -186,7 +189,9 @@ class ScenarioTally:
             tries = [v for source, v in self._verdicts.items() if self._play.planned_as[source] is planned]
             for scenario in planned.scenarios:
                 outcomes = [_outcome(verdict, scenario.seats) for verdict in tries]
-                status, why = max(outcomes, key=lambda o: _RANK[o[0]], default=("not_run", NEVER_PLAYED))
+                status, why, code = max(
+                    outcomes, key=lambda o: _RANK[o.status], default=_not_run(NEVER_PLAYED)
+                )
                 message = f"round {planned.round}" + (f": {why}" if why else "")
                 results.append(
                     ScenarioResult(
@@ -195,15 +200,27 @@ class ScenarioTally:
                         clauses=tuple(scenario.clauses),
                         status=status,
                         message=message,
+                        reason=code,
+                        planned_round=planned.round,
                     )
                 )
         return results
 
 
-def _outcome(verdict: RoundVerdict, seats: Sequence[int]) -> tuple[ScenarioStatus, str]:
+class _Outcome(NamedTuple):
+    status: ScenarioStatus
+    why: str = ""
+    code: str | None = None
+
+
+def _not_run(reason: Reason) -> _Outcome:
+    return _Outcome("not_run", reason.text, reason.code)
+
+
+def _outcome(verdict: RoundVerdict, seats: Sequence[int]) -> _Outcome:
     if verdict.unchecked or verdict.status == VOID:
-        return "not_run", verdict.unchecked or WAS_VOID
+        return _not_run(verdict.unchecked or WAS_VOID)
     own = [difference for difference in verdict.differences if difference.seat in (None, *seats)]
     if proven := [difference for difference in own if difference.kind not in UNPROVEN_KINDS]:
-        return "failed", proven[0].text
-    return ("not_run", own[0].text) if own else ("passed", "")
+        return _Outcome("failed", proven[0].text)
+    return _Outcome("not_run", own[0].text, own[0].kind) if own else _Outcome("passed")

@@ -12,7 +12,7 @@ from shoecert.core.result import Input
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeCapture, ShoeSource, capture_shoe, describe_shoe, shoe_protocol
-from shoecert.runs.audit import AuditJob
+from shoecert.runs.audit import AuditRun
 from shoecert.scenarios.planning.model import Plan, load_plan
 from shoecert_drivers.journal import JournalWriter
 from shoecert_drivers.logs.feed import Feed, open_feed
@@ -23,7 +23,7 @@ from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Affects, settings_that
 
-from .judging import WatchJob, journalled_lines
+from .judging import WatchRun, journalled_lines
 
 STARTED = "watch.json"
 
@@ -47,7 +47,7 @@ class _Started(BaseModel):
     """What a resumed watch needs of the first."""
 
     format: int = 1
-    job: WatchJob
+    job: WatchRun
     profile: Profile
     started: str
     details: Details
@@ -126,8 +126,8 @@ class Recording:
             )
         else:
             feed = Input(role="log", name=log.name, transport=self.feed.transport)
-        self.job = WatchJob(
-            audit=AuditJob(logs=[folder.relative(log)], shoe=capture),
+        self.job = WatchRun(
+            audit=AuditRun(logs=[folder.relative(log)], shoe=capture),
             journal=folder.relative(path),
             feed=feed,
             plan=folder.relative(plan) if plan else None,
@@ -137,7 +137,7 @@ class Recording:
         started = _Started(job=self.job, profile=profile, started=folder.started, details=folder.details)
         folder.write(STARTED, started.model_dump_json(indent=2))
 
-    def _resumed_job(self, options: WatchOptions, profile: Profile) -> WatchJob:
+    def _resumed_job(self, options: WatchOptions, profile: Profile) -> WatchRun:
         try:
             started = _Started.model_validate_json((self.folder.path / STARTED).read_bytes())
         except (OSError, ValidationError):
@@ -150,11 +150,7 @@ class Recording:
         same_shoe = was_live == (self.listener is not None)
         if same_shoe and shoe and options.shoe:
             same_shoe = shoe_protocol(options.shoe)[1].name == shoe.described.protocol
-        if (
-            started.profile.settings != profile.settings
-            or job.typed != (options.log is None)
-            or not same_shoe
-        ):
+        if started.profile.values != profile.values or job.typed != (options.log is None) or not same_shoe:
             raise InputError(
                 "--resume needs the profile, the protocol and the kind of feed that the watch began with"
             )

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from shoecert.cli.views.watch import WatchView
 from shoecert.core.profile import Profile
-from shoecert.core.result import Result
-from shoecert.evidence.folder import evidence_folder
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.verdict import FAILED, UNCHECKED
+from shoecert.runs.kind import Finished
 from shoecert_drivers.logs.jsonl import parse_line
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent, count_cards
@@ -32,20 +32,19 @@ _CARDS_TO_PLACE_A_ROUND = 64
 """With this many after it, more cards say nothing new about a round in doubt."""
 
 
-def watch(profile: Profile, options: WatchOptions, out: Path, view: WatchView) -> Result:
+def watch(folder: EvidenceFolder, profile: Profile, options: WatchOptions, view: WatchView) -> Finished:
     """Ctrl-C is a normal end."""
-    with evidence_folder(out, options.details, resume=options.resume) as folder:
-        with ExitStack() as stack:
-            recording = Recording(options, profile, folder, stack)
-            watching = _Watch(profile, options, recording, view)
-            with suppress(KeyboardInterrupt):
-                watching.run()
-            if recording.listener:
-                recording.listener.finish("the watch ended")
-        recording.write_log(watching.last_round)
-        result = judge_watch(recording.job, out, profile, folder.findings_file)
-        folder.finish(result, profile, recording.job)
-    return result
+    with ExitStack() as stack:
+        recording = Recording(options, profile, folder, stack)
+        watching = _Watch(profile, options, recording, view)
+        with suppress(KeyboardInterrupt):
+            watching.run()
+        if recording.listener:
+            recording.listener.finish("the watch ended")
+    recording.write_log(watching.last_round)
+    return Finished(
+        recording.job, judge_watch(recording.job, folder.path, profile, folder.findings_file), profile
+    )
 
 
 class _Watch:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert_drivers.shoes.events import Alarm, CardRead, Gap, Noise, Restart, ShoeEvent, Unread
 
 from .actions import Action

@@ -13,7 +13,7 @@ from shoecert.judge.recorded import RecordedPlay
 from shoecert.judge.rounds.replay import NO_LIMITS, replay
 from shoecert.judge.tally import finding_fields
 from shoecert.judge.verdict import PASSED, UNCHECKED, VOID, RoundVerdict
-from shoecert.runs.audit import AuditJob, recorded_play
+from shoecert.runs.audit import AuditRun, recorded_play
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.settings import SETTINGS, Plain, Rules
 
@@ -42,7 +42,7 @@ class _Kept(RecordedPlay):
 
 
 def infer(
-    job: AuditJob, bases: dict[str, Profile], given: Collection[str] = (), progress: Progress = SILENT
+    job: AuditRun, bases: dict[str, Profile], given: Collection[str] = (), progress: Progress = SILENT
 ) -> Inference:
     """Describe the table as the nearest of `bases`, by name, with changes. `given` settings are not changed."""
     first_name, first = next(iter(bases.items()))
@@ -114,7 +114,7 @@ def _described(base: Profile, values: dict[str, Plain]) -> Profile:
     return base.with_settings({n: v for n, v in values.items() if v != base.values[n]}, "profile")
 
 
-def _check(job: AuditJob, profile: Profile, result: Inference, progress: Progress) -> list[RoundVerdict]:
+def _check(job: AuditRun, profile: Profile, result: Inference, progress: Progress) -> list[RoundVerdict]:
     """Judge the whole log as an audit would, fill in the counts, and give a sample of the misfits."""
     survey, rounds = Survey(), Rounds()
     result.rounds, result.unreadable = rounds, []

@@ -5,7 +5,7 @@ from itertools import groupby
 from textwrap import wrap
 
 from shoecert.core.profile import setting_line, toml_value
-from shoecert.judge.difference import counted
+from shoecert.core.reasons import counted
 from shoecert_drivers.text import printable
 from shoecert_engine.settings import Plain
 

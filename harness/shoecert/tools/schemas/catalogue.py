@@ -9,7 +9,7 @@ from pydantic_core import core_schema
 from shoecert.core.bench import Bench
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
-from shoecert.evidence.stored import RunRecord
+from shoecert.runs.kind import RunRecord
 from shoecert.scenarios.planning.model import Plan
 
 from .profile_file import profile_model
@@ -58,4 +58,6 @@ class _Generator(GenerateJsonSchema):
 def schema_of(name: str) -> dict[str, Any]:
     about, model = FORMATS[name]
     heading = {"$schema": _Generator.schema_dialect, "title": f"shoecert {name}", "description": about}
-    return heading | TypeAdapter(model).json_schema(schema_generator=_Generator) | heading
+    # A result is written with the sentences that its reasons give, and read without them.
+    mode: Literal["serialization", "validation"] = "serialization" if model is Result else "validation"
+    return heading | TypeAdapter(model).json_schema(schema_generator=_Generator, mode=mode) | heading

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from shoecert.core.reasons import blocking
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.logged_party import described
 from shoecert.judge.rounds.replay import replay
@@ -21,7 +22,11 @@ from .player import Request
 from .transcript import Exchanges
 from .turns import ACTION_TOPICS, turn_difference
 
-DEAL_REFUSED = "the table refused to deal"
+DEAL_REFUSED = blocking(
+    "deal-refused", "the table refused to deal ({said})", "If it has bet limits, set min_bet and max_bet."
+)
+NOT_ALLOWED = blocking("deal-not-allowed", "the rules do not allow this deal ({rule})")
+NOT_FINISHED = blocking("round-not-finished", "the round was not played to its end")
 
 
 @dataclass(frozen=True)
@@ -52,9 +57,10 @@ class EpisodeVerdict(RoundVerdict):
 
 def judge_episode(rules: Rules, went: Exchanges, origin: Origin) -> EpisodeVerdict:
     record = RoundRecord(went.round_id, [], [], origin.source)
-    verdict = EpisodeVerdict(record, None, [], went.lost, scenario=origin.name, went=went, origin=origin)
+    verdict = EpisodeVerdict(record, None, [], scenario=origin.name, went=went, origin=origin)
     if went.lost is not None:
         # Its replies may have been out of step with the requests, so they prove nothing.
+        verdict.unchecked = blocking("table-lost", went.lost)
         return verdict
     engine = EngineTable(rules)
     shoe: Sequence[Card] = ()
@@ -62,12 +68,12 @@ def judge_episode(rules: Rules, went: Exchanges, origin: Origin) -> EpisodeVerdi
     wrong_offers: dict[str, Difference] = {}
     for step, (request, reply) in enumerate(went.said):
         if step == 0 and not reply.ok:
-            verdict.unchecked = f"{DEAL_REFUSED} ({str(reply.reason)[:120]})"
+            verdict.unchecked = DEAL_REFUSED(said=str(reply.reason)[:120])
             break
         shoe = request.get("cards", shoe)
         before, due = engine.round, engine.handle(request)
         if step == 0 and not due["ok"]:
-            verdict.unchecked = f"the rules do not allow this deal ({due['reason']})"
+            verdict.unchecked = NOT_ALLOWED(rule=due["reason"])
             break
         difference = _compare_step(engine, before, request, due, reply, last)
         last = last if request["op"] == "look" else "the round" if reply.round else _told(request)
@@ -90,7 +96,7 @@ def judge_episode(rules: Rules, went: Exchanges, origin: Origin) -> EpisodeVerdi
             break
     else:
         if went.said and went.said[0][0]["op"] == "deal" and verdict.replay is None:
-            verdict.unchecked = verdict.unchecked or "the round was not played to its end"
+            verdict.unchecked = verdict.unchecked or NOT_FINISHED
     if not any(difference.cause == MISDEALT for difference in verdict.differences):
         verdict.differences[:0] = wrong_offers.values()
     if origin.clauses and went.said and went.said[0][0]["op"] == "reset":

@@ -69,7 +69,7 @@ def view_difference(due: TableView, told: TableView, after: str) -> Difference |
     for number in sorted({seat.seat for seat in (*due.seats, *told.seats)}):
         expected, observed = _seat(due.seats, number), _seat(told.seats, number)
         if expected != observed:
-            same_holder = expected.partition(" with ")[0] == observed.partition(" with ")[0]
+            same_holder = _holders(due.seats, number) == _holders(told.seats, number)
             kind, cause = ("stake", "a bet on the table") if same_holder else ("decision", "who holds a seat")
             return differs(kind, cause, "the seat was", expected, observed, number)
     for player, balance in due.balances.items():
@@ -83,6 +83,10 @@ def view_difference(due: TableView, told: TableView, after: str) -> Difference |
 
 def _amount(amount: Decimal | None) -> str:
     return "none" if amount is None else format_amount(amount)
+
+
+def _holders(seats: list[SeatView], number: int) -> list[tuple[str, bool]]:
+    return [(seat.player, seat.extra) for seat in seats if seat.seat == number]
 
 
 def _seat(seats: list[SeatView], number: int) -> str:

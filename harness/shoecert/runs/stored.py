@@ -1,58 +1,23 @@
 """A finished run, read back from its folder."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
-from shoecert.core.result import Finding, Result
+from shoecert.core.result import Result
+from shoecert.evidence.manifest import Damaged, checked_hashes
+from shoecert.evidence.names import DERIVED, FORMAT, MANIFEST, PROFILE, RESULT, RUN, UNFINISHED
 from shoecert_drivers.text import check_format
 from shoecert_engine.errors import InputError
 
-from .details import Details
-from .manifest import Damaged, checked_hashes
-from .names import DERIVED, FINDINGS, FORMAT, MANIFEST, PROFILE, RESULT, RUN, UNFINISHED
-from .references import check_references
+from .kind import RunRecord, StoredRun
+from .registry import KINDS, kind_named
 
 _Model = TypeVar("_Model", bound=BaseModel)
-
-
-class RunRecord(BaseModel):
-    """`run.json`: what was run, when, and by which release."""
-
-    format: int = FORMAT
-    id: str
-    command: str
-    shoecert: str
-    system: str
-    started: str
-    finished: str
-    details: Details = Details()
-    job: dict[str, Any]
-    """The command's own job model: all that judging it again needs, beside the profile."""
-
-
-@dataclass(frozen=True)
-class StoredRun:
-    path: Path
-    record: RunRecord
-    result: Result
-    profile: Profile | None
-    files: dict[str, str]
-    """The SHA-256 of each file that the result is worked out from, by name."""
-
-    def findings(self) -> Iterator[Finding]:
-        """All of them, where the result has the first 1,000."""
-        with (self.path / FINDINGS).open("rb") as file:
-            for number, line in enumerate(file, 1):
-                try:
-                    yield Finding.model_validate(json.loads(line))
-                except (ValueError, RecursionError):
-                    raise Damaged(f"Line {number} of {FINDINGS} cannot be read.") from None
 
 
 def judged_files(hashes: Mapping[str, str]) -> dict[str, str]:
@@ -70,9 +35,14 @@ def read_run(folder: Path) -> StoredRun:
     if missing := sorted({RUN, *DERIVED} - hashes.keys()):
         raise Damaged(*(f"{name} is missing." for name in missing))
     record = _load(folder / RUN, RunRecord)
-    check_references(record.job, hashes.keys())
+    if record.command not in KINDS:
+        raise Damaged(f"{RUN} names a command that shoecert does not have.")
+    try:
+        kind = kind_named(record.command).model_validate(record.job, context=hashes.keys())
+    except (ValidationError, RecursionError):
+        raise Damaged(f"{RUN} cannot be read.") from None
     profile = _load(folder / PROFILE, Profile) if PROFILE in hashes else None
-    return StoredRun(folder, record, _load(folder / RESULT, Result), profile, judged_files(hashes))
+    return StoredRun(folder, record, kind, _load(folder / RESULT, Result), profile, judged_files(hashes))
 
 
 def open_run(folder: Path) -> StoredRun:

@@ -1,0 +1,47 @@
+"""Why a run of scenarios missed some of them. Another run of a job may supply those."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from shoecert.core.reasons import Reason, blocking, gap, routine
+from shoecert.core.result import Result
+from shoecert.scenarios.selection import Proven
+
+SCENARIOS_NOT_RUN = blocking("scenarios-not-run", "{count:scenario} not run: {why}.")
+ROUNDS_NOT_PLAYED = blocking("rounds-not-played", "{count:planned round} never played: {rounds}.")
+NOTHING_RUN = blocking("nothing-run", "No scenario was run, so nothing was checked.")
+OUTSIDE_TAGS = gap("outside-tags", "Scenarios outside --tags {tags}.")
+
+NEVER_PLAYED = blocking("never-played", "it was never played")
+WAS_VOID = blocking("void-round", "the round was void")
+NO_BETTING = blocking("no-betting", "the table lacks the capability betting", "--tags play leaves them out.")
+
+_MOST_REASONS = 5
+
+
+def not_run(whys: Sequence[Reason]) -> Iterator[Reason]:
+    """Counts the scenarios by why they were not run, given one reason for each."""
+    by_text = {why.text: why for why in whys}
+    counts = Counter(why.text for why in whys).most_common()
+    for text, count in counts[:_MOST_REASONS]:
+        yield SCENARIOS_NOT_RUN(count=count, why=by_text[text])
+    if others := sum(count for _, count in counts[_MOST_REASONS:]):
+        yield blocking(SCENARIOS_NOT_RUN.code, "{count:more scenario} not run.", count=others)
+
+
+def left_out(
+    result: Result, tags: str | None, not_applicable: Sequence[Proven], engine_only: int
+) -> Iterator[Reason]:
+    """The scenarios of the game that a run did not set out to try."""
+    if tags is not None:
+        yield OUTSIDE_TAGS(tags=tags)
+    if bare := [clause for clause, counts in result.clauses.items() if not counts.passed + counts.failed]:
+        yield gap("clauses-untried", "Clauses with no scenario that ran: {clauses}.", clauses=bare)
+    for setting, count in Counter(each.message for each in not_applicable if each.departs).items():
+        text = "{count:scenario} that the profile rules out: {setting}."
+        yield gap("ruled-out", text, count=count, setting=setting)
+    if engine_only:
+        text = "{count:scenario} tagged @engine, on behaviour that no clause settles."
+        yield routine("engine-scenarios", text, count=engine_only)
+    if count := sum(not each.departs for each in not_applicable):
+        yield routine("other-values", "{count:scenario} written for other values of a setting.", count=count)
