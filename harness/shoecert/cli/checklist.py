@@ -36,6 +36,8 @@ def checklist_command(
     """Check betting and refusals on any table, as prompted steps that an operator does."""
     from shoecert.runs.checklist.run import ChecklistOptions, run_checklist
 
+    from .views.checklist import ChecklistView
+
     bench = load_bench(bench_file) if bench_file else Bench()
     profile = profile or bench.profile
     if profile is None and (settings or not resume):
@@ -49,7 +51,7 @@ def checklist_command(
     # Time at the table cannot be had again, so the answers are always kept.
     out = out or opt.new_folder("checklist")
     options = ChecklistOptions(game, features or (), tags, every, bench.described(), resume, details)
-    run = partial(run_checklist, options=options, ask=_ask, piped=not prompts.can_ask())
+    run = partial(run_checklist, options=options, emit=ChecklistView(), ask=_ask, piped=not prompts.can_ask())
     opt.end_with(run_and_seal(run, out, details, resume=resume), as_json, out)
 
 

@@ -17,8 +17,9 @@ from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_engine.errors import InputError
 
 from . import options as opt
+from . import prompts
 from .lint import lint_command, steps_command
-from .views.console import console, heading, say
+from .views.console import console, heading, say, show_note
 from .views.progress import progress_bar
 
 app = typer.Typer(help="The Gherkin suite.", no_args_is_help=True)
@@ -77,7 +78,7 @@ def run(
 ) -> None:
     """Run the scenarios on the engine, and on a table if one is named. With --shoe, the firmware scenarios."""
     if shoe is not None:
-        from shoecert.runs.firmware.run import run_firmware
+        from shoecert.runs.firmware.run import EMULATOR, run_firmware
 
         for_games = {"--table": table, "--play-shoe": play_shoe, "--explore": explore, "--set": settings}
         _refuse(for_games, "cannot go with --shoe, which runs the firmware scenarios: make two runs")
@@ -85,8 +86,15 @@ def run(
             shoe, protocol, protocol_options, baud, line, listen_only, None, None, declared
         )
         _clear(junit, out)
+        # The emulator needs no instructions.
+        emit = (lambda _: None) if shoe == EMULATOR else show_note
+        ask = prompts.ask if prompts.can_ask() else None
         result = run_and_seal(
-            lambda folder: run_firmware(folder, source, features or (), tags, faults or ()), out, details
+            lambda folder: run_firmware(
+                folder, source, features or (), tags, faults or (), emit=emit, ask=ask
+            ),
+            out,
+            details,
         )
         if junit:
             junit.write_text(junit_xml(result), encoding="utf-8")

@@ -85,6 +85,7 @@ def watch_command(
     options = WatchOptions(
         log, source, plan, rounds or bench.rounds, idle, count, from_end, resume, bench.described(), details
     )
-    view = WatchView(prompts.ask if prompts.can_ask() else None)
-    result = run_and_seal(lambda folder: watch(folder, game, options, view), out, details, resume=resume)
+    view = WatchView()
+    ask = view.ask if prompts.can_ask() else None
+    result = run_and_seal(lambda folder: watch(folder, game, options, view, ask), out, details, resume=resume)
     opt.end_with(result, as_json, out)

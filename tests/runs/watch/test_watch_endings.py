@@ -40,9 +40,9 @@ def watch(cli, log, tmp_path):
 @pytest.fixture
 def watch_shoe(watch, monkeypatch):
     def watch_shoe(sent, *more):
-        showing = WatchView.showing
+        start = WatchView.start
         with EmulatedShoe(BEETEK) as shoe:
-            monkeypatch.setattr(WatchView, "showing", lambda *given: (shoe.send(sent), showing(*given))[1])
+            monkeypatch.setattr(WatchView, "start", lambda *given: (shoe.send(sent), start(*given))[1])
             return watch("--shoe", shoe.source, "--protocol", "beetek", *more)
 
     return watch_shoe

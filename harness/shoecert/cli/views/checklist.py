@@ -5,11 +5,11 @@ from pathlib import Path
 
 from rich.text import Text
 
+from shoecert.core.events import Event, Note
 from shoecert.core.profile import Profile, setting_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Finding
-from shoecert.runs.checklist.answers import Answers
-from shoecert.scenarios.checklist.items import Item
+from shoecert.runs.checklist.events import AnsweredNo, HelpAsked, ItemDue, ListAsked, Started
 
 from .console import console, heading, say, text
 
@@ -30,8 +30,24 @@ def _quoted(path: Path) -> str:
 
 
 class ChecklistView:
-    def __init__(self, items: Sequence[Item], answers: Answers) -> None:
-        self._items, self._said, self._out = items, answers.by_item, console(stderr=True)
+    def __init__(self) -> None:
+        self._out = console(stderr=True)
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Started(profile, folder, items, answers):
+                self._items, self._said = items, answers.by_item
+                self.welcome(profile, folder)
+            case ItemDue():
+                self.item(event)
+            case AnsweredNo(findings):
+                self.denied(findings)
+            case ListAsked():
+                self.overview()
+            case HelpAsked():
+                self.help()
+            case Note(line):
+                self.say(line)
 
     def say(self, line: str, style: str = "") -> None:
         say(self._out, line, style)
@@ -61,28 +77,17 @@ class ChecklistView:
         for keys, meaning in _HELP:
             self._row(text(f"  {keys:<14} ", "bold"), text(meaning))
 
-    def place(self, number: int) -> str:
-        return f"{number}/{len(self._items)} " if number <= len(self._items) else ""
-
-    def item(self, number: int) -> str:
-        """Show it, and give what was shown as plain text."""
-        item, said = self._items[number - 1], self._said[number]
-        shown = [f"Item {number} of {len(self._items)}: {item.name} ({', '.join(item.clauses)})"]
-        heading(self._out, shown[0])
-        if item.is_betting:
+    def item(self, due: ItemDue) -> None:
+        said = self._said[due.number]
+        heading(self._out, due.title)
+        if due.item.is_betting:
             self._row(Text(" " * 6), text("Start with the seats free and betting just opened."))
-        place = 0
-        for line in item.lines:
-            place += line.step is not None
-            margin = f"{place:>4}. " if line.step else " " * 6
-            words = f"CHECK {line.text}" if line.role == "check" else line.text
-            self._row(Text(margin), text(words, "bold cyan" if line.role == "check" else ""))
-            shown.append(f"{margin}{words}".strip())
+        for step, words, is_check in due.rows():
+            self._row(Text(f"{step:>5} "), text(words, "bold cyan" if is_check else ""))
         for remark in [*said.notes, *(each.file for each in said.attachments)]:
             self.say(f"Kept: {remark}", "dim")
         if said.answer:
             self.say(f"You answered {said.answer}. Enter keeps that.", _STYLES[said.answer])
-        return "\n".join(shown)
 
     def denied(self, findings: Sequence[Finding]) -> None:
         for finding in findings:

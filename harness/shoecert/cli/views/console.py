@@ -3,6 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
+from shoecert.core.events import Event, Note
 from shoecert_drivers.text import printable
 
 VERDICT_STYLES = {
@@ -45,3 +46,15 @@ def bullets(out: Console, title: str, lines: list[str], most: int = 1000) -> Non
             say(out, f"- {line}", indent=2)
         if len(lines) > most:
             say(out, f"and {len(lines) - most:,} more, which --json gives", "dim", indent=2)
+
+
+def show_note(event: Event) -> None:
+    """For a run whose only events are notes to its operator."""
+    out = console(stderr=True)
+    match event:
+        case Note(line, "heading"):
+            heading(out, line)
+        case Note(line, "cards"):
+            say(out, line, "bold cyan", 6)
+        case Note(line, tone):
+            say(out, line, "bold yellow" if tone == "alert" else "", 2)

@@ -2,15 +2,17 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 
 from rich.console import Group
 from rich.live import Live
 from rich.panel import Panel
 from rich.text import Text
 
+from shoecert.cli import prompts
+from shoecert.core.events import Event, Note
 from shoecert.judge.verdict import FAILED, PASSED, VOID
 from shoecert.runs.reader.reads import link_trouble
+from shoecert.runs.watch.events import Resuming, RoundDue, ShoeHeard, Started, Stopped
 from shoecert.runs.watch.guide import Guide
 from shoecert.runs.watch.live import LiveJudge, News
 from shoecert.runs.watch.streams import Streams
@@ -24,16 +26,32 @@ from .rounds import round_lines
 
 
 class WatchView:
-    def __init__(self, ask: Callable[[str], str] | None) -> None:
-        self.can_ask = ask is not None
-        self._ask = ask
+    def __init__(self) -> None:
         self._err = console(stderr=True)
         self._live: Live | None = None
         self._draw: Callable[[], Panel] | None = None
         self._silent = False
         self._last: News | None = None
-        self._prompted: PlannedRound | None = None
         self._cards = self._troubles = 0
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Resuming():
+                self._silent = True
+            case Started():
+                self.start(event)
+            case Stopped():
+                self._take_down_board()
+            case RoundDue(planned):
+                self.prompt(planned)
+            case ShoeHeard(events):
+                self.shoe_events(events)
+            case News():
+                self.news(event)
+            case Note(line, "alert"):
+                self.alert(line)
+            case Note(line):
+                self.note(line)
 
     def note(self, line: str, style: str = "") -> None:
         if self._silent:
@@ -48,17 +66,16 @@ class WatchView:
         self._ring()
 
     def ask(self, question: str) -> str:
-        assert self._ask is not None
-        with self.paused():
-            return self._ask(question)
+        self._take_down_board()
+        answer = prompts.ask(question)
+        self._put_up_board()
+        return answer
 
-    def prompt(self, planned: PlannedRound | None) -> None:
-        if planned is not None and planned is not self._prompted:
-            self._prompted = planned
-            self.note("")
-            self.note(f"Planned round {planned.round}", "bold")
-            for number, step in enumerate(planned.steps, 1):
-                self.note(f"  {number}. {step}")
+    def prompt(self, planned: PlannedRound) -> None:
+        self.note("")
+        self.note(f"Planned round {planned.round}", "bold")
+        for number, step in enumerate(planned.steps, 1):
+            self.note(f"  {number}. {step}")
 
     def shoe_events(self, events: Sequence[ShoeEvent]) -> None:
         for event in events:
@@ -83,24 +100,12 @@ class WatchView:
         if not fine:
             self._ring()
 
-    @contextmanager
-    def showing(self, live: LiveJudge, guide: Guide | None, streams: Streams) -> Iterator[None]:
+    def start(self, watch: Started) -> None:
+        self._silent = False
         self.note("Watching. Ctrl-C ends with a verdict.")
         if self._err.is_terminal:
-            self._draw = lambda: self._board(live, guide, streams)
+            self._draw = lambda: self._board(watch.live, watch.guide, watch.streams)
         self._put_up_board()
-        try:
-            yield
-        finally:
-            self._take_down_board()
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        was_up = self._live is not None
-        self._take_down_board()
-        yield
-        if was_up:
-            self._put_up_board()
 
     def _put_up_board(self) -> None:
         # A new one each time: one that is started again erases as many lines as it last drew.
@@ -114,12 +119,6 @@ class WatchView:
         if self._live is not None:
             self._live.stop()
             self._live = None
-
-    @contextmanager
-    def silenced(self) -> Iterator[None]:
-        self._silent = True
-        yield
-        self._silent = False
 
     def _ring(self) -> None:
         if self._err.is_terminal and not self._silent:
@@ -165,7 +164,7 @@ def _current_round(live: LiveJudge, guide: Guide | None) -> str:
         return (
             f"planned round {guide.upcoming.round} of {total}{drawn}"
             if guide.upcoming
-            else "the plan is through"
+            else "the plan is finished"
         )
     if live.rounds_waiting:
         return f"the feed is {live.rounds_waiting} ahead of the shoe"

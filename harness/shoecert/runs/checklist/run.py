@@ -1,12 +1,13 @@
 """Starts or resumes a checklist, and seals its evidence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from shoecert.core.events import Ask, Emit
 from shoecert.core.profile import Profile
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
@@ -49,7 +50,7 @@ class _Begun(BaseModel):
 
 
 def run_checklist(
-    folder: EvidenceFolder, options: ChecklistOptions, ask: Callable[[str], str], *, piped: bool
+    folder: EvidenceFolder, options: ChecklistOptions, emit: Emit, ask: Ask, *, piped: bool
 ) -> Finished:
     out = folder.path
     if options.resume and not (out / INPUTS / JOURNAL).is_file():
@@ -64,7 +65,7 @@ def run_checklist(
         if piped:
             journal.mark(SOURCE, PIPED)
         with suppress(KeyboardInterrupt):
-            Session(items, profile, read_answers(path), journal, folder, ask).run()
+            Session(items, profile, read_answers(path), journal, folder, emit, ask).run()
     return Finished(job, judge_checklist(job, out, profile, folder.findings_file), profile)
 
 

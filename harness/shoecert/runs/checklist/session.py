@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from shoecert.cli.views.checklist import ChecklistView
+from shoecert.core.events import Ask, Emit, Note
 from shoecert.core.profile import Profile
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import sha256
@@ -14,6 +14,7 @@ from shoecert_drivers.journal import JournalWriter
 from shoecert_engine.errors import InputError
 
 from .answers import SHOWN, SOURCE, Answers, Attachment, Entry
+from .events import AnsweredNo, HelpAsked, ItemDue, ListAsked, Started
 from .judging import findings_of
 
 _MOST_MISSES = 20
@@ -27,18 +28,19 @@ class Session:
         answers: Answers,
         journal: JournalWriter,
         folder: EvidenceFolder,
-        ask: Callable[[str], str],
+        emit: Emit,
+        ask: Ask,
     ) -> None:
         self._items, self._profile, self._answers = items, profile, answers
         self._journal, self._folder, self._ask = journal, folder, ask
-        self._view = ChecklistView(items, answers)
+        self._emit = emit
         self._end = len(items) + 1
-        self._trail: list[int] = []
+        self._visited: list[int] = []
         """The items that were left, for `back`."""
 
     def run(self) -> None:
         """Returns when the operator finishes. Ctrl-C and the end of input raise KeyboardInterrupt."""
-        self._view.welcome(self._profile, self._folder.path)
+        self._emit(Started(self._profile, self._folder.path, self._items, self._answers))
         number: int | None = self._next_open(0)
         while number is not None:
             number = self._visit(number)
@@ -49,15 +51,17 @@ class Session:
 
     def _visit(self, number: int) -> int | None:
         if number == self._end:
-            self._view.overview()
+            self._emit(ListAsked())
             question = "Finish and give the verdict? y, or an item's number to go back to it:"
         else:
-            self._journal.mark(SOURCE, SHOWN, self._view.item(number))
-            question = "All as written? y, n, s(kip), ? for more:"
+            due = ItemDue(number, len(self._items), self._items[number - 1])
+            self._emit(due)
+            self._journal.mark(SOURCE, SHOWN, str(due))
+            question = f"{number}/{due.of} All as written? y, n, s(kip), ? for more:"
         # Endless input that is no answer must not keep the run from its verdict.
         for _ in range(_MOST_MISSES if self._answers.piped else 10**9):
             try:
-                word, _, rest = self._ask(f"{self._view.place(number)}{question}").partition(" ")
+                word, _, rest = self._ask(question).partition(" ")
                 if word.lower() in ("q", "quit") and not rest:
                     if self._sure():
                         return None
@@ -66,21 +70,21 @@ class Session:
                 elif (goal := self._obey(number, word.lower(), rest.strip())) is not None:
                     return goal
             except InputError as error:
-                self._view.say(f"Not taken: {error}.")
+                self._emit(Note(f"Not taken: {error}."))
         return None
 
     def _obey(self, number: int, word: str, rest: str) -> int | None:
         """The item to go to, or None to stay."""
         if word in ("b", "back") and not rest:
-            return self._trail.pop() if self._trail else max(number - 1, 1)
+            return self._visited.pop() if self._visited else max(number - 1, 1)
         if word in ("g", "go", "b", "back") or (word.isdecimal() and not rest):
             goal = _numbers(rest or word, len(self._items), "an item")[0]
-            self._trail.append(number)
+            self._visited.append(number)
             return goal
         if word in ("l", "list"):
-            self._view.overview()
+            self._emit(ListAsked())
         elif word in ("?", "h", "help"):
-            self._view.help()
+            self._emit(HelpAsked())
         elif number == self._end:
             raise InputError("type y to finish, or the number of an item")
         elif word == "note":
@@ -89,7 +93,7 @@ class Session:
             self._attach(number, rest or self._ask("File:"))
         elif word or not self._answers.by_item[number].answer:
             self._answer(number, word, rest)
-            self._trail.append(number)
+            self._visited.append(number)
             return self._next_open(number)
         else:
             return self._next_open(number)
@@ -118,7 +122,7 @@ class Session:
             self._follow_up(f"Which step went wrong? 1-{most}, or Enter if you cannot say:", name_steps)
         self._follow_up("What did the table do? Enter for no note:", lambda text: self._note(number, text))
         self._follow_up("Screenshot to attach? Enter for none:", lambda text: self._attach(number, text))
-        self._view.denied(list(findings_of(item, self._answers.by_item[number], self._profile)))
+        self._emit(AnsweredNo(list(findings_of(item, self._answers.by_item[number], self._profile))))
 
     def _follow_up(self, question: str, take: Callable[[str], None]) -> None:
         for _ in range(_MOST_MISSES):
@@ -127,12 +131,12 @@ class Session:
                     take(text)
                 return
             except InputError as error:
-                self._view.say(f"Not taken: {error}.")
+                self._emit(Note(f"Not taken: {error}."))
 
     def _note(self, number: int, text: str) -> None:
         if text:
             self._record(Entry(item=number, note=text))
-            self._view.say(f"Noted on item {number}.")
+            self._emit(Note(f"Noted on item {number}."))
 
     def _attach(self, number: int, typed: str) -> None:
         if not typed:
@@ -143,7 +147,7 @@ class Session:
             raise InputError(f"{typed[:200]} cannot be copied ({error.strerror})") from None
         attachment = Attachment(file=self._folder.relative(copy), sha256=sha256(copy))
         self._record(Entry(item=number, attachment=attachment))
-        self._view.say(f"Attached to item {number} as {attachment.file}.")
+        self._emit(Note(f"Attached to item {number} as {attachment.file}."))
 
     def _sure(self) -> bool:
         question = (

@@ -1,14 +1,13 @@
 """Who does a scenario's actions: a person who is prompted, or the emulated shoe."""
 
 import queue
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Protocol
 
-from shoecert.cli.views.console import console, heading, say
+from shoecert.core.events import Ask, Emit, Note
 from shoecert.scenarios.firmware.actions import SORTED_PACK, Action
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.events import count_cards
@@ -24,10 +23,6 @@ _CARDS_A_LINE = 13
 class Operator(Protocol):
     gone: bool
 
-    def announce(self, title: str) -> None: ...
-
-    def tell(self, message: str) -> None: ...
-
     def perform(self, action: Action) -> bool:
         """Returns once all that the action made the shoe send is in the journal. False if it was skipped."""
 
@@ -35,50 +30,47 @@ class Operator(Protocol):
         """None if there is no answer."""
 
 
-def instructions(action: Action, protocol: ShoeProtocol) -> Iterator[str]:
+def instructions(action: Action, protocol: ShoeProtocol) -> Iterator[Note]:
     if action.kind == "unreadable":
-        yield "Draw one card that the shoe cannot read: a blank, or one with its code covered."
-        yield "If the shoe raises an alarm, clear it."
+        yield Note("Draw one card that the shoe cannot read: a blank, or one with its code covered.")
+        yield Note("If the shoe raises an alarm, clear it.")
     elif action.kind == "power":
-        yield "Switch the shoe off and on, and wait until it is ready. Leave the cable and its adapter in."
+        yield Note(
+            "Switch the shoe off and on, and wait until it is ready. Leave the cable and its adapter in."
+        )
     elif action.kind == "idle":
-        yield f"Take all cards away from the reader, then do not touch the shoe for {action.seconds} seconds."
+        yield Note(
+            f"Take all cards away from the reader, then do not touch the shoe for {action.seconds} seconds."
+        )
     else:
         in_rounds = protocol.discloses_late and not action.burn
         cards, pace = action.cards, " as fast as you can" if action.fast else ""
         what = "this card" if len(cards) == 1 else f"these {len(cards)} cards, in this order"
         if action.burn:
-            yield f"Put the shoe in burn mode, draw {what}, then leave burn mode:"
+            yield Note(f"Put the shoe in burn mode, draw {what}, then leave burn mode:")
         elif in_rounds:
-            yield f"Stack {what}, and deal them{pace} as baccarat rounds, one round a line:"
+            yield Note(f"Stack {what}, and deal them{pace} as baccarat rounds, one round a line:")
         else:
-            yield f"Draw{pace} {'a sorted pack, in this order' if cards == SORTED_PACK else what}:"
+            yield Note(f"Draw{pace} {'a sorted pack, in this order' if cards == SORTED_PACK else what}:")
         lines = [cards[start : start + _CARDS_A_LINE] for start in range(0, len(cards), _CARDS_A_LINE)]
-        yield from ("    " + " ".join(line) for line in (action.rounds() if in_rounds else lines))
+        yield from (Note(" ".join(line), "cards") for line in (action.rounds() if in_rounds else lines))
         if len(set(cards)) < len(cards):
             packs = "enrolled packs" if protocol.tags_each_card else "packs"
-            yield f"Take like cards from different {packs}: each must be a card of its own."
+            yield Note(f"Take like cards from different {packs}: each must be a card of its own.")
 
 
 class PromptedOperator:
-    """Asks on stderr, and listens to the shoe while it waits for each answer."""
+    """Listens to the shoe while it waits for each answer."""
 
-    def __init__(self, listener: ShoeListener, protocol: ShoeProtocol) -> None:
-        self._listener, self._protocol = listener, protocol
-        self._screen = console(stderr=True)
+    def __init__(self, listener: ShoeListener, protocol: ShoeProtocol, emit: Emit, ask: Ask) -> None:
+        self._listener, self._protocol, self._emit, self._asker = listener, protocol, emit, ask
         self._cards = 0
         self.gone = False
-
-    def announce(self, title: str) -> None:
-        heading(self._screen, title)
-
-    def tell(self, message: str) -> None:
-        say(self._screen, message, indent=2)
 
     def perform(self, action: Action) -> bool:
         due = self._cards + len(action.cards) + (action.kind == "unreadable")
         for line in instructions(action, self._protocol):
-            say(self._screen, line, "bold cyan" if line.startswith(" ") else "", 2)
+            self._emit(line)
         when = "to start" if action.kind == "idle" else "when done"
         if self._ask(f"Enter {when}, s to skip this scenario, q to stop:", ("", "s", "skip")) != "":
             return False
@@ -89,8 +81,8 @@ class PromptedOperator:
         return True
 
     def did_as_asked(self, difference: str) -> bool | None:
-        say(self._screen, f"The shoe differs: {difference}.", "bold yellow", 2)
-        self.tell("Look at the physical cards. Were they the ones asked for, undamaged and in order,")
+        self._emit(Note(f"The shoe differs: {difference}.", "alert"))
+        self._emit(Note("Look at the physical cards. Were they the ones asked for, undamaged and in order,"))
         answer = self._ask(
             "and was each step done as asked, with the cable in? y or n:", ("y", "yes", "n", "no")
         )
@@ -98,25 +90,23 @@ class PromptedOperator:
 
     def _ask(self, question: str, answers: tuple[str, ...]) -> str | None:
         while not self.gone:
-            print(f"  {question} ", end="", file=sys.stderr, flush=True)
-            line = self._read_line()
-            answer = line.strip().lower()
-            if not line or answer in ("q", "quit"):
+            answer = self._await_answer(f"  {question}")
+            if answer in ("q", "quit"):
                 self.gone = True
             elif answer in answers:
                 return answer
         return None
 
-    def _read_line(self) -> str:
+    def _await_answer(self, question: str) -> str:
         lines: queue.SimpleQueue[str] = queue.SimpleQueue()
 
         def read() -> None:
             try:
-                lines.put(sys.stdin.readline())
+                lines.put(self._asker(question).lower())
             except UnicodeDecodeError:
                 lines.put("?")
-            except (OSError, ValueError):
-                lines.put("")
+            except (KeyboardInterrupt, OSError, ValueError):
+                lines.put("quit")
 
         # A thread, because Windows cannot wait on a console and a port together.
         threading.Thread(target=read, daemon=True).start()
@@ -154,12 +144,6 @@ class EmulatedOperator:
     def __init__(self, listener: ShoeListener, shoe: CountingShoe) -> None:
         self._listener, self._shoe = listener, shoe
         self.gone = False
-
-    def announce(self, title: str) -> None:
-        """Nobody is watching."""
-
-    def tell(self, message: str) -> None:
-        """Nobody is watching."""
 
     def perform(self, action: Action) -> bool:
         listener = self._listener

@@ -1,11 +1,11 @@
 """Runs the firmware scenarios on a shoe, or on the emulator."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from shoecert.core.events import Ask, Emit
 from shoecert.core.result import Input
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeSource, describe_shoe
@@ -36,7 +36,11 @@ def run_firmware(
     features: Sequence[Path] = (),
     tags: str | None = None,
     faults: Sequence[str] = (),
+    *,
+    emit: Emit,
+    ask: Ask | None,
 ) -> Finished:
+    """With no `ask`, nobody is there to draw cards through a real shoe."""
     protocol = _protocol(shoe, faults)
     line = line_settings(protocol.line, shoe.baud, shoe.line)
     paths = features or built_in_firmware_features()
@@ -58,10 +62,10 @@ def run_firmware(
         operator: Operator | None = None
         if emulator:
             operator = EmulatedOperator(listener, emulator)
-        elif sys.stdin and sys.stdin.isatty():
-            operator = PromptedOperator(listener, protocol)
+        elif ask:
+            operator = PromptedOperator(listener, protocol, emit, ask)
         if operator:
-            run_with_pytest(Session(planned, protocol, listener, operator, journal, path))
+            run_with_pytest(Session(planned, protocol, listener, operator, journal, path, emit))
         listener.finish("the scenarios ended")
     job = FirmwareRun(
         features=[_stored(folder, copy) for copy in copies],

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from shoecert.core.events import Emit, Note
 from shoecert.scenarios.firmware.actions import Action
 from shoecert.scenarios.firmware.forms import Check
 from shoecert.scenarios.firmware.selection import Planned
@@ -26,20 +27,23 @@ class Session:
         operator: Operator,
         journal: JournalWriter,
         path: Path,
+        emit: Emit,
     ) -> None:
         self.planned = [each for each in planned if not each.not_applicable]
         self._protocol, self._listener, self._operator = protocol, listener, operator
-        self._journal, self._path = journal, path
-        self._hopeless = False
+        self._journal, self._path, self._emit = journal, path, emit
+        self._not_understood = False
 
     def step(self, planned: Planned, place: int) -> Judged:
         """Do one step, and say how the scenario stands after it."""
         operator, step = self._operator, planned.steps[place]
-        if self._hopeless or operator.gone:
+        if self._not_understood or operator.gone:
             return Judged("not_run", "the run has ended")
         if place == 0:
             count = f"{self.planned.index(planned) + 1} of {len(self.planned)}"
-            operator.announce(f"{count}: {planned.scenario.name} ({', '.join(planned.scenario.clauses)})")
+            self._emit(
+                Note(f"{count}: {planned.scenario.name} ({', '.join(planned.scenario.clauses)})", "heading")
+            )
             self._listener.poll(0)
         if isinstance(step, Action):
             note(self._journal, planned.number, place, BEGIN, planned.scenario.steps[place].text)
@@ -49,14 +53,14 @@ class Session:
         judged = self._judge(planned, place)
         if isinstance(step, Check) and judged.status != "passed":
             if wrong := diagnose(self._path, self._protocol):
-                self._hopeless, judged = True, Judged("not_run", wrong.rstrip("."))
+                self._not_understood, judged = True, Judged("not_run", wrong.rstrip("."))
             elif judged.status == "not_run" and judged.breach:
                 if (answer := operator.did_as_asked(judged.breach.message)) is not None:
                     note(self._journal, planned.number, place, AS_ASKED if answer else SLIP)
                 judged = self._judge(planned, place)
         if judged.status != "passed" or place == len(planned.steps) - 1:
             outcome = judged.status.replace("_", " ").capitalize()
-            operator.tell(f"{outcome}: {judged.message}." if judged.message else f"{outcome}.")
+            self._emit(Note(f"{outcome}: {judged.message}." if judged.message else f"{outcome}."))
         return judged
 
     def _judge(self, planned: Planned, place: int) -> Judged:

@@ -15,7 +15,7 @@ from .stack import STACK, Mismatch, StackTracker
 
 
 class Guide:
-    def __init__(self, plan: Plan, say: Callable[[str], None], ask: Callable[[str], str] | None) -> None:
+    def __init__(self, plan: Plan, say: Callable[[str], object], ask: Callable[[str], str] | None) -> None:
         self.plan = plan
         self.stack = StackTracker(plan)
         self.settled: set[str] = set()

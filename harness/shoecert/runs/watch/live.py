@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from shoecert.core.events import Event
 from shoecert.core.profile import Profile
 from shoecert.core.result import Verdict, decide
 from shoecert.judge.judge import Judge
@@ -19,7 +20,7 @@ IN_DOUBT = "in doubt"
 
 
 @dataclass(frozen=True)
-class News:
+class News(Event):
     """What is now known of a round. A later one for the same round replaces it."""
 
     verdict: RoundVerdict

@@ -5,16 +5,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from shoecert.cli.views.watch import WatchView
+from shoecert.core.events import Ask, Emit, Note
 from shoecert.core.profile import Profile
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.verdict import FAILED, UNCHECKED
 from shoecert.runs.kind import Finished
+from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.logs.jsonl import parse_line
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent, count_cards
 from shoecert_engine.errors import InputError
 
+from .events import Resuming, RoundDue, ShoeHeard, Started, Stopped
 from .guide import Guide
 from .judging import judge_watch
 from .live import LiveJudge, News
@@ -32,11 +34,13 @@ _CARDS_TO_PLACE_A_ROUND = 64
 """With this many after it, more cards say nothing new about a round in doubt."""
 
 
-def watch(folder: EvidenceFolder, profile: Profile, options: WatchOptions, view: WatchView) -> Finished:
-    """Ctrl-C is a normal end."""
+def watch(
+    folder: EvidenceFolder, profile: Profile, options: WatchOptions, emit: Emit, ask: Ask | None = None
+) -> Finished:
+    """Ctrl-C is a normal end. With no `ask`, nobody is there to answer."""
     with ExitStack() as stack:
         recording = Recording(options, profile, folder, stack)
-        watching = _Watch(profile, options, recording, view)
+        watching = _Watch(profile, options, recording, emit, ask)
         with suppress(KeyboardInterrupt):
             watching.run()
         if recording.listener:
@@ -49,13 +53,14 @@ def watch(folder: EvidenceFolder, profile: Profile, options: WatchOptions, view:
 
 class _Watch:
     def __init__(
-        self, profile: Profile, options: WatchOptions, recording: Recording, view: WatchView
+        self, profile: Profile, options: WatchOptions, recording: Recording, emit: Emit, ask: Ask | None
     ) -> None:
-        self._options, self._recording, self._view = options, recording, view
+        self._options, self._recording, self._emit, self._ask = options, recording, emit, ask
         plan, shoe = recording.plan, recording.job.audit.shoe
         # With a plan the cards are followed along the stack, spares and all, and not along the log.
         self._live = LiveJudge(profile, with_shoe=shoe is not None and plan is None)
-        self._guide = Guide(plan, view.alert, view.ask if view.can_ask else None) if plan else None
+        self._guide = Guide(plan, lambda line: emit(Note(line, "alert")), ask) if plan else None
+        self._due: PlannedRound | None = None
         self._name = Path(recording.job.audit.logs[0]).name
         self._lines = self._cards = self._cards_logged = 0
         self.last_round = options.rounds
@@ -68,31 +73,34 @@ class _Watch:
         if self._options.resume:
             self._catch_up()
         capture = None if listener or self._shoe_ended else recording.events()
-        with (
-            Streams(recording.feed, listener, capture, recording.journal) as streams,
-            self._view.showing(self._live, self._guide, streams),
-        ):
-            while not self._done(streams):
-                self._step(streams)
+        with Streams(recording.feed, listener, capture, recording.journal) as streams:
+            try:
+                self._emit(Started(self._live, self._guide, streams))
+                if self._options.resume:
+                    self._emit(Note(f"Resumed after {self._live.rounds:,} rounds and {self._cards:,} cards."))
+                while not self._done(streams):
+                    self._step(streams)
+            finally:
+                self._emit(Stopped())
 
     def _catch_up(self) -> None:
-        with self._view.silenced():
-            for events in self._recording.events() if self._recording.listener else ():
-                self._hear(events)
-            self._read(self._recording.lines(complete_only=True))
+        self._emit(Resuming())
+        for events in self._recording.events() if self._recording.listener else ():
+            self._hear(events)
+        self._read(self._recording.lines(complete_only=True))
         if self._guide:
             self._guide.forget_questions()
-        self._view.note(f"Resumed after {self._live.rounds:,} rounds and {self._cards:,} cards.")
 
     def _step(self, streams: Streams) -> None:
         guide, journal = self._guide, self._recording.journal
-        if guide:
-            self._view.prompt(guide.upcoming)
-        if guide and guide.upcoming and self._recording.job.typed:
-            with self._view.paused():
-                record = enter_round(
-                    guide.upcoming, self._live.profile, journal, self._view.ask, self._view.note
-                )
+        due = guide.upcoming if guide else None
+        if due and due is not self._due:
+            self._due = due
+            self._emit(RoundDue(due))
+        if due and self._ask and self._recording.job.typed:
+            record = enter_round(
+                due, self._live.profile, journal, self._ask, lambda line: self._emit(Note(line))
+            )
             self._read([json.dumps(record)])
         arrival = streams.next(_TICK_SECONDS)
         while arrival:
@@ -110,7 +118,7 @@ class _Watch:
     def _hear(self, events: Sequence[ShoeEvent]) -> None:
         if events:
             self._cards += count_cards(events)
-            self._view.shoe_events(events)
+            self._emit(ShoeHeard(events))
             self._tell(self._live.add_shoe(events))
             if self._guide:
                 self._guide.hear(events)
@@ -144,7 +152,7 @@ class _Watch:
                 self._live.counts.update({each.status: -1})
                 self._live.counts[UNCHECKED] += 1
                 each = News(each.verdict, "not as planned", (*each.lines, slip))
-            self._view.news(each)
+            self._emit(each)
 
     def _done(self, streams: Streams) -> bool:
         options, guide, live = self._options, self._guide, self._live

@@ -40,7 +40,7 @@ def enter_round(
     profile: Profile,
     journal: JournalWriter,
     ask: Callable[[str], str],
-    say: Callable[[str], None],
+    say: Callable[[str], object],
 ) -> dict[str, Any]:
     """The round-log record of what the operator types: a void one if the round did not go as scripted."""
     return _Form(planned.round, _scripted_seats(planned, profile), journal, ask, say).fill()
@@ -117,7 +117,7 @@ class _Form:
         seats: list[dict[str, Any]],
         journal: JournalWriter,
         ask: Callable[[str], str],
-        say: Callable[[str], None],
+        say: Callable[[str], object],
     ) -> None:
         self._round, self._seats, self._journal, self._ask, self._say = round_id, seats, journal, ask, say
         self._items = list(_items(seats))
