@@ -6,7 +6,7 @@ from shoecert import load_profile
 from shoecert.scenarios.features import compile_features
 from shoecert.scenarios.planning.model import load_plan
 from shoecert_drivers.shoes.protocols import load_protocol
-from shoecert_drivers.text import read_toml
+from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError
 
 

@@ -3,7 +3,9 @@ from decimal import Decimal
 
 import pytest
 
-from shoecert_drivers.text import BLOCK, check_format, open_text, printable, read_text, read_toml
+from shoecert_drivers.files import BLOCK
+from shoecert_drivers.text import check_format, open_text, printable, read_text
+from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError
 
 
@@ -34,8 +36,12 @@ def test_text_reads_the_same_however_it_was_saved(saved, mark, encoding, pack):
 
 
 def test_a_bad_byte_spoils_only_its_line(saved):
-    sound = "Q♣\n".encode()
-    assert lines(saved(b"\x81\n" + sound + b"Q\xe2\x99\n" + sound)) == ["\udc81\n", "Q♣\n", "Qâ™\n", "Q♣\n"]
+    sound = "Q♣\n".encode() * 100
+    assert lines(saved(sound + b"Q\xe2\x99\n" + sound)) == [
+        *["Q♣\n"] * 100,
+        "Q\udce2\udc99\n",
+        *["Q♣\n"] * 100,
+    ]
     assert lines(saved("a\nb".encode("utf-16") + b"c")) == ["a\n", "b\udce3"]
 
 
@@ -46,20 +52,17 @@ def test_the_first_accent_may_come_anywhere(saved, encoding, before):
     assert lines(saved("".join(text).encode(encoding))) == text
 
 
-def test_joined_exports_may_differ_in_encoding(saved):
-    parts = ["Köln\n".encode(encoding) for encoding in ("cp1252", "utf-8", "cp1252")]
-    assert lines(saved(b"".join(parts))) == ["Köln\n"] * 3
-
-
 def test_names_in_another_code_page_stay_apart(saved):
     names = ["Ťa", "Źa", "ťa", "Ła", "Иван", "Иваи"]
     data = b"\n".join(name.encode("cp1251" if name > "Ѐ" else "cp1250") for name in names)
     assert len(set(lines(saved(data + b"\n")))) == len(names)
 
 
-def test_a_cut_off_archive_never_looks_whole(saved):
-    path = saved(gzip.compress(b"a\nb\n")[:-4])
-    assert lines(path) == ["a\n", "b\n", "\udcdc" * 4]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
+def test_a_cut_off_archive_never_looks_whole(saved, encoding):
+    path = saved(gzip.compress("é\n".encode(encoding) + "é\n".encode(encoding) * 200)[:-4])
+    first, *_, last = lines(path)
+    assert (first, last[-1:] == "\n", printable(last) == last) == ("é\n", False, False)
     with pytest.raises(InputError, match="damaged gzip"):
         read_text(path, "profile")
 

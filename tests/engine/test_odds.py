@@ -16,7 +16,7 @@ from shoecert_engine.odds import analysis as analyses
 from shoecert_engine.odds.analysis import Analysis
 from shoecert_engine.odds.hands import all_hands
 from shoecert_engine.odds.splitting import split_worth
-from shoecert_engine.odds.terms import NOT_IN_OFFERS, Terms
+from shoecert_engine.odds.terms import Terms
 from shoecert_engine.settings import SETTINGS, Affects, settings_that
 from tests.support import PROFILES, sampled
 
@@ -134,6 +134,7 @@ def test_the_settings_that_are_passed_over_move_nothing():
 def test_the_settings_that_share_their_offers_have_the_same_ones():
     rules = load_profile("online", {"surrender": "late", "max_cards": 4, "resplit_aces": True}).rules
     hands = [cards for cards in all_hands().cards if len(cards) <= 4]
+    not_in_offers = SETTINGS.keys() - settings_that(Affects.OFFERS)
 
     def offered(rules):
         terms = Terms(rules, rules.min_bet)
@@ -142,7 +143,7 @@ def test_the_settings_that_share_their_offers_have_the_same_ones():
         ]
 
     for place in (0, 1, -1):
-        others = {name: SETTINGS[name].values[place] for name in NOT_IN_OFFERS}
+        others = {name: SETTINGS[name].values[place] for name in not_in_offers if SETTINGS[name].values}
         assert offered(rules.changed(**others)) == offered(rules)
 
 

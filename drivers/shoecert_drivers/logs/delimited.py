@@ -11,7 +11,8 @@ from typing import TextIO
 
 from shoecert_engine.errors import InputError
 
-from ..text import DAMAGED_END, open_text
+from ..files import DAMAGE
+from ..text import open_text
 from .jsonl import TOO_LONG, bounded_lines
 from .rows import ABOVE_HEADER, HEADER_WITHIN, Columns, Header, Row, is_blank, passed_over
 
@@ -19,6 +20,7 @@ DELIMITERS = ",;\t|"
 MAX_LINES_IN_A_ROW = 50
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_DAMAGED_END = DAMAGE[-2:].decode("ascii", "surrogateescape")
 _BAD_QUOTE = "a quotation mark in it is not closed, or stands inside a quoted cell without being doubled"
 
 
@@ -87,13 +89,13 @@ def _under(
 
 
 def _lines(file: TextIO) -> Iterator[_Line]:
-    wide = not file.encoding.startswith("utf-8")
+    wide = file.encoding.startswith(("utf-16", "utf-32"))
     for number, text in enumerate(bounded_lines(file), 1):
         if text is None:
             yield _Line(number, "", TOO_LONG)
         elif text.isascii():
             yield _Line(number, text)
-        elif text.endswith(DAMAGED_END) or (wide and _UNDECODED.search(text)):
+        elif text.endswith(_DAMAGED_END) or (wide and _UNDECODED.search(text)):
             yield _Line(number, _UNDECODED.sub("\ufffd", text), "the file is cut off or damaged here")
         else:
             yield _Line(number, text.removeprefix("\ufeff"))

@@ -10,8 +10,9 @@ from typing import BinaryIO
 
 from shoecert_engine.errors import InputError
 
+from ..files import BLOCK
 from ..journal import GAP
-from ..text import BLOCK, HEAD, printable, wide_encoding
+from ..text import SAMPLE, printable, wide_encoding
 from .feed_text import TAIL, Event, Place
 from .formats import format_of
 from .jsonl import MAX_LINE
@@ -177,7 +178,7 @@ def _beyond(file: BinaryIO, place: Place) -> bytes | None:
 def _last_line(file: BinaryIO) -> Place:
     """Just after the last line end, so that a half-written line is read whole."""
     file.seek(0)
-    head = file.read(HEAD)
+    head = file.read(SAMPLE)
     encoding = wide_encoding(head) or "utf-8"
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if head.startswith(b"\xff") else "-be"

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from shoecert_engine.errors import InputError
 
-from ..text import BLOCK, printable
+from ..files import BLOCK
+from ..text import printable
 from .feed_text import DROP, Event
 
 _CONNECT_PATIENCE = 5.0

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from shoecert_engine.errors import InputError
 
-from ..text import BLOCK, blocks, open_bytes, open_text
+from ..files import BLOCK, blocks, open_bytes
+from ..text import open_text
 from .delimited import DELIMITERS
 from .exact_json import loads
 

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from shoecert_engine.errors import InputError
 
-from ..text import open_bytes
+from ..files import open_bytes
 from .rows import (
     ABOVE_HEADER,
     HEADER_WITHIN,

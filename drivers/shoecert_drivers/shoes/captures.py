@@ -7,7 +7,8 @@ from pathlib import Path
 from shoecert_engine.errors import InputError
 
 from .. import journal
-from ..text import BLOCK, HEAD, blocks, open_bytes, open_text, printable, wide_encoding
+from ..files import BLOCK, blocks, open_bytes
+from ..text import SAMPLE, open_text, printable, wide_encoding
 from .base import Decoder, ShoeProtocol
 from .events import Gap, ShoeEvent, count_cards
 
@@ -135,7 +136,7 @@ def _read_stream(path: Path, protocol: ShoeProtocol) -> Iterator[bytes | Gap]:
 
 def _read_dump(path: Path, protocol: ShoeProtocol) -> Iterator[bytes]:
     with open_bytes(path, _WHAT) as file:
-        if protocol.text_lines and wide_encoding(file.peek(HEAD)):
+        if protocol.text_lines and wide_encoding(file.peek(SAMPLE)):
             with open_text(path, _WHAT) as text:
                 yield from (block.encode("utf-8", "surrogateescape") for block in blocks(text))
         else:

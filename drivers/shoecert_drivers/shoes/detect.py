@@ -10,7 +10,7 @@ from pathlib import Path
 
 from shoecert_engine.errors import InputError
 
-from ..text import BLOCK
+from ..files import BLOCK
 from .base import LineSettings, ShoeProtocol
 from .captures import describe_capture, read_events, read_start
 from .events import CardRead, Drawn, Gap, Noise, ShoeEvent, Unread

@@ -10,7 +10,8 @@ from typing import Any
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError, did_you_mean
 
-from ..text import check_format, plain_spaces, printable, read_toml
+from ..text import check_format, plain_spaces, printable
+from ..toml_file import read_toml
 from .base import Driver, Encoder, LineSettings, ShoeProtocol
 from .card_map import look_up, read_card_map, unknown_code
 from .events import Alarm, CardRead, Notice, ShoeEvent, Unread

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from shoecert_engine.errors import InputError
 
+from ..files import BLOCK
 from ..journal import END, GAP, NOTE, JournalWriter
-from ..text import BLOCK
 from .base import LineSettings, ShoeProtocol
 from .captures import SHOE
 from .events import Gap, ShoeEvent

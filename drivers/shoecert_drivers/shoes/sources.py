@@ -12,8 +12,9 @@ from pathlib import Path
 
 from shoecert_engine.errors import InputError
 
+from ..files import BLOCK
 from ..journal import JournalWriter
-from ..text import BLOCK, printable
+from ..text import printable
 from .base import ShoeProtocol
 from .captures import (
     DECLARATIONS,

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from shoecert_drivers.text import check_format, printable, read_toml
+from shoecert_drivers.text import check_format, printable
+from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError, did_you_mean
 
 FORMAT = 1

@@ -10,7 +10,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from shoecert_drivers.text import check_format, read_toml
+from shoecert_drivers.text import check_format
+from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.settings import SETTINGS, Plain, Rules, parse_setting, plain
 from shoecert_engine.topics import TOPICS

@@ -8,7 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from shoecert_drivers.text import check_format, printable, read_toml
+from shoecert_drivers.text import check_format, printable
+from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError, did_you_mean
 
 _LONGEST, _MOST = 2000, 100

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from shoecert_drivers.files import BLOCK
 from shoecert_drivers.shoes.base import CodeReader, Decoder, LineSettings, ShoeProtocol
 from shoecert_drivers.shoes.captures import read_events
 from shoecert_drivers.shoes.events import Gap, Notice, ShoeEvent, Unread
 from shoecert_drivers.shoes.listening_clock import ListeningClock
 from shoecert_drivers.shoes.port import LinkDown, Port
-from shoecert_drivers.text import BLOCK
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 

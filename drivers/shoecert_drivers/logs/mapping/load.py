@@ -9,7 +9,8 @@ from shoecert_engine.cards import SUITS, parse_card
 from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.hands import HAND_ACTIONS
 
-from ...text import check_format, read_toml
+from ...text import check_format
+from ...toml_file import read_toml
 from ..rows import HAND_MARK, SEAT_MARK, bare
 from .model import ACTIONS, CARDS, DECLINE, FLAG, INSURE, KINDS, REASON, TIMED_OUT, Mapping, Place, Section
 from .values import Values, spelling

@@ -1,0 +1,40 @@
+"""Reads the TOML files that people type: profiles, mappings, protocol files and bench files."""
+
+import re
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from shoecert_engine.errors import InputError
+
+from .text import plain_spaces, printable, read_text
+
+_TEXT_OR_BARE = re.compile(
+    r"""#.*|"{3}(?:\\[\s\S]|[^\\])*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'.*?'|(?P<bare>[^#"']+)"""
+)
+_MISTAKES = (
+    (r"^\s*(```|~~~)", "Remove the lines that mark a block of code"),
+    (r"""^[^#"']*[\u2018\u2019\u201c-\u201e]""", 'Write straight "quotes" for the curly ones'),
+    (r'=\s*"[^"]*\\', "Put text that has a backslash, such as a Windows path, in 'single quotes'"),
+    (r"=\s*(True|TRUE|False|FALSE)\b", "Write true and false in small letters"),
+    (r"=\s*[0-9]+,[0-9]", "Write a number with a decimal point and no commas"),
+    ("", 'Write each setting once, as name = value, with text in "quotes"'),
+)
+
+
+def read_toml(path: Path, what: str) -> dict[str, Any]:
+    """A TOML file, with every number that has a fraction as an exact `Decimal`."""
+    text = read_text(path, what)
+    if not text.isascii():
+        text = _TEXT_OR_BARE.sub(lambda part: plain_spaces(part[0]) if part["bare"] else part[0], text)
+    try:
+        return tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        lines = text.rstrip("\n").split("\n")
+        reason = printable(str(error)).replace("end of document", f"line {len(lines)}")
+        at = re.search(r"\(at line ([0-9]+)[^(]*$", reason)
+        line = "".join(lines[int(at[1]) - 1 : int(at[1])]).strip()[:200] if at else ""
+        fix = next(fix for mistake, fix in _MISTAKES if re.search(mistake, line))
+        shown = f" in `{printable(line[:60])}`" if line else ""
+        raise InputError(f"{what} {printable(str(path))} is not valid TOML: {reason}{shown}. {fix}") from None
