@@ -26,7 +26,6 @@ from .fields import (
 )
 from .records import (
     BET_BEHIND,
-    IGNORED_KEY,
     OPEN_END,
     SIDE_BET,
     TIMED_OUT,
@@ -122,8 +121,10 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
         record.corrected = tuple(map(_correction, list_in(data, "corrected", MAX_CARDS, required=False)))
     if "resettled" in data:
         record.resettled = reason_in(data, "resettled")
-    if unjudged or ignored:
-        record.unjudged = (*unjudged, *(IGNORED_KEY + printable(key[:40]) for key in dict.fromkeys(ignored)))
+    if unjudged:
+        record.unjudged = tuple(unjudged)
+    if ignored:
+        record.ignored_keys = tuple(printable(key[:40]) for key in dict.fromkeys(ignored))
     return record
 
 

@@ -8,7 +8,7 @@ from shoecert_engine.cards import Card
 from shoecert_engine.money import format_amount
 from shoecert_engine.sequence import Deal
 
-SIDE_BET, BET_BEHIND, TIMED_OUT, IGNORED_KEY = "side bet", "bet behind", "timed-out hand", "key "
+SIDE_BET, BET_BEHIND, TIMED_OUT = "side bet", "bet behind", "timed-out hand"
 
 # These are not frozen only because a frozen dataclass takes three times as long to build.
 
@@ -64,6 +64,8 @@ class RoundRecord:
     resettled: str | None = None
     unjudged: tuple[str, ...] = ()
     """An entry for each thing in the record that no rule covers: `SIDE_BET` and its like."""
+    ignored_keys: tuple[str, ...] = ()
+    """Keys or columns that the format does not have."""
 
     @property
     def cards(self) -> list[Card]:

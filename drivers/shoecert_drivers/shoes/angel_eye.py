@@ -8,7 +8,7 @@ from shoecert_engine.errors import InputError
 
 from .angel_eye_order import DrawOrder
 from .base import Driver, Encoder, LineSettings, ShoeProtocol
-from .events import Alarm, Gap, Noise, Notice, Restart, ShoeEvent
+from .events import BAD_CHECKSUM, Alarm, Gap, Noise, Notice, Restart, ShoeEvent
 from .frames import Framer, xor_digits
 
 _FRAME = rb"\x05[^\x03\x05]{2,64}\x03[^\x05]{2}"
@@ -46,7 +46,7 @@ _ERRORS = {
 @lru_cache(maxsize=8192)
 def _parse(frame: bytes) -> tuple[int, str, bytes] | Noise:
     if xor_digits(frame[1:-2]) != frame[-2:]:
-        return Noise(frame, "checksum")
+        return Noise(frame, BAD_CHECKSUM)
     number, kind, payload = frame[1:2], frame[2:3], frame[3:-3]
     if not (number.isdigit() and kind.isalpha()):
         return Noise(frame)
@@ -80,7 +80,8 @@ class AngelEyeDecoder:
             elif frame != self._last:
                 self._power_up_copies = 0
                 if self._due not in (None, number):
-                    self._order.gap(Gap(f"sequence number {number} came where {self._due} was due"))
+                    reason = f"sequence number {number} came where {self._due} was due"
+                    self._order.gap(Gap(reason, sequence=True))
                 self._act(kind, payload)
             self._last, self._due = frame, number % 9 + 1
         return self._take()

@@ -13,7 +13,7 @@ from shoecert_engine.errors import InputError
 from ..files import BLOCK
 from .base import LineSettings, ShoeProtocol
 from .captures import describe_capture, read_events, read_start
-from .events import CardRead, Drawn, Gap, Noise, ShoeEvent, Unread
+from .events import BAD_CHECKSUM, CardRead, Drawn, Gap, Noise, ShoeEvent, Unread
 from .port import LinkDown, Port, is_pty, line_settings
 from .protocols import load_protocol, protocol_names
 from .sources import is_live
@@ -82,7 +82,7 @@ class Fit:
                     self._foreign += 1
             elif isinstance(event, Noise):
                 self._foreign += 1
-                self.bad_checksums += event.reason == "checksum"
+                self.bad_checksums += event.reason == BAD_CHECKSUM
             elif not isinstance(event, Gap):
                 self._whole += 1
                 self.drawn += isinstance(event, Drawn)

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from shoecert_engine.cards import Card
 
+BAD_CHECKSUM = "checksum"
+
 
 @dataclass(frozen=True, slots=True)
 class CardRead:
@@ -41,7 +43,7 @@ class Noise:
 
     data: bytes
     reason: str = ""
-    """`checksum` for a whole frame whose checksum is wrong."""
+    """A code: `BAD_CHECKSUM` for a whole frame whose checksum is wrong, and otherwise empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,8 @@ class Gap:
     """The link was down or data is known to be lost: any number of cards may have passed."""
 
     reason: str
-    """Begins with the word `sequence` where the shoe's own numbering shows the loss."""
+    sequence: bool = False
+    """Whether the shoe's own numbering shows the loss, on a link that stayed up."""
 
 
 @dataclass(frozen=True, slots=True)

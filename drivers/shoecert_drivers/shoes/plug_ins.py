@@ -11,7 +11,7 @@ from shoecert_engine.errors import InputError
 
 from ..text import printable
 from .base import Decoder, Driver, ShoeProtocol
-from .events import CardRead, ShoeEvent
+from .events import CardRead, Gap, ShoeEvent
 
 GROUP = "shoecert.shoes"
 
@@ -83,4 +83,10 @@ def _checked(events: list[ShoeEvent]) -> list[ShoeEvent]:
     for event in events:
         if not isinstance(event, ShoeEvent) or (isinstance(event, CardRead) and event.card not in POINTS):
             raise TypeError(f"its decoder gave {event!r:.60}, which is no shoe event or no card")
-    return events
+    # A plug-in written for 0.1.0 marks a gap in the numbering by this first word alone.
+    return [
+        replace(event, sequence=True)
+        if isinstance(event, Gap) and event.reason.startswith("sequence")
+        else event
+        for event in events
+    ]

@@ -13,7 +13,7 @@ from shoecert_engine.errors import InputError
 from ..text import printable
 from .base import Driver, Encoder, ShoeProtocol
 from .card_map import read_card_map
-from .events import CardRead, Noise, Notice, ShoeEvent, Unread
+from .events import BAD_CHECKSUM, CardRead, Noise, Notice, ShoeEvent, Unread
 from .frames import Framer, xor_digits
 
 _FRAME = rb"\x02[0-9A-Fa-f]{12}\x03"
@@ -63,7 +63,7 @@ class RfidDecoder:
             frame, copies = part
             tag = _tag(frame)
             if tag is None:
-                events += [Noise(frame, "checksum")] * copies
+                events += [Noise(frame, BAD_CHECKSUM)] * copies
             elif tag != self._last:
                 self._last = tag
                 if tag in self._recent:

@@ -11,20 +11,17 @@ from ..text import printable
 from .process import TableProcess
 from .tcp import TableConnection
 
-__all__ = ["MAX_LINE", "UNASKED", "TableLink", "TableLost", "open_table"]
-
 MAX_LINE = 1 << 20
-UNASKED = "that nobody asked for"
 _LONGEST_TIMEOUT = 86_400
 _FLOOD_LINES = 20
 
 
 class TableLost(Exception):
-    """The table can no longer be asked anything. The text says why."""
+    """The table can no longer be asked anything. After a `stray_line`, replies may answer other requests."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, *, stray_line: bool = False) -> None:
         super().__init__(reason)
-        self.reason = reason
+        self.reason, self.stray_line = reason, stray_line
 
 
 class _Channel(Protocol):
@@ -54,42 +51,42 @@ class TableLink:
         self._received = bytearray()
         self._awaiting = self._has_ended = False
         self._reply: bytes | None = None
-        self._offence: str | None = None
-        self._lost: str | None = None
+        self._violation: TableLost | None = None
+        self._lost: TableLost | None = None
         for work in (self._read, self._write):
             threading.Thread(target=work, name=f"table{work.__name__}", daemon=True).start()
 
     def exchange(self, line: bytes) -> bytes:
         """Send a line and give the reply, without its line end. A table once lost stays lost."""
         with self._changed:
-            if not (self._lost or self._offence or self._has_ended):
+            if not (self._lost or self._violation or self._has_ended):
                 self._awaiting = True
                 self._requests.put(line.removesuffix(b"\n") + b"\n")
                 self._changed.wait_for(self._has_news, self._timeout)
                 reply, self._reply = self._reply, None
-                if reply is not None and not self._offence:
+                if reply is not None and not self._violation:
                     return reply
-        self._lost = self._lost or self._diagnose()
-        raise TableLost(self._lost)
+        self._lost = self._lost or self._violation or TableLost(self._diagnose())
+        raise self._lost
 
     def expect_silence(self, seconds: float = 0) -> None:
         """Raise `TableLost` if a stray line has come, or comes in this time.
 
-        A stray line that crosses a request passes for its reply, and only the true reply gives it away.
+        A stray line that crosses a request passes for its reply, and shows only when the true reply comes.
         """
         with self._changed:
             self._changed.wait_for(lambda: self._lost or self._has_news(), seconds)
-            self._lost = self._lost or self._offence
+            self._lost = self._lost or self._violation
         if self._lost:
-            raise TableLost(self._lost)
+            raise self._lost
 
     def stderr_tail(self, lines: int = 10) -> str:
         """The last lines of the table's stderr, safe to print. A `tcp` table has none."""
         return self._channel.stderr_tail(lines)
 
     def close(self) -> None:
-        is_sound = not (self._lost or self._offence or self._awaiting)
-        self._lost = self._lost or "the link to the table is closed"
+        is_sound = not (self._lost or self._violation or self._awaiting)
+        self._lost = self._lost or TableLost("the link to the table is closed")
         self._requests.put(None)
         self._channel.close(patient=is_sound)
 
@@ -100,11 +97,9 @@ class TableLink:
         self.close()
 
     def _has_news(self) -> bool:
-        return self._reply is not None or self._offence is not None or self._has_ended
+        return self._reply is not None or self._violation is not None or self._has_ended
 
     def _diagnose(self) -> str:
-        if self._offence:
-            return self._offence
         partial = bytes(self._received)
         unfinished = f", leaving a line unfinished: {_excerpt(partial)}" if partial else ""
         if ending := self._channel.ending():
@@ -122,8 +117,8 @@ class TableLink:
                 return  # The reader sees the table's end, or the request times out.
 
     def _read(self) -> None:
-        # Reading stops at the first offence, so a flood backs up in the table and not in memory.
-        while not (self._offence or self._has_ended):
+        # Reading stops at the first violation, so a flood backs up in the table and not in memory.
+        while not (self._violation or self._has_ended):
             try:
                 data = self._channel.read()
             except (OSError, ValueError):
@@ -138,16 +133,18 @@ class TableLink:
             part, newline, data = data.partition(b"\n")
             self._received += part
             if len(self._received) > MAX_LINE:
-                self._offence = f"the table sent a line over 1 MB: {_excerpt(bytes(self._received))}"
+                self._violation = TableLost(
+                    f"the table sent a line over 1 MB: {_excerpt(bytes(self._received))}"
+                )
                 return
             if newline:
                 self._reply, self._awaiting = bytes(self._received).removesuffix(b"\r"), False
                 self._received.clear()
         if data:
             what = "a flood of lines" if data.count(b"\n") >= _FLOOD_LINES else "a line"
-            self._offence = f"the table sent {what} {UNASKED}: {_excerpt(data)}"
-            if self._reply is not None:
-                self._offence += f" after {_excerpt(self._reply)}"
+            after = "" if self._reply is None else f" after {_excerpt(self._reply)}"
+            reason = f"the table sent {what} that nobody asked for: {_excerpt(data)}{after}"
+            self._violation = TableLost(reason, stray_line=True)
 
 
 def _excerpt(data: bytes) -> str:

@@ -20,7 +20,7 @@ from shoecert_drivers.logs.mapping.caveats import caveats_of
 from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.mapping.model import Mapping
 from shoecert_drivers.logs.readers import read_log, read_with, unread_outer_keys
-from shoecert_drivers.logs.records import IGNORED_KEY, BadRecord, LogEntry
+from shoecert_drivers.logs.records import BadRecord, LogEntry
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -102,9 +102,9 @@ def _noted(entries: Iterable[LogEntry], counts: Counter[str], dropped: dict[str,
                 opt.tell(f"{entry.source}: {entry.problem}")
         else:
             counts["read"] += 1
-            for thing in entry.unjudged:
-                if thing.startswith(IGNORED_KEY) and len(dropped) < _NAMED:
-                    dropped[thing.removeprefix(IGNORED_KEY)] = None
+            for key in entry.ignored_keys:
+                if len(dropped) < _NAMED:
+                    dropped[key] = None
         yield entry
 
 

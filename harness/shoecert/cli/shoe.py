@@ -13,7 +13,17 @@ from shoecert.evidence.shoe_input import NO_BYTES, ShoeSource, shoe_protocol
 from shoecert_drivers.shoes.base import LineSettings, ShoeProtocol
 from shoecert_drivers.shoes.captures import first_cards, read_events, read_start
 from shoecert_drivers.shoes.detect import Fit, detect, diagnose, explain, list_ports
-from shoecert_drivers.shoes.events import Alarm, CardRead, Gap, Noise, Notice, Restart, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import (
+    BAD_CHECKSUM,
+    Alarm,
+    CardRead,
+    Gap,
+    Noise,
+    Notice,
+    Restart,
+    ShoeEvent,
+    Unread,
+)
 from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_drivers.shoes.sources import is_live, record_shoe
 from shoecert_drivers.text import printable
@@ -200,7 +210,7 @@ def _remark(event: ShoeEvent, number: int) -> str | None:
         case Notice():
             return f"notice: {event.text}"
         case Noise():
-            kind = "bad checksum" if event.reason == "checksum" else "noise"
+            kind = "bad checksum" if event.reason == BAD_CHECKSUM else "noise"
             return f"{kind}: {len(event.data)} bytes, {repr(event.data[:_NOISE_SHOWN])[1:]}"
         case Gap():
             return f"gap after card {number}: {event.reason}"

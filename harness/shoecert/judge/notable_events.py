@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from shoecert.core.reasons import Reason, counted, event, gap
 from shoecert.core.result import FINDINGS_IN_RESULT
-from shoecert_drivers.logs.records import BET_BEHIND, IGNORED_KEY, SIDE_BET, TIMED_OUT, RoundRecord
+from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, RoundRecord
 
 from .verdict import RoundVerdict
 
@@ -22,10 +22,10 @@ class NotableEvents:
 
     def add(self, record: RoundRecord, verdict: RoundVerdict) -> None:
         for thing in record.unjudged:
-            if not thing.startswith(IGNORED_KEY):
-                self._counts[thing] += 1
-            elif len(self._ignored_keys) <= _KEYS_NAMED:
-                self._ignored_keys[thing.removeprefix(IGNORED_KEY)] = None
+            self._counts[thing] += 1
+        for key in record.ignored_keys:
+            if len(self._ignored_keys) <= _KEYS_NAMED:
+                self._ignored_keys[key] = None
         if record.resettled is not None:
             self._list("resettled", record, "was resettled: ", record.resettled)
         if verdict.dealt_before:

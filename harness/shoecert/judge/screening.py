@@ -40,7 +40,7 @@ class Screened(RoundRecord):
     def __init__(self, raw: RawRound, summary: _Summary) -> None:
         self._raw = raw
         self.round, self.source, self.table, self.shoe, self.dealer_id, self.burned = summary[:6]
-        self.unjudged, self.stakes, cards, arose, settings_used = summary[6:]
+        self.unjudged, self.ignored_keys, self.stakes, cards, arose, settings_used = summary[6:]
         self.void = self.resettled = None
         self.corrected = ()
         self.replay = Replay([], cards.split(), True, arose, settings_used)
@@ -111,7 +111,7 @@ def _screen(
         arose, settings_used = frozenset(replayed.arose), frozenset(replayed.settings_used)
         return (
             *(record.round, record.source, record.table, record.shoe, record.dealer_id, record.burned),
-            *(record.unjudged, stakes_of(record), " ".join(replayed.cards)),
+            *(record.unjudged, record.ignored_keys, stakes_of(record), " ".join(replayed.cards)),
             *(shared.setdefault(arose, arose), shared.setdefault(settings_used, settings_used)),
         )
 

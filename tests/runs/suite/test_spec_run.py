@@ -13,7 +13,7 @@ import pytest
 
 from shoecert import load_profile
 from shoecert.runs.suite.driving.session import InProcess
-from shoecert_drivers.tables.link import UNASKED, TableLost
+from shoecert_drivers.tables.link import TableLost
 from shoecert_drivers.tables.simulated import SimulatedTable
 from tests.support import PROFILES, sampled
 
@@ -212,14 +212,14 @@ class Lagging(InProcess):
 
     def expect_silence(self, seconds=0):
         if seconds and self.unsent:
-            raise TableLost(f"the table sent a line {UNASKED}")
+            raise TableLost("the table sent a stray line", stray_line=True)
 
 
 @pytest.mark.parametrize("repeated", range(1, 12))
 def test_a_stray_line_that_shifts_every_later_reply_blames_nobody(run_on, features, repeated):
     ran = run_on(Lagging(repeated), *features, "--explore", 12, "--seed", 1)
     assert (ran.code, ran.json["findings"]) == (3, [])
-    assert UNASKED in ran.json["not_checked"][0] or repeated == 1
+    assert "stray line" in ran.json["not_checked"][0] or repeated == 1
 
 
 def test_a_shift_that_ends_in_a_reply_of_the_wrong_shape_blames_nobody(cli, run_on, tmp_path):

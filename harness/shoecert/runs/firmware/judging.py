@@ -29,7 +29,7 @@ from shoecert.scenarios.firmware.requirements import REQUIREMENTS
 from shoecert.scenarios.firmware.selection import Planned, plan, select
 from shoecert.scenarios.selection import source_of
 from shoecert_drivers.shoes.detect import diagnose
-from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import BAD_CHECKSUM, CardRead, Gap, Noise, ShoeEvent, Unread
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 
 from .record import AS_ASKED, DONE, SKIPPED, SLIP, Recorded, read_record
@@ -101,7 +101,7 @@ def judge_scenario(
 
 
 def _is_garbage(event: ShoeEvent) -> bool:
-    return isinstance(event, Noise) and event.reason != "checksum"
+    return isinstance(event, Noise) and event.reason != BAD_CHECKSUM
 
 
 def _unwitnessed(answer: str | None, lost: str | None, events: list[ShoeEvent]) -> str | None:

@@ -4,7 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from shoecert.core.result import LinkError
-from shoecert_drivers.shoes.events import Alarm, CardRead, Gap, Noise, Restart, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import (
+    BAD_CHECKSUM,
+    Alarm,
+    CardRead,
+    Gap,
+    Noise,
+    Restart,
+    ShoeEvent,
+    Unread,
+)
 from shoecert_engine.cards import Card
 
 UNREAD = "??"
@@ -41,9 +50,9 @@ class Reads:
 
 def link_trouble(event: ShoeEvent) -> tuple[str, str] | None:
     if isinstance(event, Gap):
-        return "sequence gap" if event.reason.startswith("sequence") else "disconnect", event.reason
+        return "sequence gap" if event.sequence else "disconnect", event.reason
     if isinstance(event, Noise):
-        if event.reason == "checksum":
+        if event.reason == BAD_CHECKSUM:
             return "bad checksum", "a message failed its checksum"
         return "noise", "bytes that formed no message"
     if isinstance(event, Restart):

@@ -5,7 +5,16 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from shoecert.core.reasons import counted
-from shoecert_drivers.shoes.events import Alarm, CardRead, Gap, Noise, Restart, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import (
+    BAD_CHECKSUM,
+    Alarm,
+    CardRead,
+    Gap,
+    Noise,
+    Restart,
+    ShoeEvent,
+    Unread,
+)
 
 from .actions import Action
 
@@ -30,7 +39,7 @@ class Breach(NamedTuple):
 
 
 def is_sequence_gap(event: ShoeEvent) -> bool:
-    return isinstance(event, Gap) and event.reason.startswith("sequence")
+    return isinstance(event, Gap) and event.sequence
 
 
 def _asked(steps: Sequence[Done]) -> list[tuple[str, bool]]:
@@ -102,7 +111,7 @@ def _powered(steps: Sequence[Done]) -> list[ShoeEvent]:
 
 
 def framing(steps: Sequence[Done]) -> Breach | None:
-    found = [each.data for each in _powered(steps) if isinstance(each, Noise) and each.reason != "checksum"]
+    found = [each.data for each in _powered(steps) if isinstance(each, Noise) and each.reason != BAD_CHECKSUM]
     if not found:
         return None
     size = counted(sum(map(len, found)), "byte")
@@ -110,7 +119,7 @@ def framing(steps: Sequence[Done]) -> Breach | None:
 
 
 def checksums(steps: Sequence[Done]) -> Breach | None:
-    found = [each for each in _powered(steps) if isinstance(each, Noise) and each.reason == "checksum"]
+    found = [each for each in _powered(steps) if isinstance(each, Noise) and each.reason == BAD_CHECKSUM]
     return Breach("bad checksum", f"{counted(len(found), 'frame')} had a bad checksum") if found else None
 
 

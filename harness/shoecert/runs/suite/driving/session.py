@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from shoecert_drivers.journal import END, GAP, NOTE, JournalWriter
-from shoecert_drivers.tables.link import UNASKED, TableLost
+from shoecert_drivers.tables.link import TableLost
 from shoecert_drivers.tables.replies import Reply, parse_reply
 from shoecert_drivers.tables.simulated import SimulatedTable
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
 from .player import Episode, Request, play_episode
-from .transcript import RECEIVED, SENT, STACKED, TABLE, Exchanges
+from .transcript import RECEIVED, SENT, STACKED, STRAY_LINE, TABLE, Exchanges
 
 PROTOCOL = 1
 _LEAST_WAIT, _SLOWEST_REPLIES = 2.0, 4
@@ -80,9 +80,9 @@ class Session:
         try:
             self._link.expect_silence(_LEAST_WAIT + _SLOWEST_REPLIES * self._slowest_reply)
         except TableLost as error:
-            if UNASKED in error.reason and error.reason != self.lost:
+            if error.stray_line and error.reason != self.lost:
                 self.lost = f"{self.lost}; then {error}" if self.lost else error.reason
-                self._mark(GAP, self.lost)
+                self._mark(STRAY_LINE, self.lost)
 
     def try_out(self, episode: Episode, round_id: str) -> Exchanges:
         """Play off the record, once the run is judged, as shrinking does."""
@@ -107,8 +107,10 @@ class Session:
             step()
             self._link.expect_silence()
         except TableLost as error:
-            self.lost = str(error)
-        self._mark(END if self.lost is None else GAP, self.lost or "")
+            self.lost = error.reason
+            self._mark(STRAY_LINE if error.stray_line else GAP, self.lost)
+        else:
+            self._mark(END, "")
 
     def _ask(self, request: Request) -> Reply:
         if self._shoe and "cards" in request:

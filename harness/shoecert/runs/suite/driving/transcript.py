@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shoecert_drivers import journal
-from shoecert_drivers.tables.link import UNASKED
 from shoecert_drivers.tables.replies import Reply, parse_reply
 from shoecert_engine.errors import InputError
 
@@ -14,6 +13,9 @@ from .player import Request
 
 SENT, RECEIVED, STACKED, TABLE = "to-table", "from-table", "stacked", "table"
 """The journal's sources. `stacked` holds the cards that went by the serial line, not in a request."""
+STRAY_LINE = "stray-line"
+"""The kind of mark for a table that was lost to a line that nobody asked for."""
+_STRAY_IN_0_1_0 = "that nobody asked for"
 
 
 @dataclass
@@ -29,11 +31,13 @@ class Exchanges:
 
 
 def stray_line_in(path: Path) -> str | None:
-    """How the run ended, if a line that nobody asked for ended it."""
-    gaps = (
-        e.text for e in journal.read_journal(path) if isinstance(e, journal.Mark) and e.kind == journal.GAP
-    )
-    return next((text for text in gaps if UNASKED in text), None)
+    """How the run ended, if a line that nobody asked for ended it. 0.1.0 said so only in a gap's text."""
+    for mark in journal.read_journal(path):
+        if isinstance(mark, journal.Mark) and (
+            mark.kind == STRAY_LINE or (mark.kind == journal.GAP and _STRAY_IN_0_1_0 in mark.text)
+        ):
+            return mark.text
+    return None
 
 
 def read_transcript(path: Path) -> Iterator[Exchanges]:
