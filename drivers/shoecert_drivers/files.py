@@ -55,3 +55,14 @@ def open_bytes(path: Path, what: str) -> io.BufferedReader:
 def blocks(file: IO[AnyStr]) -> Iterator[AnyStr]:
     while block := file.read(BLOCK):
         yield block
+
+
+def bounded_lines(file: IO[AnyStr], limit: int) -> Iterator[AnyStr | None]:
+    """Each line, or None for one that is over `limit` with its line end."""
+    while line := file.readline(limit + 1):
+        if len(line) <= limit:
+            yield line
+            continue
+        while line and line[-1:] not in ("\n", b"\n"):
+            line = file.readline(limit)
+        yield None

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, Self, TextIO
 
 from shoecert_engine.errors import InputError
 
+from .closable import Closable
 from .text import check_format, open_text, printable
 
 FORMAT = 1
@@ -41,7 +42,7 @@ class Mark:
     text: str
 
 
-class JournalWriter:
+class JournalWriter(Closable):
     """Each entry reaches the system in one write before the call returns. Threads may share a writer.
 
     A journal that cannot be started is bad input. Later the run is under way, and a full disk is an `OSError`.
@@ -101,12 +102,6 @@ class JournalWriter:
                     os.fsync(self._file.fileno())
                 except OSError as error:
                     raise OSError(_unwritable(self._path, error)) from None
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _append(self, entry: dict[str, Any]) -> None:
         with self._lock:

@@ -11,7 +11,7 @@ from shoecert_drivers.journal import JournalWriter
 from shoecert_drivers.shoes.base import LineSettings
 from shoecert_drivers.shoes.detect import detect, diagnose
 from shoecert_drivers.shoes.events import CardRead, Gap, Noise, Unread
-from shoecert_drivers.shoes.listener import ShoeListener, metadata
+from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_drivers.shoes.port import Port, line_settings
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.shoes.sources import read_events, record_shoe
@@ -61,7 +61,7 @@ def server():
 def test_a_dropped_connection_returns_and_leaves_one_gap(server, tmp_path):
     (listening, source), path, heard = server, tmp_path / "journal", []
     with (
-        JournalWriter.create(path, metadata(source, BEETEK)) as journal,
+        JournalWriter.create(path, ShoeListener(source, BEETEK, None).metadata()) as journal,
         ShoeListener(source, BEETEK, journal, listen_only=True) as listener,
     ):
         with listening.accept()[0] as peer:

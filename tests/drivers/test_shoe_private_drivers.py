@@ -46,7 +46,7 @@ def test_the_example_plug_in(install, monkeypatch):
 def test_a_broken_plug_in_is_named_and_harms_no_other(install, tmp_path, module, source):
     (tmp_path / f"{module}.py").write_text(f"from shoecert_drivers.shoes.base import *\n{source}", "utf-8")
     install("lab", f"{module}:DRIVER")
-    with pytest.raises(InputError, match=r"protocol lab is broken.*package lab-driver"):
+    with pytest.raises(InputError, match=r"protocol lab failed.*package lab-driver"):
         decode(load_protocol("lab"), b"x")
     assert load_protocol("beetek").name == "beetek"
 
@@ -83,6 +83,13 @@ def test_a_bad_protocol_file_is_refused(tmp_path, text, complaint):
     (tmp_path / "shoe.toml").write_text(text, "utf-8")
     with pytest.raises(InputError, match=complaint):
         load_protocol(str(tmp_path / "shoe.toml")).encoder().card("QC")
+
+
+def test_a_pattern_that_would_hang_is_stopped_and_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("shoecert_drivers.shoes.line_protocol._MATCH_SECONDS", 0.01)
+    (tmp_path / "shoe.toml").write_text("pattern = '(?P<code>(A|AA)+)'", "utf-8")
+    with pytest.raises(InputError, match="pattern takes too long on the line 'AAA"):
+        load_protocol(str(tmp_path / "shoe.toml")).decoder().feed(b"A" * 200 + b"!\n")
 
 
 def test_barcode_raw_codes_are_spelt_as_the_map_needs_them():

@@ -156,11 +156,14 @@ def test_refusals_change_nothing():
 
 @pytest.mark.parametrize(
     ("balance", "offered"),
-    [(14, ["hit", "stand"]), (15, ["insure", "decline"])],
+    [("14", ["hit", "stand"]), ("15", ["insure", "decline"])],
 )
 def test_what_the_balance_cannot_cover_is_not_offered(balance, offered):
-    table = SimulatedTable(LIVE, can_afford=lambda seat, extra: table.staked(seat) + extra <= balance)
-    assert table.deal("1", "8A89", ONE_BET)["turn"]["offered"] == offered
+    table = SimulatedTable(LIVE | {"chips": "any"})
+    table.handle({"op": "reset", "balances": {"p": balance}})
+    for op in ("sit", "chip", "confirm"):
+        assert table.handle({"op": op, "player": "p", "seat": 1, "amount": "10"})["ok"]
+    assert table.handle({"op": "start", "round": "1", "cards": list("8A89")})["turn"]["offered"] == offered
 
 
 @pytest.mark.parametrize(
@@ -168,7 +171,6 @@ def test_what_the_balance_cannot_cover_is_not_offered(balance, offered):
     [
         (lambda: SimulatedTable(LIVE, ["push-looses"]), "did you mean 'push-loses'"),
         (lambda: SimulatedTable(LIVE | {"peek": "often"}), "peek cannot be"),
-        (lambda: SimulatedTable({}), "decks is missing"),
         (lambda: SimulatedTable(LIVE).deal("1", ["T", "9"], ONE_BET), "ran out after 2"),
         (lambda: SimulatedTable(LIVE).deal("1", ["ZZ"], ONE_BET), "not a card"),
         (lambda: SimulatedTable(LIVE).deal("1", [], [{"seat": 1, "stake": 0.1}]), "plain decimal"),

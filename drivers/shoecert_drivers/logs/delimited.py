@@ -11,9 +11,9 @@ from typing import TextIO
 
 from shoecert_engine.errors import InputError
 
-from ..files import DAMAGE
+from ..files import DAMAGE, bounded_lines
 from ..text import open_text
-from .jsonl import TOO_LONG, bounded_lines
+from .jsonl import MAX_LINE, TOO_LONG
 from .rows import ABOVE_HEADER, HEADER_WITHIN, Columns, Header, Row, is_blank, passed_over
 
 DELIMITERS = ",;\t|"
@@ -90,7 +90,7 @@ def _under(
 
 def _lines(file: TextIO) -> Iterator[_Line]:
     wide = file.encoding.startswith(("utf-16", "utf-32"))
-    for number, text in enumerate(bounded_lines(file), 1):
+    for number, text in enumerate(bounded_lines(file, MAX_LINE), 1):
         if text is None:
             yield _Line(number, "", TOO_LONG)
         elif text.isascii():

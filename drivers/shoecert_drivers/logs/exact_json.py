@@ -29,13 +29,21 @@ _DECODER = json.JSONDecoder(
 )
 
 
+def is_object(text: str) -> bool:
+    try:
+        return isinstance(loads(text), dict)
+    except InputError:
+        return False
+
+
 def loads(text: str) -> Any:
     try:
         return jiter.from_json(
             text.encode(), allow_inf_nan=False, catch_duplicate_keys=True, float_mode="decimal"
         )
     except (ValueError, ArithmeticError):
-        return _decoded_slowly(text)
+        # Files joined end to end carry a byte-order mark in the middle.
+        return _decoded_slowly(text.removeprefix("\ufeff"))
 
 
 def _decoded_slowly(text: str) -> Any:

@@ -4,10 +4,10 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
 
 from shoecert_engine.errors import InputError
 
+from ..closable import Closable
 from ..journal import JournalWriter
 from ..text import printable
 from .feed_file import FollowedFile
@@ -15,7 +15,7 @@ from .feed_tcp import TcpLines
 from .feed_text import SOURCE, LineSplitter
 
 
-class Feed:
+class Feed(Closable):
     """Set `journal` before the first poll. What was lost comes out as a line that reads as a bad record."""
 
     def __init__(self, link: FollowedFile | TcpLines, splitter: LineSplitter) -> None:
@@ -50,12 +50,6 @@ class Feed:
 
     def close(self) -> None:
         self._link.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 def open_feed(source: str, *, resume: Path | None = None, from_end: bool = False) -> Feed:

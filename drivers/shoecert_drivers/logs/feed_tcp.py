@@ -3,36 +3,22 @@
 import select
 import socket
 import time
-from urllib.parse import urlsplit
-
-from shoecert_engine.errors import InputError
 
 from ..files import BLOCK
+from ..network import connect, keep_alive
 from ..text import printable
 from .feed_text import DROP, Event
 
 _CONNECT_PATIENCE = 5.0
 _RETRY = 0.2
-# A pulled cable sends nothing, so only probes can find it: within about ten seconds, with these.
-_KEEPALIVE = {"TCP_KEEPIDLE": 4, "TCP_KEEPINTVL": 2, "TCP_KEEPCNT": 3}
+_KEEP_ALIVE = 4
 
 
 class TcpLines:
     def __init__(self, address: str, resumed: bool) -> None:
         self.transport = printable(address)
-        try:
-            parts = urlsplit(address)
-            if not parts.hostname or not parts.port or parts.path.strip("/") or parts.query:
-                raise ValueError
-            connection = socket.create_connection((parts.hostname, parts.port), _CONNECT_PATIENCE)
-            self._family, self._peer = connection.family, connection.getpeername()
-        except ValueError:
-            raise InputError(f"{self.transport} is not a feed's address: write tcp://HOST:PORT") from None
-        except OSError as error:
-            raise InputError(
-                f"the feed at {self.transport} cannot be reached ({error.strerror or error}): "
-                "check the address, and that the table is serving"
-            ) from None
+        connection = connect(address, "feed", _CONNECT_PATIENCE)
+        self._family, self._peer = connection.family, connection.getpeername()
         self._socket: socket.socket | None = _prepared(connection)
         self._opening: list[Event] = [(DROP, "the watch was stopped")] if resumed else []
         self._next_try = 0.0
@@ -84,8 +70,5 @@ class TcpLines:
 
 def _prepared(connection: socket.socket) -> socket.socket:
     connection.setblocking(False)
-    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    for name, value in _KEEPALIVE.items():
-        if hasattr(socket, name):
-            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    keep_alive(connection, _KEEP_ALIVE)
     return connection

@@ -11,7 +11,7 @@ from shoecert_engine.errors import InputError
 
 from ..journal import CUT, GAP, RESUME, Chunk, Mark, read_journal
 from ..text import ESCAPE, wide_encoding
-from .exact_json import loads
+from .exact_json import is_object
 from .jsonl import MAX_LINE, TOO_LONG, lost_line
 
 SOURCE = "feed"
@@ -97,7 +97,7 @@ class LineSplitter:
         lines = self.unfinished()
         if lines:
             self._owed = None
-            if not _is_whole(lines[-1]):
+            if not is_object(lines[-1]):
                 lines[-1] = lost_line(reason)
         self._begin(encoding)
         return lines
@@ -143,10 +143,3 @@ def _decoder(head: bytes, encoding: str | None = None) -> io.IncrementalNewlineD
     """Bytes that are not UTF-8 are kept, so that the saved log holds what came and reads as a file does."""
     encoding = encoding or wide_encoding(head) or "utf-8-sig"
     return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(ESCAPE), translate=True)
-
-
-def _is_whole(line: str) -> bool:
-    try:
-        return isinstance(loads(line), dict)
-    except InputError:
-        return False

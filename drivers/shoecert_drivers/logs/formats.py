@@ -10,7 +10,7 @@ from shoecert_engine.errors import InputError
 from ..files import BLOCK, blocks, open_bytes
 from ..text import open_text
 from .delimited import DELIMITERS
-from .exact_json import loads
+from .exact_json import is_object
 
 BUILT_IN = ("jsonl", "json", "csv", "tsv", "xlsx")
 FREELY_UNPACKED, MAX_RATIO = 32 << 20, 250
@@ -30,7 +30,11 @@ def format_of(path: Path) -> str:
     lines = [line for line in head.split("\n") if line.strip()][:20]
     if _ARRAY.match(head) or wraps_rounds(head):
         return "json"
-    if any(map(_is_object, lines)) and lines[0].rstrip() != "{" and not lines[0].rstrip().endswith("["):
+    if (
+        any(line.startswith("{") and is_object(line) for line in lines)
+        and lines[0].rstrip() != "{"
+        and not lines[0].rstrip().endswith("[")
+    ):
         return "jsonl"
     if head.startswith("{"):
         spans_lines = len(lines) > 1 and not all(line.startswith("{") for line in lines)
@@ -50,13 +54,6 @@ def wraps_rounds(head: str) -> bool:
     """Whether a document keeps its rounds under the key `rounds`, and is not a round itself."""
     wrapper = _WRAPPER.search(head)
     return bool(head.startswith("{") and wrapper and not _ROUND_KEY.search(head, 0, wrapper.start()))
-
-
-def _is_object(line: str) -> bool:
-    try:
-        return line.startswith("{") and isinstance(loads(line), dict)
-    except InputError:
-        return False
 
 
 def check_unpacked_size(path: Path) -> None:

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
 from shoecert_engine.errors import InputError
 
 from ..text import open_text
 from .exact_json import loads
 from .jsonl import MAX_LINE
-from .rows import bare
+from .rows import Row, bare
 
 MAX_DEPTH = 64
 _KEYS_KEPT = 100
@@ -26,14 +26,7 @@ _EXTENT = json.JSONDecoder(parse_float=len, parse_int=len, strict=False)
 _Outer = tuple[dict[str, Any], ...]
 
 
-class Found(NamedTuple):
-    source: str
-    text: str
-    damage: str | None = None
-    outer: _Outer = ()
-
-
-def read_document(path: Path, records: Sequence[str] = (), outer_keys: Sequence[str] = ()) -> Iterator[Found]:
+def read_document(path: Path, records: Sequence[str] = (), outer_keys: Sequence[str] = ()) -> Iterator[Row]:
     """The text of each record under the keys `records`, with the `outer_keys` of the objects around it."""
     enclosing: dict[int, dict[str, Any]] = {}
     # An object may give its own keys after its records, so a first pass collects them.
@@ -129,15 +122,15 @@ class _Walk:
         self._text.peek()
         return f"{self._name}:{self._text.line}"
 
-    def document(self, keys: Sequence[str]) -> Iterator[Found]:
+    def document(self, keys: Sequence[str]) -> Iterator[Row]:
         try:
             while self._text.peek():
                 yield from self._under(keys, (), 0)
                 self._text.take(",")
         except InputError as error:
-            yield Found(self._here(), "", f"{error}, and nothing after it could be read")
+            yield Row(self._here(), None, f"{error}, and nothing after it could be read")
 
-    def _under(self, keys: Sequence[str], outer: _Outer, depth: int) -> Iterator[Found]:
+    def _under(self, keys: Sequence[str], outer: _Outer, depth: int) -> Iterator[Row]:
         if self._text.peek() == "[":
             for _ in self._members("[]", depth):
                 yield from self._under(keys, outer, depth + 1)
@@ -146,7 +139,7 @@ class _Walk:
         else:
             yield from self._records(outer)
 
-    def _records(self, outer: _Outer) -> Iterator[Found]:
+    def _records(self, outer: _Outer) -> Iterator[Row]:
         """One record, after any broken ones."""
         text = self._text
         while True:
@@ -164,12 +157,12 @@ class _Walk:
                     raise
                 if not text.skip_to(self._record_start):
                     raise InputError(f"the record at {source} is broken: {error}") from None
-                yield Found(source, "", str(error))
+                yield Row(source, None, str(error))
             else:
-                yield Found(source, record, None, outer)
+                yield Row(source, record, None, outer)
                 return
 
-    def _object(self, keys: Sequence[str], outer: _Outer, depth: int) -> Iterator[Found]:
+    def _object(self, keys: Sequence[str], outer: _Outer, depth: int) -> Iterator[Row]:
         source, number, met = self._here(), next(self._objects), False
         own = (
             self._enclosing.setdefault(number, {}) if self._outer_keys and self._enclosing is not None else {}
@@ -189,7 +182,7 @@ class _Walk:
                         self.unread[key] = None
                     self._skip(depth + 1)
         if not met:
-            yield Found(source, "", f"it has no key {keys[0]!r} to hold its records")
+            yield Row(source, None, f"it has no key {keys[0]!r} to hold its records")
 
     def _key(self) -> str:
         if self._text.peek() != '"':

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TextIO
 
 from shoecert_engine.errors import InputError
 
+from ..files import bounded_lines
 from ..text import open_text, printable
 from .exact_json import loads
 from .parse import parse_decoded, parse_round
@@ -20,7 +20,7 @@ _LOST = "shoecert_lost"
 def read_lines(path: Path) -> Iterator[RawRound]:
     name = path.name
     with open_text(path, "log") as file:
-        for number, line in enumerate(bounded_lines(file), 1):
+        for number, line in enumerate(bounded_lines(file, MAX_LINE), 1):
             if line is None:
                 yield BadRecord(f"{name}:{number}", TOO_LONG)
             elif not line.isspace():
@@ -36,8 +36,7 @@ def parse_raw(raw: RawRound) -> LogEntry:
 
 def parse_line(line: str, source: str) -> LogEntry:
     try:
-        # Files joined end to end carry a byte-order mark in the middle.
-        data = loads(line.removeprefix("\ufeff"))
+        data = loads(line)
     except InputError as error:
         return BadRecord(source, str(error))
     if isinstance(data, dict) and isinstance(reason := data.get(_LOST), str):
@@ -48,14 +47,3 @@ def parse_line(line: str, source: str) -> LogEntry:
 def lost_line(reason: str) -> str:
     """A line that stands for what a feed lost. It reads as a bad record, also once saved in a log."""
     return json.dumps({_LOST: reason})
-
-
-def bounded_lines(file: TextIO) -> Iterator[str | None]:
-    """Each line, or None for one that is too long to hold in memory."""
-    while line := file.readline(MAX_LINE + 1):
-        if len(line) <= MAX_LINE:
-            yield line
-            continue
-        while line and not line.endswith("\n"):
-            line = file.readline(MAX_LINE)
-        yield None

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
 
-from shoecert_engine.errors import InputError
+from shoecert_engine.errors import InputError, NotInstalled, did_you_mean
 
+from ..plug_ins import LOG_READERS, find_plug_in, guarded, plug_in_names
 from ..text import printable
 from . import flat_csv
 from .delimited import read_delimited
@@ -17,7 +18,6 @@ from .mapping.applying import mapped_rounds, respelt_rounds
 from .mapping.caveats import caveats_of
 from .mapping.load import load_mapping
 from .mapping.model import UP, Mapping
-from .plug_ins import read_by_plug_in
 from .records import BadRecord, RawRound
 from .rows import Columns, Row, bare
 from .workbook import read_workbook
@@ -25,21 +25,16 @@ from .workbook import read_workbook
 TABLES = ("csv", "tsv", "xlsx")
 
 
-def read_log(path: Path, log_format: str | None = None, mapping: Path | None = None) -> Iterator[RawRound]:
-    """Stream a log's rounds. With no `log_format`, the file's content and the mapping tell it."""
-    return read_with(path, log_format, load_mapping(mapping) if mapping else Mapping())
-
-
-def read_logs(
-    paths: Iterable[Path], log_format: str | None = None, mapping: Path | None = None
+def read_log(
+    path: Path, log_format: str | None = None, mapping: Path | Mapping | None = None
 ) -> Iterator[RawRound]:
-    """As `read_log` on each in turn, except that a round's rows may be in several of the files."""
-    return _read_all(paths, log_format, load_mapping(mapping) if mapping else Mapping())
+    """Stream a log's rounds. With no `log_format`, the file's content and the mapping tell it."""
+    return read_logs([path], log_format, mapping)
 
 
 def unread_outer_keys(path: Path, log_format: str | None, mapping: Path | Mapping | None) -> list[str]:
     """The keys that stand beside the rounds of a JSON document, and that nothing reads."""
-    layout = load_mapping(mapping) if isinstance(mapping, Path) else mapping or Mapping()
+    layout = _loaded(mapping)
     if format_name(path, log_format, layout) != "json" or not (records := _records_path(path, layout)):
         return []
     return [printable(key[:40]) for key in unread_keys(path, records, _outer_keys(layout))]
@@ -47,7 +42,7 @@ def unread_outer_keys(path: Path, log_format: str | None, mapping: Path | Mappin
 
 def check_log(path: Path, log_format: str | None = None, mapping: Path | None = None) -> None:
     """Raise what `read_log` would at its start, without the pass over the file that rows of a hand need."""
-    layout = load_mapping(mapping) if mapping else Mapping()
+    layout = _loaded(mapping)
     name = format_name(path, log_format, layout)
     if name in TABLES:
         next(table_rows(path, name, layout, _columns(layout, path)), None)
@@ -65,11 +60,11 @@ def mapping_any_ten(mapping_path: Path) -> bool:
     return load_mapping(mapping_path).any_ten
 
 
-def read_with(path: Path, log_format: str | None, mapping: Mapping) -> Iterator[RawRound]:
-    return _read_all([path], log_format, mapping)
-
-
-def _read_all(paths: Iterable[Path], log_format: str | None, mapping: Mapping) -> Iterator[RawRound]:
+def read_logs(
+    paths: Iterable[Path], log_format: str | None = None, mapping: Path | Mapping | None = None
+) -> Iterator[RawRound]:
+    """As `read_log` on each in turn, except that a round's rows may be in several of the files."""
+    mapping = _loaded(mapping)
     logs = [(path, format_name(path, log_format, mapping)) for path in paths]
     if not mapping.own_layout:
         return mapped_rounds((_rows(path, name, mapping) for path, name in logs), mapping)
@@ -80,6 +75,10 @@ def _read_all(paths: Iterable[Path], log_format: str | None, mapping: Mapping) -
         else:
             readers += [_own_rounds(path, name, mapping) for path, name in run]
     return chain.from_iterable(readers)
+
+
+def _loaded(mapping: Path | Mapping | None) -> Mapping:
+    return load_mapping(mapping) if isinstance(mapping, Path) else mapping or Mapping()
 
 
 def _own_rounds(path: Path, name: str, mapping: Mapping) -> Iterator[RawRound]:
@@ -139,9 +138,24 @@ def _objects(path: Path, name: str, mapping: Mapping) -> Iterator[RawRound]:
     if name == "jsonl":
         return read_lines(path)
     if name not in BUILT_IN:
-        return read_by_plug_in(name, path)
-    found = read_document(path, _records_path(path, mapping))
-    return (BadRecord(one.source, one.damage) if one.damage else (one.source, one.text) for one in found)
+        return _read_by_plug_in(name, path)
+    rows = read_document(path, _records_path(path, mapping))
+    return (BadRecord(row.source, row.damage) if row.damage else (row.source, row.data) for row in rows)
+
+
+def _read_by_plug_in(name: str, path: Path) -> Iterator[RawRound]:
+    if (entry := find_plug_in(LOG_READERS, name)) is None:
+        names = [*BUILT_IN, *sorted(plug_in_names(LOG_READERS))]
+        raise NotInstalled(
+            f"{name[:40]!r} is not a log format{did_you_mean(name, names)}: give one of {', '.join(names)}"
+        )
+    with guarded(entry):
+        for raw in entry.load()(path):
+            match raw:
+                case BadRecord() | (str(), str() | dict()):
+                    yield raw if isinstance(raw, BadRecord) else (raw[0], raw[1])
+                case _:
+                    raise TypeError(f"it gave {raw!r:.60}, which is no (source, round) and no BadRecord")
 
 
 def _records_path(path: Path, mapping: Mapping) -> list[str]:
@@ -157,22 +171,18 @@ def _outer_keys(mapping: Mapping) -> list[str]:
 
 def object_rows(path: Path, name: str, mapping: Mapping) -> Iterator[Row]:
     if name == "json":
-        for found in read_document(path, _records_path(path, mapping), _outer_keys(mapping)):
-            row = (
-                Row(found.source, None, found.damage) if found.damage else _decoded(found.source, found.text)
-            )
-            row.outer = found.outer
-            yield row
-        return
-    for raw in _objects(path, name, mapping):
-        if isinstance(raw, BadRecord):
-            yield Row(raw.source, None, raw.problem)
-        else:
-            yield _decoded(raw[0], raw[1]) if isinstance(raw[1], str) else Row(*raw)
+        return map(_decoded, read_document(path, _records_path(path, mapping), _outer_keys(mapping)))
+    raws = _objects(path, name, mapping)
+    return (
+        Row(raw.source, None, raw.problem) if isinstance(raw, BadRecord) else _decoded(Row(*raw))
+        for raw in raws
+    )
 
 
-def _decoded(source: str, text: str) -> Row:
+def _decoded(row: Row) -> Row:
     try:
-        return Row(source, loads(text.removeprefix("\ufeff")))
+        if isinstance(row.data, str):
+            row.data = loads(row.data)
     except InputError as error:
-        return Row(source, None, str(error))
+        row.data, row.damage = None, str(error)
+    return row

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -81,7 +81,8 @@ class Columns:
             spare = [name for name in written if name and not self.wants(bare(name))]
             spare = spare if len(missing) == 1 else []
             hint = did_you_mean(missing[0], spare)
-            raise InputError(f"{source} has no column {', '.join(map(repr, missing))}{hint}: {self.cure}")
+            advice = f": {self.cure}" if self.cure else ""
+            raise InputError(f"{source} has no column {', '.join(map(repr, missing))}{hint}{advice}")
         for place, name in enumerate(names):
             if name in names[:place] and self.wants(name):
                 raise InputError(f"{source} has two columns named {written[place][:40]!r}: rename one")
@@ -106,7 +107,7 @@ class Header:
     """The header in force. Printed pages repeat it, and files joined end to end may each have their own."""
 
     def __init__(self, columns: Columns, cells: Sequence[Any], source: str) -> None:
-        self._columns = columns
+        self._columns = replace(columns, cure="")
         self.names, self.shown = columns.names_in(cells, source), tuple(map(str, cells))
         self.usable = True
         """False under a header that lacks a column. Those rows must not be read by an earlier one."""
@@ -126,8 +127,7 @@ class Header:
         except InputError as error:
             if not self._begins_with(list(map(bare, cells))):
                 self.usable = False
-                cause = str(error).removesuffix(f": {self._columns.cure}")
-                yield Row(source, None, _OTHER_HEADER.format(cause))
+                yield Row(source, None, _OTHER_HEADER.format(error))
 
     def _begins_with(self, names: list[str]) -> bool:
         return len(names) > 1 and names == self.names[: len(names)]

@@ -57,10 +57,10 @@ def _parse(frame: bytes) -> tuple[int, str, bytes] | Noise:
 
 class AngelEyeDecoder:
     def __init__(self) -> None:
-        self._framer = Framer(_FRAME, _LONGEST)
+        self._framer = Framer(_FRAME, _LONGEST, _parse)
         self._events: list[ShoeEvent] = []
         self._order = DrawOrder(self._events)
-        self._last = b""
+        self._last: tuple[int, str, bytes] | None = None
         self._power_up_copies = 0
         self._due: int | None = None
 
@@ -69,21 +69,16 @@ class AngelEyeDecoder:
             if isinstance(part, Noise):
                 self._events.append(part)
                 continue
-            frame, copies = part
-            parsed = _parse(frame)
-            if isinstance(parsed, Noise):
-                self._events += [parsed] * copies
-                continue
-            number, kind, payload = parsed
+            (number, kind, payload), copies = part
             if kind == "S":
                 self._power_up(copies)
-            elif frame != self._last:
+            elif part[0] != self._last:
                 self._power_up_copies = 0
                 if self._due not in (None, number):
                     reason = f"sequence number {number} came where {self._due} was due"
                     self._order.gap(Gap(reason, sequence=True))
                 self._act(kind, payload)
-            self._last, self._due = frame, number % 9 + 1
+            self._last, self._due = part[0], number % 9 + 1
         return self._take()
 
     def finish(self) -> list[ShoeEvent]:

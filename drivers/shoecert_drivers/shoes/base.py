@@ -1,5 +1,6 @@
 """What a shoe protocol consists of."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -59,6 +60,15 @@ class LineSettings:
 
     def __str__(self) -> str:
         return f"{self.baud} {self.bits}{self.parity}{self.stop}"
+
+    def framed(self, framing: str) -> "LineSettings":
+        """With the data bits, parity and stop bits of `framing`, such as `8N1`."""
+        if not (parts := re.fullmatch("([5-8])([NEOMS])([12])", framing.strip().upper())):
+            raise InputError(
+                f"{framing!r} is not a line setting: give the data bits (5 to 8), the parity (N, E, O, M or S) "
+                "and the stop bits (1 or 2), such as 8N1 or 7E1"
+            )
+        return LineSettings(self.baud, int(parts[1]), parts[2], int(parts[3]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from shoecert_engine.errors import InputError
 from .. import journal
 from ..files import BLOCK, blocks, open_bytes
 from ..text import SAMPLE, open_text, printable, wide_encoding
-from .base import Decoder, ShoeProtocol
+from .base import ShoeProtocol
 from .events import Gap, ShoeEvent, count_cards
 
 SHOE = "shoe"
@@ -93,7 +93,7 @@ def read_start(path: Path) -> bytes:
 def _decode_all(path: Path, protocol: ShoeProtocol) -> Iterator[list[ShoeEvent]]:
     decoder = protocol.decoder()
     for part in _read_stream(path, protocol):
-        if events := _decode(decoder, part):
+        if events := ([*decoder.finish(), part] if isinstance(part, Gap) else decoder.feed(part)):
             yield events
     if events := decoder.finish():
         yield events
@@ -124,10 +124,6 @@ def locate_cards(path: Path, protocol: ShoeProtocol, numbers: Iterable[int]) -> 
                 offsets[wanted.pop()] = offset + start
         offset += len(part)
     return offsets
-
-
-def _decode(decoder: Decoder, part: bytes | Gap) -> list[ShoeEvent]:
-    return [*decoder.finish(), part] if isinstance(part, Gap) else decoder.feed(part)
 
 
 def _read_stream(path: Path, protocol: ShoeProtocol) -> Iterator[bytes | Gap]:

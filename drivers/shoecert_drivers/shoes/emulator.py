@@ -4,11 +4,10 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from typing import Self
 
-from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
+from ..closable import Closable
 from .base import ShoeProtocol
 from .emulator_links import NO_PTY_DISCONNECT, POLL, open_link
 from .firmware import Firmware
@@ -16,7 +15,7 @@ from .firmware import Firmware
 _SEND_PATIENCE = 30.0
 
 
-class EmulatedShoe:
+class EmulatedShoe(Firmware, Closable):
     """A shoe that a reader opens at `source`. Draw only once it has: opening a pty discards what waits.
 
     Sending blocks while the reader is behind or has yet to reconnect, and raises `ConnectionError` if it has
@@ -34,8 +33,7 @@ class EmulatedShoe:
         port: int = 0,
         patience: float = 5.0,
     ) -> None:
-        self._firmware = Firmware(protocol, self.send, self.disconnect, faults=faults, seed=seed)
-        self.faults, self.injected = self._firmware.faults, self._firmware.injected
+        super().__init__(protocol, self.send, self.disconnect, faults=faults, seed=seed)
         if port or "disconnect" in self.faults:
             if transport == "pty":
                 raise InputError(
@@ -48,23 +46,8 @@ class EmulatedShoe:
         self._closing = self._closed = False
         self.source: str = self._link.source
 
-    def draw(self, card: Card, burn: bool = False, fast: bool = False) -> None:
-        self._firmware.draw(card, burn, fast)
-
     def unread(self, burn: bool = False) -> None:
-        self._firmware.draw(None, burn)
-
-    def idle(self) -> None:
-        """The shoe is left alone. Sound firmware sends nothing."""
-        self._firmware.idle()
-
-    def flush(self) -> None:
-        """End a round or the run, so that a shoe that discloses late does so."""
-        self._firmware.flush()
-
-    def restart(self) -> None:
-        """Cycle the power. The link stays up, as that of an adapter or a serial server does."""
-        self._firmware.restart()
+        self.draw(None, burn)
 
     def disconnect(self) -> None:
         """Drop the TCP connection. The next bytes wait for a new one."""
@@ -106,9 +89,3 @@ class EmulatedShoe:
             if not self._closed:
                 self._closed = True
                 self._link.close(self._patience)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

@@ -10,6 +10,8 @@ from contextlib import suppress
 
 from shoecert_engine.errors import InputError
 
+from ..files import BLOCK
+
 POLL = 0.01
 NO_PTY_DISCONNECT = (
     "a pty cannot come back under its name once it is down: use the socket transport to disconnect"
@@ -46,7 +48,7 @@ class _SocketLink:
     def reader_ready(self) -> bool:
         if self._peer is not None:
             try:
-                gone = not self._peer.recv(1 << 16)
+                gone = not self._peer.recv(BLOCK)
             except BlockingIOError:
                 gone = False
             except OSError:

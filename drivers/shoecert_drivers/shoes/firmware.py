@@ -55,17 +55,20 @@ class Firmware:
             self._report(late, late_burn)
 
     def idle(self) -> None:
+        """The shoe is left alone. Sound firmware sends nothing."""
         if self._strikes("chatters-when-idle"):
             self._report(self._chance.choice(DECK), False)
             self.flush()
 
     def flush(self) -> None:
+        """End a round or the run, so that a shoe that discloses late does so."""
         # A card held for a swap has no next card to change places with.
         while self._held:
             self._report(*self._held.pop()[1:])
         self._emit(self._encoder.flush())
 
     def restart(self) -> None:
+        """Cycle the power. The link stays up, as that of an adapter or a serial server does."""
         self.flush()
         self._stalled, self._since_power_up, self._previous = False, 0, None
         self._emit(self._encoder.restart())

@@ -1,8 +1,10 @@
 """Cuts a byte stream into frames and noise, for the protocols that have start and end bytes."""
 
 import re
+from collections.abc import Callable
 from functools import reduce
 from operator import xor
+from typing import Generic, TypeVar
 
 from .events import Noise
 
@@ -20,30 +22,33 @@ def _noise(data: bytes) -> list[Noise]:
     return [Noise(piece) for piece in pieces if piece.strip()]
 
 
-class Framer:
+_Parsed = TypeVar("_Parsed")
+
+
+class Framer(Generic[_Parsed]):
     """`pattern` matches one frame of at most `longest` bytes, with its start byte nowhere else in it."""
 
-    def __init__(self, pattern: bytes, longest: int) -> None:
+    def __init__(self, pattern: bytes, longest: int, parse: Callable[[bytes], _Parsed | Noise]) -> None:
         self._copies = re.compile(b"(" + pattern + rb")\1*+")
-        self._longest = longest
+        self._longest, self._parse = longest, parse
         self._pending = b""
 
-    def feed(self, data: bytes) -> list[tuple[bytes, int] | Noise]:
-        """Each frame with the number of times that it came running, and the noise between frames."""
+    def feed(self, data: bytes) -> list[tuple[_Parsed, int] | Noise]:
+        """Each sound frame, parsed, with its number of copies in a row. All else is noise."""
         data = self._pending + data
-        parts: list[tuple[bytes, int] | Noise] = []
+        parts: list[tuple[_Parsed, int] | Noise] = []
         done = 0
         for match in self._copies.finditer(data):
             start, end = match.span()
             if start > done:
                 parts += _noise(data[done:start])
-            frame = match[1]
-            parts.append((frame, (end - start) // len(frame)))
+            parsed, copies = self._parse(match[1]), (end - start) // len(match[1])
+            parts += [parsed] * copies if isinstance(parsed, Noise) else [(parsed, copies)]
             done = end
-        shed = max(len(data) - done - self._longest, 0) // _NOISE_PIECE * _NOISE_PIECE
-        if shed:
-            parts += _noise(data[done : done + shed])
-        self._pending = data[done + shed :]
+        surplus = max(len(data) - done - self._longest, 0) // _NOISE_PIECE * _NOISE_PIECE
+        if surplus:
+            parts += _noise(data[done : done + surplus])
+        self._pending = data[done + surplus :]
         return parts
 
     def finish(self) -> list[Noise]:

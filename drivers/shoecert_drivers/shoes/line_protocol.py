@@ -1,11 +1,12 @@
 """A protocol of one message a line, described by a TOML file alone."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import regex
 
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError, did_you_mean
@@ -22,12 +23,14 @@ _PATTERNS = ("unread", "alarm", "ignore", "burn", "pattern")
 _TEMPLATES = ("template", "burn_template", "unread_template")
 _TEXT_KEYS = (*_PATTERNS, *_TEMPLATES, "line", "map", "confirmed")
 _KEYS = (*_TEXT_KEYS, "format", "baud")
+_MATCH_SECONDS = 2.0
 _NOT_READ = "the shoe could not read the card"
 
 
 @dataclass(frozen=True, slots=True)
 class _Grammar:
-    patterns: Mapping[str, re.Pattern[str]]
+    name: str
+    patterns: Mapping[str, "regex.Pattern[str]"]
     cards: Mapping[str, Card] | None
 
     def read(self, text: str) -> ShoeEvent | None:
@@ -46,15 +49,22 @@ class _Grammar:
 
     def _match(self, text: str) -> tuple[str | None, str | None]:
         for kind, pattern in self.patterns.items():
-            if match := pattern.fullmatch(text):
+            try:
+                match = pattern.fullmatch(text, timeout=_MATCH_SECONDS)
+            except TimeoutError:
+                raise InputError(
+                    f"{self.name}: {kind} takes too long on the line {text[:40]!r}: "
+                    "simplify it, with no repeat inside a repeat"
+                ) from None
+            if match:
                 code = (match["code"] or "").strip() if kind in ("burn", "pattern") else ""
                 return kind, code if code and code.isprintable() else None
         return None, None
 
 
 class _TemplateEncoder(Encoder):
-    def __init__(self, name: str, templates: Mapping[str, str], grammar: _Grammar) -> None:
-        self._name = name
+    def __init__(self, templates: Mapping[str, str], grammar: _Grammar) -> None:
+        self._name = grammar.name
         self._templates = templates
         self._grammar = grammar
         self._codes = {card: code for code, card in (grammar.cards or {}).items()}
@@ -94,12 +104,12 @@ def _build(path: Path, options: Mapping[str, str]) -> ShoeProtocol:
         options = {"map": str(path.parent / settings["map"]), **options}
     maps = (Path(options["map"]),) if "map" in options else ()
     patterns = {key: _compile(key, settings[key], name) for key in _PATTERNS if key in settings}
-    grammar = _Grammar(patterns, read_card_map(maps[0]) if maps else None)
+    grammar = _Grammar(name, patterns, read_card_map(maps[0]) if maps else None)
     templates = {key: settings[key] for key in _TEMPLATES if key in settings}
     return ShoeProtocol(
         str(path),
         partial(LineDecoder, grammar.read),
-        partial(_TemplateEncoder, name, templates, grammar),
+        partial(_TemplateEncoder, templates, grammar),
         _line_settings(settings, name),
         marks_burns="burn" in patterns,
         options=options,
@@ -128,12 +138,12 @@ def _check_keys(settings: Mapping[str, Any], name: str) -> None:
         raise InputError(f"{name} has no pattern: add one, such as pattern = 'CARD (?P<code>.+)'")
 
 
-def _compile(key: str, text: str, name: str) -> re.Pattern[str]:
+def _compile(key: str, text: str, name: str) -> "regex.Pattern[str]":
     try:
-        pattern = re.compile(text)
-    except (re.error, OverflowError, RecursionError) as error:
+        pattern = regex.compile(text)
+    except (regex.error, OverflowError, RecursionError) as error:
         raise InputError(
-            f"{name}: {key} is not a regular expression ({printable(str(error))}): mend it"
+            f"{name}: {key} is not a regular expression ({printable(str(error))}): correct it"
         ) from None
     if key in ("burn", "pattern") and "code" not in pattern.groupindex:
         raise InputError(f"{name}: {key} does not say where the card is: put (?P<code>...) around that part")
@@ -144,7 +154,7 @@ def _line_settings(settings: Mapping[str, Any], name: str) -> LineSettings:
     baud = settings.get("baud", 9600)
     if type(baud) is not int or not 0 < baud <= 12_000_000:
         raise InputError(f"{name}: write baud as a whole number with no quotes, such as 9600")
-    line = re.fullmatch("([5-8])([NEOMS])([12])", settings.get("line", "8N1").strip().upper())
-    if line is None:
-        raise InputError(f"{name}: write line as data bits, parity and stop bits, such as '8N1' or '7E1'")
-    return LineSettings(baud, int(line[1]), line[2], int(line[3]))
+    try:
+        return LineSettings(baud).framed(settings.get("line", "8N1"))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None

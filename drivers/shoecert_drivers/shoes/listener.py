@@ -19,27 +19,6 @@ from .port import LinkDown, Port, is_pty, is_url
 _RETRY = 0.1
 
 
-def metadata(
-    source: str,
-    protocol: ShoeProtocol,
-    declared: str = "undeclared",
-    *,
-    line: LineSettings | None = None,
-    listen_only: bool = False,
-) -> dict[str, Any]:
-    """The header of a journal that records this shoe."""
-    shoe: dict[str, Any] = {
-        "transport": source if is_url(source) else f"serial {source}",
-        "declared": declared,
-        "protocol": protocol.name,
-        "options": dict(protocol.options),
-        "line": str(line or protocol.line),
-    }
-    if listen_only:
-        shoe["listen_only"] = True
-    return {SHOE: shoe}
-
-
 class ShoeListener:
     """`journal` may be set once the port is open, so that a port that will not open leaves no file."""
 
@@ -80,9 +59,15 @@ class ShoeListener:
         return not self.connected and self._is_pty and self._pty_link is None
 
     def metadata(self, declared: str = "undeclared") -> dict[str, Any]:
-        return metadata(
-            self._source, self._protocol, declared, line=self._line, listen_only=self._listen_only
-        )
+        """The header of a journal that records this shoe."""
+        shoe: dict[str, Any] = {
+            "transport": self._source if is_url(self._source) else f"serial {self._source}",
+            "declared": declared,
+            "protocol": self._protocol.name,
+            "options": dict(self._protocol.options),
+            "line": str(self._line),
+        }
+        return {SHOE: shoe | {"listen_only": True} if self._listen_only else shoe}
 
     def poll(self, seconds: float, limit: int = BLOCK) -> list[ShoeEvent]:
         """The events in the next bytes, `limit` at most, that come within `seconds`."""

@@ -1,60 +1,29 @@
 """Private drivers, which other packages install as entry points."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 
 from shoecert_engine.cards import POINTS
-from shoecert_engine.errors import InputError
 
-from ..text import printable
+from ..plug_ins import SHOES, find_plug_in, guarded
 from .base import Decoder, Driver, ShoeProtocol
 from .events import CardRead, Gap, ShoeEvent
 
-GROUP = "shoecert.shoes"
-
-
-def plug_in_names() -> set[str]:
-    return {entry.name.lower() for entry in entry_points(group=GROUP)}
-
 
 def plug_in_driver(name: str) -> Driver | None:
-    entries = [entry for entry in entry_points(group=GROUP) if entry.name.lower() == name.lower()]
-    if not entries:
+    if (entry := find_plug_in(SHOES, name)) is None:
         return None
-    if len({entry.value for entry in entries}) > 1:
-        packages = " and ".join(sorted(map(_package, entries)))
-        raise InputError(f"shoe protocol {name} is installed by {packages}: uninstall all but one")
-    entry = entries[0]
-    with _blamed(entry):
+    with guarded(entry):
         driver = entry.load()
         if not isinstance(driver, Driver):
             raise TypeError(f"{entry.value} is not a shoecert_drivers.shoes.base.Driver")
     return Driver(driver.options, partial(_build, entry, driver))
 
 
-def _package(entry: EntryPoint) -> str:
-    return printable(entry.dist.name if entry.dist else entry.value)
-
-
-@contextmanager
-def _blamed(entry: EntryPoint) -> Iterator[None]:
-    """A plug-in's own failure must not look like a fault of the shoe, or of shoecert."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise InputError(
-            f"the driver for shoe protocol {entry.name} is broken ({type(error).__name__}: "
-            f"{printable(str(error))}): mend, upgrade or uninstall the package {_package(entry)}"
-        ) from error
-
-
 def _build(entry: EntryPoint, driver: Driver, options: Mapping[str, str]) -> ShoeProtocol:
-    with _blamed(entry):
+    with guarded(entry):
         protocol = driver.build(options)
         if not isinstance(protocol, ShoeProtocol):
             raise TypeError("its build function did not return a ShoeProtocol")
@@ -66,15 +35,15 @@ def _build(entry: EntryPoint, driver: Driver, options: Mapping[str, str]) -> Sho
 class _GuardedDecoder:
     def __init__(self, entry: EntryPoint, protocol: ShoeProtocol) -> None:
         self._entry = entry
-        with _blamed(entry):
+        with guarded(entry):
             self._decoder: Decoder = protocol.decoder()
 
     def feed(self, data: bytes) -> list[ShoeEvent]:
-        with _blamed(self._entry):
+        with guarded(self._entry):
             return _checked(self._decoder.feed(data))
 
     def finish(self) -> list[ShoeEvent]:
-        with _blamed(self._entry):
+        with guarded(self._entry):
             return _checked(self._decoder.finish())
 
 

@@ -4,20 +4,22 @@ import errno
 import os
 import re
 import select
-import socket
 import time
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import serial
 
 from shoecert_engine.errors import InputError
 
+from ..closable import Closable
+from ..network import keep_alive
 from ..text import printable
 from .base import LineSettings
 
 _POLL = 0.05
+_KEEP_ALIVE = 10
 _LINK_ERRORS: tuple[type[Exception], ...] = (OSError,)  # SerialException is one.
 with suppress(ImportError):
     import termios
@@ -28,7 +30,6 @@ _OPEN_ERRORS: tuple[type[Exception], ...] = (*_LINK_ERRORS, ValueError, Overflow
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9]+://")
 _PTY = re.compile(r"/dev/(pts/|ttys)\d+")
-_FRAMING = re.compile(r"([5-8])([NEOMS])([12])")
 
 
 def is_url(source: str) -> bool:
@@ -45,21 +46,14 @@ def line_settings(usual: LineSettings, baud: int | None = None, framing: str | N
         if baud < 1:
             raise InputError(f"{baud} is not a baud rate: give one such as 9600")
         usual = replace(usual, baud=baud)
-    if framing is None:
-        return usual
-    if not (parts := _FRAMING.fullmatch(framing.strip().upper())):
-        raise InputError(
-            f"{framing!r} is not a line setting: give the data bits (5 to 8), the parity (N, E, O, M or S) "
-            "and the stop bits (1 or 2), such as 8N1 or 7E1"
-        )
-    return replace(usual, bits=int(parts[1]), parity=parts[2], stop=int(parts[3]))
+    return usual if framing is None else usual.framed(framing)
 
 
 class LinkDown(Exception):
     """The port went away. Everything that came before has been handed over."""
 
 
-class Port:
+class Port(Closable):
     """It has no way to send. With `listen_only`, DTR and RTS stay down as well."""
 
     def __init__(self, source: str, line: LineSettings, *, listen_only: bool = False) -> None:
@@ -105,7 +99,7 @@ class Port:
                     raise
                 time.sleep(0.2)
         if self._is_socket or self._is_rfc2217:
-            _keep_alive(port._socket)
+            keep_alive(port._socket, _KEEP_ALIVE)
         return port
 
     def set_line(self, line: LineSettings) -> bool:
@@ -168,21 +162,6 @@ class Port:
             self._port.close()
         if connection is not None:
             connection.close()  # pyserial leaves it open after a reset.
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-
-def _keep_alive(connection: socket.socket) -> None:
-    """Without probes, a serial server that lost power looks like a quiet shoe for ever."""
-    with suppress(OSError):
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, value in (("TCP_KEEPIDLE", 10), ("TCP_KEEPINTVL", 5), ("TCP_KEEPCNT", 3)):
-            if hasattr(socket, name):
-                connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
 def _why_not(source: str, error: Exception) -> str:

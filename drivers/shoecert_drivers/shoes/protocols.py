@@ -11,20 +11,15 @@ from .base import Decoder, Driver, Encoder, LineSettings, ShoeProtocol
 
 __all__ = ["Decoder", "Encoder", "LineSettings", "ShoeProtocol", "load_protocol", "protocol_names"]
 
-# Each names a `Driver` as an entry point would, and is imported only when it is asked for.
-_DRIVERS = {
-    "angel-eye": "shoecert_drivers.shoes.angel_eye:DRIVER",
-    "barcode": "shoecert_drivers.shoes.barcode:DRIVER",
-    "beetek": "shoecert_drivers.shoes.beetek:DRIVER",
-    "rfid": "shoecert_drivers.shoes.rfid:DRIVER",
-}
+# Each has a module of its name with a `DRIVER`, which is imported only when it is asked for.
+_DRIVERS = ("angel-eye", "barcode", "beetek", "rfid")
 
 
 def protocol_names() -> list[str]:
     """The built-in protocols and the installed plug-ins, none of which is imported for this."""
-    from .plug_ins import plug_in_names
+    from ..plug_ins import SHOES, plug_in_names
 
-    return sorted({*_DRIVERS, *plug_in_names()})
+    return sorted({*_DRIVERS, *plug_in_names(SHOES)})
 
 
 def load_protocol(name: str, options: Mapping[str, str] = MappingProxyType({})) -> ShoeProtocol:
@@ -38,9 +33,8 @@ def load_protocol(name: str, options: Mapping[str, str] = MappingProxyType({})) 
 
 
 def _find_driver(name: str) -> Driver:
-    if target := _DRIVERS.get(name.lower()):
-        module, attribute = target.split(":")
-        driver: Driver = getattr(import_module(module), attribute)
+    if name.lower() in _DRIVERS:
+        driver: Driver = import_module(f".{name.lower().replace('-', '_')}", __package__).DRIVER
         return driver
     if name.lower().endswith(".toml") or "/" in name or "\\" in name:
         from .line_protocol import file_driver

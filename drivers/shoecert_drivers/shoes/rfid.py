@@ -28,10 +28,9 @@ _STRANGER = "EEFF"
 
 
 @lru_cache(maxsize=1024)
-def _tag(frame: bytes) -> str | None:
-    """None if the checksum is wrong."""
+def _tag(frame: bytes) -> str | Noise:
     digits = frame[1:-1].decode().upper()
-    return digits[:10] if xor_digits(bytes.fromhex(digits)) == b"00" else None
+    return digits[:10] if xor_digits(bytes.fromhex(digits)) == b"00" else Noise(frame, BAD_CHECKSUM)
 
 
 def _look_up(cards: Mapping[str, Card] | None, tag: str) -> CardRead | Unread:
@@ -50,7 +49,7 @@ class RfidDecoder:
 
     def __init__(self, read: Callable[[str], ShoeEvent], memory: int = _MEMORY) -> None:
         self._read = read
-        self._framer = Framer(_FRAME, _LONGEST)
+        self._framer = Framer(_FRAME, _LONGEST, _tag)
         self._recent: deque[str] = deque(maxlen=memory)
         self._last = ""
 
@@ -59,12 +58,7 @@ class RfidDecoder:
         for part in self._framer.feed(data):
             if isinstance(part, Noise):
                 events.append(part)
-                continue
-            frame, copies = part
-            tag = _tag(frame)
-            if tag is None:
-                events += [Noise(frame, BAD_CHECKSUM)] * copies
-            elif tag != self._last:
+            elif (tag := part[0]) != self._last:
                 self._last = tag
                 if tag in self._recent:
                     events.append(Notice(f"tag {tag} came back after another card and is not counted again"))

@@ -3,10 +3,11 @@
 import queue
 import threading
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol
 
 from shoecert_engine.errors import InputError
 
+from ..closable import Closable
 from ..text import printable
 from .process import TableProcess
 from .tcp import TableConnection
@@ -39,7 +40,7 @@ class _Channel(Protocol):
     def close(self, patient: bool) -> None: ...
 
 
-class TableLink:
+class TableLink(Closable):
     """Threads do the reading and writing, since Windows cannot put a time limit on a pipe."""
 
     def __init__(self, channel: _Channel, transport: str, timeout: float) -> None:
@@ -89,12 +90,6 @@ class TableLink:
         self._lost = self._lost or TableLost("the link to the table is closed")
         self._requests.put(None)
         self._channel.close(patient=is_sound)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _has_news(self) -> bool:
         return self._reply is not None or self._violation is not None or self._has_ended

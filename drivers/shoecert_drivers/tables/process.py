@@ -12,6 +12,7 @@ from pathlib import Path
 
 from shoecert_engine.errors import InputError
 
+from ..files import BLOCK
 from .process_tree import ProcessTree
 from .stderr_log import StderrLog
 
@@ -50,13 +51,13 @@ class TableProcess:
             raise
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._stdin, self._stdout = self._process.stdin, self._process.stdout
-        self._tree = ProcessTree(self._process)
+        self._tree = ProcessTree(self._process.pid)
         _running.append(self)
         _swap_handlers(signal.SIG_DFL, _stop_all_and_die)
         self._log.follow(self._process.stderr)
 
     def read(self) -> bytes:
-        if not (data := self._stdout.read(1 << 16)):
+        if not (data := self._stdout.read(BLOCK)):
             self._wait(_GRACE)  # The pipe closes a moment before there is an exit code.
         return data
 
@@ -81,13 +82,14 @@ class TableProcess:
         if self not in _running:
             return
         try:
-            self._tree.survey()
+            self._tree.refresh()
             if patient:
                 self._stdin.close()
                 self._wait(_GRACE)
-            self._tree.ask_to_stop(_GRACE / 2)
+            self._tree.terminate(_GRACE / 2)
         finally:  # Also on a second Ctrl-C.
             self._tree.kill()
+            self._wait(_GRACE)
             _running.remove(self)
             if not _running:
                 _swap_handlers(_stop_all_and_die, signal.SIG_DFL)

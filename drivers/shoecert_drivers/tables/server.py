@@ -5,25 +5,22 @@ import socket
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from io import BufferedIOBase
-from typing import IO, TYPE_CHECKING, Any, NoReturn
+from typing import IO, TYPE_CHECKING, Any, NoReturn, cast
 
 from shoecert_engine.errors import InputError
 
+from ..files import bounded_lines
+from ..network import split_host_port
 from ..shoes.protocols import load_protocol
 from ..text import printable
 from .link import MAX_LINE
 from .simulated import SimulatedTable
-from .tcp import split_host_port
 
 if TYPE_CHECKING:
     from .shoe_feed import ShoeFeed
 
-__all__ = ["TableServer", "address_of", "listen"]
-
 _MOST_SHOE_CARDS = 10_000
 _ACCEPT_POLL = 0.5
-_Stream = IO[bytes] | BufferedIOBase
 
 
 class TableServer:
@@ -46,16 +43,11 @@ class TableServer:
         except ValueError as error:
             raise InputError(str(error)) from None
 
-    def serve(self, requests: _Stream, replies: _Stream) -> None:
+    def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         """Answer each line until the input ends, then leave a fresh table for the next client."""
         try:
-            while line := requests.readline(MAX_LINE + 1):
-                if len(line) > MAX_LINE and not line.endswith(b"\n"):
-                    while line and not line.endswith(b"\n"):
-                        line = requests.readline(MAX_LINE)
-                    reply = _refusal("the request is over 1 MB")
-                else:
-                    reply = self._answer(line)
+            for line in bounded_lines(requests, MAX_LINE + 1):
+                reply = _refusal("the request is over 1 MB") if line is None else self._answer(line)
                 replies.write(json.dumps(reply).encode("ascii") + b"\n")
                 replies.flush()
         finally:
@@ -71,7 +63,7 @@ class TableServer:
                 continue
             with suppress(OSError), connection, connection.makefile("rwb") as stream:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                self.serve(stream, stream)
+                self.serve(cast(IO[bytes], stream), cast(IO[bytes], stream))
 
     def _answer(self, line: bytes) -> dict[str, Any]:
         try:
@@ -124,11 +116,11 @@ class TableServer:
 
 def listen(address: str) -> socket.socket:
     """Listen on `[HOST:]PORT`: on loopback if no host is given, and on any free port for 0."""
-    place = split_host_port(address if ":" in address else f"127.0.0.1:{address}")
-    if place is None:
+    where = split_host_port(address if ":" in address else f"127.0.0.1:{address}")
+    if where is None:
         raise InputError(f"cannot listen on {address!r}: write PORT or HOST:PORT, with a port up to 65535")
     try:
-        return socket.create_server(place, family=socket.AF_INET6 if ":" in place[0] else socket.AF_INET)
+        return socket.create_server(where, family=socket.AF_INET6 if ":" in where[0] else socket.AF_INET)
     except (OSError, UnicodeError, TypeError) as error:
         cause = printable(str(getattr(error, "strerror", None) or error)).partition(" (while")[0]
         raise InputError(

@@ -7,6 +7,7 @@ from typing import IO
 
 from shoecert_engine.errors import InputError
 
+from ..files import BLOCK
 from ..text import printable
 
 KEPT = 256 << 10
@@ -54,7 +55,7 @@ class StderrLog:
 
     def _drain(self, stream: IO[bytes]) -> None:
         with stream, suppress(OSError):
-            while data := stream.read(1 << 16):
+            while data := stream.read(BLOCK):
                 with self._lock:
                     # A full disk must not stop the draining, or the table would block and look hung.
                     with suppress(OSError, ValueError):

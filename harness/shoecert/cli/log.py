@@ -19,7 +19,7 @@ from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.mapping.caveats import caveats_of
 from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.mapping.model import Mapping
-from shoecert_drivers.logs.readers import read_log, read_with, unread_outer_keys
+from shoecert_drivers.logs.readers import read_log, unread_outer_keys
 from shoecert_drivers.logs.records import BadRecord, LogEntry
 from shoecert_engine.errors import InputError
 
@@ -73,7 +73,7 @@ def convert(
         raise InputError(f"--to takes jsonl or csv, and not {to!r}")
     # A draft may be looked at, but a file made from one could be audited with no question asked.
     layout = load_mapping(mapping, draft=out is None) if mapping else Mapping()
-    entries = map(parse_raw, read_with(log, log_format, layout))
+    entries = map(parse_raw, read_log(log, log_format, layout))
     first = list(islice(entries, 1))
     counts: Counter[str] = Counter()
     dropped = dict.fromkeys(unread_outer_keys(log, log_format, layout))

@@ -1,15 +1,14 @@
 """Learns which code or tag stands for which card, from a pack in a known order."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from shoecert_drivers.files import BLOCK
 from shoecert_drivers.shoes.base import CodeReader, Decoder, LineSettings, ShoeProtocol
 from shoecert_drivers.shoes.captures import read_events
 from shoecert_drivers.shoes.events import Gap, Notice, ShoeEvent, Unread
-from shoecert_drivers.shoes.listening_clock import ListeningClock
-from shoecert_drivers.shoes.port import LinkDown, Port
+from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
@@ -31,20 +30,17 @@ class Enrolment:
             raise InputError(
                 f"{protocol.name} names its cards itself and needs no map: enrol barcode or rfid"
             )
-        self._protocol, self._order = protocol, order
-        self._reader = _CodesAndNoReads(protocol.raw_codes(), protocol.decoder())
+        self._order, read_codes = order, protocol.raw_codes
+        self._protocol = replace(protocol, decoder=lambda: _CodeDecoder(read_codes(), protocol.decoder()))
         self._first_seen: dict[str, int] = {}
         self._last: str | None = None
         self.count = 0
 
     def read_capture(self, path: Path) -> None:
-        as_notices = replace(self._protocol, decoder=lambda: _CodesAsNotices(self._reader))
-        for events in read_events(path, as_notices):
-            for event in events:
-                if isinstance(event, Gap):
-                    raise _refusal(f"cards may be missing after card {self.count} ({event.reason})")
-                if isinstance(event, Notice):
-                    self._take(event.text)
+        for event in chain.from_iterable(read_events(path, self._protocol)):
+            if isinstance(event, Gap):
+                raise _refusal(f"cards may be missing after card {self.count} ({event.reason})")
+            self._take(event)
 
     def read_port(
         self,
@@ -55,22 +51,18 @@ class Enrolment:
         tell: Callable[[str], object],
     ) -> None:
         """Read until the pack is through, or no card has come for `idle` seconds."""
-        with Port(source, line) as port:
+        with ShoeListener(source, self._protocol, None, line=line) as listener:
             on_open()
-            clock, deadline = ListeningClock(), idle
-            try:
-                while clock.seconds < deadline:
-                    with clock.waiting(_POLL):
-                        data = port.read(BLOCK, _POLL)
-                    for code in self._new(self._reader.feed(data)):
+            clock, deadline = listener.clock, idle
+            while listener.connected and clock.seconds < deadline:
+                for event in listener.poll(_POLL):
+                    if isinstance(event, Gap) and not self._complete:
+                        raise _refusal(
+                            f"after card {self.count}, {event.reason}", "Check the cable and start again"
+                        )
+                    if code := self._take(event):
                         tell(f"{self.count} of {len(self._order)}: {self._order[self.count - 1]} is {code}")
                         deadline = clock.seconds + (min(idle, _AFTER_THE_LAST) if self._complete else idle)
-            except LinkDown as error:
-                if not self._complete:
-                    raise _refusal(
-                        f"the link went down after card {self.count} ({error})",
-                        "Check the cable and start again",
-                    ) from None
 
     def card_map(self) -> dict[str, Card]:
         if not self.count:
@@ -88,14 +80,12 @@ class Enrolment:
     def _complete(self) -> bool:
         return self.count == len(self._order)
 
-    def _new(self, codes: Iterable[str]) -> Iterator[str]:
-        return filter(self._take, codes)
-
-    def _take(self, code: str) -> bool:
-        """False for a tag that repeats while its card is near."""
+    def _take(self, event: ShoeEvent) -> str | None:
+        """The code of the next card. None for any other event, and for a tag that repeats while its card is near."""
         tagged = self._protocol.tags_each_card
-        if tagged and code == self._last:
-            return False
+        if not isinstance(event, Notice) or (tagged and event.text == self._last):
+            return None
+        code = event.text
         if self._complete:
             raise _refusal(
                 f"another card came after the last of {self.count}",
@@ -112,32 +102,22 @@ class Enrolment:
             raise _refusal(
                 f"{kind} {code[:40]!r} was read for card {first} ({self._order[first - 1]}) and {here}"
             )
-        return True
+        return code
 
 
-class _CodesAndNoReads:
-    """A code reader passes over a no-read. It shows where the decoder has an unread card and there is no code."""
+class _CodeDecoder:
+    """Gives each code as a notice. A no-read shows where the decoder has an unread card and there is no code."""
 
     def __init__(self, reader: CodeReader, decoder: Decoder) -> None:
         self._reader, self._decoder = reader, decoder
 
-    def feed(self, data: bytes) -> list[str]:
+    def feed(self, data: bytes) -> list[ShoeEvent]:
         codes: list[str] = []
         for at in range(len(data)):
             byte = data[at : at + 1]
             unread = [_NO_READ for event in self._decoder.feed(byte) if isinstance(event, Unread)]
             codes += self._reader.feed(byte) or unread
-        return codes
-
-
-class _CodesAsNotices:
-    """Lets a capture be read for its codes by the code that reads it for its cards."""
-
-    def __init__(self, reader: CodeReader) -> None:
-        self._reader = reader
-
-    def feed(self, data: bytes) -> list[ShoeEvent]:
-        return [Notice(code) for code in self._reader.feed(data)]
+        return [Notice(code) for code in codes]
 
     def finish(self) -> list[ShoeEvent]:
         return []

@@ -8,7 +8,7 @@ from importlib.metadata import EntryPoint, EntryPoints
 import openpyxl
 import pytest
 
-from shoecert_drivers.logs import plug_ins
+from shoecert_drivers import plug_ins
 from shoecert_drivers.logs.amounts import read_amount
 from shoecert_drivers.logs.card_names import read_card
 from shoecert_drivers.logs.readers import check_log
@@ -187,10 +187,10 @@ def plug_in_reader(path):
 
 
 def test_a_plug_in_reads_its_own_format_and_answers_for_its_failures(tmp_path, monkeypatch):
-    entry = EntryPoint("acme", f"{__name__}:plug_in_reader", plug_ins.GROUP)
+    entry = EntryPoint("acme", f"{__name__}:plug_in_reader", "shoecert.log_readers")
     monkeypatch.setattr(plug_ins, "entry_points", lambda group: EntryPoints([entry]).select(group=group))
     assert read(saved(tmp_path, "0 1"), log_format="Acme") == (played()[:2], [])
-    with pytest.raises(InputError, match="the log reader acme failed"):
+    with pytest.raises(InputError, match="log format acme failed"):
         read(saved(tmp_path, "0 x"), log_format="acme")
     with pytest.raises(InputError, match="did you mean 'acme'"):
         read(saved(tmp_path, "0"), log_format="acne")

@@ -1,39 +1,35 @@
 """Writes a draft as TOML."""
 
-import json
-import re
 from typing import Any
+
+import tomlkit
 
 from ...text import printable
 from .guesses import Draft
 
+_TO_CONFIRM = "No audit starts while a question is left here. Settle each one, then delete its line."
+
 
 def as_toml(draft: Draft, name: str) -> str:
-    lines = [f"# Drafted from the first {draft.sample.count:,} records of {printable(name)}.", "format = 1"]
-    lines += [f"{key} = {_value(value)}" for key, value in draft.options.items()]
+    document = tomlkit.document()
+    document.add(
+        tomlkit.comment(f"Drafted from the first {draft.sample.count:,} records of {printable(name)}.")
+    )
+    document.update({"format": 1} | {key: _value(value) for key, value in draft.options.items()})
     if draft.questions:
-        lines += [
-            "",
-            "# No audit starts while a question is left here. Settle each one, then delete its line.",
-        ]
-        lines += ["to_confirm = [", *(f"    {_value(question)}," for question in draft.questions), "]"]
-    for section, places in draft.sections.items():
-        if places:
-            lines += [
-                "",
-                f"[{section}]",
-                *(f"{_key(key)} = {_value(value)}" for key, value in places.items()),
-            ]
-    return "\n".join(lines) + "\n"
+        document.add(tomlkit.nl()).add(tomlkit.comment(_TO_CONFIRM))
+        document["to_confirm"] = tomlkit.item(_value(draft.questions)).multiline(True)
+    for section, fields in draft.sections.items():
+        if fields:
+            document[section] = {printable(key): _value(value) for key, value in fields.items()}
+    return tomlkit.dumps(document)
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_]+", key) else _value(key)
-
-
-def _value(value: Any) -> str:
+def _value(value: Any) -> Any:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_value(inner)}" for key, inner in value.items()) + " }"
+        table = tomlkit.inline_table()
+        table.update(value)
+        return table
     if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
-    return json.dumps(printable(value) if isinstance(value, str) else value, ensure_ascii=False)
+        return list(map(_value, value))
+    return printable(value) if isinstance(value, str) else value

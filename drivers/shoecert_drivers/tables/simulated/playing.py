@@ -1,14 +1,13 @@
 """Rounds with no seating or balances: deal, act, and a reply to each."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from .cards import read_card
 from .faults import with_faults
-from .layout import NOTHING, Seat, Turn
-from .money import read_amount, write_amount
+from .layout import Seat, Turn
+from .money import read_amount
 from .round import Play, Round
 from .settings import Settings
 
@@ -24,20 +23,11 @@ class PlayingTable:
 
     A request that the rules forbid is refused and changes nothing. Malformed input raises
     ValueError; when it is a bad or missing card, the round is abandoned.
-
-    `can_afford(seat, extra)` says whether a seat can add `extra` to what `staked(seat)` gives.
     """
 
-    def __init__(
-        self,
-        settings: Mapping[str, object],
-        faults: Iterable[str] = (),
-        *,
-        can_afford: Callable[[int, Decimal], bool] | None = None,
-    ) -> None:
+    def __init__(self, settings: Mapping[str, object], faults: Iterable[str] = ()) -> None:
         self._settings = Settings(settings)
         self._round_class = with_faults(Round, faults)
-        self._can_afford = can_afford
         self._round_id = ""
         self._round: Round | None = None
         self._waiting: tuple[Play, Turn] | None = None
@@ -66,11 +56,6 @@ class PlayingTable:
             return _refusal(f"{action!r} is not offered: choose from {', '.join(turn.offered)}")
         return self._advance(play, action)
 
-    def staked(self, seat: int) -> Decimal:
-        """All that a seat has put on the current round, with doubles, splits and insurance."""
-        seats = self._round.seats if self._round else []
-        return Decimal(write_amount(sum((each.staked for each in seats if each.number == seat), NOTHING)))
-
     def in_view(self) -> tuple[list[str], str]:
         """What the player in turn decides on: the hand's cards and the dealer's up card."""
         if self._round is None or self._waiting is None:
@@ -88,7 +73,7 @@ class PlayingTable:
         return None
 
     def _affords(self, seat: Seat, extra: Fraction) -> bool:
-        return self._can_afford is None or self._can_afford(seat.number, Decimal(write_amount(extra)))
+        return True
 
     def _draw(self, next_card: Callable[[], str]) -> str:
         try:

@@ -1,9 +1,8 @@
 """The table as its protocol shows it: a request, and a reply to each."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -35,15 +34,9 @@ class _History:
 class SimulatedTable(PlayingTable):
     """Speaks the table protocol through `handle`. Drive one table by that, or by `deal` and `act`."""
 
-    def __init__(
-        self,
-        settings: Mapping[str, object],
-        faults: Iterable[str] = (),
-        *,
-        can_afford: Callable[[int, Decimal], bool] | None = None,
-    ) -> None:
-        names = [faults] if isinstance(faults, str) else list(faults)
-        super().__init__(settings, names, can_afford=can_afford)
+    def __init__(self, settings: Mapping[str, object], faults: Iterable[str] = ()) -> None:
+        names = list(faults)
+        super().__init__(settings, names)
         self._betting_class = with_faults(Betting, names)
         self._betting: Betting | None = None
         self._history = _History("", [], [])
