@@ -25,7 +25,7 @@ from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.scenario import Scenario
 from shoecert_engine import Rules
 
-MODULES = ("cards", "hands", "money", "decisions", "payouts", "sequence", "round", "places", "table")
+MODULES = ("cards", "hands", "money", "decisions", "payouts", "sequence", "round", "player", "table")
 NOT_RULES = {"parse_card", "parse_cards", "same_card", "parse_amount", "format_amount", "__str__"}
 RULE_TABLES = {"POINTS", "_DOUBLING_TOTALS"}
 BOOKKEEPING = ("arose.", "settings_used.", "rounded.")

@@ -58,7 +58,7 @@ def wide_encoding(head: bytes) -> str | None:
 
 
 def open_text(path: Path, what: str) -> TextIO:
-    """Stream a text file. Bytes that do not decode arrive as lone surrogates and spoil only their line."""
+    """Stream a text file. Bytes that do not decode arrive as lone surrogates and affect only their line."""
     with open_bytes(path, what) as file:
         encoding = _encoding(file)
     return io.TextIOWrapper(open_bytes(path, what), encoding, ESCAPE)

@@ -37,7 +37,7 @@ def parse_cards(text: str) -> list[Card]:
 
 
 def same_card(one: Card, other: Card) -> bool:
-    """Whether two sightings can be one card: a suit counts only where both give it."""
+    """Whether two readings can be one card: a suit counts only where both give it."""
     return one.startswith(other) or other.startswith(one)
 
 

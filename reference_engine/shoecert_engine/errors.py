@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Bad input or a missing resource. The message names the cause and the cure."""
+    """Bad input or a missing resource. The message names the cause and the fix."""
 
 
 class NotInstalled(InputError):

@@ -1,4 +1,4 @@
-"""What lies on the table in a round: bets, hands and seats."""
+"""The bets, hands and seats of a round."""
 
 from collections.abc import Callable
 from decimal import Decimal

@@ -151,7 +151,7 @@ class Round:
 
     def _replay(self, history: list[tuple[Turn, str]]) -> None:
         # A round is short, so it is dealt afresh for each decision. That leaves one sequence of play,
-        # and a decision that runs the shoe dry changes nothing.
+        # and a decision that empties the shoe changes nothing.
         decisions = iter(history)
         waiting: list[Turn] = []
 

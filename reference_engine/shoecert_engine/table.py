@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from .cards import Card
 from .hands import Bet
 from .money import EXACT, ZERO, add
-from .places import Player
+from .player import Player
 from .round import Refused, Round
 from .settings import Rules
 

@@ -7,7 +7,7 @@ from shoecert_engine.errors import InputError
 from shoecert_engine.money import parse_amount
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥\u20a0-\u20c0]|[A-Z]{3}|(?i:eur|usd|gbp|chf)|kr\.?|zł|Kč|Ft|lei)"
-_DRESSED = re.compile(
+_FORMATTED = re.compile(
     rf"(?P<sign>[+-]?)\s*(?:{CURRENCY}\s*)?(?P<inner_sign>[+-]?)"
     rf"(?P<digits>[0-9][0-9.,'’\s]*?)\s*{CURRENCY}?"
 )
@@ -28,7 +28,7 @@ def read_amount(
         plain = "-" + plain[1:-1]
     elif plain.endswith("-") and plain[-2:-1].isdigit():
         plain = "-" + plain[:-1]
-    found = _DRESSED.fullmatch(plain) if len(plain) < 100 else None
+    found = _FORMATTED.fullmatch(plain) if len(plain) < 100 else None
     if found is None:
         return parse_amount(text, signed=signed)
     digits = _SPACED_GROUP.sub("", found["digits"])

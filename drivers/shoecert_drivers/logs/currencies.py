@@ -21,19 +21,19 @@ _MARK = re.compile(CURRENCY)
 _AMOUNT_KEYS = ("stake", "returned", "net")
 
 
-class Priced(Decimal):
+class CurrencyAmount(Decimal):
     """An amount that remembers its currency signs, until its seat has been checked."""
 
     marks: tuple[str, ...] = ()
 
     def __reduce__(self) -> Any:
-        return Priced, (str(self),), {"marks": self.marks}
+        return CurrencyAmount, (str(self),), {"marks": self.marks}
 
 
 def priced(amount: Decimal, text: str) -> Decimal:
     if not (marks := marks_in(text)):
         return amount
-    amount = Priced(amount)
+    amount = CurrencyAmount(amount)
     amount.marks = marks
     return amount
 
@@ -56,7 +56,7 @@ def check_one_currency(parts: Iterable[Any]) -> None:
 
 def _marks_of(part: Any, nested: bool = False) -> Iterator[str]:
     for key, value in part.items() if isinstance(part, dict) else ():
-        if isinstance(value, Priced):
+        if isinstance(value, CurrencyAmount):
             yield from value.marks
         elif isinstance(value, str) and bare(key) in _AMOUNT_KEYS:
             yield from marks_in(value)

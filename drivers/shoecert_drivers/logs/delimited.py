@@ -1,4 +1,4 @@
-"""CSV and TSV, however they were saved. A broken line spoils no other."""
+"""CSV and TSV, however they were saved. A broken line does not affect the others."""
 
 import csv
 import re
@@ -14,7 +14,7 @@ from shoecert_engine.errors import InputError
 from ..files import DAMAGE, bounded_lines
 from ..text import open_text
 from .jsonl import MAX_LINE, TOO_LONG
-from .rows import ABOVE_HEADER, HEADER_WITHIN, Columns, Header, Row, is_blank, passed_over
+from .rows import ABOVE_HEADER, HEADER_WITHIN, Columns, Header, Row, is_blank, skipped_rows
 
 DELIMITERS = ",;\t|"
 MAX_LINES_IN_A_ROW = 50
@@ -48,7 +48,9 @@ def read_delimited(
             return
         choices = delimiter or DELIMITERS
         if header:
-            delimiter = max(choices, key=lambda choice: len(_loosely(head[0].text, choice)) == len(header))
+            delimiter = max(
+                choices, key=lambda choice: len(_split_loosely(head[0].text, choice)) == len(header)
+            )
             rows = _rows(chain(head, lines), delimiter, len(header))
             above, place, written = [], path.name, list(header)
         else:
@@ -57,16 +59,16 @@ def read_delimited(
             above = [(f"{path.name}:{line.number}", cells) for line, cells in islice(rows, titles)]
             place = f"{path.name}:{next((line.number for line, _ in rows), 1)}"
         in_force = Header(columns, written, place)
-        yield from passed_over(above, ABOVE_HEADER)
+        yield from skipped_rows(above, ABOVE_HEADER)
         for is_header, run in groupby(rows, lambda row: not row[0].damage and in_force.is_one(row[1])):
             if is_header:
                 for line, cells in run:
                     yield from in_force.adopt(cells, f"{path.name}:{line.number}")
             elif in_force.usable:
-                yield from _under(in_force, run, path.name, delimiter != ",", short_rows)
+                yield from _rows_under(in_force, run, path.name, delimiter != ",", short_rows)
 
 
-def _under(
+def _rows_under(
     header: Header,
     rows: Iterator[tuple[_Line, list[str]]],
     name: str,
@@ -78,7 +80,7 @@ def _under(
     for line, cells in chain(first, rows):
         damage, given = line.damage, len(cells)
         if not given == width == len(names):
-            damage = damage or _misfit(cells, width, len(names), short_rows)
+            damage = damage or _width_problem(cells, width, len(names), short_rows)
             cells += [""] * (len(names) - given)
         data = dict(zip(names, cells, strict=False))
         row = Row(f"{name}:{line.number}", data, damage, (), point_may_group, header.shown)
@@ -116,18 +118,21 @@ def _find_header(head: list[_Line], delimiters: str, columns: Columns) -> tuple[
 def _rows(lines: Iterator[_Line], delimiter: str, width: int | None) -> Iterator[tuple[_Line, list[str]]]:
     ahead: deque[_Line] = deque()
     while line := ahead.popleft() if ahead else next(lines, None):
-        cells = _strictly(line.text, delimiter)
+        cells = _split_strictly(line.text, delimiter)
         if cells is None:
             ahead.extend(islice(lines, MAX_LINES_IN_A_ROW - 1 - len(ahead)))
-            cells, text = _over_lines(line.text, ahead, delimiter, width) or (None, line.text)
+            cells, text = _multi_line_row(line.text, ahead, delimiter, width) or (None, line.text)
             line = replace(line, text=text)
         if cells is None:
-            line, cells = replace(line, damage=line.damage or _BAD_QUOTE), _loosely(line.text, delimiter)
+            line, cells = (
+                replace(line, damage=line.damage or _BAD_QUOTE),
+                _split_loosely(line.text, delimiter),
+            )
         if line.damage or "".join(cells).strip():
             yield line, cells
 
 
-def _over_lines(
+def _multi_line_row(
     text: str, ahead: deque[_Line], delimiter: str, width: int | None
 ) -> tuple[list[str], str] | None:
     """The cells and text of a row with a line break in quotes. Its further lines are taken out of `ahead`."""
@@ -136,8 +141,8 @@ def _over_lines(
         if line.damage or len(text) > csv.field_size_limit():
             return None
         if text.count('"') % 2 == 0:
-            cells = _strictly(text, delimiter)
-            # Two stray quotes would otherwise swallow the rows between them.
+            cells = _split_strictly(text, delimiter)
+            # Two stray quotes would otherwise hide the rows between them.
             if cells is None or any(
                 "\n" in cell and cell.count(delimiter) >= max((width or len(cells)) - 1, 1) for cell in cells
             ):
@@ -148,7 +153,7 @@ def _over_lines(
     return None
 
 
-def _strictly(text: str, delimiter: str) -> list[str] | None:
+def _split_strictly(text: str, delimiter: str) -> list[str] | None:
     if '"' not in text:
         return text.rstrip("\n").split(delimiter)
     for attempt in (text, re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text)):
@@ -159,8 +164,8 @@ def _strictly(text: str, delimiter: str) -> list[str] | None:
     return None
 
 
-def _loosely(text: str, delimiter: str) -> list[str]:
-    return _strictly(text, delimiter) or text.rstrip("\n").replace('"', "").split(delimiter)
+def _split_loosely(text: str, delimiter: str) -> list[str]:
+    return _split_strictly(text, delimiter) or text.rstrip("\n").replace('"', "").split(delimiter)
 
 
 def _usual_width(names: list[str], rows: list[list[str]]) -> int:
@@ -170,7 +175,7 @@ def _usual_width(names: list[str], rows: list[list[str]]) -> int:
     return max(widths, key=lambda width: (widths[width], width == len(names)), default=len(names))
 
 
-def _misfit(cells: list[str], width: int, columns: int, short_rows: bool) -> str | None:
+def _width_problem(cells: list[str], width: int, columns: int, short_rows: bool) -> str | None:
     # Even an empty cell too many is refused: an unquoted 12,5 pushes every later cell along.
     if len(cells) > width or not is_blank(cells[columns:]):
         return f"it has {len(cells)} cells and the header has {columns}: quote a cell that holds a delimiter"

@@ -61,7 +61,7 @@ def open_feed(source: str, *, resume: Path | None = None, from_end: bool = False
         return Feed(TcpLines(source, resume is not None), splitter)
     if "://" in source or "\0" in source or not source:
         raise InputError(f"'{printable(source)}' cannot be followed: name a file, or tcp://HOST:PORT")
-    return Feed(FollowedFile(Path(source), splitter.place, from_end), splitter)
+    return Feed(FollowedFile(Path(source), splitter.position, from_end), splitter)
 
 
 def feed_lines(journal_path: Path, *, complete_only: bool = False) -> Iterator[str]:

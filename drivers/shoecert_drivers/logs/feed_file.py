@@ -13,7 +13,7 @@ from shoecert_engine.errors import InputError
 from ..files import BLOCK
 from ..journal import GAP
 from ..text import SAMPLE, printable, wide_encoding
-from .feed_text import TAIL, Event, Place
+from .feed_text import TAIL, Event, Position
 from .formats import format_of
 from .jsonl import MAX_LINE
 
@@ -23,23 +23,23 @@ _POLL = 0.005
 class FollowedFile:
     transport = "followed file"
 
-    def __init__(self, path: Path, place: Place | None, from_end: bool) -> None:
+    def __init__(self, path: Path, position: Position | None, from_end: bool) -> None:
         self._path, self._name = path, printable(str(path))
         self._newer: list[Path] = []
         self._seen_size = 0
-        self._resuming = place is not None
+        self._resuming = position is not None
         try:
             self._check_path()
             self._file: BinaryIO | None = _open_shared(path) if path.exists() else None
             if self._file:
                 self._check_content(self._file.read(3))
-            start = _last_line(self._file) if self._file and from_end else Place()
+            start = _last_line(self._file) if self._file and from_end else Position()
         except OSError as error:
             raise InputError(
                 f"log {self._name} cannot be read ({error.strerror}): check the path and its permissions"
             ) from None
-        self._place = start if place is None else Place(place.offset, place.tail)
-        self._opening = [start.as_mark()] if place is None else []
+        self._position = start if position is None else Position(position.offset, position.tail)
+        self._opening = [start.as_mark()] if position is None else []
         self.connected = self._file is not None
 
     def _check_path(self) -> None:
@@ -65,7 +65,7 @@ class FollowedFile:
         try:
             events = events or self._step()
         except OSError:
-            # A network share that went away, say. The place is kept, and the file is opened again.
+            # A network share that went away, say. The position is kept, and the file is opened again.
             self.close()
             self._resuming, self.connected = True, False
         if not events:
@@ -78,13 +78,13 @@ class FollowedFile:
         # Asked before the read, so that all that the writer put in the old file first is drained.
         moved_on = bool(self._newer) or self._rotated(self._file)
         self.connected = self._path.exists()
-        data = _beyond(self._file, self._place)
+        data = _read_after(self._file, self._position)
         if data is None:
             return self._recover()
         self._resuming = False
         self._seen_size = os.fstat(self._file.fileno()).st_size
         if data:
-            self._place.advance(data)
+            self._position.advance(data)
             return [data]
         if not moved_on:
             return []
@@ -92,12 +92,12 @@ class FollowedFile:
         following = _open_shared(self._newer.pop(0))
         self.close()
         self._file = following
-        if self._place.tail and _beyond(following, self._place) is not None:
+        if self._position.tail and _read_after(following, self._position) is not None:
             return []  # Replaced by a longer copy of itself.
         return self._restart()
 
     def _open_live(self) -> BinaryIO:
-        if not self._path.exists() and self._place.tail and (copy := self._find_copy()):
+        if not self._path.exists() and self._position.tail and (copy := self._find_copy()):
             return copy
         return _open_shared(self._path)
 
@@ -120,13 +120,13 @@ class FollowedFile:
             lost = [
                 (GAP, "the log was replaced while it was not followed, and its earlier part was not found")
             ]
-        elif self._seen_size > self._place.offset:
+        elif self._seen_size > self._position.offset:
             lost = [(GAP, "the log was truncated before all of it was read")]
         return lost + self._restart()
 
     def _restart(self) -> list[Event]:
-        self._place, self._seen_size, self._resuming = Place(), 0, False
-        return [self._place.as_mark()]
+        self._position, self._seen_size, self._resuming = Position(), 0, False
+        return [self._position.as_mark()]
 
     def _find_copy(self) -> BinaryIO | None:
         beside = [
@@ -139,7 +139,7 @@ class FollowedFile:
                 file = _open_shared(path)
             except OSError:
                 continue
-            if _beyond(file, self._place) is not None:
+            if _read_after(file, self._position) is not None:
                 return file
             file.close()
         return None
@@ -168,14 +168,14 @@ def _other_format(start: bytes, path: Path) -> str | None:
     return {"csv": "CSV", "xlsx": "a workbook", "json": "one JSON document"}.get(format_of(path))
 
 
-def _beyond(file: BinaryIO, place: Place) -> bytes | None:
+def _read_after(file: BinaryIO, position: Position) -> bytes | None:
     """The next bytes, or None if this is not the file that was read. One read, so a truncation cannot race it."""
-    file.seek(place.offset - len(place.tail))
-    data = file.read(len(place.tail) + BLOCK)
-    return data[len(place.tail) :] if data.startswith(place.tail) else None
+    file.seek(position.offset - len(position.tail))
+    data = file.read(len(position.tail) + BLOCK)
+    return data[len(position.tail) :] if data.startswith(position.tail) else None
 
 
-def _last_line(file: BinaryIO) -> Place:
+def _last_line(file: BinaryIO) -> Position:
     """Just after the last line end, so that a half-written line is read whole."""
     file.seek(0)
     head = file.read(SAMPLE)
@@ -190,9 +190,9 @@ def _last_line(file: BinaryIO) -> Place:
     while at >= 0 and (start + at) % len(newline):
         at = data.rfind(newline, 0, at + len(newline) - 1)
     if at < 0:
-        return Place()
+        return Position()
     end = at + len(newline)
-    return Place(start + end, data[:end][-TAIL:], encoding)
+    return Position(start + end, data[:end][-TAIL:], encoding)
 
 
 def _open_shared(path: Path) -> BinaryIO:

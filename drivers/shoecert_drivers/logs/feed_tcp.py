@@ -9,7 +9,7 @@ from ..network import connect, keep_alive
 from ..text import printable
 from .feed_text import DROP, Event
 
-_CONNECT_PATIENCE = 5.0
+_CONNECT_TIMEOUT = 5.0
 _RETRY = 0.2
 _KEEP_ALIVE = 4
 
@@ -17,7 +17,7 @@ _KEEP_ALIVE = 4
 class TcpLines:
     def __init__(self, address: str, resumed: bool) -> None:
         self.transport = printable(address)
-        connection = connect(address, "feed", _CONNECT_PATIENCE)
+        connection = connect(address, "feed", _CONNECT_TIMEOUT)
         self._family, self._peer = connection.family, connection.getpeername()
         self._socket: socket.socket | None = _prepared(connection)
         self._opening: list[Event] = [(DROP, "the watch was stopped")] if resumed else []
@@ -49,11 +49,11 @@ class TcpLines:
             if now < self._next_try:
                 time.sleep(min(seconds, self._next_try - now))
                 return
-            self._socket, self._next_try = _prepared(socket.socket(self._family)), now + _CONNECT_PATIENCE
+            self._socket, self._next_try = _prepared(socket.socket(self._family)), now + _CONNECT_TIMEOUT
             self._socket.connect_ex(self._peer)
         if any(select.select([], [self._socket], [self._socket], seconds)):
             try:
-                # On loopback, a socket can meet itself while nothing listens on the port.
+                # On loopback, a socket can connect to itself while nothing listens on the port.
                 self.connected = self._socket.getpeername() != self._socket.getsockname()
             except OSError:
                 self.connected = False

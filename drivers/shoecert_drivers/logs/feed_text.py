@@ -25,7 +25,7 @@ Event = bytes | tuple[str, str]
 
 
 @dataclass(slots=True)
-class Place:
+class Position:
     """How far a file has been read. The bytes just before that point identify it under any name."""
 
     offset: int = 0
@@ -41,7 +41,7 @@ class Place:
         return FILE, json.dumps(fields)
 
     @classmethod
-    def from_mark(cls, text: str) -> "Place":
+    def from_mark(cls, text: str) -> "Position":
         try:
             fields = json.loads(text)
             encoding = fields["encoding"] and codecs.lookup(fields["encoding"]).name
@@ -51,11 +51,11 @@ class Place:
 
 
 class LineSplitter:
-    """`place` is how far the current file has been read, and None unless a file is followed."""
+    """`position` is how far the current file has been read, and None unless a file is followed."""
 
     def __init__(self) -> None:
-        self.place: Place | None = None
-        self._owed: str | None = None
+        self.position: Position | None = None
+        self._missed: str | None = None
         self._begin(None)
 
     def _begin(self, encoding: str | None) -> None:
@@ -64,17 +64,19 @@ class LineSplitter:
 
     def take(self, event: Event) -> list[str]:
         if isinstance(event, bytes):
-            if self.place is not None:
-                self.place.advance(event)
+            if self.position is not None:
+                self.position.advance(event)
             return self._split(self._decode(event))
         kind, text = event
         if kind == FILE:
-            self.place = Place.from_mark(text)
-            return self._end("the log was rotated or truncated in the middle of a line", self.place.encoding)
+            self.position = Position.from_mark(text)
+            return self._end(
+                "the log was rotated or truncated in the middle of a line", self.position.encoding
+            )
         if kind == DROP:
             lines = self._end(cut := f"{text} in the middle of a line")
             if lost_line(cut) not in lines:
-                self._owed = f"{text}, and rounds may have been missed"
+                self._missed = f"{text}, and rounds may have been missed"
             return lines
         if kind == GAP:
             lines = self._end(text)
@@ -91,12 +93,12 @@ class LineSplitter:
         if self._too_long:
             return [lost_line(TOO_LONG)]
         rest = self._pending + _decoder(self._head).decode(self._head, final=True)
-        return [*([lost_line(self._owed)] if self._owed else []), rest] if rest.strip() else []
+        return [*([lost_line(self._missed)] if self._missed else []), rest] if rest.strip() else []
 
     def _end(self, reason: str, encoding: str | None = None) -> list[str]:
         lines = self.unfinished()
         if lines:
-            self._owed = None
+            self._missed = None
             if not is_object(lines[-1]):
                 lines[-1] = lost_line(reason)
         self._begin(encoding)
@@ -118,16 +120,16 @@ class LineSplitter:
             lines[0], self._too_long = lost_line(TOO_LONG), False
         if len(self._pending) > MAX_LINE:
             self._pending, self._too_long = "", True
-        if self._owed and any(line.strip() for line in lines):
-            lines.insert(0, lost_line(self._owed))
-            self._owed = None
+        if self._missed and any(line.strip() for line in lines):
+            lines.insert(0, lost_line(self._missed))
+            self._missed = None
         return lines
 
     def replay(self, journal: Path, *, complete_only: bool) -> Iterator[str]:
         torn: str | None = None
         for entry in read_journal(journal):
             resumed = isinstance(entry, Mark) and entry.kind == RESUME
-            # What a kill tore was never handed on: a file gives it again, and a connection marks its drop.
+            # An entry cut off by a kill was never judged. A file is read again from there, and TCP marks a drop.
             if torn and not resumed:
                 yield from self.damaged(torn)
             torn = entry.text if isinstance(entry, Mark) and entry.kind == CUT else None

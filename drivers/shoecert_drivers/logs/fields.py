@@ -26,7 +26,7 @@ _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
 
-class Remembered(dict[_Key, _Value], Generic[_Key, _Value]):
+class Cache(dict[_Key, _Value], Generic[_Key, _Value]):
     def __init__(self, parse: Callable[[_Key], _Value]) -> None:
         self._parse = parse
 
@@ -68,10 +68,10 @@ def _parse_plain_amount(text: str) -> Decimal:
 
 CURRENCIES_MET: set[str] = set()
 """Until this has two, no seat can have mixed them, and none need be searched."""
-card_of = Remembered(_parse_card).__getitem__
-ACTIONS = Remembered(_parse_actions)
-AMOUNTS: Remembered[str, Decimal] = Remembered(_parse_amount)
-PLAIN_AMOUNTS: Remembered[str, Decimal] = Remembered(_parse_plain_amount)
+card_of = Cache(_parse_card).__getitem__
+ACTIONS = Cache(_parse_actions)
+AMOUNTS: Cache[str, Decimal] = Cache(_parse_amount)
+PLAIN_AMOUNTS: Cache[str, Decimal] = Cache(_parse_plain_amount)
 """Has no amount with a currency."""
 
 
@@ -145,10 +145,10 @@ def reason_in(data: dict[str, Any], key: str) -> str | None:
     return "no reason given" if word in YES else text_in(data, key)
 
 
-_BARE_KEYS: Remembered[str, str] = Remembered(lambda key: re.sub(r"[\s_-]", "", key[:MAX_TEXT]).lower())
+_BARE_KEYS: Cache[str, str] = Cache(lambda key: re.sub(r"[\s_-]", "", key[:MAX_TEXT]).lower())
 
 
-def respelt(data: dict[str, Any], known: frozenset[str], ignored: list[str]) -> dict[str, Any]:
+def with_own_keys(data: dict[str, Any], known: frozenset[str], ignored: list[str]) -> dict[str, Any]:
     """The object under our keys: `dealerId` and `Dealer ID` are `dealer_id`. Others go to `ignored`."""
     if known.issuperset(data):
         return data

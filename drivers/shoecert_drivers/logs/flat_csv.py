@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..text import printable
-from .mapping.model import KINDS, Mapping, Place, Section
+from .mapping.model import KINDS, Locator, Mapping, Section
 from .mapping.values import GUARDED
 from .records import BadRecord, LogEntry, as_json
 from .rows import Columns
@@ -33,7 +33,7 @@ COLUMNS = Columns(
 
 def with_own_layout(options: Mapping) -> Mapping:
     def section(name: str) -> Section:
-        return Section({key: Place(KINDS[name][key], (column,)) for key, column in _LAYOUT[name].items()})
+        return Section({key: Locator(KINDS[name][key], (column,)) for key, column in _LAYOUT[name].items()})
 
     return replace(
         options,

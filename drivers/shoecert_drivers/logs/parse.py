@@ -20,9 +20,9 @@ from .fields import (
     flag_in,
     list_in,
     reason_in,
-    respelt,
     text_in,
     whole_in,
+    with_own_keys,
 )
 from .records import (
     BET_BEHIND,
@@ -60,7 +60,7 @@ def parse_round(data: object, source: str = "") -> LogEntry:
         return BadRecord(source, "it is not a JSON object, so it is not a round")
     ignored: list[str] = []
     try:
-        data = respelt(data, ROUND_KEYS, ignored)
+        data = with_own_keys(data, ROUND_KEYS, ignored)
     except InputError as error:
         return _bad(data, source, error)
     if isinstance(data.get("format"), int):
@@ -167,7 +167,7 @@ def _usual_seat(data: Any) -> SeatRecord | None:
 def _seat(data: Any, played: bool, unjudged: list[str], ignored: list[str]) -> SeatRecord:
     if type(data) is not dict:
         raise InputError('an entry of "seats" is not an object')
-    data = respelt(data, SEAT_KEYS, ignored)
+    data = with_own_keys(data, SEAT_KEYS, ignored)
     number = data.get("seat")
     if type(number) is not int:
         number = whole_in(data, "seat", MAX_SEATS)
@@ -208,7 +208,7 @@ def _add_other_wagers(seat: SeatRecord, data: dict[str, Any], ignored: list[str]
 def _hand(data: Any, needs_return: bool, played: bool, ignored: list[str]) -> HandRecord:
     if type(data) is not dict:
         raise InputError('an entry of "hands" is not an object')
-    data = respelt(data, HAND_KEYS, ignored)
+    data = with_own_keys(data, HAND_KEYS, ignored)
     try:
         actions = ACTIONS[tuple(list_in(data, "actions", MAX_CARDS, required=played))]
     except TypeError:
@@ -226,7 +226,7 @@ def _wager(data: Any, what: str, needs_return: bool, ignored: list[str]) -> Wage
     if type(data) is not dict:
         raise InputError(f"{what} is not an object with a stake and what was returned")
     try:
-        data = respelt(data, WAGER_KEYS, ignored)
+        data = with_own_keys(data, WAGER_KEYS, ignored)
         returned = amount_in(data, "returned") if needs_return or data.get("returned") is not None else None
         return WagerRecord(
             amount_in(data, "stake"), returned, text_in(data, "name") or "", text_in(data, "player")

@@ -14,7 +14,7 @@ from .exact_json import loads
 from .formats import BUILT_IN, check_unpacked_size, format_of, text_head, wraps_rounds
 from .json_document import read_document, unread_keys
 from .jsonl import read_lines
-from .mapping.applying import mapped_rounds, respelt_rounds
+from .mapping.applying import mapped_rounds, normalised_rounds
 from .mapping.caveats import caveats_of
 from .mapping.load import load_mapping
 from .mapping.model import UP, Mapping
@@ -83,7 +83,7 @@ def _loaded(mapping: Path | Mapping | None) -> Mapping:
 
 def _own_rounds(path: Path, name: str, mapping: Mapping) -> Iterator[RawRound]:
     if mapping.decimal or mapping.cents or mapping.cards or mapping.suits or mapping.actions:
-        return respelt_rounds(object_rows(path, name, mapping), mapping)
+        return normalised_rounds(object_rows(path, name, mapping), mapping)
     return _objects(path, name, mapping)
 
 
@@ -113,7 +113,7 @@ def table_rows(path: Path, name: str, mapping: Mapping, columns: Columns) -> Ite
 def _columns(mapping: Mapping, path: Path) -> Columns:
     if any(section.each for section in mapping.sections):
         raise InputError(f"the mapping uses each, which is for JSON, and {path.name} is a table")
-    return flat_csv.COLUMNS if mapping.own_layout else Columns(mapping.columns, cure="correct the mapping")
+    return flat_csv.COLUMNS if mapping.own_layout else Columns(mapping.columns, advice="correct the mapping")
 
 
 def _flat_rounds(logs: list[tuple[Path, str]], mapping: Mapping) -> Iterator[RawRound]:

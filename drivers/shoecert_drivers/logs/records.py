@@ -119,7 +119,7 @@ RawRound: TypeAlias = tuple[str, str | dict[str, Any]] | BadRecord
 
 
 def record_of(deal: Deal, round_id: str = "1") -> RoundRecord:
-    """The record that a faultless table would write of a round that the engine played."""
+    """The record that a sound table would write of a round that the engine played."""
     seats = [
         SeatRecord(
             seat.number,

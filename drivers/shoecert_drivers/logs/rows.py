@@ -60,7 +60,7 @@ class Columns:
 
     required: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
-    cure: str = ""
+    advice: str = ""
 
     def score(self, cells: Sequence[Any]) -> int:
         names = {bare(cell) for cell in cells[:MAX_COLUMNS] if isinstance(cell, str)}
@@ -81,7 +81,7 @@ class Columns:
             spare = [name for name in written if name and not self.wants(bare(name))]
             spare = spare if len(missing) == 1 else []
             hint = did_you_mean(missing[0], spare)
-            advice = f": {self.cure}" if self.cure else ""
+            advice = f": {self.advice}" if self.advice else ""
             raise InputError(f"{source} has no column {', '.join(map(repr, missing))}{hint}{advice}")
         for place, name in enumerate(names):
             if name in names[:place] and self.wants(name):
@@ -107,7 +107,7 @@ class Header:
     """The header in force. Printed pages repeat it, and files joined end to end may each have their own."""
 
     def __init__(self, columns: Columns, cells: Sequence[Any], source: str) -> None:
-        self._columns = replace(columns, cure="")
+        self._columns = replace(columns, advice="")
         self.names, self.shown = columns.names_in(cells, source), tuple(map(str, cells))
         self.usable = True
         """False under a header that lacks a column. Those rows must not be read by an earlier one."""
@@ -133,7 +133,7 @@ class Header:
         return len(names) > 1 and names == self.names[: len(names)]
 
 
-def passed_over(rows: Sequence[tuple[str, Sequence[Any]]], why: str) -> Iterator[Row]:
+def skipped_rows(rows: Sequence[tuple[str, Sequence[Any]]], why: str) -> Iterator[Row]:
     """A title may be skipped in silence, but a row that could be play may not."""
     for source, cells in rows:
         filled = [text for cell in cells if (text := str(cell).strip())]

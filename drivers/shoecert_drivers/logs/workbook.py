@@ -24,7 +24,7 @@ from .rows import (
     Row,
     bare,
     is_blank,
-    passed_over,
+    skipped_rows,
 )
 
 MAX_UNPACKED = 2 << 30
@@ -55,14 +55,14 @@ def read_workbook(path: Path, columns: Columns, sheet: str | None = None) -> Ite
             if title in logs:
                 yield from _sheet(heads[title], book.rows(title), columns)
             else:
-                yield from passed_over(heads[title], _NO_HEADER)
+                yield from skipped_rows(heads[title], _NO_HEADER)
 
 
 def _sheet(head: list[_Cells], rows: Iterator[_Cells], columns: Columns) -> Iterator[Row]:
     place = max(range(len(head)), key=lambda n: columns.score(head[n][1]))
     source, written = head[place]
     header = Header(columns, written, source)
-    yield from passed_over(head[:place], ABOVE_HEADER)
+    yield from skipped_rows(head[:place], ABOVE_HEADER)
     for source, cells in islice(rows, place + 1, None):
         if cells and isinstance(cells[0], _Broken):
             yield Row(source, None, cells[0].why)
@@ -103,7 +103,7 @@ class _Workbook:
         with zipfile.ZipFile(self._file) as archive:
             _check_size(archive.infolist(), path)
             # Libraries that cannot calculate save 0 for each formula, and set this for Excel.
-            self._zeros_are_stand_ins = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+            self._zeros_are_placeholders = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         self._books: dict[bool, Any] = {}
         self.titles: list[str] = [sheet.title for sheet in self._book(False).worksheets]
 
@@ -151,7 +151,7 @@ class _Workbook:
             return value
         if saved.value is None:
             return "" if saved.data_type == "str" else value
-        return value if saved.value == 0 and self._zeros_are_stand_ins else _value(saved)
+        return value if saved.value == 0 and self._zeros_are_placeholders else _value(saved)
 
 
 def _check_size(parts: list[zipfile.ZipInfo], path: Path) -> None:
@@ -179,7 +179,7 @@ def _value(cell: Any) -> Any:
 
 
 def _as_typed(number: float) -> Decimal | NoValue:
-    """The decimal that a binary number stands for: Excel keeps 15 digits, and sums leave dust below them."""
+    """The decimal that a binary number stands for: Excel keeps 15 digits, and sums leave rounding errors below them."""
     if not abs(number) < 1e15:
         return NoValue("has more digits than a workbook keeps: store it as text")
     return Decimal(format(Decimal(f"{round(number, 10):.15g}"), "f"))

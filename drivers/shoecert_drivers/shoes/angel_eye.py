@@ -89,7 +89,7 @@ class AngelEyeDecoder:
         return self._take()
 
     def _power_up(self, copies: int) -> None:
-        # Two power-ups running send the same frame, so only the count of copies tells them apart.
+        # Two power-ups in a row send the same frame, so only the count of copies tells them apart.
         for _ in range(copies):
             if not self._power_up_copies:
                 self._order.restart()
@@ -116,9 +116,9 @@ class AngelEyeDecoder:
 
 
 @lru_cache(maxsize=8192)
-def _copies(number: int, kind: bytes, payload: bytes, spoilt: bool) -> bytes:
+def _copies(number: int, kind: bytes, payload: bytes, corrupted: bool) -> bytes:
     body = b"%d%s%s\x03" % (number, kind, payload)
-    return (b"\x05" + body + xor_digits(body + b"\x01" if spoilt else body)) * _COPIES
+    return (b"\x05" + body + xor_digits(body + b"\x01" if corrupted else body)) * _COPIES
 
 
 # For each banker total, the player's third cards against which the banker draws.
@@ -153,8 +153,8 @@ class AngelEyeEncoder(Encoder):
         return self._draw(_WITHHELD, burn)
 
     def corrupt(self, card: Card) -> bytes:
-        """Spoils both the draw and its later disclosure."""
-        return self._draw(self._byte(card), False, spoilt=True)
+        """Corrupts both the draw and its later disclosure."""
+        return self._draw(self._byte(card), False, corrupted=True)
 
     def flush(self) -> bytes:
         if not self._undisclosed:
@@ -184,14 +184,14 @@ class AngelEyeEncoder(Encoder):
             raise InputError(f"an angel-eye shoe cannot send {card!r}: give a rank and a suit, such as QC")
         return _CARD_BYTES[card]
 
-    def _draw(self, byte: int, burn: bool, spoilt: bool = False) -> bytes:
+    def _draw(self, byte: int, burn: bool, corrupted: bool = False) -> bytes:
         payload = bytes([_BURN, byte] if burn else [self._position, _WITHHELD])
-        data = self._frame(b"D", payload, spoilt)
+        data = self._frame(b"D", payload, corrupted)
         if byte == _WITHHELD:
             data += self._frame(b"E", bytes([_UNREADABLE])) + self._frame(b"e", bytes([_UNREADABLE]))
         if burn:
             return data + self._frame(b"I", payload) if byte == _WITHHELD else data
-        self._undisclosed.append((bytes([self._position, byte]), spoilt))
+        self._undisclosed.append((bytes([self._position, byte]), corrupted))
         hand = self._banker if self._position > _BANKER else self._player
         hand.append(POINTS[_CARDS[byte]] % 10 if byte in _CARDS else 0)
         position = _next_position(self._player, self._banker)
@@ -200,9 +200,9 @@ class AngelEyeEncoder(Encoder):
         self._position = position
         return data
 
-    def _frame(self, kind: bytes, payload: bytes, spoilt: bool = False) -> bytes:
+    def _frame(self, kind: bytes, payload: bytes, corrupted: bool = False) -> bytes:
         self.skip()
-        return _copies(self._number, kind, payload, spoilt)
+        return _copies(self._number, kind, payload, corrupted)
 
 
 def _build(options: Mapping[str, str]) -> ShoeProtocol:

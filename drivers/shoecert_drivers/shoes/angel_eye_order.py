@@ -37,7 +37,7 @@ class DrawOrder:
     def __init__(self, events: list[ShoeEvent]) -> None:
         self._events = events
         self._held: deque[_Draw | Gap] = deque()
-        # These two outlive a card's release, so that a further mention of it makes no second card.
+        # These two keep a card after its release, so that a further frame about it adds no second card.
         self._round: dict[int, _Draw] = {}
         self._overdrawn: deque[_Draw] = deque(maxlen=MOST_HELD)
         self._between_rounds = True

@@ -44,7 +44,7 @@ class Encoder(Protocol):
 
     def corrupt(self, card: Card) -> bytes:
         """This card's message, with a bad checksum in every copy."""
-        raise InputError("this protocol has no checksum to spoil: choose another fault")
+        raise InputError("this protocol has no checksum to corrupt: choose another fault")
 
     def skip(self) -> None:
         """Lose a sequence number."""

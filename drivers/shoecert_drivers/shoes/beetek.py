@@ -37,7 +37,7 @@ def _card_messages(marks_burns: bool) -> dict[bytes, ShoeEvent]:
     }
 
 
-def _shed_noise(piece: bytes, events: list[ShoeEvent]) -> bytes:
+def _trim_noise(piece: bytes, events: list[ShoeEvent]) -> bytes:
     """Cut an overlong piece down. Cuts count from its start, so chunking cannot move them."""
     piece = piece.lstrip()
     while len(piece) > 2 * _LONGEST:
@@ -68,7 +68,7 @@ class BeetekDecoder:
                     self._alarm_due = False
                 else:
                     self._parse(piece, events)
-        self._pending = _shed_noise(rest, events)
+        self._pending = _trim_noise(rest, events)
         return events
 
     def finish(self) -> list[ShoeEvent]:
@@ -76,7 +76,7 @@ class BeetekDecoder:
         return [Noise(rest)] if rest else []
 
     def _parse(self, piece: bytes, events: list[ShoeEvent]) -> None:
-        piece = _shed_noise(piece, events)
+        piece = _trim_noise(piece, events)
         message = _MESSAGE.search(piece)
         if message is None:
             events.append(Noise(piece + b">"))

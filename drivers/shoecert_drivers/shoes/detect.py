@@ -1,4 +1,4 @@
-"""Tells, by listening alone, which protocol and baud rate a shoe uses, and why a stream made no sense."""
+"""Tells, by listening alone, which protocol and baud rate a shoe uses, and why a stream was not understood."""
 
 import math
 import time
@@ -60,7 +60,7 @@ def list_ports() -> list[PortInfo]:
 
 
 class Fit:
-    """Weighs a decoder's events: is the stream in its protocol at all?"""
+    """Counts a decoder's events, to tell whether the stream is in its protocol."""
 
     def __init__(self, protocol: ShoeProtocol) -> None:
         self.protocol = protocol
@@ -90,7 +90,7 @@ class Fit:
 
     @property
     def certain(self) -> bool:
-        """Chance makes no framed message, but now and then a short line."""
+        """Random bytes never form a framed message, but may form a short line."""
         return self._suited >= 3 if self.protocol.text_lines else self.known + self._whole > 0
 
     @property
@@ -113,7 +113,7 @@ def _candidates() -> Iterator[ShoeProtocol]:
             yield load_protocol(name)
 
 
-def _hear(protocol: ShoeProtocol, data: bytes) -> Fit:
+def _fit_of_bytes(protocol: ShoeProtocol, data: bytes) -> Fit:
     return Fit(protocol).add(protocol.decoder().feed(data))
 
 
@@ -168,7 +168,7 @@ def _listen(
     has_baud: bool,
     on_data: Callable[[bytes], object] | None,
 ) -> Fit | None:
-    """Silence says nothing against a baud rate, so only bytes that make no sense end a try."""
+    """Only bytes that fit no protocol rule a baud rate out, so an idle line does not end a try."""
     decoders = [(Fit(protocol), protocol.decoder()) for protocol in candidates]
     heard, best, until = 0, None, deadline
     while time.monotonic() < until:
@@ -204,7 +204,7 @@ def _detect_in_capture(path: Path, on_data: Callable[[bytes], object] | None) ->
             candidates.append(load_protocol(info.protocol, info.options))
     if on_data:
         on_data(read_start(path))
-    fit = _best(_weigh(path, protocol) for protocol in candidates)
+    fit = _best(_fit_of_capture(path, protocol) for protocol in candidates)
     if fit is None:
         return None
     line = None
@@ -212,10 +212,10 @@ def _detect_in_capture(path: Path, on_data: Callable[[bytes], object] | None) ->
         baud, _, framing = info.line.partition(" ")
         with suppress(InputError, ValueError):
             line = line_settings(fit.protocol.line, int(baud), framing)
-    return _found(_weigh(path, fit.protocol, whole=True), line)
+    return _found(_fit_of_capture(path, fit.protocol, whole=True), line)
 
 
-def _weigh(path: Path, protocol: ShoeProtocol, *, whole: bool = False) -> Fit:
+def _fit_of_capture(path: Path, protocol: ShoeProtocol, *, whole: bool = False) -> Fit:
     fit = Fit(protocol)
     for events in read_events(path, protocol):
         if fit.add(events).certain and not whole:
@@ -226,7 +226,7 @@ def _weigh(path: Path, protocol: ShoeProtocol, *, whole: bool = False) -> Fit:
 def diagnose(path: Path, protocol: ShoeProtocol) -> str | None:
     """A sentence if the capture's bytes are not in this protocol; None if they are, or there are none."""
     start = read_start(path)
-    return explain(start, _weigh(path, protocol)) if start else None
+    return explain(start, _fit_of_capture(path, protocol)) if start else None
 
 
 def explain(start: bytes, fit: Fit) -> str | None:
@@ -235,7 +235,7 @@ def explain(start: bytes, fit: Fit) -> str | None:
         return None
     # A protocol file's folder would make the sentence change when the evidence is moved.
     name = Path(fit.protocol.name).name
-    if other := _best(_hear(each, start) for each in _candidates() if each.name != name):
+    if other := _best(_fit_of_bytes(each, start) for each in _candidates() if each.name != name):
         theirs = other.protocol.name
         return f"The shoe's bytes are not the {name} protocol but {theirs}: use --protocol {theirs}."
     if fit.bad_checksums:

@@ -12,7 +12,7 @@ from .base import ShoeProtocol
 from .emulator_links import NO_PTY_DISCONNECT, POLL, open_link
 from .firmware import Firmware
 
-_SEND_PATIENCE = 30.0
+_SEND_TIMEOUT = 30.0
 
 
 class EmulatedShoe(Firmware, Closable):
@@ -20,7 +20,7 @@ class EmulatedShoe(Firmware, Closable):
 
     Sending blocks while the reader is behind or has yet to reconnect, and raises `ConnectionError` if it has
     gone or takes nothing for 30 seconds. Closing waits for a reader until it has taken nothing for `patience`
-    seconds. `injected` lists the faults that have struck, as (position of the card, name).
+    seconds. `injected` lists the faults that have occurred, as (position of the card, name).
     """
 
     def __init__(
@@ -75,7 +75,7 @@ class EmulatedShoe(Firmware, Closable):
             while rest:
                 if sent := self._link.write(rest):
                     rest, since = rest[sent:], time.monotonic()
-                elif time.monotonic() - since > (self._patience if self._closing else _SEND_PATIENCE):
+                elif time.monotonic() - since > (self._patience if self._closing else _SEND_TIMEOUT):
                     raise BrokenPipeError(f"nothing is reading the emulated shoe at {self.source}")
 
     def _check_open(self) -> None:

@@ -89,7 +89,7 @@ if sys.platform != "win32":
 
         def reader_ready(self) -> bool:
             """pyserial discards waiting input as the last step of opening. Other readers get a moment."""
-            self._let_go()
+            self._close_reader_end()
             if not self._has_reader():
                 self._opened_at, self._flushed = None, False
                 self._saw_flush()
@@ -106,7 +106,7 @@ if sys.platform != "win32":
                     flushed |= bool(packet[0] & termios.TIOCPKT_FLUSHREAD)
             return flushed
 
-        def _let_go(self) -> None:
+        def _close_reader_end(self) -> None:
             if self._slave is not None:
                 os.close(self._slave)
                 self._slave = None
@@ -123,10 +123,10 @@ if sys.platform != "win32":
 
         def close(self, patience: float) -> None:
             """Closing a pty discards its queue, so wait while a reader is there and still taking."""
-            self._let_go()
+            self._close_reader_end()
             try:
                 before, since, quiet = -1, time.monotonic(), 0
-                # Bytes reach the reader's queue a moment after the write, so one empty look proves little.
+                # Bytes reach the reader's queue a moment after the write, so one empty check is not enough.
                 while quiet < 3 and time.monotonic() - since < patience and self._has_reader():
                     waiting = self._waiting()
                     quiet = 0 if waiting else quiet + 1
@@ -157,5 +157,5 @@ def open_link(transport: str, port: int = 0) -> "_SocketLink | _PtyLink":
         with suppress(OSError):
             return _PtyLink()
     if transport == "pty":
-        raise InputError("this system has no ptys to spare: use the socket transport")
+        raise InputError("this system has no free pty: use the socket transport")
     return _SocketLink(port)

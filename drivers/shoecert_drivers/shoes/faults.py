@@ -26,7 +26,7 @@ class Fault:
     name: str
     description: str
     standing: bool = False
-    """A standing fault strikes whenever its occasion comes, and takes no position or rate."""
+    """A standing fault occurs whenever it can, and takes no position or rate."""
     applies: Callable[[ShoeProtocol], bool] = lambda protocol: True
     needs: str = ""
     """What a protocol must have to express it."""
@@ -81,7 +81,7 @@ _BY_NAME = {fault.name: fault for fault in FAULTS}
 
 
 class FaultPlan:
-    """Which faults strike which card, from requests such as `drop@3,17`, `noise=0.01` and `drops-fast`."""
+    """Which faults occur at which card, from requests such as `drop@3,17`, `noise=0.01` and `drops-fast`."""
 
     def __init__(self, requests: Iterable[str], protocol: ShoeProtocol, seed: int = 0) -> None:
         self.names: set[str] = set()

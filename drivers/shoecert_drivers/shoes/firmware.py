@@ -45,7 +45,7 @@ class Firmware:
             self._send(self._encoder.card(card, burn))
             return
         due = self._plan.due(self._position)
-        self._upset_link(due)
+        self._inject_link_faults(due)
         held, self._held = self._held, []
         if not self._loses(card, due, fast):
             self._read(card, burn, due - {"swap"} if held else due)
@@ -56,7 +56,7 @@ class Firmware:
 
     def idle(self) -> None:
         """The shoe is left alone. Sound firmware sends nothing."""
-        if self._strikes("chatters-when-idle"):
+        if self._injects("chatters-when-idle"):
             self._report(self._chance.choice(DECK), False)
             self.flush()
 
@@ -72,11 +72,11 @@ class Firmware:
         self.flush()
         self._stalled, self._since_power_up, self._previous = False, 0, None
         self._emit(self._encoder.restart())
-        if self._last_reported and self._strikes("replays-after-restart"):
+        if self._last_reported and self._injects("replays-after-restart"):
             self._report(self._last_reported, False)
             self.flush()
 
-    def _strikes(self, name: str, among: set[str] | None = None) -> bool:
+    def _injects(self, name: str, among: set[str] | None = None) -> bool:
         if name not in (self.faults if among is None else among) or self._silent:
             return False
         self.injected.append((self._position, name))
@@ -90,46 +90,46 @@ class Firmware:
         if data and not self._silent:
             self._send(data)
 
-    def _upset_link(self, due: set[str]) -> None:
-        if self._strikes("restart", due):
+    def _inject_link_faults(self, due: set[str]) -> None:
+        if self._injects("restart", due):
             self.restart()
         self._since_power_up += 1
-        if self._since_power_up > WRAP and self._strikes("stalls-at-wrap"):
+        if self._since_power_up > WRAP and self._injects("stalls-at-wrap"):
             self.flush()
             self._stalled = True
-        if self._strikes("disconnect", due):
+        if self._injects("disconnect", due):
             self._disconnect()
             self._down_until = self._position + LOST_WHILE_DOWN
-        if self._strikes("noise", due):
+        if self._injects("noise", due):
             # The line end keeps the noise out of the next code.
             self._emit(bytes(self._chance.choices(_NOISE, k=self._chance.randint(3, 8))) + b"\r\n")
-        if self._strikes("sequence-gap", due):
+        if self._injects("sequence-gap", due):
             self._encoder.skip()
 
     def _loses(self, card: Card | None, due: set[str], fast: bool) -> bool:
         previous, self._previous = self._previous, card
         self._fast_draws += fast
         return (
-            self._strikes("drop", due)
-            or (card is not None and card == previous and self._strikes("drops-like-cards"))
-            or (fast and self._fast_draws % FAST_CYCLE == 0 and self._strikes("drops-fast"))
+            self._injects("drop", due)
+            or (card is not None and card == previous and self._injects("drops-like-cards"))
+            or (fast and self._fast_draws % FAST_CYCLE == 0 and self._injects("drops-fast"))
         )
 
     def _read(self, card: Card | None, burn: bool, due: set[str]) -> None:
-        if burn and self._strikes("ignores-burn"):
+        if burn and self._injects("ignores-burn"):
             burn = False
-        if card is None or self._strikes("unread", due):
-            if not self._strikes("guesses-unread"):
+        if card is None or self._injects("unread", due):
+            if not self._injects("guesses-unread"):
                 self._emit(self._encoder.unread(burn))
                 return
             card = self._other_than(card)
-        elif self._strikes("misread", due):
+        elif self._injects("misread", due):
             card = self._other_than(card)
-        elif card[0] in "69" and self._strikes("swaps-6-and-9"):
+        elif card[0] in "69" and self._injects("swaps-6-and-9"):
             card = card.translate(_SIX_AND_NINE)
-        if self._strikes("bad-checksum", due):
+        if self._injects("bad-checksum", due):
             self._emit(self._encoder.corrupt(card))
-        elif self._strikes("double", due):
+        elif self._injects("double", due):
             self._report(card, burn)
             self._report(card, burn)
         elif "swap" in due and not self._silent:

@@ -31,7 +31,7 @@ class LineDecoder:
                     events.append(event)
                 else:
                     self._parse(line, events)
-        self._pending = self._shed_noise(rest, events)
+        self._pending = self._trim_noise(rest, events)
         return events
 
     def finish(self) -> list[ShoeEvent]:
@@ -39,7 +39,7 @@ class LineDecoder:
         rest, self._pending, self._overlong = self._pending.strip(), b"", False
         return [Noise(rest)] if rest else []
 
-    def _shed_noise(self, line: bytes, events: list[ShoeEvent]) -> bytes:
+    def _trim_noise(self, line: bytes, events: list[ShoeEvent]) -> bytes:
         """Cut an overlong line down. Cuts count from its start, so chunking cannot move them."""
         while len(line) > _LONGEST:
             if noise := line[:_LONGEST].strip():
@@ -49,7 +49,7 @@ class LineDecoder:
         return line
 
     def _parse(self, line: bytes, events: list[ShoeEvent]) -> None:
-        line = self._shed_noise(line, events)
+        line = self._trim_noise(line, events)
         overlong, self._overlong = self._overlong, False
         text = line.strip().decode("utf-8", "surrogateescape").removeprefix("\ufeff")
         if not text:

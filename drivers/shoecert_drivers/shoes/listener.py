@@ -1,4 +1,4 @@
-"""Listens to a live shoe: journals its bytes, decodes them, and outlasts a pulled cable."""
+"""Listens to a live shoe: journals its bytes, decodes them, and reconnects after a pulled cable."""
 
 import os
 import stat
@@ -55,7 +55,7 @@ class ShoeListener:
 
     @property
     def lost_for_good(self) -> bool:
-        """A closed pty never returns, and its name soon belongs to somebody's terminal."""
+        """A closed pty cannot be reopened, since another terminal may get its name."""
         return not self.connected and self._is_pty and self._pty_link is None
 
     def metadata(self, declared: str = "undeclared") -> dict[str, Any]:
@@ -78,7 +78,7 @@ class ShoeListener:
         deadline = time.monotonic() + seconds
         if self._port is None:
             # Returning here lets the caller see that the link is back before it can drop again.
-            self._take_back(seconds)
+            self._adopt_new_port(seconds)
             return []
         while True:
             left = max(deadline - time.monotonic(), 0)
@@ -86,7 +86,7 @@ class ShoeListener:
                 data = self._port.read(limit, left)
             except LinkDown as error:
                 self._port.close()
-                return self._went_down(f"the link to the shoe went down ({error})")
+                return self._on_link_down(f"the link to the shoe went down ({error})")
             if data:
                 if self.journal:
                     self.journal.write(SHOE, data)
@@ -112,7 +112,7 @@ class ShoeListener:
         self._is_pty, self._pty_link = is_pty(self._source), link
         return port
 
-    def _went_down(self, reason: str) -> list[ShoeEvent]:
+    def _on_link_down(self, reason: str) -> list[ShoeEvent]:
         self._port = None
         if not self.lost_for_good:
             # Connecting to a server that is off takes seconds, which a poll may not.
@@ -139,7 +139,7 @@ class ShoeListener:
                     self._handover.notify()
             return
 
-    def _take_back(self, seconds: float) -> None:
+    def _adopt_new_port(self, seconds: float) -> None:
         with self._handover:
             self._handover.wait_for(lambda: self._returned, seconds)
             self._port, self._returned = self._returned, None

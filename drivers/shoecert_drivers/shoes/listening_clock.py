@@ -1,4 +1,4 @@
-"""Measures silence in time spent listening."""
+"""Counts only the time spent waiting for input."""
 
 import time
 from collections.abc import Iterator
@@ -9,9 +9,9 @@ LAST_READS = 64
 
 
 class ListeningClock:
-    """Stands still while the program is held up, as by a busy machine or a frozen terminal.
+    """Leaves out time in which the program was held up, as by a busy machine or a frozen terminal.
 
-    The wall clock would call that time silence, and end a run whose input waits unread.
+    By the wall clock, that time could end a run as idle while its input waits unread.
     """
 
     def __init__(self) -> None:

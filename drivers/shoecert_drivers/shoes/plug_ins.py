@@ -27,7 +27,7 @@ def _build(entry: EntryPoint, driver: Driver, options: Mapping[str, str]) -> Sho
         protocol = driver.build(options)
         if not isinstance(protocol, ShoeProtocol):
             raise TypeError("its build function did not return a ShoeProtocol")
-    # A journal is read again by this name and these options, whatever the driver says of itself.
+    # A journal is read again by this name and these options, whatever the driver sets.
     decoder = partial(_GuardedDecoder, entry, protocol)
     return replace(protocol, name=entry.name.lower(), options=options, decoder=decoder)
 

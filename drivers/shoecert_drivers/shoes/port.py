@@ -61,7 +61,7 @@ class Port(Closable):
         self._is_rfc2217 = source.lower().startswith("rfc2217://")
         self._is_selectable = os.name == "posix" and not is_url(source)
         self._failure: Exception | None = None
-        self._salvaged = b""
+        self._queued = b""
         if listen_only and self._is_rfc2217:
             raise InputError(
                 "--listen-only cannot be honoured over rfc2217://, which writes to the serial server and sets "
@@ -70,7 +70,7 @@ class Port(Closable):
         try:
             self._port = self._open(source, line, listen_only)
         except _OPEN_ERRORS as error:
-            raise InputError(_why_not(source, error)) from None
+            raise InputError(_open_error(source, error)) from None
 
     def _open(self, source: str, line: LineSettings, listen_only: bool) -> Any:
         # The timeout is set once, because changing it makes an RFC 2217 server renegotiate.
@@ -123,11 +123,11 @@ class Port(Closable):
                 self._failure = error
                 if self._is_rfc2217:
                     # pyserial refuses to read its own queue once the connection has ended.
-                    self._salvaged = b"".join(filter(None, list(self._port._read_buffer.queue)))
+                    self._queued = b"".join(filter(None, list(self._port._read_buffer.queue)))
         if data or self._failure is None:
             return bytes(data)
-        if self._salvaged:
-            rest, self._salvaged = self._salvaged[:limit], self._salvaged[limit:]
+        if self._queued:
+            rest, self._queued = self._queued[:limit], self._queued[limit:]
             return rest
         raise LinkDown(printable(str(self._failure)))
 
@@ -164,7 +164,7 @@ class Port(Closable):
             connection.close()  # pyserial leaves it open after a reset.
 
 
-def _why_not(source: str, error: Exception) -> str:
+def _open_error(source: str, error: Exception) -> str:
     name, detail = printable(source), printable(str(error))
     code = getattr(error, "errno", None)
     if "://" in source:

@@ -24,7 +24,7 @@ _MOST_MEMORY = 1000
 # An emulator's tag is one of these prefixes, then a serial number.
 _PREFIXES = {card: f"EE{number:02X}" for number, card in enumerate(POINTS)}
 _PREFIX_CARDS = {prefix: card for card, prefix in _PREFIXES.items()}
-_STRANGER = "EEFF"
+_UNKNOWN_TAG = "EEFF"
 
 
 @lru_cache(maxsize=1024)
@@ -102,7 +102,7 @@ class RfidEncoder(Encoder):
 
     def unread(self, burn: bool = False) -> bytes:
         """A reader says nothing of a card that it misses, so this is a card with an unknown tag."""
-        tag = self._new_tag(_STRANGER)
+        tag = self._new_tag(_UNKNOWN_TAG)
         self._recent.append(tag)
         return self._frames(tag)
 

@@ -1,4 +1,4 @@
-"""One line out and one line back, from a table that cannot be trusted to behave."""
+"""Sends a table one line and reads one back, with limits on time and size."""
 
 import queue
 import threading
@@ -58,12 +58,12 @@ class TableLink(Closable):
             threading.Thread(target=work, name=f"table{work.__name__}", daemon=True).start()
 
     def exchange(self, line: bytes) -> bytes:
-        """Send a line and give the reply, without its line end. A table once lost stays lost."""
+        """Send a line and give the reply, without its line end. After one `TableLost`, every call raises it."""
         with self._changed:
             if not (self._lost or self._violation or self._has_ended):
                 self._awaiting = True
                 self._requests.put(line.removesuffix(b"\n") + b"\n")
-                self._changed.wait_for(self._has_news, self._timeout)
+                self._changed.wait_for(self._has_event, self._timeout)
                 reply, self._reply = self._reply, None
                 if reply is not None and not self._violation:
                     return reply
@@ -73,10 +73,10 @@ class TableLink(Closable):
     def expect_silence(self, seconds: float = 0) -> None:
         """Raise `TableLost` if a stray line has come, or comes in this time.
 
-        A stray line that crosses a request passes for its reply, and shows only when the true reply comes.
+        A stray line that crosses a request is taken for its reply, and shows only when the true reply comes.
         """
         with self._changed:
-            self._changed.wait_for(lambda: self._lost or self._has_news(), seconds)
+            self._changed.wait_for(lambda: self._lost or self._has_event(), seconds)
             self._lost = self._lost or self._violation
         if self._lost:
             raise self._lost
@@ -91,7 +91,7 @@ class TableLink(Closable):
         self._requests.put(None)
         self._channel.close(patient=is_sound)
 
-    def _has_news(self) -> bool:
+    def _has_event(self) -> bool:
         return self._reply is not None or self._violation is not None or self._has_ended
 
     def _diagnose(self) -> str:
@@ -101,8 +101,8 @@ class TableLink(Closable):
             return f"the table {ending}{unfinished}"
         if self._has_ended:
             return f"the table closed its output{unfinished}"
-        cure = "end each reply with a newline" if partial else "check that it flushes each reply"
-        return f"the table gave no reply within {self._timeout:g} seconds{unfinished}: {cure}"
+        advice = "end each reply with a newline" if partial else "check that it flushes each reply"
+        return f"the table gave no reply within {self._timeout:g} seconds{unfinished}: {advice}"
 
     def _write(self) -> None:
         while (request := self._requests.get()) is not None:

@@ -24,7 +24,7 @@ _running: list["TableProcess"] = []
 
 
 def split_command(command: str, windows: bool = sys.platform == "win32") -> list[str]:
-    """On Windows a backslash parts folders and an apostrophe is a letter, so only double quotes group."""
+    """On Windows a backslash separates folders and an apostrophe is a letter, so only double quotes group."""
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if windows:
@@ -53,7 +53,7 @@ class TableProcess:
         self._stdin, self._stdout = self._process.stdin, self._process.stdout
         self._tree = ProcessTree(self._process.pid)
         _running.append(self)
-        _swap_handlers(signal.SIG_DFL, _stop_all_and_die)
+        _swap_handlers(signal.SIG_DFL, _stop_all_and_exit)
         self._log.follow(self._process.stderr)
 
     def read(self) -> bytes:
@@ -92,7 +92,7 @@ class TableProcess:
             self._wait(_GRACE)
             _running.remove(self)
             if not _running:
-                _swap_handlers(_stop_all_and_die, signal.SIG_DFL)
+                _swap_handlers(_stop_all_and_exit, signal.SIG_DFL)
             self._log.close()
             for pipe in (self._stdin, self._stdout):
                 with suppress(OSError):
@@ -120,11 +120,11 @@ def _start(words: list[str]) -> "subprocess.Popen[bytes]":
             creationflags=flags,
         )
     except FileNotFoundError:
-        cause, cure = "was not found", "check its name, and put a path with spaces in double quotes"
+        cause, advice = "was not found", "check its name, and put a path with spaces in double quotes"
     except (OSError, ValueError) as error:
         cause = f"cannot be started ({getattr(error, 'strerror', None) or error})"
-        cure = "name a program, with a script's interpreter first, as in exec:python adapter.py"
-    raise InputError(f"the table's command {name!r} {cause}: {cure}")
+        advice = "name a program, with a script's interpreter first, as in exec:python adapter.py"
+    raise InputError(f"the table's command {name!r} {cause}: {advice}")
 
 
 def _swap_handlers(old: object, new: "signal._HANDLER") -> None:
@@ -135,7 +135,7 @@ def _swap_handlers(old: object, new: "signal._HANDLER") -> None:
                 signal.signal(number, new)
 
 
-def _stop_all_and_die(number: int, _: object) -> None:
+def _stop_all_and_exit(number: int, _: object) -> None:
     # An exception could be swallowed on its way up, so the signal keeps its usual effect.
     try:
         for table in list(_running):

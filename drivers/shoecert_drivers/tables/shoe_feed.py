@@ -8,7 +8,7 @@ from ..shoes.base import ShoeProtocol
 from ..shoes.events import CardRead, Noise, ShoeEvent, Unread, count_cards
 from ..shoes.port import LinkDown, Port
 
-_PATIENCE = 5.0
+_TIMEOUT = 5.0
 
 
 class ShoeFeed:
@@ -29,7 +29,7 @@ class ShoeFeed:
             events += new
             if cards := count_cards(new):
                 taken, last_card = taken + cards, time.monotonic()
-            elif time.monotonic() - last_card > _PATIENCE:
+            elif time.monotonic() - last_card > _TIMEOUT:
                 raise InputError(f"the shoe sent {taken} of {count} cards: check its cable and protocol")
         if any(isinstance(event, (Unread, Noise)) for event in events):
             raise InputError("a card from the shoe could not be read: check its cable and protocol")

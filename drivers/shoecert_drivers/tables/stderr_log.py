@@ -34,7 +34,7 @@ class StderrLog:
         self._drainer.start()
 
     def wait(self) -> None:
-        """Let the last words of a table that has ended arrive."""
+        """Wait for the rest of what a table wrote before it ended."""
         if self._drainer:
             self._drainer.join(1)
 

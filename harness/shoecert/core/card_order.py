@@ -63,7 +63,7 @@ def order_for_decks(value: str, decks: int | None) -> list[Card]:
     if decks is not None and len(cards) != decks * len(DECK):
         raise InputError(
             f"card order {printable(value)} has {len(cards):,} cards, and --decks {decks} means "
-            f"{decks * len(DECK):,}: mend the file, or leave out --decks"
+            f"{decks * len(DECK):,}: correct the file, or leave out --decks"
         )
     return cards
 

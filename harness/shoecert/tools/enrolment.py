@@ -18,8 +18,8 @@ _AFTER_THE_LAST = 1.5
 """Seconds to listen on once the pack is complete: one read more means that the map is out of step."""
 
 
-def _refusal(reason: str, cure: str = "Stack the pack again and draw one card at a time") -> InputError:
-    return InputError(f"no map was written: {reason}. {cure}")
+def _refusal(reason: str, advice: str = "Stack the pack again and draw one card at a time") -> InputError:
+    return InputError(f"no map was written: {reason}. {advice}")
 
 
 class Enrolment:

@@ -9,7 +9,7 @@ from typing import Any
 from shoecert_engine.errors import InputError
 
 from ..amounts import read_amount
-from ..mapping.model import ACTIONS, AMOUNT, CARDS, KINDS, NET, UP, Mapping, Place
+from ..mapping.model import ACTIONS, AMOUNT, CARDS, KINDS, NET, UP, Locator, Mapping
 from ..mapping.values import Values, spelling
 from ..rows import HAND_MARK, SEAT_MARK, bare
 from . import vocabulary
@@ -146,7 +146,7 @@ class Draft:
         staked = [found for _ in range(2) if (found := place(LOOSE["stake"], "stake"))]
         if len(staked) == 1 and sum("stake" in sections[level] for level in ("seat", "hand")) == 1:
             level, column = staked[0]
-            if level == "hand" and self._doubles_outgrow_stake():
+            if level == "hand" and self._payments_exceed_stake():
                 sections["seat"]["stake"] = sections["hand"].pop("stake")
             final = "stake" in sections["hand"]
             meaning = "a hand's final stake, a double included" if final else "the seat's opening stake"
@@ -154,7 +154,7 @@ class Draft:
         elif not any("stake" in sections[level] for level in ("seat", "hand")):
             self.questions.append("What was staked? Under [seat], give stake a column, or { value = 1 }.")
 
-    def _doubles_outgrow_stake(self) -> bool:
+    def _payments_exceed_stake(self) -> bool:
         """Whether some hand won or lost more than its stake column allows."""
         net = "net" in self.sections["hand"]
         pairs = zip(
@@ -213,7 +213,7 @@ def _words(value: Any) -> list[str]:
 
 def _reads_as(kind: str, value: Any) -> bool:
     try:
-        return _STRICT.read(Place(kind), value) is not None
+        return _STRICT.read(Locator(kind), value) is not None
     except InputError:
         return False
 

@@ -13,7 +13,7 @@ from .extract import Extractor, Fields
 from .finishing import finished
 from .grouping import MAX_ROWS, Identity, Part, rounds_of
 from .merging import merged, settlements
-from .model import ACTIONS, AMOUNT, CARD, CARDS, Mapping, Place
+from .model import ACTIONS, AMOUNT, CARD, CARDS, Locator, Mapping
 from .open_end import open_end
 from .values import Values
 
@@ -64,7 +64,7 @@ def _parts(files: Iterable[Iterable[Row]], mapping: Mapping) -> Iterator[Part]:
             if names != identity:
                 identity = Identity(*names)
         if fields and "unreadable" in fields and mapping.row != "round":
-            # It stands for a whole record, so it casts no doubt on its neighbours.
+            # It stands for a whole record, so the rounds beside it are not in doubt.
             yield Part(row.source, identity, None, fields["unreadable"], file=file)
         elif identity.round is None or not identity.round.isprintable():
             yield Part(row.source, Identity(), None, problem or _NO_ROUND, placed=False, file=file)
@@ -85,14 +85,14 @@ def _records(group: list[Part], mapping: Mapping) -> Iterator[RawRound]:
     first, own = group[0], [part for part in group if not part.doubt]
     rows = [part.fields for part in own if part.fields]
     counted = any("rows" in row for row in rows)
-    spoilers = [part for part in own if part.problem] or [p for p in group if p.doubt and not counted]
+    damaged = [part for part in own if part.problem] or [p for p in group if p.doubt and not counted]
     if len(group) > MAX_ROWS:
         yield BadRecord(first.source, f"the round has over {MAX_ROWS:,} rows", *_names(first))
-    elif spoilers:
-        yield _bad(first, spoilers[0])
+    elif damaged:
+        yield _bad(first, damaged[0])
     else:
-        for places in settlements(rows):
-            yield _record([own[place] for place in places], mapping)
+        for indexes in settlements(rows):
+            yield _record([own[index] for index in indexes], mapping)
 
 
 def _record(parts: list[Part], mapping: Mapping) -> RawRound:
@@ -136,21 +136,21 @@ def _names(part: Part) -> tuple[str | None, str | None, str | None]:
     return part.identity.round, part.identity.table, part.identity.shoe
 
 
-def respelt_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRound]:
+def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRound]:
     """Rounds that have our keys, with the mapping's spellings, decimal mark and cents."""
     values = Values(mapping)
 
-    def respelt(data: Any, depth: int) -> Any:
+    def normalised(data: Any, depth: int) -> Any:
         if isinstance(data, list) and depth < 6:
-            return [respelt(entry, depth + 1) for entry in data]
+            return [normalised(entry, depth + 1) for entry in data]
         if not isinstance(data, dict) or depth > 6:
             return data
         found: Fields = dict(data)
         for key, value in data.items():
             if bare(key) in _OWN_KEYS:
-                found[key] = values.read(Place(_OWN_KEYS[bare(key)]), value)
+                found[key] = values.read(Locator(_OWN_KEYS[bare(key)]), value)
             elif bare(key) in _OWN_OBJECTS:
-                found[key] = respelt(value, depth + 1)
+                found[key] = normalised(value, depth + 1)
                 if values.priced and bare(key) == "seats" and isinstance(value, list):
                     for seat in value:
                         check_one_currency([seat])
@@ -160,6 +160,6 @@ def respelt_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRound]:
         try:
             if row.damage or not isinstance(row.data, dict):
                 raise InputError(row.damage or "it is not a JSON object, so it is not a round")
-            yield row.source, respelt(row.data, 0)
+            yield row.source, normalised(row.data, 0)
         except InputError as error:
             yield BadRecord(row.source, str(error))

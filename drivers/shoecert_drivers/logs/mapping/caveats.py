@@ -14,13 +14,13 @@ def caveats_of(mapping: Mapping) -> Iterator[str]:
         return
     yield "Whatever the log holds in columns or keys that the mapping does not name."
     yield from _stakes(mapping)
-    places = mapping.round.places
-    if places["round"].position:
+    locators = mapping.round.locators
+    if locators["round"].position:
         yield "Whether a round is repeated: the log has no round ids, so its rows were numbered."
-    if mapping.row != "round" and "rows" not in places:
+    if mapping.row != "round" and "rows" not in locators:
         yield "Whether a round has lost a seat's rows: the log gives no count of them, so only a shoe can tell."
-    if "skip" in places:
-        yield f"The rows that the mapping skips by {places['skip'].columns[0]!r}."
+    if "skip" in locators:
+        yield f"The rows that the mapping skips by {locators['skip'].columns[0]!r}."
     if dropped := [word for word, meaning in mapping.actions.items() if not meaning]:
         yield f"Actions that the mapping drops: {', '.join(dropped)}."
     for section, key, what in (
@@ -28,14 +28,14 @@ def caveats_of(mapping: Mapping) -> Iterator[str]:
         (mapping.round, "burned", "How many cards the table burned"),
         (mapping.seat, "seat", "Which seat played"),
     ):
-        if key in section and (value := section.places[key].value) is not None:
+        if key in section and (value := section.locators[key].value) is not None:
             yield f"{what}: the mapping gives {key} = {value} for every round."
 
 
 def _stakes(mapping: Mapping) -> Iterator[str]:
     seat, hand = mapping.seat, mapping.hand
     for section, what in ((seat, "opening stake"), (hand, "stake on each hand")):
-        if "stake" in section and (value := section.places["stake"].value) is not None:
+        if "stake" in section and (value := section.locators["stake"].value) is not None:
             yield f"The {what}: the mapping gives it as {format_amount(value)}, and the log does not."
     if "stake" not in hand:
         yield "What a double or a split was charged: each hand's final stake was worked out from its actions."

@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from .model import ACTIONS, Place, Section
+from .model import ACTIONS, Locator, Section
 from .scope import ABSENT, Scope
 
 _CELLS_KEPT, _ROWS_KEPT = 20_000, 5_000
 _TEXT_OR_MISSING = frozenset({str, type(None)})
 
 
-class SeenCells:
+class CellCache:
     """One section's fields. The lists in them are shared between rows, so nothing may change one."""
 
-    def __init__(self, section: Section, read: Callable[[Place, Scope], Any]) -> None:
+    def __init__(self, section: Section, read: Callable[[Locator, Scope], Any]) -> None:
         self._read, self._columns = read, section.cells
-        self._plan: list[tuple[str, Place, str | None, dict[str, Any]]] = [
-            (key, place, place.cell, {}) for key, place in section.places.items()
+        self._plan: list[tuple[str, Locator, str | None, dict[str, Any]]] = [
+            (key, locator, locator.cell, {}) for key, locator in section.locators.items()
         ]
-        self._counts_rows = any(place.position for place in section.places.values())
+        self._counts_rows = any(locator.position for locator in section.locators.values())
         self._rows: dict[tuple[Any, ...], dict[str, Any]] = {}
 
     def fields(self, scope: Scope) -> dict[str, Any]:
@@ -35,14 +35,14 @@ class SeenCells:
 
     def _cell_by_cell(self, scope: Scope) -> dict[str, Any]:
         cells, found = scope.row.data, {}
-        for key, place, column, seen in self._plan:
+        for key, locator, column, seen in self._plan:
             cell = cells.get(column)
             if type(cell) is not str:
-                value = None if cell is None and column is not None else self._read(place, scope)
+                value = None if cell is None and column is not None else self._read(locator, scope)
             elif (value := seen.get(cell, ABSENT)) is ABSENT:
                 if len(seen) > _CELLS_KEPT:
                     seen.clear()
-                value = seen[cell] = self._read(place, scope) if cell or place.kind == ACTIONS else None
+                value = seen[cell] = self._read(locator, scope) if cell or locator.kind == ACTIONS else None
             if value is not None:
                 found[key] = value
         return found

@@ -8,9 +8,9 @@ from shoecert_engine.errors import InputError
 
 from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
-from .cell_cache import SeenCells
+from .cell_cache import CellCache
 from .lists import as_list
-from .model import ACTIONS, CARDS, Mapping, Place, Section
+from .model import ACTIONS, CARDS, Locator, Mapping, Section
 from .scope import ABSENT, Scope, numbers_in
 from .values import Values
 
@@ -24,14 +24,14 @@ _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum")
 class Extractor:
     def __init__(self, mapping: Mapping) -> None:
         self._mapping, self._values = mapping, Values(mapping)
-        self._seen: dict[int, SeenCells] = {}
+        self._seen: dict[int, CellCache] = {}
         self._seen_hands: dict[tuple[int, str, bool], list[Any]] = {}
         self._point_may_group = False
         self._marked = {
             mark: tuple(column for column in mapping.columns if mark in column)
             for mark in (SEAT_MARK, HAND_MARK)
         }
-        self._constant_seat = "seat" in mapping.seat and mapping.seat.places["seat"].value is not None
+        self._constant_seat = "seat" in mapping.seat and mapping.seat.locators["seat"].value is not None
         self._bet_cells = [cell for bet in (*mapping.side_bet, *mapping.behind) for cell in bet.cells]
 
     def identity(self, row: Row, position: int) -> Fields:
@@ -46,20 +46,20 @@ class Extractor:
 
     def is_skipped(self, row: Row) -> bool:
         return (bool(row.header) and self._is_total(row)) or (
-            "skip" in self._mapping.round.places and bool(self._one("skip", row, 0))
+            "skip" in self._mapping.round.locators and bool(self._one("skip", row, 0))
         )
 
     def _is_total(self, row: Row) -> bool:
         """The row of sums that people add under a table."""
-        for column in self._mapping.round.places["dealer"].columns:
+        for column in self._mapping.round.locators["dealer"].columns:
             if row.data.get(bare(column)):
                 return False
         label = next((cell for cell in row.data.values() if cell != ""), "")
         return isinstance(label, str) and bare(label).rstrip(":") in _TOTALS
 
     def _one(self, key: str, row: Row, position: int) -> Any:
-        place = self._mapping.round.places.get(key)
-        return place and self._read(place, Scope(row, (*row.outer, row.data), position))
+        locator = self._mapping.round.locators.get(key)
+        return locator and self._read(locator, Scope(row, (*row.outer, row.data), position))
 
     def round_in(self, row: Row, position: int) -> Fields:
         if not isinstance(row.data, dict):
@@ -69,10 +69,10 @@ class Extractor:
             self._seen, self._point_may_group = {}, row.point_may_group
         mapping, scope = self._mapping, Scope(row, (*row.outer, row.data), position)
         found = self._fields(mapping.round, scope)
-        if "rows" in mapping.round.places and not (
+        if "rows" in mapping.round.locators and not (
             "rows" in found or "unreadable" in found or mapping.fill_down
         ):
-            column = mapping.round.places["rows"].columns[0]
+            column = mapping.round.locators["rows"].columns[0]
             if not mapping.own_layout or scope.get(column) is not ABSENT:
                 raise InputError(f"{column!r} is empty: give the number of rows that the round has")
         if mapping.correction and (corrections := self._entries(mapping.correction, scope)):
@@ -113,48 +113,48 @@ class Extractor:
 
     def _hands_in_cells(self, scope: Scope) -> list[Fields]:
         """A seat's hands, where each cell has an entry for each of them."""
-        places = self._mapping.hand.places
+        locators = self._mapping.hand.locators
         split = {}
-        for key, place in places.items():
+        for key, locator in locators.items():
             try:
-                if len(place.columns) == 1:
-                    split[key] = self._per_hand(place, scope)
+                if len(locator.columns) == 1:
+                    split[key] = self._per_hand(locator, scope)
             except InputError as error:
-                raise _placed(error, place, scope) from None
+                raise _with_columns(error, locator, scope) from None
         count = max(map(len, split.values()), default=1)
         if count > MAX_HANDS:
             raise InputError(f"it has {count} hands on a seat, and the limit is {MAX_HANDS}")
         hands: list[Fields] = [{} for _ in range(count)]
-        for key, place in places.items():
-            values = split.get(key) or [self._read(place, scope)]
+        for key, locator in locators.items():
+            values = split.get(key) or [self._read(locator, scope)]
             if (
-                place.value is not None
+                locator.value is not None
                 or values in ([None], [[]])
                 or (len(values) == 1 and values[0] is False)
             ):
                 values = values * count
             if len(values) != count:
                 raise InputError(
-                    f"{scope.name(place.columns[0])!r} has entries for {len(values)} of the seat's {count} hands"
+                    f"{scope.name(locator.columns[0])!r} has entries for {len(values)} of the seat's {count} hands"
                 )
             for hand, value in zip(hands, values, strict=True):
                 hand.update({} if value is None else {key: value})
         return hands
 
-    def _per_hand(self, place: Place, scope: Scope) -> list[Any]:
-        cell = scope.get(place.columns[0])
+    def _per_hand(self, locator: Locator, scope: Scope) -> list[Any]:
+        cell = scope.get(locator.columns[0])
         if type(cell) is not str:
-            return self._split_cell(place, cell, scope)
-        key = id(place), cell, self._point_may_group
+            return self._split_cell(locator, cell, scope)
+        key = id(locator), cell, self._point_may_group
         if (values := self._seen_hands.get(key)) is None:
             if len(self._seen_hands) > _HAND_CELLS_KEPT:
                 self._seen_hands.clear()
-            values = self._seen_hands[key] = self._split_cell(place, cell, scope)
+            values = self._seen_hands[key] = self._split_cell(locator, cell, scope)
         return values
 
-    def _split_cell(self, place: Place, cell: Any, scope: Scope) -> list[Any]:
+    def _split_cell(self, locator: Locator, cell: Any, scope: Scope) -> list[Any]:
         separator = self._mapping.hand_separator
-        listed = place.kind in (CARDS, ACTIONS)
+        listed = locator.kind in (CARDS, ACTIONS)
         entries: Any
         if isinstance(cell, str) and separator and separator in cell:
             entries = cell.split(separator, MAX_HANDS)
@@ -162,7 +162,7 @@ class Extractor:
             entries = as_list(cell.strip()) if isinstance(cell, str) and cell.strip()[:1] == "[" else cell
             if not isinstance(entries, list) or (listed and not any(isinstance(e, list) for e in entries)):
                 entries = [cell]
-        return [self._value(place, entry, scope) for entry in entries or [None]]
+        return [self._value(locator, entry, scope) for entry in entries or [None]]
 
     def _entries(self, sections: tuple[Section, ...], scope: Scope) -> list[Fields]:
         if all(_are_empty(section.cells, scope) for section in sections):
@@ -204,39 +204,41 @@ class Extractor:
 
     def _fields(self, section: Section, scope: Scope) -> Fields:
         if scope.marks or not scope.row.header:
-            places = section.places.items()
-            return {key: value for key, place in places if (value := self._read(place, scope)) is not None}
+            locators = section.locators.items()
+            return {
+                key: value for key, locator in locators if (value := self._read(locator, scope)) is not None
+            }
         if (seen := self._seen.get(id(section))) is None:
-            seen = self._seen[id(section)] = SeenCells(section, self._read)
+            seen = self._seen[id(section)] = CellCache(section, self._read)
         return seen.fields(scope)
 
-    def _read(self, place: Place, scope: Scope) -> Any:
-        if not place.columns:
-            return self._values.read(place, scope.position) if place.position else place.value
+    def _read(self, locator: Locator, scope: Scope) -> Any:
+        if not locator.columns:
+            return self._values.read(locator, scope.position) if locator.position else locator.value
         try:
-            if len(place.columns) == 1:
-                return self._value(place, scope.get(place.columns[0]), scope)
-            return self._joined(place, list(map(scope.get, place.columns)), scope)
+            if len(locator.columns) == 1:
+                return self._value(locator, scope.get(locator.columns[0]), scope)
+            return self._joined(locator, list(map(scope.get, locator.columns)), scope)
         except InputError as error:
-            raise _placed(error, place, scope) from None
+            raise _with_columns(error, locator, scope) from None
 
-    def _value(self, place: Place, cell: Any, scope: Scope) -> Any:
+    def _value(self, locator: Locator, cell: Any, scope: Scope) -> Any:
         if cell is ABSENT:
             return None
-        value = self._values.read(place, cell, scope.row.point_may_group)
+        value = self._values.read(locator, cell, scope.row.point_may_group)
         # An empty cell says that there was no action. A key that is not there says nothing.
-        return [] if value is None and place.kind == ACTIONS else value
+        return [] if value is None and locator.kind == ACTIONS else value
 
-    def _joined(self, place: Place, cells: list[Any], scope: Scope) -> Any:
-        values = [self._value(place, cell, scope) for cell in cells]
-        if place.kind == CARDS and any(b and not a for a, b in pairwise(values)):
+    def _joined(self, locator: Locator, cells: list[Any], scope: Scope) -> Any:
+        values = [self._value(locator, cell, scope) for cell in cells]
+        if locator.kind == CARDS and any(b and not a for a, b in pairwise(values)):
             raise InputError("a card is missing before a later one")
         entries = [entry for each in values for entry in each or ()]
-        return entries if entries or (place.kind == ACTIONS and [] in values) else None
+        return entries if entries or (locator.kind == ACTIONS and [] in values) else None
 
 
-def _placed(error: InputError, place: Place, scope: Scope) -> InputError:
-    names = ", ".join(repr(scope.name(column)) for column in place.columns)
+def _with_columns(error: InputError, locator: Locator, scope: Scope) -> InputError:
+    names = ", ".join(repr(scope.name(column)) for column in locator.columns)
     cause = str(error).replace('"it"', "it")
     return InputError(f"{names}: {cause}")
 
@@ -251,6 +253,6 @@ def _has_content(
 ) -> bool:
     """Whether the log says anything here. Unused columns hold blanks or zeros."""
     for key, value in fields.items():  # noqa: SIM110 - a generator costs more than the test, once a row
-        if value and key not in labels and section.places[key].columns:
+        if value and key not in labels and section.locators[key].columns:
             return True
     return False

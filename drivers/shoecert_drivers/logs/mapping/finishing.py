@@ -31,12 +31,12 @@ def finished(fields: Fields, mapping: Mapping) -> Fields:
 def _seat(fields: Fields, mapping: Mapping) -> Fields:
     seat = _picked(fields, ("seat", "player", "insurance_offered"))
     listed = _in_playing_order(fields["hands"])
-    if "stake" in mapping.seat.places or not listed:
+    if "stake" in mapping.seat.locators or not listed:
         seat["stake"] = _needed(fields, "stake", mapping, "seat")
     else:
         first = listed[0]
         stake = _needed(first, "stake", mapping, "hand")
-        halved = _doubled(first) and "double_stake" not in mapping.hand.places
+        halved = _doubled(first) and "double_stake" not in mapping.hand.locators
         seat["stake"] = EXACT.divide(stake, 2) if halved else stake
     hands = seat["hands"] = []
     said: set[str] = set()
@@ -52,14 +52,14 @@ def _seat(fields: Fields, mapping: Mapping) -> Fields:
         staked = add([hand["stake"] for hand in hands] or [seat["stake"]])
         whole = {"stake": EXACT.add(staked, insurance["stake"] if insurance else ZERO)}
         charged = whole["stake"]
-        _settle(whole, fields["net"], "stake" not in mapping.hand.places and bool(hands))
+        _settle(whole, fields["net"], "stake" not in mapping.hand.locators and bool(hands))
         if whole["stake"] != charged:
             hands[-1]["stake"] = add([hands[-1]["stake"], whole["stake"], EXACT.minus(charged)])
         seat["returned"] = whole["returned"]
     elif "returned" in fields:
         seat["returned"] = fields["returned"]
-    elif not mapping.own_layout and ("net" in mapping.seat.places or "returned" in mapping.seat.places):
-        _needed(fields, "net" if "net" in mapping.seat.places else "returned", mapping, "seat")
+    elif not mapping.own_layout and ("net" in mapping.seat.locators or "returned" in mapping.seat.locators):
+        _needed(fields, "net" if "net" in mapping.seat.locators else "returned", mapping, "seat")
     for bets in ("side_bets", "behind"):
         if fields[bets]:
             seat[bets] = list(map(_other_bet, fields[bets]))
@@ -76,8 +76,8 @@ def _picked(fields: Fields, keys: tuple[str, ...]) -> Fields:
 
 def _needed(fields: Fields, key: str, mapping: Mapping, section: str) -> Decimal:
     if key not in fields:
-        place = getattr(mapping, section).places.get(key)
-        name = place.columns[0] if place and place.columns else key
+        locator = getattr(mapping, section).locators.get(key)
+        name = locator.columns[0] if locator and locator.columns else key
         raise InputError(f"{name!r} is missing, and a missing amount is never read as zero")
     amount: Decimal = fields[key]
     return amount
@@ -105,15 +105,15 @@ def _hand(fields: Fields, opening: Decimal, mapping: Mapping) -> Fields:
         hand["actions"] = [*filter(HAND_ACTIONS.__contains__, fields["actions"])]
     if fields.get("timed_out") or TIMED_OUT in fields.get("actions", ()):
         hand["timed_out"] = True
-    if "stake" not in mapping.hand.places:
+    if "stake" not in mapping.hand.locators:
         hand["stake"] = EXACT.multiply(opening, 1 + _doubled(fields))
     else:
         hand["stake"] = _needed(fields, "stake", mapping, "hand")
-        if "double_stake" in mapping.hand.places and (_doubled(fields) or "double_stake" in fields):
+        if "double_stake" in mapping.hand.locators and (_doubled(fields) or "double_stake" in fields):
             hand["stake"] = EXACT.add(hand["stake"], _needed(fields, "double_stake", mapping, "hand"))
-    if "net" in mapping.hand.places:
-        _settle(hand, _needed(fields, "net", mapping, "hand"), "stake" not in mapping.hand.places)
-    elif "returned" in mapping.hand.places and not mapping.own_layout:
+    if "net" in mapping.hand.locators:
+        _settle(hand, _needed(fields, "net", mapping, "hand"), "stake" not in mapping.hand.locators)
+    elif "returned" in mapping.hand.locators and not mapping.own_layout:
         _needed(fields, "returned", mapping, "hand")
     return hand
 
@@ -132,13 +132,13 @@ def _insurance(fields: Fields, opening: Decimal, said: set[str], mapping: Mappin
     paid = fields.get("insurance_returned") or fields.get("insurance_net")
     if not (fields.get("insurance_stake") or paid or INSURE in said):
         return None
-    if "insurance_stake" in mapping.seat.places:
+    if "insurance_stake" in mapping.seat.locators:
         wager = {"stake": _needed(fields, "insurance_stake", mapping, "seat")}
     else:
         wager = {"stake": EXACT.divide(opening, 2)}
     if not wager["stake"] or (DECLINE in said and INSURE not in said):
         raise InputError("its actions and its amounts differ on whether it took insurance")
-    if "insurance_net" in mapping.seat.places:
+    if "insurance_net" in mapping.seat.locators:
         _settle(wager, _needed(fields, "insurance_net", mapping, "seat"))
     elif "insurance_returned" in fields:
         wager["returned"] = fields["insurance_returned"]

@@ -1,7 +1,7 @@
 """Brings the rows of each round together, wherever they stand in the files.
 
 A round that is judged without one of its rows could pass unseen, or blame the table for the gap. So no round
-is let go before every file is read. The rows wait in a temporary database, which keeps memory flat.
+is given out before every file is read. The rows wait in a temporary database, which keeps memory flat.
 """
 
 import pickle
@@ -57,17 +57,17 @@ def rounds_of(parts: Iterable[Part]) -> Iterator[list[Part]]:
         with closing(sqlite3.connect("", check_same_thread=False)) as store:
             store.execute("CREATE TABLE runs (name TEXT, file INT, parts BLOB)")
             store.executemany(
-                "INSERT INTO runs VALUES (?, ?, ?)", _named_runs(_placed(_mistyped_found(parts)))
+                "INSERT INTO runs VALUES (?, ?, ?)", _named_runs(_placed(_mark_mistyped(parts)))
             )
             store.execute("CREATE INDEX by_name ON runs (name)")
-            _part_repeats(store)
+            _separate_repeats(store)
             for _, runs in groupby(store.execute(_IN_ORDER), key=lambda run: run[0]):
                 yield list(islice(_unpacked(run[1] for run in runs), MAX_ROWS + 1))
     except sqlite3.OperationalError as error:
         raise InputError(f"the log's rows could not be sorted ({error}): free some temporary space") from None
 
 
-def _part_repeats(store: sqlite3.Connection) -> None:
+def _separate_repeats(store: sqlite3.Connection) -> None:
     """Where a later file has an id again and does not go on with its round, that is a record of its own."""
     store.execute("CREATE TABLE shared AS SELECT name FROM runs GROUP BY name HAVING min(file) < max(file)")
     # In a file that uses ids anew, two rounds with the same dealer's cards are a coincidence.
@@ -128,12 +128,12 @@ def _named_runs(parts: Iterable[Part]) -> Iterator[tuple[str, int, bytes]]:
         run.append(part)
 
 
-def _mistyped_found(parts: Iterable[Part]) -> Iterator[Part]:
+def _mark_mistyped(parts: Iterable[Part]) -> Iterator[Part]:
     """Catch a row whose id breaks into the count of its neighbours, while its dealer's cards are theirs."""
     before = part = None
     tables: set[str | None] = set()
     for after in chain(parts, [None]):
-        if before and part and after and _intrudes(before, part, after, tables):
+        if before and part and after and _is_mistyped(before, part, after, tables):
             problem = "its table, shoe or round differs from that of a neighbour with the same dealer's cards"
             part = Part(part.source, Identity(), None, problem, placed=False, file=part.file)
         if part:
@@ -142,7 +142,7 @@ def _mistyped_found(parts: Iterable[Part]) -> Iterator[Part]:
         before, part = part, after
 
 
-def _intrudes(before: Part, part: Part, after: Part, tables: set[str | None]) -> bool:
+def _is_mistyped(before: Part, part: Part, after: Part, tables: set[str | None]) -> bool:
     first, own, last = before.identity, part.identity, after.identity
     if _alike(own, first) or _alike(own, last) or not (first == last or _follows(first, last)):
         return False
@@ -160,7 +160,7 @@ def _alike(one: Identity, other: Identity) -> bool:
 
 
 def _placed(parts: Iterable[Part]) -> Iterator[Part]:
-    """Give each damaged row to its round, or else cast doubt on the rounds that it may belong to."""
+    """Give each damaged row to its round, or else mark as doubtful the rounds that it may belong to."""
     latest: dict[str | None, tuple[int, Identity]] = {}
     awaited: dict[str | None, Part] = {}
     before, loose = Identity(), list[Part]()

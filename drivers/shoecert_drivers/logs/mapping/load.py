@@ -12,7 +12,7 @@ from shoecert_engine.hands import HAND_ACTIONS
 from ...text import check_format
 from ...toml_file import read_toml
 from ..rows import HAND_MARK, SEAT_MARK, bare
-from .model import ACTIONS, CARDS, DECLINE, FLAG, INSURE, KINDS, REASON, TIMED_OUT, Mapping, Place, Section
+from .model import ACTIONS, CARDS, DECLINE, FLAG, INSURE, KINDS, REASON, TIMED_OUT, Locator, Mapping, Section
 from .values import Values, spelling
 
 _SWITCHES = ("cents", "any_ten", "short_rows", "fill_down")
@@ -141,16 +141,16 @@ def _section(name: str, table: Any) -> Section:
     kinds, where = KINDS[name], f"[{name}] "
     table = _known(table, [*kinds, *["each"] * (name != "round")], where)
     each = _text(table.pop("each"), f"{where}each") if "each" in table else None
-    places = {key: _place(key, kinds[key], value, where + key) for key, value in table.items()}
+    locators = {key: _locator(key, kinds[key], value, where + key) for key, value in table.items()}
     for prefix in ("", "insurance_"):
-        if f"{prefix}returned" in places and f"{prefix}net" in places:
+        if f"{prefix}returned" in locators and f"{prefix}net" in locators:
             raise InputError(
                 f"{where}gives both {prefix}returned and {prefix}net: keep what the table paid by"
             )
-    return Section(places, each)
+    return Section(locators, each)
 
 
-def _place(key: str, kind: str, given: Any, what: str) -> Place:
+def _locator(key: str, kind: str, given: Any, what: str) -> Locator:
     if isinstance(given, int | Decimal):
         raise InputError(f'{what} must name a column in "quotes", or be a constant: {{ value = {given} }}')
     keys = ("column", "value", "position", "yes", "no")
@@ -163,19 +163,19 @@ def _place(key: str, kind: str, given: Any, what: str) -> Place:
         if key not in _MAY_BE_CONSTANT or type(table["value"]) not in (str, int, Decimal):
             raise InputError(f"{what} cannot be that constant: name the column that holds it")
         try:
-            value = Values(Mapping()).read(Place(kind), table["value"])
+            value = Values(Mapping()).read(Locator(kind), table["value"])
         except InputError as error:
             raise InputError(f"{what}: {error}") from None
-        return Place(kind, value=_text(value, what) if value is None else value)
+        return Locator(kind, value=_text(value, what) if value is None else value)
     if "position" in table:
         if key not in ("round", "seat") or not _switch(table["position"], what):
             raise InputError(f"{what}: position = true can number a round or a seat, and nothing else")
-        return Place(kind, position=True)
+        return Locator(kind, position=True)
     columns = _texts(table["column"], what)
     if not columns or (len(columns) > 1 and kind not in (CARDS, ACTIONS)):
         raise InputError(f"{what} must name one column")
     yes, no = (tuple(map(spelling, _texts(table.get(word, []), what))) for word in ("yes", "no"))
-    return Place(kind, columns, yes=yes, no=no)
+    return Locator(kind, columns, yes=yes, no=no)
 
 
 def _check_whole(mapping: Mapping, row_given: bool) -> None:
@@ -186,8 +186,8 @@ def _check_whole(mapping: Mapping, row_given: bool) -> None:
         for section in sections if isinstance(sections, tuple) else [sections]:
             for key in keys:
                 if key not in section:
-                    cure = ", or number the rows with round = { position = true }" * (key == "round")
-                    raise InputError(f"[{name}] needs {key}: name its column{cure}")
+                    advice = ", or number the rows with round = { position = true }" * (key == "round")
+                    raise InputError(f"[{name}] needs {key}: name its column{advice}")
     seat, hand = mapping.seat, mapping.hand
     if "seat" not in seat and not any(SEAT_MARK in column for column in seat.columns + hand.columns):
         raise InputError("[seat] needs seat: name its column, or write seat = { value = 1 } for a lone seat")
@@ -197,11 +197,11 @@ def _check_whole(mapping: Mapping, row_given: bool) -> None:
         raise InputError("it needs returned (stake included) or net (profit or loss), under [hand] or [seat]")
     if "double_stake" in hand and "stake" not in hand:
         raise InputError("[hand] double_stake is added to the hand's stake, so it needs stake beside it")
-    if mapping.row != "round" and mapping.round.places["round"].position:
+    if mapping.row != "round" and mapping.round.locators["round"].position:
         raise InputError('rows can be numbered as rounds only with row = "round"')
     if mapping.row != "round" and (seat.each or any(SEAT_MARK in column for column in mapping.columns)):
         raise InputError('a row with several seats needs row = "round"')
     if mapping.row == "hand" and (hand.each or any(HAND_MARK in column for column in mapping.columns)):
         raise InputError('a row with several hands needs row = "seat" or "round"')
-    if "seat" in seat and seat.places["seat"].position and not seat.each:
+    if "seat" in seat and seat.locators["seat"].position and not seat.each:
         raise InputError("[seat] can number seats by position only in a list: give each")

@@ -38,7 +38,7 @@ def merged(rows: list[Fields], mapping: Mapping) -> Fields:
             number = part.get("seat", number if mapping.fill_down else None)
             if (seat := seats.get(number)) is None:
                 if not (part["side_bets"] or part["behind"]):
-                    # The usual seat: nothing to agree with yet, and no bets to sift.
+                    # The usual seat: nothing to agree with yet, and no repeated bets to drop.
                     seats[number] = part | {"hands": [*part["hands"]], "side_bets": [], "behind": []}
                     continue
                 seat = seats[number] = {"hands": [], "side_bets": [], "behind": []}

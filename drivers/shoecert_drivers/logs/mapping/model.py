@@ -30,7 +30,7 @@ UP = "../"
 
 
 @dataclass(frozen=True)
-class Place:
+class Locator:
     """Where one field comes from."""
 
     kind: str
@@ -48,16 +48,16 @@ class Place:
 
 @dataclass(frozen=True)
 class Section:
-    places: dict[str, Place] = field(default_factory=dict)
+    locators: dict[str, Locator] = field(default_factory=dict)
     each: str | None = None
     """The path of a JSON list that has an entry for each seat, hand or bet."""
 
     def __contains__(self, name: str) -> bool:
-        return name in self.places
+        return name in self.locators
 
     @cached_property
     def columns(self) -> list[str]:
-        return [column for place in self.places.values() for column in place.columns]
+        return [column for locator in self.locators.values() for column in locator.columns]
 
     @cached_property
     def cells(self) -> list[str]:

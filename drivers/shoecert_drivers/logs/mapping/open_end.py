@@ -19,9 +19,9 @@ def open_end(row: Row, fields: Fields, mapping: Mapping) -> OpenEnd:
 
 def _fields_in(name: str, text: str, fields: Fields, mapping: Mapping) -> Iterator[OpenCell]:
     for section in (mapping.round, mapping.seat, mapping.hand):
-        for key, place in section.places.items():
-            found = next(filter(None, (numbered(column).fullmatch(name) for column in place.columns)), None)
-            if found is None or (place.kind in (AMOUNT, NET) and not _GROWS.search(text)):
+        for key, locator in section.locators.items():
+            found = next(filter(None, (numbered(column).fullmatch(name) for column in locator.columns)), None)
+            if found is None or (locator.kind in (AMOUNT, NET) and not _GROWS.search(text)):
                 continue
             if section is mapping.round:
                 yield OpenCell(key, alone=not text.strip())
@@ -33,7 +33,7 @@ def _fields_in(name: str, text: str, fields: Fields, mapping: Mapping) -> Iterat
                     key,
                     seat.get("seat"),
                     None if holder is seat else tuple(holder.get("cards", ())),
-                    holder.get(key) if place.kind in (AMOUNT, NET) and text.strip() else None,
+                    holder.get(key) if locator.kind in (AMOUNT, NET) and text.strip() else None,
                     _alone(key, text, mapping),
                 )
 

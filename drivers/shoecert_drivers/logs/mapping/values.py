@@ -12,11 +12,11 @@ from shoecert_engine.money import EXACT, parse_amount
 from ..amounts import read_amount
 from ..card_names import read_card
 from ..currencies import marks_in, priced
-from ..fields import MAX_CARDS, NO, YES, Remembered, reason_in, text_in, whole_in
+from ..fields import MAX_CARDS, NO, YES, Cache, reason_in, text_in, whole_in
 from ..rows import NoValue, bare
 from . import model
 from .lists import as_list, words_in
-from .model import DECLINE, INSURE, Mapping, Place
+from .model import DECLINE, INSURE, Locator, Mapping
 
 _NOTHING = frozenset({"", "-", "–", "—", "null", "none", "nan", "n/a", "na", "\\n"})
 _SHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
@@ -39,9 +39,9 @@ class Values:
         """Whether any amount so far had a currency."""
         self._own_cards = not (mapping.cards or mapping.suits or mapping.joined)
         self._actions = _ACTIONS | mapping.actions
-        self._cards: Remembered[str, Card | None] = Remembered(self._card_if_any)
-        self._amounts: Remembered[tuple[str, bool, bool], Decimal] = Remembered(self._amount)
-        self._lists: Remembered[tuple[str, str], list[Any]] = Remembered(
+        self._cards: Cache[str, Card | None] = Cache(self._card_if_any)
+        self._amounts: Cache[tuple[str, bool, bool], Decimal] = Cache(self._amount)
+        self._lists: Cache[tuple[str, str], list[Any]] = Cache(
             lambda key: self._list(key[0], as_list(key[1]))
         )
 
@@ -55,9 +55,9 @@ class Values:
             return word in _NOTHING and word not in self._actions
         return value is None
 
-    def read(self, place: Place, value: Any, point_may_group: bool = False) -> Any:
+    def read(self, locator: Locator, value: Any, point_may_group: bool = False) -> Any:
         """The field's value, or None where the log has none."""
-        kind = place.kind
+        kind = locator.kind
         if self.is_blank(value):
             return None
         if kind in (model.CARDS, model.ACTIONS):
@@ -79,7 +79,7 @@ class Values:
                 return self._amounts[value, kind == model.NET, point_may_group]
             return self._scaled(parse_amount(value, signed=kind == model.NET))
         if kind in (model.FLAG, model.REASON):
-            return _flag(place, value)
+            return _flag(locator, value)
         if kind == model.WHOLE:
             return whole_in({"it": _plain_number(str(value).strip())}, "it", _WHOLE_LIMIT)
         text = _plain_number(text_in({"it": value}, "it") or "")
@@ -117,7 +117,7 @@ class Values:
 
     def _action(self, word: str) -> tuple[str, ...]:
         if not self._is_action(word):
-            raise InputError(f"{word[:20]!r} is not an action: {_cure(word, 'actions')}")
+            raise InputError(f"{word[:20]!r} is not an action: {_advice(word, 'actions')}")
         return self._actions[spelling(word)]
 
     def _card_if_any(self, word: str) -> Card | None:
@@ -137,7 +137,7 @@ class Values:
         word = _word(value)
         if found := self._cards[word]:
             return found
-        raise InputError(f"{word[:20]!r} is not a card: {_cure(word, 'cards')}")
+        raise InputError(f"{word[:20]!r} is not a card: {_advice(word, 'cards')}")
 
     def _card_of_suit(self, rank: Card, suit: str) -> Card:
         return read_card(f"{rank} {self._mapping.suits.get(suit, suit)}")
@@ -161,19 +161,19 @@ def _word(value: Any) -> str:
     return value if isinstance(value, str) else str(value)
 
 
-def _cure(word: str, section: str) -> str:
+def _advice(word: str, section: str) -> str:
     if " " in word.strip():
         return "if the cell holds several hands, give hand_separator in a mapping"
     return f"give its meaning under [{section}] in a mapping"
 
 
-def _flag(place: Place, value: Any) -> bool | str | None:
+def _flag(locator: Locator, value: Any) -> bool | str | None:
     word = spelling(str(value))
-    if not place.yes and place.kind == model.REASON:
+    if not locator.yes and locator.kind == model.REASON:
         return reason_in({"it": value}, "it")
-    yes, no = (place.yes, place.no) if place.yes else (YES, NO)
+    yes, no = (locator.yes, locator.no) if locator.yes else (YES, NO)
     if word not in yes and no and word not in no:
         raise InputError(f"{str(value)[:20]!r} is neither yes nor no: list it under one of them in a mapping")
-    if place.kind == model.FLAG:
+    if locator.kind == model.FLAG:
         return word in yes
     return (reason_in({"it": value}, "it") or "no reason given") if word in yes else None

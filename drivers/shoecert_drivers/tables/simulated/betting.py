@@ -1,4 +1,4 @@
-"""The felt between rounds: who sits where, their chips, and the clock."""
+"""The table between rounds: who sits where, their chips, and the clock."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class Player:
 
 
 @dataclass
-class Place:
+class BettingSeat:
     """A seat that somebody holds."""
 
     number: int
@@ -46,7 +46,7 @@ class Betting:
     def __init__(self, settings: Settings, balances: Mapping[str, Fraction]) -> None:
         self.settings = settings
         self.players = {name: Player(name, balance) for name, balance in balances.items()}
-        self.places: dict[int, Place] = {}
+        self.places: dict[int, BettingSeat] = {}
         self.phase = "betting"
         self.seconds_left = Fraction(settings.betting_seconds)
         self._chips_laid = 0
@@ -59,7 +59,7 @@ class Betting:
     def may_leave_extra_seat(self) -> bool:
         return self.seconds_left > self.settings.unseat_lock_seconds
 
-    def bet_stands(self, place: Place) -> bool:
+    def bet_stands(self, place: BettingSeat) -> bool:
         return place.fixed
 
     # A player's requests
@@ -75,7 +75,7 @@ class Betting:
         require(1 <= number <= settings.seats, f"the seats are 1 to {settings.seats}")
         require(number not in self.places, f"seat {number} is taken")
         require(len(held) < self.most_seats(), "the player may hold no more seats")
-        place = Place(number, player, extra=settings.timed and bool(held))
+        place = BettingSeat(number, player, extra=settings.timed and bool(held))
         if place.extra:
             needed = sum((max(each.bet, settings.min_bet) for each in held), settings.min_bet)
             require(needed <= player.balance, "the balance cannot cover another seat")
@@ -208,17 +208,17 @@ class Betting:
             "seats": seats,
         }
 
-    def _held_by(self, player: Player) -> list[Place]:
+    def _held_by(self, player: Player) -> list[BettingSeat]:
         return [place for place in self.places.values() if place.player is player]
 
-    def _open_place(self, player: Player, number: int) -> Place:
+    def _open_place(self, player: Player, number: int) -> BettingSeat:
         place = self.places.get(number)
         if place is None or place.player is not player:
             raise Refusal(f"the player does not hold seat {number}")
         require(not place.fixed, "the bets are confirmed")
         return place
 
-    def _removable(self, player: Player) -> list[Place]:
+    def _removable(self, player: Player) -> list[BettingSeat]:
         """The main seat, or with no timer every seat, if there are chips on it."""
         places = [place for place in self._held_by(player) if place.chips and not place.extra]
         require(places, "there is no bet to take back")
@@ -231,11 +231,11 @@ class Betting:
         total = sum(new_bets.get(place.number, place.bet) for place in self._held_by(player))
         require(total <= player.balance, "the balance cannot cover the bets")
 
-    def _lay(self, place: Place, amount: Fraction) -> None:
+    def _lay(self, place: BettingSeat, amount: Fraction) -> None:
         self._chips_laid += 1
         place.chips.append((self._chips_laid, amount))
 
-    def _replace_bet(self, place: Place, amount: Fraction) -> None:
+    def _replace_bet(self, place: BettingSeat, amount: Fraction) -> None:
         place.chips.clear()
         if amount:
             self._lay(place, amount)

@@ -1,4 +1,4 @@
-"""What lies on the felt during a round, and how the log writes it."""
+"""The hands and wagers of a round, and how the log writes it."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction

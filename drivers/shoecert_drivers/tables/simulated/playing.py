@@ -38,7 +38,7 @@ class PlayingTable:
     ) -> Reply:
         """Start a round, abandoning any unfinished one. Cards are taken only as they are needed."""
         seats = [_read_bet(bet) for bet in bets]
-        if reason := self._objection_to([seat.number for seat in seats]):
+        if reason := self._refusal_of([seat.number for seat in seats]):
             return _refusal(reason)
         next_card = cards if callable(cards) else iter(cards).__next__
         self._round_id = round_id
@@ -62,7 +62,7 @@ class PlayingTable:
             raise ValueError("no round is in play: deal one first")
         return list(self._waiting[1].hand.cards), self._round.dealer[0]
 
-    def _objection_to(self, numbers: list[int]) -> str | None:
+    def _refusal_of(self, numbers: list[int]) -> str | None:
         if not numbers:
             return "there is no bet"
         for number in numbers:

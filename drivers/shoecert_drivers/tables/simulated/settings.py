@@ -57,7 +57,7 @@ class Settings:
         return int(str(self._values[name]))
 
     def _choice(self, name: str, *choices: str) -> str:
-        """A value that this table has not learnt to play is refused, and never played as another."""
+        """A value that this table does not implement is refused, and never played as another."""
         value = self._values[name]
         if value not in choices:
             raise ValueError(f"{name} cannot be {value!r}: give one of {', '.join(choices)}")

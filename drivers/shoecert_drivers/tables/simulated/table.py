@@ -62,21 +62,21 @@ class SimulatedTable(PlayingTable):
             case "start":
                 return self._start(request)
             case "look":
-                return {"table": self._felt().describe(self._in_play())}
+                return {"table": self._seated().describe(self._in_play())}
             case "reset":
                 given = _field(request, "balances", dict)
                 balances = {name: read_amount(value, "a balance") for name, value in given.items()}
                 self._betting, self._waiting = self._betting_class(self._settings, balances), None
             case "wait":
-                self._felt().wait(read_amount(str(request.get("seconds")), "seconds"))
+                self._seated().wait(read_amount(str(request.get("seconds")), "seconds"))
             case "open":
-                self._felt().open()
+                self._seated().open()
             case _:
                 raise Refusal(f"there is no op {op!r}")
         return {}
 
     def _serve_player(self, op: str, request: Request) -> Reply:
-        betting = self._felt()
+        betting = self._seated()
         arguments: list[object] = [betting.bettor(_field(request, "player", str))]
         if op in ("sit", "leave", "chip", "lower"):
             arguments.append(_field(request, "seat", int))
@@ -85,13 +85,13 @@ class SimulatedTable(PlayingTable):
         took_extra_seat = getattr(betting, op)(*arguments)
         return {"warning": True} if took_extra_seat else {}
 
-    def _felt(self) -> Betting:
+    def _seated(self) -> Betting:
         if self._betting is None:
             raise Refusal("there are no players: send reset first")
         return self._betting
 
     def _in_play(self) -> list[Seat]:
-        is_playing = self._felt().phase == "playing"
+        is_playing = self._seated().phase == "playing"
         return self._round.seats if self._round and is_playing else []
 
     def _affords(self, seat: Seat, extra: Fraction) -> bool:
@@ -100,7 +100,7 @@ class SimulatedTable(PlayingTable):
         return extra <= self._betting.available(self._betting.places[seat.number].player, self._in_play())
 
     def _start(self, request: Request) -> Reply:
-        betting = copy.deepcopy(self._felt())  # The deal may yet be refused.
+        betting = copy.deepcopy(self._seated())  # The deal may yet be refused.
         if bets := betting.start():
             return self._begin(request, bets, betting)
         betting.settle([])

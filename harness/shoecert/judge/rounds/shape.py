@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shoecert.core.reasons import counted
 from shoecert.judge.difference import Difference
-from shoecert_drivers.logs.fields import Remembered
+from shoecert_drivers.logs.fields import Cache
 from shoecert_drivers.logs.records import SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.hands import DOUBLE, HIT, SPLIT, STAND
@@ -41,7 +41,7 @@ def _cards_if_unsplit(actions: tuple[str, ...]) -> int | None:
     return None if shape.splits or shape.flaw else shape.cards
 
 
-_CARDS_IF_UNSPLIT = Remembered(_cards_if_unsplit)
+_CARDS_IF_UNSPLIT = Cache(_cards_if_unsplit)
 
 
 def misfit(seat: SeatRecord) -> Difference | None:

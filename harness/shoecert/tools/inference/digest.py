@@ -1,4 +1,4 @@
-"""Boils a log of any length down to the rounds that can tell settings apart."""
+"""Reduces a log of any length to the rounds that can tell settings apart."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -21,7 +21,7 @@ _TABLES_NAMED = 10
 
 
 class Digest:
-    """Keeps a fair sample, the first few rounds of every kind, and the counts that need every round."""
+    """Keeps a random sample, the first few rounds of every kind, and the counts that need every round."""
 
     def __init__(self, rules: Rules) -> None:
         self.rounds = 0
@@ -38,14 +38,14 @@ class Digest:
         """By `shuffle` and `decks`, the rounds that had a copy of a card too many."""
         self._seen = SeenRounds()
         self._chance = Random(0)
-        self._fair: list[RoundRecord] = []
+        self._random: list[RoundRecord] = []
         self._rare: list[RoundRecord] = []
         self._kinds: dict[Hashable, int] = {}
         self._kinds_of: Counter[Hashable] = Counter()
 
     @property
     def kept(self) -> list[RoundRecord]:
-        return list({id(record): record for record in (*self._rare, *self._fair)}.values())
+        return list({id(record): record for record in (*self._rare, *self._random)}.values())
 
     def add(self, entry: LogEntry) -> None:
         if isinstance(entry, BadRecord) or self._seen.is_repeat(entry):
@@ -65,10 +65,10 @@ class Digest:
                 self.longest_hand = max(self.longest_hand, len(hand.cards))
         if self._is_rare(entry):
             self._rare.append(entry)
-        if len(self._fair) < _AT_RANDOM:
-            self._fair.append(entry)
+        if len(self._random) < _AT_RANDOM:
+            self._random.append(entry)
         elif (place := self._chance.randrange(self.rounds)) < _AT_RANDOM:
-            self._fair[place] = entry
+            self._random[place] = entry
 
     def _count_cards(self, record: RoundRecord) -> None:
         cards = record.cards

@@ -1,4 +1,4 @@
-"""Fits a profile to a digest of the log, checks it on every round, and weighs each setting."""
+"""Fits a profile to a digest of the log, checks it on every round, and tests each setting."""
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -20,10 +20,10 @@ from shoecert_engine.settings import SETTINGS, Plain, Rules
 from .digest import Digest
 from .model import Inference, Misfit, Rounds
 from .settings import OUTSIDE_A_ROUND, Settings, best_pack, limits_reached
-from .weighing import Scales
+from .support import ValueTester
 
 _REFITS, _EXAMPLES = 3, 10
-# Whatever these allow mends rounds and spoils none, so the search starts with them and drops the unused.
+# Whatever these allow makes more rounds fit and none fail, so the search starts with them and drops the unused.
 _LENIENT: dict[str, Plain] = {
     **dict.fromkeys(("resplit_aces", "hit_split_aces", "double_split_aces"), True),
     **dict.fromkeys(("double_after_split", "double_after_hit"), True),
@@ -31,7 +31,7 @@ _LENIENT: dict[str, Plain] = {
 }
 
 
-class _Kept(RecordedPlay):
+class _Sample(RecordedPlay):
     """Rounds from all over a log, so each is judged alone."""
 
     def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
@@ -52,7 +52,7 @@ def infer(
             digest.add(entry)
             step()
     records = digest.kept
-    kept = _Kept(lambda: records, None, NO_LIMITS)
+    kept = _Sample(lambda: records, None, NO_LIMITS)
     result = Inference(extends=first_name, rounds=Rounds(), tables=list(digest.tables))
     if not records:
         _check(job, first, result, progress)
@@ -60,8 +60,8 @@ def infer(
 
     rules, choices = _fit(kept, first.rules, _LENIENT, given)
     if len(bases) > 1:
-        scales = Scales(records, rules, {}, digest.longest_hand)
-        result.extends = min(bases, key=lambda name: _distance(bases[name], scales, digest))
+        tester = ValueTester(records, rules, {}, digest.longest_hand)
+        result.extends = min(bases, key=lambda name: _distance(bases[name], tester, digest))
     base = bases[result.extends]
     beside = best_pack(digest, base, given) | limits_reached(digest, base, given)
     rules, choices = _fit(kept, base.rules, rules.settings(), given)
@@ -77,14 +77,14 @@ def infer(
         if rules == before:
             break
     result.rounds.weighed = len(records)
-    scales = Scales(records, rules, choices, digest.longest_hand)
-    result.settings = Settings(base, profile, given, digest, scales, choices).weighed()
+    tester = ValueTester(records, rules, choices, digest.longest_hand)
+    result.settings = Settings(base, profile, given, digest, tester, choices).inferred()
     result.departures = [str(departure) for departure in profile.departures]
     return result
 
 
 def _fit(
-    kept: _Kept, base: Rules, guess: dict[str, Plain], given: Collection[str]
+    kept: _Sample, base: Rules, guess: dict[str, Plain], given: Collection[str]
 ) -> tuple[Rules, dict[str, list[Plain]]]:
     free = [name for name in SETTINGS if name not in given and name not in OUTSIDE_A_ROUND]
     start = {name: guess[name] for name in free if name in guess}
@@ -99,12 +99,12 @@ def _fit(
     return rules, choices
 
 
-def _distance(base: Profile, scales: Scales, digest: Digest) -> tuple[int, int]:
-    """How many of a profile's values the log goes against: those that its rulebook binds, then all."""
+def _distance(base: Profile, tester: ValueTester, digest: Digest) -> tuple[int, int]:
+    """How many of a profile's values the log contradicts: those that its rulebook binds, then all."""
     wrong = [
         name
         for name, value in base.values.items()
-        if name not in OUTSIDE_A_ROUND and not scales.weigh(name, value).possible
+        if name not in OUTSIDE_A_ROUND and not tester.test(name, value).possible
     ]
     wrong += best_pack(digest, base, ())
     return sum(name not in base.open_settings for name in wrong), len(wrong)

@@ -11,7 +11,7 @@ from shoecert_engine.settings import SETTINGS, Affects, Plain, settings_that
 
 from .digest import Digest
 from .model import Candidate, Inferred
-from .weighing import Scales, Weight
+from .support import Support, ValueTester
 
 _PACK = ("shuffle", "decks")
 """In the order of the digest's keys."""
@@ -56,10 +56,10 @@ class Settings:
     fitted: Profile
     given: Collection[str]
     digest: Digest
-    scales: Scales
+    tester: ValueTester
     choices: Choices
 
-    def weighed(self) -> dict[str, Inferred]:
+    def inferred(self) -> dict[str, Inferred]:
         return {name: self._inferred(name) for name in SETTINGS}
 
     def _inferred(self, name: str) -> Inferred:
@@ -71,9 +71,9 @@ class Settings:
             return Inferred(status="not-shown", value=value)
         if name in settings_that(Affects.STAKES):
             return Inferred(status="undecided", value=value, bound=self._bound(name), reopened=reopened)
-        weights = self._weights(name)
-        possible = [each for each, weight in weights.items() if weight.possible]
-        contested = any(weight.contested for weight in weights.values())
+        supports = self._supports(name)
+        possible = [each for each, support in supports.items() if support.possible]
+        contested = any(support.contested for support in supports.values())
         return Inferred(
             status="contested" if contested else "decided" if len(possible) == 1 else "undecided",
             value=value,
@@ -81,12 +81,12 @@ class Settings:
             candidates=[
                 Candidate(
                     value=each,
-                    possible=weight.possible,
-                    rounds_against=weight.against,
-                    rounds_only_for=weight.only_for,
-                    needs=weight.needs,
+                    possible=support.possible,
+                    rounds_against=support.against,
+                    rounds_only_for=support.only_for,
+                    needs=support.needs,
                 )
-                for each, weight in weights.items()
+                for each, support in supports.items()
             ],
             reopened=reopened and len(possible) > 1,
         )
@@ -95,23 +95,23 @@ class Settings:
         stake = (self.digest.least_stake if name == "min_bet" else self.digest.most_stake) or Decimal(0)
         return f"{format_amount(stake)} or {'less' if name == 'min_bet' else 'more, or none'}"
 
-    def _weights(self, name: str) -> dict[Plain, Weight]:
+    def _supports(self, name: str) -> dict[Plain, Support]:
         if name in _PACK:
             return {value: self._of_pack(name, value) for value in SETTINGS[name].values}
         if name == "hole_card":
             # With no hole card there is nothing to peek at. The other two differ only in the shoe.
             unpeeked = self.fitted.rules.hole_card == "none"
-            none = Weight() if unpeeked else self.scales.weigh("peek", "never")
-            return {"second": Weight(), "first": Weight(), "none": Weight(none.against)}
+            none = Support() if unpeeked else self.tester.test("peek", "never")
+            return {"second": Support(), "first": Support(), "none": Support(none.against)}
         values: Iterable[Plain] = _CARD_CAPS if name == "max_cards" else self.choices[name]
-        weights = {value: self.scales.weigh(name, value) for value in values}
-        if name == "peek" and not weights["never"].against and "hole_card" not in self.given:
-            for value, weight in weights.items():
-                if not weight.possible:
-                    weights[value] = Weight(weight.against, weight.only_for, {"hole_card": "none"})
-        return weights
+        supports = {value: self.tester.test(name, value) for value in values}
+        if name == "peek" and not supports["never"].against and "hole_card" not in self.given:
+            for value, support in supports.items():
+                if not support.possible:
+                    supports[value] = Support(support.against, support.only_for, {"hole_card": "none"})
+        return supports
 
-    def _of_pack(self, name: str, value: Plain) -> Weight:
+    def _of_pack(self, name: str, value: Plain) -> Support:
         packs = _packs(self.digest, self.fitted, self.given)
         least = min(rounds for _, rounds in packs)
         own = self.fitted.values
@@ -122,4 +122,4 @@ class Settings:
         ]
         against = next(rounds for changes, rounds in ways if not changes) - least
         needs = next((changes for changes, rounds in ways if rounds == least), {})
-        return Weight(against, needs=needs if against else {})
+        return Support(against, needs=needs if against else {})

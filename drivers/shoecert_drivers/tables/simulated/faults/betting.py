@@ -1,6 +1,6 @@
 """Seats and bets that should have been refused."""
 
-from ..betting import Betting, Place
+from ..betting import Betting, BettingSeat
 from .registry import fault
 
 
@@ -11,7 +11,7 @@ from .registry import fault
     shows_in="betting",
 )
 class UnconfirmedBetPlayed(Betting):
-    def bet_stands(self, place: Place) -> bool:
+    def bet_stands(self, place: BettingSeat) -> bool:
         return self.settings.timed or super().bet_stands(place)
 
 

@@ -13,7 +13,7 @@ from .settings import Rules
 
 
 @dataclass(slots=True)
-class Place:
+class BettingSeat:
     """A seat that somebody holds."""
 
     seat: int
@@ -28,17 +28,17 @@ class Player:
         self.name = name
         self.balance = balance
         """As betting opened. Chips are not taken from it until they are dealt to."""
-        self.places: dict[int, Place] = {}
-        self._chips: list[tuple[Place, Decimal]] = []
+        self.places: dict[int, BettingSeat] = {}
+        self._chips: list[tuple[BettingSeat, Decimal]] = []
         """Those that undo can take back, oldest first. An extra seat's are not among them."""
         self._last_bets: dict[int, Decimal] = {}
         self._idle_rounds = 0
 
-    def sit(self, seat: int) -> Place:
+    def sit(self, seat: int) -> BettingSeat:
         rules = self.rules
         if len(self.places) >= rules.seats_per_player:
             raise Refused("seats-per-player", f"{self.name} holds as many seats as one player may")
-        place = Place(seat, extra=bool(rules.betting_seconds and self.places))
+        place = BettingSeat(seat, extra=bool(rules.betting_seconds and self.places))
         if place.extra:
             needed = add([rules.min_bet, *(max(held.bet, rules.min_bet) for held in self.places.values())])
             if needed > self.balance:
@@ -110,14 +110,14 @@ class Player:
         for place in self.places.values():
             place.confirmed = True
 
-    def stake_at_close(self, place: Place) -> Decimal:
+    def stake_at_close(self, place: BettingSeat) -> Decimal:
         """What the seat plays if betting closes now."""
         if place.confirmed:
             return place.bet
         return self.rules.min_bet if place.extra and self.rules.unconfirmed_extra_seat == "minimum" else ZERO
 
     def begin_betting(self, balance: Decimal) -> None:
-        """Put the last round behind, with the balance that it left."""
+        """Start the next betting period with the balance that the last round left."""
         rules = self.rules
         self.balance = balance
         played = {seat: stake for seat, place in self.places.items() if (stake := self.stake_at_close(place))}
@@ -128,19 +128,19 @@ class Player:
             self.places = {}
         covered = balance >= EXACT.multiply(rules.min_bet, len(self.places))
         self.places = {
-            seat: Place(seat, place.extra, rules.min_bet if place.extra else ZERO)
+            seat: BettingSeat(seat, place.extra, rules.min_bet if place.extra else ZERO)
             for seat, place in self.places.items()
             if covered or not place.extra
         }
 
-    def _unconfirmed(self, seat: int) -> Place:
+    def _unconfirmed(self, seat: int) -> BettingSeat:
         if seat not in self.places:
             raise Refused("own-seat", f"{self.name} does not hold seat {seat}")
         if self.places[seat].confirmed:
             raise Refused("confirm", f"seat {seat} is confirmed for this round")
         return self.places[seat]
 
-    def _removable_chips(self) -> list[tuple[Place, Decimal]]:
+    def _removable_chips(self) -> list[tuple[BettingSeat, Decimal]]:
         if not self._chips:
             raise Refused("main-seat", f"{self.name} has no chip to take back")
         chips = [(place, amount) for place, amount in self._chips if not place.confirmed]
@@ -155,7 +155,7 @@ class Player:
         if add(bets.get(seat, place.bet) for seat, place in self.places.items()) > self.balance:
             raise Refused("balance", f"{self.name} has only {format_amount(self.balance)}")
 
-    def _set(self, place: Place, bet: Decimal) -> None:
+    def _set(self, place: BettingSeat, bet: Decimal) -> None:
         """Replace a seat's chips with one of this amount."""
         place.bet = bet
         self._chips = [chip for chip in self._chips if chip[0] is not place]

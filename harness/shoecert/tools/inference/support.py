@@ -10,7 +10,7 @@ from shoecert_engine.settings import Plain, Rules
 
 from .digest import ENOUGH
 
-_STAND_INS = (
+_INTERACTING = (
     *PAID_TOGETHER,
     ("dealer_hits_soft_17", "dealer_draws"),
     ("split_21_is_blackjack", "blackjack_pays"),
@@ -18,13 +18,13 @@ _STAND_INS = (
     ("split_21_is_blackjack", "dealer_blackjack_takes", "dealer_blackjack_beats_21"),
     ("resplit_plays", "split_by"),
 )
-"""Settings that bear on one outcome, so that a change to one can be made up for by the others."""
+"""Settings that bear on one outcome, so that a change to one can be cancelled by the others."""
 
 _CLEAR_MAJORITY = 4
 
 
 @dataclass
-class Weight:
+class Support:
     """What the rounds say about one value."""
 
     against: int = 0
@@ -43,7 +43,7 @@ class Weight:
         return not self.against or bool(self.needs) or self.contested
 
 
-class Scales:
+class ValueTester:
     def __init__(self, records: list[RoundRecord], rules: Rules, choices: Choices, longest_hand: int) -> None:
         self._rules, self._values = rules, rules.settings()
         self._choices, self._longest_hand = choices, longest_hand
@@ -51,16 +51,18 @@ class Scales:
         self._misfits: list[RoundRecord] = []
         for record in records:
             (self._misfits if replay(rules, record).differences else self._fitting).append(record)
-        self._weights: dict[tuple[str, Plain], Weight] = {}
+        self._supports: dict[tuple[str, Plain], Support] = {}
 
-    def weigh(self, name: str, value: Plain) -> Weight:
+    def test(self, name: str, value: Plain) -> Support:
         if name == "max_cards" and int(value) > self._longest_hand:
-            value = 0  # No hand met such a cap, so all of them fare alike.
-        if (name, value) not in self._weights:
-            self._weights[name, value] = Weight() if value == self._values[name] else self._weigh(name, value)
-        return self._weights[name, value]
+            value = 0  # No hand met such a cap, so all of them give one result.
+        if (name, value) not in self._supports:
+            self._supports[name, value] = (
+                Support() if value == self._values[name] else self._test(name, value)
+            )
+        return self._supports[name, value]
 
-    def _weigh(self, name: str, value: Plain) -> Weight:
+    def _test(self, name: str, value: Plain) -> Support:
         rules = self._rules.changed(**{name: value})
         only_for = sum(not replay(rules, record).differences for record in self._misfits)
         against = []
@@ -68,19 +70,21 @@ class Scales:
             against.append(record)
             if len(against) >= max(ENOUGH, only_for * _CLEAR_MAJORITY):
                 break
-        return Weight(len(against), only_for, self._made_up_for(name, value, against[:]) if against else {})
+        return Support(
+            len(against), only_for, self._compensating_changes(name, value, against[:]) if against else {}
+        )
 
-    def _made_up_for(self, name: str, value: Plain, telling: list[RoundRecord]) -> dict[str, Plain]:
-        others = dict.fromkeys(other for group in _STAND_INS if name in group for other in group)
+    def _compensating_changes(self, name: str, value: Plain, deciding: list[RoundRecord]) -> dict[str, Plain]:
+        others = dict.fromkeys(other for group in _INTERACTING if name in group for other in group)
         others.pop(name, None)
         for changes in sorted(map(self._changes, combinations(others, self._choices)), key=len):
             rules = self._rules.changed(**changes, **{name: value})
             # The round that ruled out one combination is the likeliest to rule out the next.
-            record = next(self._failing(rules, telling + self._fitting), None)
+            record = next(self._failing(rules, deciding + self._fitting), None)
             if record is None:
                 return changes
-            if record is not telling[0]:
-                telling.insert(0, record)
+            if record is not deciding[0]:
+                deciding.insert(0, record)
         return {}
 
     def _changes(self, values: Mapping[str, Plain]) -> dict[str, Plain]:
