@@ -12,6 +12,7 @@ from shoecert.evidence.shoe_input import ShoeCapture
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_drivers.shoes.protocols import load_protocol
+from tests.support import sampled
 
 BEETEK = (
     b"[Manual Burn Cards]<Card:2C>\xff\x1b[2J[Game]<Game>[Game]<Alarm:E3 Card Not Read>[Game]<Card:QC>\r\n"
@@ -92,8 +93,8 @@ def test_ports_are_listed(cli, monkeypatch):
     assert cli("shoe", "ports", "--json").json["ports"][0]["device"] == "COM7"
 
 
-@pytest.mark.parametrize(("ending", "code"), [("SIGINT", 0), ("SIGKILL", -9)])
-def test_a_recording_outlives_ctrl_c_and_kill(cli, needs_pty, tmp_path, ending, code):
+@pytest.mark.parametrize("ending", sampled(["SIGKILL", "SIGINT"]))
+def test_a_recording_outlives_ctrl_c_and_kill(cli, needs_pty, tmp_path, ending):
     record = tmp_path / "journal"
     # A test run in the background inherits an ignored SIGINT.
     program = (
@@ -110,7 +111,7 @@ def test_a_recording_outlives_ctrl_c_and_kill(cli, needs_pty, tmp_path, ending, 
                 shoe.draw(card)
                 assert reader.stdout.readline().decode() == f"{card}\n"
             os.kill(reader.pid, getattr(signal, ending))
-            assert reader.wait(20) == code
+            assert reader.wait(20) == (-9 if ending == "SIGKILL" else 0)
     again = cli("shoe", "read", record)
     assert (again.code, again.out, "no end mark" in again.err) == (0, "QC\n2H\n", ending == "SIGKILL")
     assert cli("shoe", "read", record, "--protocol", "barcode").code == 3

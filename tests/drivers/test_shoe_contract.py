@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from shoecert_drivers.shoes.events import CardRead, Drawn, Gap, Noise, Restart, Unread
 from shoecert_engine.cards import DECK
 from tests.drivers.fuzz.decoder_targets import TARGETS, decode, load
+from tests.support import sampled
 
 pytestmark = pytest.mark.parametrize("protocol", [*map(load, TARGETS)], ids=list(TARGETS))
 
@@ -43,24 +44,32 @@ def test_each_unread_card_counts_once(protocol):
     assert not any(isinstance(event, (CardRead, Noise)) for event in events)
 
 
-@settings(max_examples=30)
-@given(data=st.data())
-def test_chunking_changes_nothing(protocol, data):
-    stream = data.draw(rough_streams(protocol))
-    cuts = [0, *sorted(data.draw(st.lists(st.integers(0, len(stream)), max_size=8))), len(stream)]
-    whole = decode(protocol, stream)
-    assert decode(protocol, *(stream[start:end] for start, end in pairwise(cuts))) == whole
-    assert decode(protocol, *(bytes([byte]) for byte in stream)) == whole
-    assert all(event.data.strip() for event in whole if isinstance(event, Noise))
+@pytest.mark.parametrize("examples", sampled([8, 30]))
+def test_chunking_changes_nothing(protocol, examples):
+    @settings(max_examples=examples)
+    @given(data=st.data())
+    def check(data):
+        stream = data.draw(rough_streams(protocol))
+        cuts = [0, *sorted(data.draw(st.lists(st.integers(0, len(stream)), max_size=8))), len(stream)]
+        whole = decode(protocol, stream)
+        assert decode(protocol, *(stream[start:end] for start, end in pairwise(cuts))) == whole
+        assert decode(protocol, *(bytes([byte]) for byte in stream)) == whole
+        assert all(event.data.strip() for event in whole if isinstance(event, Noise))
+
+    check()
 
 
-@settings(max_examples=30)
-@given(data=st.data())
-def test_it_is_back_in_step_by_the_next_whole_message(protocol, data):
-    encoder = protocol.encoder()
-    stream = data.draw(rough_streams(protocol)) + encoder.card("2C") + encoder.flush()
-    stream += encoder.card("QH") + encoder.flush()
-    assert cards_in(decode(protocol, stream))[-1] == CardRead("QH")
+@pytest.mark.parametrize("examples", sampled([8, 30]))
+def test_it_is_back_in_step_by_the_next_whole_message(protocol, examples):
+    @settings(max_examples=examples)
+    @given(data=st.data())
+    def check(data):
+        encoder = protocol.encoder()
+        stream = data.draw(rough_streams(protocol)) + encoder.card("2C") + encoder.flush()
+        stream += encoder.card("QH") + encoder.flush()
+        assert cards_in(decode(protocol, stream))[-1] == CardRead("QH")
+
+    check()
 
 
 def test_garbage_is_reported_and_not_hoarded(protocol):

@@ -20,6 +20,7 @@ from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.shoes.sources import describe_capture, is_live, locate_cards, read_events, record_shoe
 from shoecert_engine.cards import DECK
 from shoecert_engine.errors import InputError
+from tests.support import sampled
 
 BEETEK, BARCODE = load_protocol("beetek"), load_protocol("barcode")
 
@@ -118,7 +119,7 @@ def test_a_lost_link_is_a_gap_and_loses_nothing(path, transport):
 
 def test_silence_ends_a_recording_without_trusting_half_a_line(path, transport):
     with EmulatedShoe(BARCODE, transport) as shoe:
-        record_shoe(shoe.source, BARCODE, path, count=None, idle=0.3, on_open=lambda: shoe.send(b"QC\nQ"))
+        record_shoe(shoe.source, BARCODE, path, count=None, idle=0.15, on_open=lambda: shoe.send(b"QC\nQ"))
     assert replay(path, BARCODE) == [CardRead("QC"), Noise(b"Q")]
 
 
@@ -201,7 +202,8 @@ def test_a_busy_port_says_so(path, needs_pty):
         record_shoe(shoe.source, BEETEK, path, count=1, idle=1)
 
 
-def test_a_journal_cut_anywhere_ends_in_a_gap(path):
+@pytest.mark.parametrize("step", sampled([7, 1]))
+def test_a_journal_cut_anywhere_ends_in_a_gap(path, step):
     with JournalWriter.create(path, {}) as journal:
         header = path.stat().st_size
         journal.write("shoe", b"[Game]<Card:4S>")
@@ -209,7 +211,7 @@ def test_a_journal_cut_anywhere_ends_in_a_gap(path):
         journal.mark("shoe", "end")
     assert replay(path) == [CardRead("4S")]
     whole = path.read_bytes().rstrip()
-    for end in range(header, len(whole)):
+    for end in range(header, len(whole), step):
         path.write_bytes(whole[:end])
         assert isinstance(replay(path)[-1], Gap)
 

@@ -36,6 +36,12 @@ needs_proc = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="lo
 
 
 @pytest.fixture
+def short_grace(monkeypatch):
+    """For tables that never end by themselves, so that the whole grace period would be waited out."""
+    monkeypatch.setattr("shoecert_drivers.tables.process._GRACE", 0.05)
+
+
+@pytest.fixture
 def address(tmp_path):
     def write(body):
         script = tmp_path / "a table.py"
@@ -75,7 +81,6 @@ def test_lines_come_back_whole_up_to_the_limit(table):
     [
         ("sys.exit(7)", "ended with exit code 7"),
         ("ask(); say(b'{\"ok'); sys.exit(0)", "exit code 0, leaving a line unfinished"),
-        ("os.close(1); time.sleep(60)", "closed its output"),
         ("ask(); say(b'x' * (2**20 + 1) + b'\\n'); ask()", "over 1 MB"),
         ("ask()\nwhile True: say(b'x' * 65536)", "over 1 MB"),
         ("ask()\nwhile True: say(b'{}\\n' * 1000)", "flood"),
@@ -89,9 +94,14 @@ def test_a_table_that_misbehaves_is_lost_for_good(table, body, reason):
                 link.exchange(b"{}")
 
 
+def test_a_table_that_closes_its_output_is_lost(table, short_grace):
+    with table("os.close(1); time.sleep(60)") as link, pytest.raises(TableLost, match="closed its output"):
+        link.exchange(b"{}")
+
+
 @pytest.mark.parametrize("body", ["time.sleep(60)", "while True: ask(1); say(b' '); time.sleep(0.01)"])
 def test_a_table_that_reads_nothing_or_drips_times_out(table, body):
-    with table(body, timeout=0.3) as link, pytest.raises(TableLost, match=r"no reply within 0\.3 seconds"):
+    with table(body, timeout=0.1) as link, pytest.raises(TableLost, match=r"no reply within 0\.1 seconds"):
         link.exchange(b"x" * MAX_LINE)
 
 
@@ -122,8 +132,14 @@ def test_stderr_within_the_cap_is_kept_whole(table, tmp_path, size):
     assert (tmp_path / "err").read_bytes() == (b"0123456" * 10**5)[:size]
 
 
+def test_a_sound_table_sees_the_end_of_its_input_before_it_is_stopped(table):
+    with table(ECHO + "\nprint('saved', file=sys.stderr)") as link:
+        link.exchange(b"{}")
+    assert link.stderr_tail() == "saved"
+
+
 @needs_proc
-def test_closing_leaves_no_process(table):
+def test_closing_leaves_no_process(table, short_grace):
     before = signal.getsignal(signal.SIGTERM)
     with table(FAMILY + "time.sleep(60)") as link:
         pids = link.exchange(b"{}").split()
@@ -134,7 +150,8 @@ def test_closing_leaves_no_process(table):
 
 @needs_proc
 def test_the_children_of_a_dead_table_are_stopped(table):
-    body = "ask(); say(b'%d\\n' % subprocess.Popen(['sleep', '60'], stdout=subprocess.DEVNULL).pid); ask()"
+    child = "subprocess.Popen(['sleep', '60'], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)"
+    body = f"ask(); say(b'%d\\n' % {child}.pid); ask()"
     with table(body) as link:
         pid = link.exchange(b"{}")
         with pytest.raises(TableLost, match="exit code 0"):
@@ -147,7 +164,9 @@ def test_the_children_of_a_dead_table_are_stopped(table):
 def test_an_interrupted_run_leaves_no_process(address, tmp_path, number):
     run = """
 import pathlib, signal, sys
+from shoecert_drivers.tables import process
 from shoecert_drivers.tables.link import open_table
+process._GRACE = 0.05
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with open_table(sys.argv[1], timeout=60, stderr_path=pathlib.Path(sys.argv[2])) as link:
     print(link.exchange(b"").decode(), flush=True)
@@ -174,7 +193,7 @@ def test_tcp(tmp_path):
             assert (link.transport, link.exchange(b"a"), link.stderr_tail()) == ("tcp", b"a", "")
             with pytest.raises(TableLost, match="closed the connection"):
                 link.exchange(b"b")
-        silent = open_table(address, timeout=0.2, stderr_path=tmp_path / "err")
+        silent = open_table(address, timeout=0.05, stderr_path=tmp_path / "err")
         with silent, pytest.raises(TableLost, match="no reply"):
             silent.exchange(b"a")
 

@@ -18,6 +18,7 @@ from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.tables.link import MAX_LINE, open_table
 from shoecert_drivers.tables.server import TableServer, listen
 from shoecert_engine.errors import InputError
+from tests.support import sampled
 
 LAUNCH = "from shoecert.cli.table import app; app()"
 HELLO = {"op": "hello", "protocol": 1}
@@ -63,7 +64,8 @@ def test_tcp_serves_a_fresh_table_to_each_connection(tmp_path):
             server.kill()
 
 
-@pytest.mark.parametrize(("protocol", "is_named"), [("beetek", True), ("beetek", False), ("barcode", True)])
+@pytest.mark.parametrize("protocol", sampled(["beetek", "barcode"]))
+@pytest.mark.parametrize("is_named", sampled([True, False]))
 def test_cards_from_a_shoe(tmp_path, protocol, is_named):
     with (
         EmulatedShoe(load_protocol(protocol)) as shoe,

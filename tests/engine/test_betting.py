@@ -6,6 +6,7 @@ import pytest
 
 from shoecert.core.profile import built_in_profiles, load_profile
 from shoecert_drivers.tables.engine_table import EngineTable
+from tests.support import sampled
 
 
 class Desk:
@@ -73,7 +74,7 @@ def test_what_stays_on_the_seats(profile, steps, bets):
     assert desk.bets() == bets
 
 
-@pytest.mark.parametrize("name", built_in_profiles())
+@pytest.mark.parametrize("name", sampled(built_in_profiles()))
 def test_in_any_order_a_refusal_changes_nothing_and_no_balance_is_overdrawn(name):
     random, table = Random(5), EngineTable(load_profile(name).rules)
     ops = ["sit", "chip", "confirm", "act", "act"] * 3 + ["leave", "lower", "undo", "cancel", "repeat"]

@@ -69,8 +69,9 @@ def simulated(analysis, rounds, seed, opening=""):
     return mean, sqrt(sum((float(net) / 10 - mean) ** 2 * count for net, count in nets.items())) / rounds
 
 
-def test_the_dealers_odds_are_the_outside_analysers(shared):
-    for row in rows(shared / "data/exact-dealer-probabilities.csv"):
+@pytest.mark.parametrize("last", sampled([20, None]))
+def test_the_dealers_odds_are_the_outside_analysers(shared, last):
+    for row in list(rows(shared / "data/exact-dealer-probabilities.csv"))[:last]:
         game = {name: row.pop(name) for name in ("decks", "dealer_hits_soft_17")}
         ours = analysed(**game, max_hands=1).dealer_outcomes()[row.pop("up_card").replace("10", "T")]
         assert ours == pytest.approx({key.lstrip("p_"): float(p) for key, p in row.items()}, abs=1e-11)
@@ -84,8 +85,9 @@ def test_the_return_is_the_outside_analysers(shared):
 
 
 @pytest.mark.parametrize("name", sampled(PROFILES))
-def test_the_engine_playing_the_strategy_returns_the_figure(name):
-    mean, error = simulated(analysed(name), 50_000, PROFILES.index(name))
+@pytest.mark.parametrize("rounds", sampled([10_000, 50_000]))
+def test_the_engine_playing_the_strategy_returns_the_figure(name, rounds):
+    mean, error = simulated(analysed(name), rounds, PROFILES.index(name))
     assert abs(mean - analysed(name).player_ev) < 3.3 * error
 
 
@@ -147,7 +149,7 @@ def test_the_settings_that_share_their_offers_have_the_same_ones():
         assert offered(rules.changed(**others)) == offered(rules)
 
 
-@pytest.mark.parametrize("decks", [1, 8])
+@pytest.mark.parametrize("decks", sampled([8, 1]))
 def test_no_split_that_is_passed_over_would_have_been_best(monkeypatch, decks):
     screened = analysed("online", decks=decks, hit_split_aces=True, surrender="late")
     monkeypatch.setattr(analyses, "contending_split", split_worth)

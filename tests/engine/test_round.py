@@ -11,7 +11,7 @@ from shoecert_engine import Bet, InputError, OutOfCards, Refused, Round, play_ro
 from shoecert_engine.cards import DECK
 from shoecert_engine.money import parse_amount
 from tests.known_rounds import FAULT_PROFILE, FAULT_ROWS, FAULT_SETTINGS, WITNESSES, choose
-from tests.support import random_profile
+from tests.support import random_profile, sampled
 
 TEN = Decimal(10)
 
@@ -106,7 +106,7 @@ def test_what_is_not_an_exact_amount_is_refused(value):
         parse_amount(value)
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", sampled(range(150), 30))
 def test_engine_and_simulated_table_agree_on_random_rules_and_play(seed):
     profile, chance = random_profile(seed), random.Random(seed)
     table = SimulatedTable(profile.values)

@@ -75,18 +75,10 @@ def test_faults_are_listed_by_protocol(cli):
     assert "bad-checksum" not in cli("shoe", "emulate", "--list-faults", "--protocol", "beetek").out
 
 
-def test_the_emulator_serves_a_reader_and_ends_when_it_leaves(cli, tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "shoecert",
-        "shoe",
-        "emulate",
-        "--protocol",
-        "barcode",
-        "--order",
-        "sorted",
-    ]
+def test_the_emulator_serves_a_reader_and_ends_when_it_leaves(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("shoecert.tools.enrolment._AFTER_THE_LAST", 0.05)
+    program = "import shoecert.tools.emulating as e, shoecert.__main__ as m; e._REOPEN = 0.2; m.main()"
+    command = [sys.executable, "-c", program, "shoe", "emulate", "--protocol", "barcode", "--order", "sorted"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as emulator:
         try:
             source = emulator.stdout.readline().strip()

@@ -6,6 +6,7 @@ import pytest
 
 from shoecert_engine.cards import DECK
 from tests.drivers.fuzz.decoder_targets import TARGETS, angel_frame, check, load
+from tests.support import sampled
 
 
 def mutated_deal(protocol, rng):
@@ -22,9 +23,10 @@ def mutated_deal(protocol, rng):
 
 
 @pytest.mark.parametrize("target", TARGETS)
-def test_damaged_deals(target):
+@pytest.mark.parametrize("runs", sampled([40, 200]))
+def test_damaged_deals(target, runs):
     protocol, rng = load(target), random.Random(1)
-    for _ in range(200):
+    for _ in range(runs):
         check(protocol, mutated_deal(protocol, rng))
 
 
@@ -33,7 +35,8 @@ def test_a_long_run_of_random_bytes(target):
     check(load(target), random.Random(2).randbytes(30_000))
 
 
-def test_sound_angel_eye_frames_in_a_senseless_order():
+@pytest.mark.parametrize("runs", sampled([40, 200]))
+def test_sound_angel_eye_frames_in_a_senseless_order(runs):
     protocol, rng = load("angel-eye"), random.Random(3)
 
     def frame():
@@ -42,5 +45,5 @@ def test_sound_angel_eye_frames_in_a_senseless_order():
         size = {"S": 0, "G": 1, "E": 1}.get(kind, 2)
         return angel_frame(b"%d%s%s" % (rng.randrange(10), kind.encode(), bytes(payload[:size])))
 
-    for _ in range(200):
+    for _ in range(runs):
         check(protocol, b"".join(frame() for _ in range(rng.randint(1, 80))))

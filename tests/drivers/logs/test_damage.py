@@ -15,6 +15,7 @@ from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError
 from tests.drivers.logs.support import EXAMPLES, as_text, own_rows, played, read, saved
 from tests.drivers.logs.test_formats import edited, workbook
+from tests.support import sampled
 
 ROUND = 2
 DAMAGE = {
@@ -31,10 +32,11 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("without", [(), ("rows", "hand")], ids=["counted", "uncounted"])
+@pytest.mark.parametrize("without", sampled([("rows", "hand"), ()]))
 @pytest.mark.parametrize("way", DAMAGE)
-def test_a_damaged_row_anywhere(tmp_path, way, without):
-    records, (spoil, most) = played(5), DAMAGE[way]
+@pytest.mark.parametrize("length", sampled([3, 5]))
+def test_a_damaged_row_anywhere(tmp_path, way, without, length):
+    records, (spoil, most) = played(length), DAMAGE[way]
     lines = as_text(own_rows(records, without)).splitlines()
     for place in range(1, len(lines)):
         if (spoilt := spoil(lines[place])) == lines[place]:
@@ -45,7 +47,7 @@ def test_a_damaged_row_anywhere(tmp_path, way, without):
         assert lines[place].split(",")[ROUND] in lost and len(lost) <= (most if without else 1)
 
 
-@pytest.mark.parametrize("column", [0, 1, ROUND])
+@pytest.mark.parametrize("column", sampled([ROUND, 0, 1]))
 def test_a_mistyped_id_leaves_no_partial_round(tmp_path, column):
     records = [record | {"table": "t1"} for record in played(5)]
     rows = own_rows(records, ("rows",))
@@ -133,6 +135,7 @@ def survives(log, mapping=None):
     assert read_toml(saved(log.parent, draft, "draft.toml"), "draft")["row"]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", ["hand-rows.csv", "nested.json"])
 @settings(max_examples=40)
 @given(edits=EDITS, in_mapping=st.booleans())
@@ -142,7 +145,7 @@ def test_fuzzed_vendor_logs_and_mappings(folder, name, edits, in_mapping):
     survives(saved(folder, files[0]), saved(folder, files[1], "mapping.toml"))
 
 
-@pytest.mark.parametrize("way", ["jsonl", "array", "csv", "gzip"])
+@pytest.mark.parametrize("way", sampled(["jsonl", "csv", "array", "gzip"], 2))
 @settings(max_examples=25)
 @given(edits=EDITS)
 def test_fuzzed_own_logs(folder, way, edits):
@@ -151,6 +154,7 @@ def test_fuzzed_own_logs(folder, way, edits):
     survives(saved(folder, mutated(data.get(way) or "\n".join(map(json.dumps, played(2))).encode(), edits)))
 
 
+@pytest.mark.exhaustive
 @settings(max_examples=20)
 @given(edits=EDITS, old=st.sampled_from([b"", b"<v>", b't="', b'r="2"', b"<sheetData>", b"<sheet "]))
 def test_fuzzed_workbooks(folder, edits, old):

@@ -144,7 +144,11 @@ def test_play_on_a_sheet_with_no_header_is_not_passed_over(tmp_path):
     ("content", "said"),
     [
         (lambda: gzip.compress(b"\n" * (33 << 20)), "times its size"),
-        (lambda: edited(workbook(one_row(20)), b"<sheetData>", b" " * (33 << 20) + b"<sheetData>"), "limit"),
+        pytest.param(
+            lambda: edited(workbook(one_row(20)), b"<sheetData>", b" " * (33 << 20) + b"<sheetData>"),
+            "limit",
+            marks=pytest.mark.exhaustive,
+        ),
         (lambda: ONE + ",x" * 2000 + "\n", "2,000 columns"),
         (lambda: ONE + ",Stake\n", "two columns"),
         (lambda: "a,b,c\n1,2,3\n", "log inspect"),
@@ -167,7 +171,7 @@ def test_a_file_that_cannot_be_a_log_is_refused(tmp_path, content, said):
         (lambda: f"{ONE}\n" + "x" * (1 << 21), "longer than"),
         (lambda: as_text(one_row("1e999999")), "limit for an amount"),
         (lambda: as_text(one_row(20)).replace("TS KD", "2 " * 101), "limit is 100"),
-        (lambda: f"{ONE}\n" + "1,,,,,,,\n" * 20_001, "20,000 rows"),
+        pytest.param(lambda: f"{ONE}\n" + "1,,,,,,,\n" * 20_001, "20,000 rows", marks=pytest.mark.exhaustive),
     ],
 )
 def test_a_record_past_a_limit_is_not_judged(tmp_path, content, said):

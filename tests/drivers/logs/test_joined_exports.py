@@ -9,7 +9,7 @@ from shoecert_drivers.logs.readers import read_logs, unread_outer_keys
 from shoecert_drivers.logs.records import OPEN_END, BadRecord, as_json
 from tests.drivers.logs.support import as_text, own_rows, played, read, saved
 from tests.drivers.logs.test_formats import workbook
-from tests.support import hand, round_of, seat, write_log
+from tests.support import hand, round_of, sampled, seat, write_log
 
 HEADER = "round,dealer,seat,seat_stake,cards,actions,stake,returned"
 
@@ -66,7 +66,7 @@ def test_rows_under_a_header_that_lacks_a_column_are_not_read_by_the_old_one(tmp
     assert rounds == played()[:4] + played()[8:] and "no column 'stake'" in bad.problem
 
 
-@pytest.mark.parametrize("last", HEADER.split(","))
+@pytest.mark.parametrize("last", sampled(HEADER.split(",")[::-1], 3))
 def test_a_sound_file_cut_in_its_last_cell_never_fails(tmp_path, audit, last):
     whole = ["12", "TH 2C 3D 4S", "2", "100", "2S 9D KD", "double", "200", "400"]
     above = ["12", "TH 2C 3D 4S", "1", "10", "TS KD", "stand", "10", "20"]

@@ -48,7 +48,7 @@ DISORDERS = {
 }
 
 
-@pytest.mark.parametrize("naming", ["counted", "restarting", "timed"])
+@pytest.mark.parametrize("naming", sampled(["restarting", "counted", "timed"]))
 @pytest.mark.parametrize("disorder", DISORDERS)
 def test_disorder_is_named_and_blames_nobody(dealt, disorder, naming):
     result = judged(DISORDERS[disorder](named(dealt[0], naming)), PROFILE, flat(dealt[1]))
@@ -100,7 +100,7 @@ def test_faults_beside_a_swap_stand(dealt):
     assert "round 11 (log:12) follows round 12 (log:11)" in result.inconclusive[0]
 
 
-@pytest.mark.parametrize("naming", ["restarting", "wrapping", "random", "words"])
+@pytest.mark.parametrize("naming", sampled(["restarting", "wrapping", "random", "words"]))
 @pytest.mark.parametrize("fault", ["a card dropped", "a round unseen", "a round unlogged"])
 def test_ids_that_only_look_disordered_excuse_nothing(dealt, naming, fault):
     second_shoe = next(n for n, record in enumerate(dealt[0]) if record["shoe"] != dealt[0][0]["shoe"])
