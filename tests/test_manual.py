@@ -7,9 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 
-from shoecert.cli.main import app
+from shoecert.cli.commands import load_command
 from tests.support import sampled
 
 ROOT = Path(__file__).parents[1]
@@ -37,7 +36,8 @@ def test_each_users_path_runs_as_written(cli, page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_names_only_commands_options_and_files_that_exist(page):
     for line in commands(page, "(?:sh|bat)"):
-        command, words = typer.main.get_command(app), shlex.split(line.partition(" | ")[0], comments=True)[1:]
+        words = shlex.split(line.partition(" | ")[0], comments=True)[1:]
+        command = load_command(words.pop(0))
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         known = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}

@@ -105,7 +105,7 @@ def test_a_capture_shorter_or_longer_than_the_log_needs_a_window(cli, log, tmp_p
 
 def test_a_finding_is_one_sentence_beside_its_cards(cli, tmp_path):
     record = round_of("9H 9S", seat(hand("AS KD", "", "20"), number=4), number="3\x1b[2J[red]")
-    ran = cli("audit", write_log(tmp_path / "rounds.jsonl", [record]), "--profile", "live")
+    ran = cli("audit", write_log(tmp_path / "rounds.jsonl", [record]), "--profile", "live", "--verbose")
     sentence = (
         r"Round 3\x1b[2J[red], seat 4: a winning blackjack, AS KD "
         "on a stake of 10, returned 20, but 25 was due (LIVE-21)."

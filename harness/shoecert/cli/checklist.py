@@ -9,15 +9,17 @@ import typer
 
 from shoecert.core.bench import Bench, load_bench
 from shoecert.core.profile import load_profile
-from shoecert.review.sealing import run_and_seal
 from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts
+from .option_groups import grouped
 from .spec import Features, Tags
 
 
+@grouped
 def checklist_command(
+    *,
     profile: Annotated[
         str | None, typer.Option(metavar="P", help="A built-in profile or a TOML file.")
     ] = None,
@@ -29,9 +31,7 @@ def checklist_command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Carry on with the unfinished checklist in --out.")
     ] = False,
-    as_json: opt.AsJson = False,
-    out: opt.Out = None,
-    details: opt.DetailsFile = None,
+    output: opt.Output,
 ) -> None:
     """Check betting and refusals on any table, as prompted steps that an operator does."""
     from shoecert.runs.checklist.run import ChecklistOptions, run_checklist
@@ -42,17 +42,17 @@ def checklist_command(
     profile = profile or bench.profile
     if profile is None and (settings or not resume):
         raise InputError("name the game with --profile, or in a --bench file")
-    if resume and out is None:
+    if resume and output.out is None:
         raise InputError("--resume needs --out, with the folder of the checklist to carry on")
     game = load_profile(profile, [*bench.set_list, *(settings or ())]) if profile else None
     if isinstance(sys.stdin, io.TextIOWrapper):
         # A note in another encoding must not end the run.
         sys.stdin.reconfigure(errors="backslashreplace")
     # Time at the table cannot be had again, so the answers are always kept.
-    out = out or opt.new_folder("checklist")
-    options = ChecklistOptions(game, features or (), tags, every, bench.described(), resume, details)
+    output = output.always_kept("checklist")
+    options = ChecklistOptions(game, features or (), tags, every, bench.described(), resume, output.details)
     run = partial(run_checklist, options=options, emit=ChecklistView(), ask=_ask, piped=not prompts.can_ask())
-    opt.end_with(run_and_seal(run, out, details, resume=resume), as_json, out)
+    output.end_with(output.seal(run, resume=resume))
 
 
 def _ask(question: str) -> str:

@@ -11,7 +11,7 @@ from shoecert.tools.demo import FAULT, ROUNDS, run_bench
 
 from . import options as opt
 from .views.console import console, heading, say
-from .views.result import describe_input, show_result, verdict_line
+from .views.result import describe_input, show_findings, verdict_line
 
 
 def demo_command(as_json: opt.AsJson = False, out: opt.Out = None) -> None:
@@ -37,7 +37,8 @@ def demo_command(as_json: opt.AsJson = False, out: opt.Out = None) -> None:
         say(screen, describe_input(sound.evidence[-1]))
         say(screen, verdict_line(sound))
         heading(screen, "2. A table that pays 6:5 on blackjack")
-        show_result(screen, faulty, rounds_shown=1)
+        show_findings(screen, faulty, 1)
+        say(screen, verdict_line(faulty))
         screen.print()
         ending = (
             "Both went as they should." if as_it_should else "That is wrong: this installation is faulty."

@@ -11,50 +11,12 @@ from typing import Annotated
 import typer
 
 from shoecert.core.resources import tool_version
-from shoecert.evidence.folder import BAD_PATH_ERRORS
-from shoecert_drivers.text import printable
-from shoecert_engine.errors import InputError
 
-from . import log, rules, shoe, spec, table
-from .audit import audit_command
-from .checklist import checklist_command
-from .demo import demo_command
-from .diff import diff_command
-from .export import export_command
-from .plan import plan_command
-from .play import play_command
-from .report import report_command
-from .rtp import rtp_command
-from .schema import schema_command
-from .show import show_command
-from .stats import stats_command
-from .verify import keygen_command, sign_command, verify_command
-from .watch import watch_command
+from .commands import Commands, new_app
 
 CANNOT_START, CRASHED, INTERRUPTED = 2, 4, 130
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command("demo")(demo_command)
-app.command("audit")(audit_command)
-app.command("play")(play_command)
-app.command("plan")(plan_command)
-app.command("checklist")(checklist_command)
-app.command("watch")(watch_command)
-app.command("rtp")(rtp_command)
-app.command("stats")(stats_command)
-app.command("report")(report_command)
-app.command("show")(show_command)
-app.command("diff")(diff_command)
-app.command("export")(export_command)
-app.command("schema")(schema_command)
-app.command("verify")(verify_command)
-app.command("sign")(sign_command)
-app.command("keygen")(keygen_command)
-app.add_typer(spec.app, name="spec")
-app.add_typer(shoe.app, name="shoe")
-app.add_typer(table.app, name="table")
-app.add_typer(rules.app, name="rules")
-app.add_typer(log.app, name="log")
+app = new_app(cls=Commands, no_args_is_help=True)
 
 
 def _show_version(asked: bool) -> None:
@@ -83,38 +45,48 @@ def run(arguments: Sequence[str] | None = None) -> int:
             command.invoke(context)
     except typer.Exit as ending:
         return ending.exit_code
-    except InputError as error:
-        return _stop(str(error), CANNOT_START)
     except (KeyboardInterrupt, typer.Abort):
         return _stop("interrupted, with no verdict", INTERRUPTED)
     except BrokenPipeError:
         return CRASHED
-    except OSError as error:
+    except Exception as error:
+        return _failed(error)
+    return 0
+
+
+def _failed(error: Exception) -> int:
+    # Imported here, like the commands, to keep --help and --version quick.
+    from shoecert.evidence.folder import BAD_PATH_ERRORS
+    from shoecert_engine.errors import InputError
+
+    if isinstance(error, InputError):
+        return _stop(str(error), CANNOT_START)
+    if isinstance(error, OSError):
         if error.filename and error.errno in BAD_PATH_ERRORS:
             return _stop(f"{str(error.filename)[:200]}: {error.strerror}: check the path", CANNOT_START)
         where = f" ({error.filename})" if error.filename else ""
         return _stop(f"the run stopped with no verdict: {error.strerror or error}{where}", CRASHED)
-    except Exception as error:
-        if hasattr(error, "format_message") and getattr(error, "exit_code", None) == CANNOT_START:
-            return _usage_error(error)
-        if os.environ.get("SHOECERT_DEBUG"):
-            traceback.print_exc()
-        hint = "this is a defect in shoecert; set SHOECERT_DEBUG=1 for details"
-        return _stop(f"crashed with no verdict ({type(error).__name__}: {error}); {hint}", CRASHED)
-    return 0
+    if hasattr(error, "format_message") and getattr(error, "exit_code", None) == CANNOT_START:
+        return _usage_error(error)
+    if os.environ.get("SHOECERT_DEBUG"):
+        traceback.print_exception(error)
+    hint = "this is a defect in shoecert; set SHOECERT_DEBUG=1 for details"
+    return _stop(f"crashed with no verdict ({type(error).__name__}: {error}); {hint}", CRASHED)
 
 
 def _usage_error(error: Exception) -> int:
     # The class of these errors has moved between typer's releases, so they are known by their shape.
     message = getattr(error, "format_message")()  # noqa: B009
     if type(error).__name__ == "NoArgsIsHelpError":
-        print(message, end="")
+        print(message)
         return CANNOT_START
     path = getattr(getattr(error, "ctx", None), "command_path", "shoecert")
     return _stop(f"{message} See '{path} --help'.", CANNOT_START)
 
 
 def _stop(message: str, code: int) -> int:
+    from shoecert_drivers.text import printable
+
     print(f"shoecert: {printable(message)}", file=sys.stderr)
     return code
 

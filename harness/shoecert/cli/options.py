@@ -1,19 +1,25 @@
 """Options and endings that several commands share."""
 
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details, load_details
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.names import REPORT
 from shoecert.evidence.shoe_input import ShoeSource
+from shoecert.review.sealing import run_and_seal
+from shoecert.runs.kind import Finished
 from shoecert_drivers.shoes.base import LineSettings
 from shoecert_drivers.shoes.port import line_settings
 from shoecert_engine.errors import InputError
 
+from .views.brief import show_brief
 from .views.console import console, say
 from .views.result import show_result
 
@@ -42,7 +48,7 @@ BenchFile = Annotated[
     Path | None,
     typer.Option("--bench", metavar="FILE", help="A TOML file of these options. The command line wins."),
 ]
-Logs = Annotated[list[Path], typer.Argument(metavar="LOG...", help="The table's logs, in order.")]
+Logs = Annotated[list[Path], typer.Argument(metavar="LOG", help="The table's logs, in order.")]
 LogFormat = Annotated[
     str | None,
     typer.Option(
@@ -58,65 +64,109 @@ LogMapping = Annotated[
     ),
 ]
 
-_SHOE = "Shoe"
 Shoe = Annotated[
     str | None,
-    typer.Option(
-        "--shoe", metavar="SOURCE", help="A serial port, a pyserial URL or a capture.", rich_help_panel=_SHOE
-    ),
+    typer.Option("--shoe", metavar="SOURCE", help="A serial port, a pyserial URL or a capture."),
 ]
 Protocol = Annotated[
     str | None,
-    typer.Option(
-        "--protocol",
-        metavar="NAME",
-        help="What the shoe speaks: a name, or a TOML file.",
-        rich_help_panel=_SHOE,
-    ),
+    typer.Option("--protocol", metavar="NAME", help="What the shoe speaks: a name, or a TOML file."),
 ]
 ProtocolOptions = Annotated[
     list[str] | None,
-    typer.Option(
-        "--option", metavar="NAME=VALUE", help="An option of the protocol. Repeats.", rich_help_panel=_SHOE
-    ),
+    typer.Option("--option", metavar="NAME=VALUE", help="An option of the protocol. Repeats."),
 ]
 Baud = Annotated[
     int | None,
-    typer.Option("--baud", min=1, help="Override the protocol's baud rate.", rich_help_panel=_SHOE),
+    typer.Option("--baud", metavar="RATE", min=1, help="Override the protocol's baud rate."),
 ]
 Line = Annotated[
-    str | None,
-    typer.Option(
-        "--line", metavar="8N1", help="Override the data bits, parity and stop bits.", rich_help_panel=_SHOE
-    ),
+    str | None, typer.Option("--line", metavar="8N1", help="Override the data bits, parity and stop bits.")
 ]
 ListenOnly = Annotated[
-    bool,
-    typer.Option(
-        "--listen-only", help="For a tap: never write, and keep DTR and RTS down.", rich_help_panel=_SHOE
-    ),
-]
-Count = Annotated[
-    int | None,
-    typer.Option(
-        "--count", metavar="N", min=1, help="On a live port, end after N cards.", rich_help_panel=_SHOE
-    ),
-]
-Idle = Annotated[
-    float | None,
-    typer.Option(
-        "--idle",
-        metavar="SECONDS",
-        help="On a live port, end after this much silence.",
-        rich_help_panel=_SHOE,
-    ),
+    bool, typer.Option("--listen-only", help="For a tap: never write, and keep DTR and RTS down.")
 ]
 Declared = Annotated[
-    str | None,
-    typer.Option(
-        "--declare", metavar="hardware|emulator", help="Say what the source is.", rich_help_panel=_SHOE
-    ),
+    str | None, typer.Option("--declare", metavar="hardware|emulator", help="Say what the source is.")
 ]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", "-v", help="Show each round and all that was not checked.")
+]
+
+
+@dataclass(frozen=True)
+class CaptureOptions:
+    """How to read a shoe's bytes."""
+
+    protocol: Protocol = None
+    protocol_options: ProtocolOptions = None
+    declared: Declared = None
+
+    def source(self, name: str) -> ShoeSource:
+        options = assignments(self.protocol_options, "--option")
+        return ShoeSource(name, self.protocol, options, declared=declaration(self.declared))
+
+    def refuse_without_shoe(self, *others: object) -> None:
+        if any((*astuple(self), *others)):
+            raise InputError("an option for the shoe is given, but no shoe: add --shoe SOURCE")
+
+
+@dataclass(frozen=True)
+class PortOptions(CaptureOptions):
+    """How to open its port, too."""
+
+    baud: Baud = None
+    line: Line = None
+    listen_only: ListenOnly = False
+
+    def source(self, name: str) -> ShoeSource:
+        line_settings(
+            LineSettings(), self.baud, self.line
+        )  # A mistyped setting is refused even with a capture.
+        return replace(super().source(name), baud=self.baud, line=self.line, listen_only=self.listen_only)
+
+
+@dataclass(frozen=True)
+class ShoeOptions(PortOptions):
+    """When to stop listening, too."""
+
+    count: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="On a live port, end after N cards.")
+    ] = None
+    idle: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="On a live port, end after this much silence.")
+    ] = None
+
+    def source(self, name: str) -> ShoeSource:
+        return replace(super().source(name), count=self.count, idle=self.idle)
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a verdict goes."""
+
+    as_json: AsJson = False
+    verbose: Verbose = False
+    out: Out = None
+    details: DetailsFile = None
+
+    def always_kept(self, command: str) -> "Output":
+        """For work that cannot be had again. With no --out it gets a free name, such as `watch-DATE-TIME`."""
+        name = f"{command}-{datetime.now():%Y%m%d-%H%M%S}"
+        places = (Path(f"{name}-{number}" if number > 1 else name) for number in range(1, 10**6))
+        return replace(self, out=self.out or next(place for place in places if not place.exists()))
+
+    def seal(self, run: Callable[[EvidenceFolder], Finished], *, resume: bool = False) -> Result:
+        return run_and_seal(run, self.out, self.details, resume=resume)
+
+    def end_with(self, result: Result) -> NoReturn:
+        if self.as_json:
+            print(result.to_json())
+        else:
+            (show_result if self.verbose else show_brief)(console(), result)
+        if self.out is not None:
+            tell(f"The evidence is in {self.out}, and its report is {self.out / REPORT}")
+        raise typer.Exit(result.exit_code)
 
 
 def assignments(values: list[str] | None, option: str) -> dict[str, str]:
@@ -133,57 +183,12 @@ def declaration(value: str | None) -> str | None:
     return value
 
 
-def shoe_source(
-    source: str,
-    protocol: str | None,
-    protocol_options: list[str] | None,
-    baud: int | None,
-    line: str | None,
-    listen_only: bool,
-    count: int | None,
-    idle: float | None,
-    declared: str | None,
-    **more: Any,
-) -> ShoeSource:
-    """The shoe options of a command line. `more` sets the other fields of `ShoeSource`."""
-    line_settings(LineSettings(), baud, line)  # A mistyped setting is refused even with a capture.
-    options = assignments(protocol_options, "--option")
-    return ShoeSource(
-        source,
-        protocol,
-        options,
-        baud,
-        count,
-        idle,
-        declaration(declared),
-        line=line,
-        listen_only=listen_only,
-        **more,
-    )
-
-
-def listening_on(source: str, count: int | None, idle: float | None) -> str:
+def listening_on(shoe: ShoeSource) -> str:
+    count, idle = shoe.count, shoe.idle
     ends = [f"{count} cards" if count else "", f"{idle:g} seconds of silence" if idle else ""]
-    return f"Listening on {source} until {' or '.join(filter(None, ends)) or 'Ctrl-C'}."
+    return f"Listening on {shoe.source} until {' or '.join(filter(None, ends)) or 'Ctrl-C'}."
 
 
 def tell(message: str) -> None:
     """Progress and prompts go to stderr, so that stdout holds the result alone."""
     say(console(stderr=True), message)
-
-
-def end_with(result: Result, as_json: bool, out: Path | None) -> NoReturn:
-    if as_json:
-        print(result.to_json())
-    else:
-        show_result(console(), result)
-    if out is not None:
-        tell(f"The evidence is in {out}, and its report is {out / REPORT}")
-    raise typer.Exit(result.exit_code)
-
-
-def new_folder(command: str) -> Path:
-    """A free name, such as `watch-DATE-TIME`, for work that cannot be had again and was given no --out."""
-    name = f"{command}-{datetime.now():%Y%m%d-%H%M%S}"
-    places = (Path(f"{name}-{number}" if number > 1 else name) for number in range(1, 10**6))
-    return next(place for place in places if not place.exists())

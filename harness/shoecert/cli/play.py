@@ -31,8 +31,10 @@ _LETTERS = {
 
 
 def play_command(
-    cards: Annotated[str, typer.Argument(help='The shoe from the top, such as "T A 8 6".')],
-    actions: Annotated[str, typer.Option(help="One for each turn, such as decline,hit,stand.")] = "",
+    cards: Annotated[str, typer.Argument(metavar="CARDS", help='The shoe from the top, such as "T A 8 6".')],
+    actions: Annotated[
+        str, typer.Option(metavar="LIST", help="One for each turn, such as decline,hit,stand.")
+    ] = "",
     stakes: Annotated[
         list[str] | None,
         typer.Option("--stake", metavar="[SEAT=]AMOUNT", help="Repeat for more seats.", show_default="10"),

@@ -9,32 +9,33 @@ from shoecert.core.profile import load_profile
 from shoecert_engine.errors import InputError
 
 from . import options as opt
+from .option_groups import grouped
 from .views.progress import progress_bar
 
 
+@grouped
 def report_command(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="The evidence folders of the job.")],
+    *,
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR", help="The evidence folders of the job.")],
     profile: Annotated[
         str | None,
         typer.Option(metavar="P", help="The profile that settles the open settings, if the runs' do not."),
     ] = None,
     settings: opt.Settings = None,
     pseudonyms: Annotated[bool, typer.Option("--pseudonyms", help="Hide player ids in the report.")] = False,
-    as_json: opt.AsJson = False,
-    out: opt.Out = None,
-    details: opt.DetailsFile = None,
+    output: opt.Output,
 ) -> None:
     """Bring a job's runs together in the one report to sign."""
     from shoecert.review.job import report
 
     if settings and profile is None:
         raise InputError("--set needs --profile")
-    if out is not None and out.suffix.lower() in (".html", ".pdf"):
+    output = output.always_kept("report")
+    out = output.out
+    assert out is not None
+    if out.suffix.lower() in (".html", ".pdf"):
         raise InputError(
             f"--out names a folder, which will hold report.html and the runs: leave out {out.suffix}"
         )
     game = load_profile(profile, settings or ()) if profile else None
-    out = out or opt.new_folder("report")
-    opt.end_with(
-        report(folders, out, game, details, pseudonyms=pseudonyms, progress=progress_bar), as_json, out
-    )
+    output.end_with(report(folders, out, game, output.details, pseudonyms=pseudonyms, progress=progress_bar))

@@ -25,7 +25,7 @@ app = typer.Typer(help="The rules that a table is held to.", no_args_is_help=Tru
 def show(
     profile: opt.ProfileName = "live", settings: opt.Settings = None, as_json: opt.AsJson = False
 ) -> None:
-    """Clauses, settings with their origins, and defects in the rule document."""
+    """Show the clauses and settings. Defects in the rule document are listed too."""
     game = load_profile(profile, settings or ())
     if as_json:
         print(game.model_dump_json(indent=2, ensure_ascii=True))
@@ -46,7 +46,7 @@ def infer(
     ] = None,
     log_format: opt.LogFormat = None,
     mapping: opt.LogMapping = None,
-    table: Annotated[str | None, typer.Option(help="Only this table's rounds.")] = None,
+    table: Annotated[str | None, typer.Option(metavar="ID", help="Only this table's rounds.")] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the profile to this new file.")
     ] = None,

@@ -14,7 +14,9 @@ from .new_file import check_free, new_file
 
 
 def schema_command(
-    name: Annotated[str | None, typer.Argument(help="A format. With no name, they are listed.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="A format. With no name, they are listed.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write NAME.schema.json here: all, with no name.")
     ] = None,

@@ -30,6 +30,7 @@ from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
 from . import options as opt
+from .option_groups import grouped
 from .shoe_check import check_command
 from .shoe_emulate import emulate_command
 from .shoe_enrol import enrol_command
@@ -63,7 +64,9 @@ def ports_command(as_json: opt.AsJson = False) -> None:
 @app.command("detect")
 def detect_command(
     source: Source,
-    seconds: Annotated[float, typer.Option(help="On a live port, give up after this long.")] = 60,
+    seconds: Annotated[
+        float, typer.Option(metavar="SECONDS", help="On a live port, give up after this long.")
+    ] = 60,
     listen_only: opt.ListenOnly = False,
     as_json: opt.AsJson = False,
 ) -> None:
@@ -108,22 +111,17 @@ def detect_command(
 
 
 @app.command("read")
+@grouped
 def read_command(
+    *,
     source: Source,
-    protocol: opt.Protocol = None,
-    protocol_options: opt.ProtocolOptions = None,
-    baud: opt.Baud = None,
-    line: opt.Line = None,
-    listen_only: opt.ListenOnly = False,
-    count: opt.Count = None,
-    idle: opt.Idle = None,
-    declared: opt.Declared = None,
+    port: opt.ShoeOptions,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep a live port's raw bytes in this new file.")
     ] = None,
 ) -> None:
     """Print one line for each physical card, ?? if it was never known. All else goes to stderr."""
-    shoe = opt.shoe_source(source, protocol, protocol_options, baud, line, listen_only, count, idle, declared)
+    shoe = port.source(source)
     spoken = shoe_protocol(shoe)[1]
     printer = _Printer(spoken)
     if is_live(source):
@@ -137,7 +135,7 @@ def read_command(
         if trouble := diagnose(path, spoken):
             _give_up(trouble)
         printer.start = read_start(path)
-        for events in first_cards(read_events(path, spoken), count):
+        for events in first_cards(read_events(path, spoken), port.count):
             printer.show(events)
     if not printer.start:
         _give_up(NO_BYTES.in_full)
@@ -159,7 +157,7 @@ def _read_port(shoe: ShoeSource, printer: "_Printer", record: Path | None) -> No
         line=shoe.line,
         listen_only=shoe.listen_only,
         declared=shoe.declared or "undeclared",
-        on_open=lambda: _note(opt.listening_on(shoe.source, shoe.count, shoe.idle)),
+        on_open=lambda: _note(opt.listening_on(shoe)),
         on_events=printer.show,
         on_poll=printer.watch,
         interrupt_ends=True,

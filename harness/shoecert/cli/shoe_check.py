@@ -22,18 +22,26 @@ from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts, shoe_test
+from .option_groups import grouped
+from .views.brief import show_brief
 from .views.console import VERDICT_STYLES, bullets, console, heading, say, text
 from .views.result import show_result
 
+_RESULT_LINES = 11
+"""The rest of the screen is for the shoe's history and the answer."""
 _DETECT_SECONDS, _PATIENCE_SECONDS = 60, 60
 
 
+@grouped
 def check_command(
-    source: Annotated[str | None, typer.Argument(help="The port, if it should not be looked for.")] = None,
-    protocol: opt.Protocol = None,
+    *,
+    source: Annotated[
+        str | None, typer.Argument(metavar="SOURCE", help="The port, if it should not be looked for.")
+    ] = None,
+    port: opt.ShoeOptions,
     serial: shoe_test.Serial = None,
     firmware: shoe_test.Firmware = None,
-    decks: Annotated[int, typer.Option(min=1, max=8, help="How many sorted decks to draw.")] = 1,
+    decks: Annotated[int, typer.Option(metavar="N", min=1, max=8, help="How many sorted decks to draw.")] = 1,
     max_error_rate: Annotated[
         str | None,
         typer.Option(metavar="RATE", help="Say how many more cards would prove a rate under this."),
@@ -49,23 +57,16 @@ def check_command(
             help="Where every shoe's records are kept.",
         ),
     ] = None,
-    protocol_options: opt.ProtocolOptions = None,
-    baud: opt.Baud = None,
-    line: opt.Line = None,
-    listen_only: opt.ListenOnly = False,
-    count: opt.Count = None,
-    idle: opt.Idle = None,
-    declared: opt.Declared = None,
     as_json: opt.AsJson = False,
+    verbose: opt.Verbose = False,
 ) -> None:
-    """Before a shift: find the shoe, draw a sorted deck through it, and get GO or NO-GO."""
+    """Before a shift: draw a sorted deck, and get GO or NO-GO."""
     rate, pack = shoe_test.error_rate(max_error_rate), Pack(decks, "sorted")
-    port = source or _find_port()
-    shoe = opt.shoe_source(port, protocol, protocol_options, baud, line, listen_only, count, idle, declared)
-    live = is_live(port)
+    shoe = port.source(source or _find_port())
+    live = is_live(shoe.source)
     serial = prompts.require(serial, "Serial number of the shoe:", "--serial")
     firmware = prompts.require(firmware, "Firmware version:", "--firmware")
-    if protocol is None and (live or describe_capture(Path(port)).protocol is None):
+    if port.protocol is None and (live or describe_capture(Path(shoe.source)).protocol is None):
         shoe = _find_protocol(shoe, live)
     if live:
         print(order_sheet(pack.cards()), file=sys.stderr)
@@ -76,13 +77,15 @@ def check_command(
     records = records or Path.home() / "shoecert-records"
     out = new_record(records, serial)
     result = shoe_test.watched_test(
-        shoe, pack, serial=serial, firmware=firmware, out=out, patience=_PATIENCE_SECONDS
+        shoe, pack, opt.Output(out=out), serial=serial, firmware=firmware, patience=_PATIENCE_SECONDS
     )
     screen = console(stderr=as_json)
     if as_json:
         print(result.to_json())
-    else:
+    elif verbose:
         show_result(screen, result)
+    else:
+        show_brief(screen, result, _RESULT_LINES, next_step=False)
     versions, unusable = history(records, serial, emulated=result.evidence[0].declared == "emulator")
     _show_history(screen, serial, firmware, versions, rate)
     bullets(
@@ -132,7 +135,9 @@ def _show_history(
     for each in versions:
         name = text(each.version + (" (this one)" if each is this else ""))
         counts = (f"{number:,}" for number in (each.runs, each.no_go, each.trials, each.errors))
-        table.add_row(name, *counts, f"under {percent(each.bound)}" if each.trials else "unknown")
+        table.add_row(
+            name, *counts, f"under {percent(each.bound)}" if each.trials and not each.errors else "-"
+        )
     out.print(table)
     for each in versions:
         if this.errors and each.trials and this.errors / max(this.trials, 1) > each.bound:

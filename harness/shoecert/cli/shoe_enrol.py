@@ -35,7 +35,7 @@ def enrol_command(
         ),
     ] = 600,
 ) -> None:
-    """Write the map of a pack's barcodes or RFID tags, by drawing it in a known order."""
+    """Write the map of a pack's barcodes or RFID tags. You draw the pack in a known order."""
     from shoecert.core.card_order import order_for_decks, order_sheet
     from shoecert.tools.enrolment import Enrolment
     from shoecert_drivers.shoes.card_map import write_card_map

@@ -4,30 +4,28 @@ import sys
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from shoecert.core.card_order import order_sheet
 from shoecert.core.result import Result
-from shoecert.evidence.details import Details
 from shoecert.evidence.shoe_input import ShoeSource
-from shoecert.review.sealing import run_and_seal
 from shoecert.runs.reader.run import Pack, run_shoe_test
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 
 from . import options as opt
+from .option_groups import grouped
 from .views.big_card import shoe_view
 
 MaxErrorRate = Annotated[
     str | None,
     typer.Option(metavar="RATE", help="Pass only if the reads prove a rate under this: 0.01 or 1%."),
 ]
-Serial = Annotated[str | None, typer.Option(help="The shoe's serial number.")]
-Firmware = Annotated[str | None, typer.Option(help="The shoe's firmware version.")]
+Serial = Annotated[str | None, typer.Option(metavar="TEXT", help="The shoe's serial number.")]
+Firmware = Annotated[str | None, typer.Option(metavar="TEXT", help="The shoe's firmware version.")]
 
 BACCARAT = (
     "This shoe names its cards only after a round, so deal the pack as baccarat rounds, ending each one."
@@ -46,9 +44,7 @@ def error_rate(text: str | None) -> float | None:
     return rate
 
 
-def watched_test(
-    source: ShoeSource, pack: Pack, out: Path | None, details: Details | None = None, **more: Any
-) -> Result:
+def watched_test(source: ShoeSource, pack: Pack, output: opt.Output, **more: Any) -> Result:
     """Run the test, with instructions and the live view if the shoe is on a port."""
     cards, live = pack.cards(), is_live(source.source)
 
@@ -61,14 +57,18 @@ def watched_test(
 
     with shoe_view(cards) if live else nullcontext() as show:
         run = partial(run_shoe_test, source=replace(source, on_open=ready), pack=pack, on_events=show, **more)
-        return run_and_seal(run, out, details)
+        return output.seal(run)
 
 
+@grouped
 def test_command(
-    source: Annotated[str, typer.Argument(help="A serial port, a pyserial URL or a capture.")],
-    protocol: opt.Protocol = None,
+    *,
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A serial port, a pyserial URL or a capture.")
+    ],
+    port: opt.ShoeOptions,
     decks: Annotated[
-        int | None, typer.Option(min=1, max=100_000, help="A full pack of this many decks.")
+        int | None, typer.Option(metavar="N", min=1, max=100_000, help="A full pack of this many decks.")
     ] = None,
     order: Annotated[
         str | None, typer.Option(metavar="FILE|sorted", help="The known order, one card a line.")
@@ -76,16 +76,7 @@ def test_command(
     max_error_rate: MaxErrorRate = None,
     serial: Serial = None,
     firmware: Firmware = None,
-    protocol_options: opt.ProtocolOptions = None,
-    baud: opt.Baud = None,
-    line: opt.Line = None,
-    listen_only: opt.ListenOnly = False,
-    count: opt.Count = None,
-    idle: opt.Idle = None,
-    declared: opt.Declared = None,
-    as_json: opt.AsJson = False,
-    out: opt.Out = None,
-    details: opt.DetailsFile = None,
+    output: opt.Output,
 ) -> None:
     """Is this reader sound? Draw a known pack through it."""
     is_sorted = order is not None and order.lower() == "sorted"
@@ -96,11 +87,8 @@ def test_command(
     if decks is not None and order is not None and not is_sorted:
         raise InputError("an order file already lists every card: leave out --decks")
     pack = Pack(decks or 1, order)
-    shoe = opt.shoe_source(source, protocol, protocol_options, baud, line, listen_only, count, idle, declared)
+    shoe = port.source(source)
     rate = error_rate(max_error_rate)
     if is_sorted and is_live(source):
         print(order_sheet(pack.cards()), file=sys.stderr)
-    result = watched_test(
-        shoe, pack, max_error_rate=rate, serial=serial, firmware=firmware, out=out, details=details
-    )
-    opt.end_with(result, as_json, out)
+    output.end_with(watched_test(shoe, pack, output, max_error_rate=rate, serial=serial, firmware=firmware))

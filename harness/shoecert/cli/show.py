@@ -23,7 +23,7 @@ def show_command(
         str, typer.Argument(metavar="ROUND", help="ROUND, SHOE/ROUND, or a finding's FILE:LINE.")
     ],
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="With --gherkin, a new .feature file to write.")
+        Path | None, typer.Argument(metavar="FILE", help="With --gherkin, a new .feature file to write.")
     ] = None,
     table: Annotated[str | None, typer.Option(metavar="NAME", help="The table that played it.")] = None,
     nth: Annotated[int | None, typer.Option(metavar="N", min=1, help="Which of several matches.")] = None,

@@ -12,19 +12,18 @@ from shoecert.core.profile import load_profile, setting_line
 from shoecert.evidence.folder import check_outside_evidence
 from shoecert.evidence.names import JUNIT
 from shoecert.report.junit import junit_xml
-from shoecert.review.sealing import run_and_seal
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts
 from .lint import lint_command, steps_command
+from .option_groups import grouped
 from .views.console import console, heading, say, show_note
 from .views.progress import progress_bar
 
 app = typer.Typer(help="The Gherkin suite.", no_args_is_help=True)
 
-_TABLE, _SHOE = "Table", "Shoe"
 Features = Annotated[
     list[Path] | None,
     typer.Option("--features", metavar="DIR", help="Your own feature files, not the built-in ones."),
@@ -33,48 +32,35 @@ Tags = Annotated[str | None, typer.Option(metavar="EXPR", help='Such as "play an
 
 
 @app.command()
+@grouped
 def run(
+    *,
     profile: opt.ProfileName = "live",
     settings: opt.Settings = None,
     tags: Tags = None,
     features: Features = None,
-    table: Annotated[
-        str | None, typer.Option(metavar="T", help="exec:COMMAND or tcp://HOST:PORT.", rich_help_panel=_TABLE)
-    ] = None,
+    table: Annotated[str | None, typer.Option(metavar="T", help="exec:COMMAND or tcp://HOST:PORT.")] = None,
     timeout: Annotated[
         float,
-        typer.Option(min=0.01, max=86400, help="Seconds to wait for each reply.", rich_help_panel=_TABLE),
+        typer.Option(metavar="SECONDS", min=0.01, max=86400, help="Seconds to wait for each reply."),
     ] = 10,
     play_shoe: Annotated[
         str | None,
-        typer.Option(
-            metavar="PORT|auto", help="Send the table its cards as a shoe would.", rich_help_panel=_TABLE
-        ),
+        typer.Option(metavar="PORT|auto", help="Send the table its cards as a shoe would."),
     ] = None,
     explore: Annotated[int, typer.Option(metavar="N", min=0, help="Also play N generated rounds.")] = 0,
     seed: Annotated[int | None, typer.Option(metavar="S", help="Makes --explore repeatable.")] = None,
     shoe: Annotated[
         str | None,
-        typer.Option(
-            metavar="PORT|emulator", help="Run the firmware scenarios on this shoe.", rich_help_panel=_SHOE
-        ),
+        typer.Option(metavar="PORT|emulator", help="Run the firmware scenarios on this shoe."),
     ] = None,
-    protocol: opt.Protocol = None,
-    protocol_options: opt.ProtocolOptions = None,
-    baud: opt.Baud = None,
-    line: opt.Line = None,
-    listen_only: opt.ListenOnly = False,
-    declared: opt.Declared = None,
+    port: opt.PortOptions,
     faults: Annotated[
         list[str] | None,
-        typer.Option(
-            "--fault", metavar="NAME", help="A fault of the emulator. Repeats.", rich_help_panel=_SHOE
-        ),
+        typer.Option("--fault", metavar="NAME", help="A fault of the emulator. Repeats."),
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML here.")] = None,
-    as_json: opt.AsJson = False,
-    out: opt.Out = None,
-    details: opt.DetailsFile = None,
+    output: opt.Output,
 ) -> None:
     """Run the scenarios on the engine, and on a table if one is named. With --shoe, the firmware scenarios."""
     if shoe is not None:
@@ -82,45 +68,46 @@ def run(
 
         for_games = {"--table": table, "--play-shoe": play_shoe, "--explore": explore, "--set": settings}
         _refuse(for_games, "cannot go with --shoe, which runs the firmware scenarios: make two runs")
-        source = opt.shoe_source(
-            shoe, protocol, protocol_options, baud, line, listen_only, None, None, declared
-        )
-        _clear(junit, out)
+        source = port.source(shoe)
+        _clear(junit, output.out)
         # The emulator needs no instructions.
         emit = (lambda _: None) if shoe == EMULATOR else show_note
         ask = prompts.ask if prompts.can_ask() else None
-        result = run_and_seal(
+        result = output.seal(
             lambda folder: run_firmware(
                 folder, source, features or (), tags, faults or (), emit=emit, ask=ask
-            ),
-            out,
-            details,
+            )
         )
         if junit:
             junit.write_text(junit_xml(result), encoding="utf-8")
-        opt.end_with(result, as_json, out)
+        output.end_with(result)
 
     from shoecert.runs.suite.run import SuiteOptions, run_suite
     from shoecert.scenarios.features import built_in_features
 
-    for_shoes = {"--baud": baud, "--line": line, "--listen-only": listen_only, "--declare": declared}
+    for_shoes = {
+        "--baud": port.baud,
+        "--line": port.line,
+        "--listen-only": port.listen_only,
+        "--declare": port.declared,
+    }
     _refuse(for_shoes | {"--fault": faults}, "is for the firmware scenarios: add --shoe, or leave it out")
     game = load_profile(profile, settings or ())
-    if (play_shoe is None) != (protocol is None) or (play_shoe and not table):
+    if (play_shoe is None) != (port.protocol is None) or (play_shoe and not table):
         raise InputError(
             "--play-shoe needs --table and --protocol, and --protocol needs --play-shoe or --shoe"
         )
     played = None
-    if play_shoe and protocol:
-        played = play_shoe, load_protocol(protocol, opt.assignments(protocol_options, "--option"))
+    if play_shoe and port.protocol:
+        played = play_shoe, load_protocol(port.protocol, opt.assignments(port.protocol_options, "--option"))
     options = SuiteOptions(features or built_in_features(), tags, table, timeout, explore, seed, played)
-    _clear(junit, out)
-    result = run_and_seal(lambda folder: run_suite(folder, game, options, progress_bar), out, details)
+    _clear(junit, output.out)
+    result = output.seal(lambda folder: run_suite(folder, game, options, progress_bar))
     if junit:
         junit.write_text(junit_xml(result), encoding="utf-8")
-    if result.new_scenarios and out is None:
+    if result.new_scenarios and output.out is None:
         opt.tell(f"The new scenarios are in {_save_new(result.new_scenarios)}")
-    opt.end_with(result, as_json, out)
+    output.end_with(result)
 
 
 def _refuse(options: Mapping[str, object], why: str) -> None:
@@ -157,7 +144,7 @@ def power(
     every: Annotated[bool, typer.Option("--all", help="Name every scenario that caught a fault.")] = False,
     as_json: opt.AsJson = False,
 ) -> None:
-    """Run the suite on each fault of the simulated table, and say which scenarios catch it."""
+    """Say which scenarios catch each fault of the simulated table."""
     from shoecert.scenarios.features import built_in_features
     from shoecert.tools.power import measure_power
     from shoecert_drivers.tables.simulated import FAULTS

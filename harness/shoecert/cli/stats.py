@@ -8,25 +8,25 @@ import typer
 
 from shoecert.core.profile import load_profile
 from shoecert.core.window import Window
-from shoecert.review.sealing import run_and_seal
 from shoecert.runs.audit import Recorded
 from shoecert_engine.errors import InputError
 
 from . import options as opt
+from .option_groups import grouped
 from .views.progress import progress_bar
 
-_SHOE = "Shoe"
 
-
+@grouped
 def stats_command(
+    *,
     profile: opt.ProfileName,
     logs: Annotated[
-        list[Path] | None, typer.Argument(metavar="[LOG]...", help="The table's logs, in order.")
+        list[Path] | None, typer.Argument(metavar="LOG", help="The table's logs, in order.")
     ] = None,
     settings: opt.Settings = None,
     log_format: opt.LogFormat = None,
     mapping: opt.LogMapping = None,
-    table: Annotated[str | None, typer.Option(help="Only this table's rounds.")] = None,
+    table: Annotated[str | None, typer.Option(metavar="ID", help="Only this table's rounds.")] = None,
     any_ten: Annotated[
         bool, typer.Option("--any-ten", help="The log writes T for a jack, queen or king too.")
     ] = False,
@@ -42,27 +42,17 @@ def stats_command(
     readings: Annotated[
         bool, typer.Option("--readings", help="Also work out what each open setting is worth.")
     ] = False,
-    shoe: Annotated[
-        Path | None, typer.Option(metavar="CAPTURE", help="A capture of the shoe.", rich_help_panel=_SHOE)
-    ] = None,
-    protocol: opt.Protocol = None,
-    protocol_options: opt.ProtocolOptions = None,
+    shoe: Annotated[Path | None, typer.Option(metavar="CAPTURE", help="A capture of the shoe.")] = None,
+    port: opt.CaptureOptions,
     cards_per_shoe: Annotated[
         int | None,
-        typer.Option(
-            metavar="N",
-            help="Every shoe in the capture is exactly N cards, burns included.",
-            rich_help_panel=_SHOE,
-        ),
+        typer.Option(metavar="N", help="Every shoe in the capture is exactly N cards, burns included."),
     ] = None,
     burn_starts_shoe: Annotated[
         bool,
-        typer.Option("--burn-starts-shoe", help="A marked burn starts a new shoe.", rich_help_panel=_SHOE),
+        typer.Option("--burn-starts-shoe", help="A marked burn starts a new shoe."),
     ] = False,
-    declared: opt.Declared = None,
-    as_json: opt.AsJson = False,
-    out: opt.Out = None,
-    details: opt.DetailsFile = None,
+    output: opt.Output,
 ) -> None:
     """Test whether the cards and the players' results fit a fair game."""
     game, source = load_profile(profile, settings or ()), None
@@ -71,11 +61,9 @@ def stats_command(
             raise InputError(
                 f"--shoe {shoe} is not a file: name a capture, as 'shoecert shoe read --record' makes"
             )
-        source = opt.shoe_source(
-            str(shoe), protocol, protocol_options, None, None, False, None, None, declared
-        )
-    elif any((protocol, protocol_options, declared)):
-        raise InputError("an option for the shoe is given, but no shoe: add --shoe CAPTURE")
+        source = port.source(str(shoe))
+    else:
+        port.refuse_without_shoe()
     from shoecert.runs.stats.run import run_stats
 
     run = partial(
@@ -89,4 +77,4 @@ def stats_command(
         readings=readings,
         progress=progress_bar,
     )
-    opt.end_with(run_and_seal(run, out, details), as_json, out)
+    output.end_with(output.seal(run))

@@ -39,9 +39,7 @@ def emulate(
     ] = None,
     shoe: Annotated[
         str | None,
-        typer.Option(
-            "--shoe", metavar="PORT", help="The shoe's port, if the hello names none.", rich_help_panel="Shoe"
-        ),
+        typer.Option("--shoe", metavar="PORT", help="The shoe's port, if the hello names none."),
     ] = None,
     options: opt.ProtocolOptions = None,
     baud: opt.Baud = None,

@@ -20,7 +20,7 @@ def deal_command(
     protocol: Annotated[str, typer.Option(metavar="NAME", help="What the emulated shoe speaks.")] = "beetek",
     plan: Annotated[Path | None, typer.Option(metavar="FILE", help="Deal this plan.json.")] = None,
     rounds: Annotated[int, typer.Option(metavar="N", min=1, help="Rounds to deal, with no plan.")] = 100,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same play.")] = 1,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same play.")] = 1,
     pause: Annotated[float, typer.Option(metavar="SECONDS", min=0, max=3600, help="Before each round.")] = 1,
     faults: Annotated[
         list[str] | None, typer.Option("--fault", metavar="NAME", help="One of 'shoecert table faults'.")
@@ -33,7 +33,7 @@ def deal_command(
         list[str] | None, typer.Option("--misstack", metavar="ROUND:CARD", help="Stack this card wrongly.")
     ] = None,
 ) -> None:
-    """Deal through an emulated shoe and write the log, to rehearse a watch. Prints the shoe's port."""
+    """Deal through an emulated shoe, to rehearse a watch. Writes the log and prints the shoe's port."""
     from shoecert.scenarios.planning.model import load_plan
     from shoecert.tools import emulating, studio
     from shoecert_drivers.shoes.emulator import EmulatedShoe

@@ -62,7 +62,9 @@ def sign_command(
 
 
 def keygen_command(
-    file: Annotated[Path, typer.Argument(help="The private key to write. The public one is FILE.pub.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The private key to write. The public one is FILE.pub.")
+    ],
 ) -> None:
     """Make an Ed25519 key pair for signing."""
     from shoecert.evidence.signing import fingerprint, make_keys

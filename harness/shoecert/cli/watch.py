@@ -7,14 +7,16 @@ import typer
 
 from shoecert.core.bench import Bench, load_bench
 from shoecert.core.profile import load_profile
-from shoecert.review.sealing import run_and_seal
 from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts
+from .option_groups import grouped
 
 
+@grouped
 def watch_command(
+    *,
     profile: Annotated[
         str | None, typer.Option(metavar="P", help="A built-in profile or a TOML file.")
     ] = None,
@@ -32,17 +34,8 @@ def watch_command(
     ] = False,
     bench_file: opt.BenchFile = None,
     shoe: opt.Shoe = None,
-    protocol: opt.Protocol = None,
-    protocol_options: opt.ProtocolOptions = None,
-    baud: opt.Baud = None,
-    line: opt.Line = None,
-    listen_only: opt.ListenOnly = False,
-    count: opt.Count = None,
-    idle: opt.Idle = None,
-    declared: opt.Declared = None,
-    as_json: opt.AsJson = False,
-    out: opt.Out = None,
-    details: opt.DetailsFile = None,
+    port: opt.ShoeOptions,
+    output: opt.Output,
 ) -> None:
     """Judge a running table, round by round, in ordinary play or to a plan."""
     from shoecert.runs.watch.recording import WatchOptions
@@ -60,32 +53,35 @@ def watch_command(
         raise InputError(
             "name the table's feed with --log; without one, give --plan and type the rounds at a terminal"
         )
-    if resume and out is None:
+    if resume and output.out is None:
         raise InputError("--resume needs --out, with the folder of the watch to carry on")
-    if idle is not None and not idle > 0:
-        raise InputError(f"--idle {idle:g} cannot be waited for: give a number of seconds above 0")
+    if port.idle is not None and not port.idle > 0:
+        raise InputError(f"--idle {port.idle:g} cannot be waited for: give a number of seconds above 0")
     source = None
     if shoe is not None:
-        source = opt.shoe_source(
-            shoe,
-            protocol or bench.protocol,
-            [*bench.option_list, *(protocol_options or ())],
-            baud or bench.baud,
-            line or bench.line,
-            listen_only or bench.listen_only,
-            None,
-            None,
-            declared or bench.declare,
-        )
-    elif protocol or count:
-        raise InputError("an option for the shoe is given, but no shoe: add --shoe SOURCE")
+        source = opt.PortOptions(
+            port.protocol or bench.protocol,
+            [*bench.option_list, *(port.protocol_options or ())],
+            port.declared or bench.declare,
+            port.baud or bench.baud,
+            port.line or bench.line,
+            port.listen_only or bench.listen_only,
+        ).source(shoe)
+    else:
+        opt.ShoeOptions(port.protocol, count=port.count).refuse_without_shoe()
     game = load_profile(profile, [*bench.set_list, *(settings or ())])
-    # Live play cannot be had again, so it is always kept.
-    out = out or opt.new_folder("watch")
     options = WatchOptions(
-        log, source, plan, rounds or bench.rounds, idle, count, from_end, resume, bench.described(), details
+        log,
+        source,
+        plan,
+        rounds or bench.rounds,
+        port.idle,
+        port.count,
+        from_end,
+        resume,
+        bench.described(),
+        output.details,
     )
-    view = WatchView()
+    output, view = output.always_kept("watch"), WatchView()
     ask = view.ask if prompts.can_ask() else None
-    result = run_and_seal(lambda folder: watch(folder, game, options, view, ask), out, details, resume=resume)
-    opt.end_with(result, as_json, out)
+    output.end_with(output.seal(lambda folder: watch(folder, game, options, view, ask), resume=resume))

@@ -74,7 +74,12 @@ class NotableEvents:
         listed = [f"{counted(seen[sort], sort)} {place}" for sort, place in places if seen[sort]]
         listed += [counted(seen[sort], f"{sort} round") for sort in ("corrected", "resettled") if seen[sort]]
         if listed:
-            yield gap("events", "The reasons for {events}. They are listed.", events=" and ".join(listed))
+            yield gap(
+                "events",
+                "The reasons for {events}.",
+                "Review them: --verbose and the report list them.",
+                events=" and ".join(listed),
+            )
         if keys := list(self._ignored_keys):
             yield gap(
                 "unknown-keys",

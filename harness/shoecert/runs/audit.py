@@ -239,7 +239,10 @@ def _unseen_clauses(result: Result, profile: Profile) -> Iterator[Reason]:
     ]
     if never and result.rounds and result.rounds.passed:
         yield gap(
-            "clauses-unseen", "Clauses whose situation arose in no passing round: {clauses}.", clauses=never
+            "clauses-unseen",
+            "{count:clause} that arose in no passing round: {clauses}.",
+            count=len(never),
+            clauses=never,
         )
     if assumed := [name for name in ("min_bet", "max_bet") if name in profile.open_settings]:
         yield routine(

@@ -32,7 +32,7 @@ def test_a_failed_run_verifies_and_a_job_says_so_beside_its_own_verdict(cli, tmp
     assert cli("audit", log, "--profile", "live", "--out", tmp_path / "audit").code == 0
     job = cli("report", tmp_path / "audit", tmp_path / "stats", "--out", tmp_path / "job")
     assert job.code == 3
-    assert job.out.splitlines()[-1].startswith("The statistics FAILED")
+    assert job.out.splitlines()[-2].startswith("The statistics FAILED")
     assert cli("verify", tmp_path / "job").code == 0
     html = (tmp_path / "job/report.html").read_text(encoding="utf-8")
     assert "The statistics FAILED" in html.partition("</header>")[0]

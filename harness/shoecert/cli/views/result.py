@@ -1,4 +1,4 @@
-"""A result, for a person at a terminal."""
+"""A whole result, as --verbose shows it."""
 
 from itertools import groupby
 
@@ -18,21 +18,21 @@ from .stats import show_statistics
 ROUNDS_SHOWN = 10
 
 
-def show_result(out: Console, result: Result, rounds_shown: int = ROUNDS_SHOWN) -> None:
+def show_result(out: Console, result: Result) -> None:
     """The verdict comes last, where the eye is when the output stops."""
     if result.job:
-        bullets(out, "Runs", [_run_line(run) for run in result.job.runs])
+        bullets(out, "Runs", [run_line(run) for run in result.job.runs])
     elif result.statistics:
         show_statistics(out, result.statistics)
         bullets(out, "Rejected", [finding.message for finding in result.findings], most=20)
     elif result.shoe_test is None:
-        show_findings(out, result, rounds_shown)
+        show_findings(out, result, ROUNDS_SHOWN)
     else:
         bullets(out, "Faults", [finding.message for finding in result.findings], most=20)
-        show_shoe_test(out, result.shoe_test)
+        show_shoe_test(out, result.shoe_test, failed=result.verdict == "FAIL")
     for title, lines in (
         ("New scenarios", result.new_scenarios),
-        ("The table's last words on stderr", result.table_stderr),
+        ("The table's last lines on stderr", result.table_stderr),
     ):
         if lines:
             heading(out, title)
@@ -50,7 +50,7 @@ def show_result(out: Console, result: Result, rounds_shown: int = ROUNDS_SHOWN) 
             out, "By table", [f"{name}: {_counts('round', each)}" for name, each in result.tables.items()], 40
         )
     bullets(out, "The profile departs from its rulebook", result.departures)
-    bullets(out, "Worth a look", result.listed, most=5)
+    bullets(out, "Events to review", result.listed, most=5)
     if result.assumptions:
         heading(out, "Assumed, where the rules are silent")
         say(out, ", ".join(setting_line(name, value) for name, value in result.assumptions.items()), indent=2)
@@ -62,9 +62,9 @@ def show_result(out: Console, result: Result, rounds_shown: int = ROUNDS_SHOWN) 
         say(out, apart, "bold")
 
 
-def _run_line(run: JobRun) -> str:
-    made_good = ", and other runs passed what it could not run" if run.made_good else ""
-    return f"{run.folder} ({run.basis}): {run.verdict}{made_good}"
+def run_line(run: JobRun) -> str:
+    covered = ", and other runs passed what it could not run" if run.made_good else ""
+    return f"{run.folder} ({run.basis}): {run.verdict}{covered}"
 
 
 def describe_input(source: Input) -> str:

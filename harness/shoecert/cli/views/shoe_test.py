@@ -13,11 +13,13 @@ def bound_sentence(errors: int, trials: int, bound: float, confidence: float = 0
     return f"{made}: the error rate is under {percent(bound)}, at {confidence:.0%} confidence."
 
 
-def show_shoe_test(out: Console, test: ShoeTest) -> None:
+def show_shoe_test(out: Console, test: ShoeTest, *, failed: bool) -> None:
     confused = [f"{each.card} read as {each.read_as}: {each.count}" for each in test.confusions]
     bullets(out, "Cards that get confused", confused, most=12)
     errors = [f"{each.kind} after card {each.after_card}: {each.text}" for each in test.link_errors]
     bullets(out, "Link errors and alarms", errors, most=12)
+    if failed:
+        return  # A bound beside a failure would read as a pass.
     if test.trials:
         heading(
             out, "What this proves" + ("" if test.identity_checked else ", of errors that change the counts")

@@ -1,0 +1,69 @@
+"""The list of commands. Each is imported only when it is run, so that the program starts quickly."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+COMMANDS = {
+    "Try it": {
+        "demo": ("demo:demo_command", "Pass a sound table and fail a faulty one, on emulators."),
+        "play": ("play:play_command", "Play one round on the reference engine."),
+        "table": ("table:app", "A simulated table, sound or with named faults."),
+    },
+    "Certify a table": {
+        "rules": ("rules:app", "Show, start or infer the rules that a table is held to."),
+        "log": ("log:app", "Read a log in a vendor's own layout."),
+        "audit": ("audit:audit_command", "Judge recorded play against the rules and the shoe."),
+        "watch": ("watch:watch_command", "Judge a running table, round by round."),
+        "spec": ("spec:app", "Run and check the Gherkin scenarios."),
+        "plan": ("plan:plan_command", "Pack the scenarios into one shoe to stack by hand."),
+        "checklist": ("checklist:checklist_command", "Have an operator check betting and refusals."),
+        "stats": ("stats:stats_command", "Test whether the cards and results fit a fair game."),
+        "rtp": ("rtp:rtp_command", "Work out the exact return to player and the best play."),
+    },
+    "Check a card shoe": {"shoe": ("shoe:app", "Find, read and test a card shoe.")},
+    "Use the evidence": {
+        "report": ("report:report_command", "Bring a job's runs together in the one report to sign."),
+        "show": ("show:show_command", "Replay one round, card by card."),
+        "diff": ("diff:diff_command", "Tell what a retest fixed, broke and did not test again."),
+        "export": ("export:export_command", "Write all findings as CSV."),
+        "verify": ("verify:verify_command", "Check a folder, and work out its verdict again."),
+        "sign": ("verify:sign_command", "Sign a folder, if it verifies."),
+        "keygen": ("verify:keygen_command", "Make a key pair for signing."),
+        "schema": ("schema:schema_command", "Print the JSON Schema of a format."),
+    },
+}
+_HOMES = {name: home for section in COMMANDS.values() for name, (home, _) in section.items()}
+
+
+def new_app(**settings: Any) -> typer.Typer:
+    # Plain help, since rich's takes longer to load than all the rest.
+    return typer.Typer(
+        add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, **settings
+    )
+
+
+def load_command(name: str) -> Any:
+    app, found = new_app(), resolve_name(f"shoecert.cli.{_HOMES[name]}")
+    if not isinstance(found, typer.Typer):
+        app.command(name)(found)
+        return typer.main.get_command(app)
+    app.add_typer(found, name=name)
+    return typer.main.get_group(app).commands[name]
+
+
+class Commands(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        # With the names alone, typer can still suggest one for a mistyped command.
+        settings["commands"] = {name: TyperCommand(name) for name in _HOMES}
+        super().__init__(**settings)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        return load_command(cmd_name) if cmd_name in _HOMES else None
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for title, section in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(9), summary) for name, (_, summary) in section.items()])

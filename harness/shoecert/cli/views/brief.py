@@ -1,0 +1,115 @@
+"""A result on one screen: the causes, what was not checked, the verdict and the next step."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+
+from shoecert.core.profile import setting_line
+from shoecert.core.result import Result
+from shoecert.judge.verdict import UNPROVEN_KINDS
+from shoecert.runs.stats import wording
+
+from .console import say, text
+from .result import cause_line, run_line, verdict_line
+from .shoe_test import bound_sentence
+
+LINES = 20
+"""A terminal of 24 lines also holds the command, the place of the evidence and the next prompt."""
+_WIDTH = 80
+_FINDINGS_ONE_BY_ONE = 4
+_LINES_AN_ITEM = 3
+
+
+def show_brief(out: Console, result: Result, lines: int = LINES, *, next_step: bool = True) -> None:
+    """The verdict comes near the end, where the eye is when the output stops."""
+    screen = _Screen(out)
+    verdict, ending = verdict_line(result), [*_conditions(result), *(_next_step(result) if next_step else ())]
+    lines -= 1 + screen.height(verdict.plain, 0) + sum(screen.height(line, 0) for line in ending)
+    found, gaps = (
+        list(_found(result)),
+        [each.text for each in result.reasons_at("blocking", "gap", "routine")],
+    )
+    # Each list is sure of half of the room, and takes what the other does not need.
+    lines -= screen.section("Found", found, lines - min(screen.needed(gaps), lines // 2))
+    screen.section("Not checked", gaps, lines)
+    out.print()
+    say(out, verdict)
+    for line in ending:
+        say(out, screen.clipped(line))
+
+
+def _found(result: Result) -> Iterator[str]:
+    if result.job:
+        yield from map(
+            run_line, sorted(result.job.runs, key=lambda run: (run.verdict != "FAIL", run.verdict == "PASS"))
+        )
+    elif result.causes and result.findings_total > _FINDINGS_ONE_BY_ONE:
+        for cause in result.causes:
+            yield f"{cause_line(cause)}. {cause.finding.message}"
+        yield from (finding.message for finding in result.findings if finding.kind == "scenario")
+    else:
+        for finding in sorted(result.findings, key=lambda finding: finding.kind in UNPROVEN_KINDS):
+            located = result.rounds and finding.kind != "record"
+            yield f"{finding.message} See {finding.source}." if located else finding.message
+    if result.statistics and result.statistics.returns:
+        yield wording.return_line(result.statistics)
+    if (test := result.shoe_test) and test.trials and result.verdict != "FAIL":
+        yield bound_sentence(test.errors, test.trials, test.error_rate_bound, test.confidence)
+
+
+def _conditions(result: Result) -> Iterator[str]:
+    """What a reader must know before relying on the verdict."""
+    if any(source.declared == "emulator" and source.role != "engine" for source in result.evidence):
+        yield "Some or all of the evidence is from an emulator."
+    if result.job and (apart := wording.apart(result.job.runs)):
+        yield apart
+    if result.departures:
+        yield f"Departures: {' '.join(result.departures)}"
+    if result.explained_by and not result.profile_lines:
+        changes = ", ".join(setting_line(name, value) for name, value in result.explained_by.items())
+        yield f"Every difference is explained if the table plays by {changes}."
+
+
+def _next_step(result: Result) -> Iterator[str]:
+    steps = [reason.next_step for reason in result.reasons_at("blocking") if reason.next_step]
+    if result.profile_lines:
+        yield f"Next: if the table's maker confirms it, add to the profile: {', '.join(result.profile_lines)}"
+    elif result.verdict == "FAIL":
+        yield "Next: see the findings with --verbose or in the report, then fix and retest."
+    elif steps:
+        yield f"Next: {steps[0]}"
+    elif result.verdict == "INCONCLUSIVE":
+        yield "Next: settle the first point under Not checked, and run again. --verbose says more."
+    else:
+        yield "--verbose lists what was assumed, and all that was not checked."
+
+
+class _Screen:
+    """Counts lines as the terminal wraps them. A pipe gets what a terminal of 80 columns would."""
+
+    def __init__(self, out: Console) -> None:
+        self._out = out
+        self._width = max(out.width if out.is_terminal else _WIDTH, 40)
+
+    def clipped(self, line: str) -> str:
+        most = (self._width - 10) * _LINES_AN_ITEM
+        return line if len(line) <= most else f"{line[:most].rsplit(' ', 1)[0]} …"
+
+    def height(self, line: str, indent: int = 4) -> int:
+        return len(text(self.clipped(line)).wrap(self._out, self._width - indent))
+
+    def needed(self, items: Sequence[str]) -> int:
+        return bool(items) + sum(self.height(f"- {item}") for item in items[:LINES])
+
+    def section(self, title: str, items: Sequence[str], lines: int) -> int:
+        """Shows the first item, and as many more as fit. Gives the number of lines that it took."""
+        if not items:
+            return 0
+        shown = 1
+        while shown < len(items) and self.needed(items[: shown + 1]) <= lines:
+            shown += 1
+        more = f" ({len(items) - shown:,} more with --verbose)" if shown < len(items) else ""
+        say(self._out, text(title, "bold") + text(more))
+        for item in items[:shown]:
+            say(self._out, self.clipped(f"- {item}"), indent=2)
+        return self.needed(items[:shown])
