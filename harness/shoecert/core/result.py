@@ -57,6 +57,9 @@ class Finding(BaseModel):
     points_to: Literal["reader", "log"] | None = Field(
         default=None, description="Where shoe and log disagree, the one that the evidence suggests is wrong."
     )
+    topic: str | None = Field(
+        default=None, description="The subject of the rule, which is the same in any rulebook."
+    )
 
 
 class RoundCounts(BaseModel):

@@ -81,9 +81,9 @@ class Judge:
         """Take the shoe's next events, or None at the end of its stream."""
         assert self.aligner is not None
         if events is None:
-            self.aligner.tape.ended = True
+            self.aligner.stream.ended = True
         else:
-            self.aligner.tape.extend(events)
+            self.aligner.stream.extend(events)
         return map(self._finish, self.aligner.ready())
 
     def end_log(self) -> Iterable[RoundVerdict]:
@@ -150,10 +150,10 @@ class Judge:
             while aligner and aligner.wants_cards:
                 yield from self.add_shoe_events(next(batches, None))
         yield from self.end_log()
-        while aligner and not aligner.tape.ended:
+        while aligner and not aligner.stream.ended:
             yield from self.add_shoe_events(next(batches, None))
             if not aligner.pending and aligner.last is None:
-                aligner.tape.let_go(aligner.tape.end)
+                aligner.stream.let_go(aligner.stream.end)
 
 
 def _as_dealt(record: RoundRecord, replayed: Replay) -> _Dealt:

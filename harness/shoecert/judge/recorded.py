@@ -81,7 +81,7 @@ class RecordedPlay:
             remarks.reasons.append(FOREIGN)
             return
         aligner = Aligner(spares=self.spares, locate=self.locate)
-        aligner.tape.bare = self.by_rank
+        aligner.stream.bare = self.by_rank
         verdicts = Judge(rules, self.limits, aligner, self.shoe_table).run(entries, self.events())
         yield from self.disorder.excuse(verdicts) if self.disorder else verdicts
         aligner = (self.disorder and self.disorder.ends) or aligner
@@ -125,17 +125,17 @@ class RecordedPlay:
         return self.by_rank
 
     def _reasons_from_shoe(self, aligner: Aligner) -> Iterator[Reason]:
-        tape = aligner.tape
+        stream = aligner.stream
         yield from [OTHER_SUITS, SAME_READER] if self.by_rank else [SAME_READER]
         if aligner.matched_by_chance and not self.spares and not self.disorder:
             yield FOREIGN
-        if tape.end == 0 and tape.burns:
+        if stream.end == 0 and stream.burns:
             yield blocking(
                 "only-burns",
                 "The capture holds no dealt card: all were marked as burns.",
                 "If the studio deals in burn mode, add --option burn-mode=game.",
             )
-        elif tape.end == 0:
+        elif stream.end == 0:
             yield blocking(
                 "no-cards", "The capture holds no dealt card.", "Check the protocol and the baud rate."
             )
@@ -159,13 +159,13 @@ class RecordedPlay:
                 "If that is expected, bound the window with --to-round or --to-card.",
                 count=aligner.cards_after_log,
             )
-        if tape.noises:
+        if stream.noises:
             yield gap(
-                "noise", "Bytes that formed no message, in {count:place} of the capture.", count=tape.noises
+                "noise", "Bytes that formed no message, in {count:place} of the capture.", count=stream.noises
             )
-        if tape.gaps:
+        if stream.gaps:
             yield gap(
-                "capture-gaps", "Whatever left the shoe during {count:gap} in the capture.", count=tape.gaps
+                "capture-gaps", "Whatever left the shoe during {count:gap} in the capture.", count=stream.gaps
             )
 
 

@@ -63,6 +63,7 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         "dealer_id": entry.dealer_id if isinstance(entry, RoundRecord) else None,
         "card_number": difference.card_number,
         "points_to": difference.points_to,
+        "topic": difference.topic,
     }
 
 

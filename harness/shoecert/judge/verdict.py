@@ -14,7 +14,7 @@ PASSED, FAILED, UNCHECKED, VOID = "passed", "failed", "unchecked", "void"
 UNPROVEN_KINDS = ("record", "unresolved")
 
 
-class Place(NamedTuple):
+class StreamSpan(NamedTuple):
     """Where a round lies in the shoe's stream, in card numbers counted from the window's start."""
 
     before: range
@@ -39,7 +39,7 @@ class RoundVerdict:
     scenario: str | None = None
     dealt_before: bool = False
     """Whether this is a resettlement, whose cards an earlier record drew."""
-    place: Place | None = None
+    place: StreamSpan | None = None
     """Only for a witnessed round that the aligner was asked to locate."""
 
     @property

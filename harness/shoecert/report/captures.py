@@ -9,7 +9,7 @@ from shoecert_drivers.shoes.captures import locate_cards
 from shoecert_engine.errors import InputError
 
 
-class Place(NamedTuple):
+class CapturePosition(NamedTuple):
     card: int
     """Counted from 1 at the start of the capture, with burns."""
     file: str
@@ -17,7 +17,7 @@ class Place(NamedTuple):
     """The bytes that the shoe had sent when the card was complete. None if the capture ends before it."""
 
 
-def places_in_capture(run: StoredRun, findings: Iterable[Finding]) -> dict[int, Place]:
+def places_in_capture(run: StoredRun, findings: Iterable[Finding]) -> dict[int, CapturePosition]:
     """By `Finding.card_number`."""
     numbers = sorted({finding.card_number for finding in findings if finding.card_number})
     if not numbers or (captured := run.kind.captured) is None:
@@ -30,4 +30,4 @@ def places_in_capture(run: StoredRun, findings: Iterable[Finding]) -> dict[int, 
         offsets = locate_cards(run.path / capture.file, protocol, (number + skipped for number in numbers))
     except InputError:
         offsets = {}
-    return {n: Place(n + skipped, capture.file, offsets.get(n + skipped)) for n in numbers}
+    return {n: CapturePosition(n + skipped, capture.file, offsets.get(n + skipped)) for n in numbers}

@@ -17,33 +17,35 @@ _ROLES = {
 
 
 @dataclass(frozen=True)
-class Standing:
+class EvidenceBasis:
     label: str
     meaning: str
     certifies_nothing: bool = False
 
 
-ENGINE = Standing(
+ENGINE = EvidenceBasis(
     "engine only",
     "No table was tested. Everything ran inside shoecert, against its own reference engine.",
     certifies_nothing=True,
 )
-EMULATOR = Standing(
+EMULATOR = EvidenceBasis(
     "emulator",
     "The evidence came from an emulator, and says nothing about a real table or shoe.",
     certifies_nothing=True,
 )
-NO_TABLE = Standing(
+NO_TABLE = EvidenceBasis(
     "no table", "None of the runs gave evidence from the table itself.", certifies_nothing=True
 )
-HARDWARE = Standing("declared hardware", "The tester declared the shoe to be real hardware.")
-UNDECLARED = Standing("undeclared", "Nobody declared whether the source was real equipment or an emulator.")
-LOG_ONLY = Standing("log only", "The table’s own log is the only source: no shoe witnessed the cards.")
-OPERATOR = Standing("operator", "It rests on what a person observed and entered.")
+HARDWARE = EvidenceBasis("declared hardware", "The tester declared the shoe to be real hardware.")
+UNDECLARED = EvidenceBasis(
+    "undeclared", "Nobody declared whether the source was real equipment or an emulator."
+)
+LOG_ONLY = EvidenceBasis("log only", "The table’s own log is the only source: no shoe witnessed the cards.")
+OPERATOR = EvidenceBasis("operator", "It rests on what a person observed and entered.")
 
 
-def standings_of(run: StoredRun) -> list[Standing]:
-    """One or more. A standing that certifies nothing comes alone."""
+def bases_of(run: StoredRun) -> list[EvidenceBasis]:
+    """One or more. A basis that certifies nothing comes alone."""
     if (basis := run.basis) in ("engine", "emulator"):
         return [ENGINE if basis == "engine" else EMULATOR]
     sources = run.result.evidence
@@ -57,11 +59,11 @@ def standings_of(run: StoredRun) -> list[Standing]:
         (LOG_ONLY, "log" in roles and not devices),
         (OPERATOR, "operator" in roles),
     )
-    return [standing for standing, held in holds if held] or [UNDECLARED]
+    return [basis for basis, held in holds if held] or [UNDECLARED]
 
 
-def job_standings(of_table: Sequence[StoredRun]) -> list[Standing]:
-    found = [standing for run in of_table for standing in standings_of(run)]
+def job_bases(of_table: Sequence[StoredRun]) -> list[EvidenceBasis]:
+    found = [basis for run in of_table for basis in bases_of(run)]
     return [each for each in (HARDWARE, UNDECLARED, LOG_ONLY, OPERATOR) if each in found] or [NO_TABLE]
 
 

@@ -19,7 +19,7 @@ from . import charts, summaries
 from .cover import cover_of, figures
 from .evidence_basis import source_row
 from .sections import sections_of
-from .size_limits import Room
+from .size_limits import SizeLimit
 from .subject import Subject
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _SQUEEZES = (1, 4, 16, 1000)
 def report_html(run: StoredRun) -> str:
     subject = Subject.of(run)
     for squeeze in _SQUEEZES:
-        html = _drawn(subject.within(Room(squeeze)))
+        html = _drawn(subject.within(SizeLimit(squeeze)))
         if len(html.encode()) < MOST_BYTES:
             break
     return html
@@ -40,7 +40,7 @@ def report_html(run: StoredRun) -> str:
 
 def _drawn(subject: Subject) -> str:
     style = _style(subject)
-    page = _environment(subject.room).get_template("page.html")
+    page = _environment(subject.limit).get_template("page.html")
     html = page.render(
         subject=subject,
         run=subject.run,
@@ -66,7 +66,7 @@ def _style(subject: Subject) -> str:
 
 
 @cache
-def _environment(room: Room) -> "Environment":
+def _environment(limit: SizeLimit) -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -75,12 +75,12 @@ def _environment(room: Room) -> "Environment":
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: room.text(value) if type(value) is str else value,
+        finalize=lambda value: limit.text(value) if type(value) is str else value,
     )
     environment.filters.update(n="{:,}".format, counted=counted, percent=percent, source_row=source_row)
     environment.globals.update(
-        cut=room.cut,
-        squeezed=room.squeeze > 1,
+        cut=limit.cut,
+        squeezed=limit.squeeze > 1,
         summaries=summaries,
         charts=charts,
         wording=wording,

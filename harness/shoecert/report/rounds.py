@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from shoecert.core.result import Example, Finding, Result
+from shoecert.judge.shoe.pairing import UNREAD, paired
 from shoecert_engine.cards import POINTS, same_card, total
 
-from .size_limits import Cut, Room
+from .size_limits import Cut, SizeLimit
 
-UNREAD = "??"
 _ROWS, _BETS = 24, 3
+_OF_INSURANCE = ("insurance-offer", "insurance-cost", "insurance-win", "insurance-lose")
 
 
 class Row(NamedTuple):
@@ -47,14 +45,14 @@ class DrawnRound:
     example: Example
     findings: list[Finding]
 
-    def rows(self, room: Room) -> Cut[Row]:
+    def rows(self, limit: SizeLimit) -> Cut[Row]:
         """Where there is no room for all, the rows with findings are kept."""
         record = self.example.record
         dealer_wrong = any(f.kind in ("dealer", "deal") and f.seat is None for f in self.findings)
         rows = [Row("Dealer", cards=record.get("dealer", ()), marked=dealer_wrong)]
         for seat in record.get("seats", ()):
             rows += _seat_rows(seat, [f for f in self.findings if f.seat == seat["seat"]])
-        kept = room.cut(sorted(range(len(rows)), key=lambda n: n > 0 and not rows[n].marked), _ROWS)
+        kept = limit.cut(sorted(range(len(rows)), key=lambda n: n > 0 and not rows[n].marked), _ROWS)
         return Cut([rows[n] for n in sorted(kept.shown)], kept.left)
 
     @property
@@ -81,25 +79,13 @@ def drawn_rounds(result: Result) -> tuple[list[DrawnRound], int]:
 
 
 def aligned(due: Sequence[str], read: Sequence[str]) -> list[Pair]:
-    """A dropped or doubled card leaves a gap, so that the cards after it still pair up."""
-    width = 1 if any(len(card) == 1 for card in (*due, *read)) else 2
-    # Whole numbers, since the library would compare strings by their hashes.
-    codes = [
-        [int.from_bytes(card[:width].encode(errors="replace")) for card in cards] for cards in (due, read)
-    ]
-    straight = [Pair(*pair) for pair in zip_longest(due, read)]
-    gapped = [
-        Pair(*pair)
-        for step in Levenshtein.opcodes(*codes)
-        for pair in zip_longest(due[step.src_start : step.src_end], read[step.dest_start : step.dest_end])
-    ]
-    return min(straight, gapped, key=lambda pairs: sum(pair.differs for pair in pairs))
+    return [Pair(None if a is None else due[a], None if b is None else read[b]) for a, b in paired(due, read)]
 
 
 def _seat_rows(seat: Mapping[str, Any], findings: Sequence[Finding]) -> Iterator[Row]:
     name, player, hands = f"Seat {seat['seat']}", seat.get("player"), seat.get("hands", ())
     handless = [finding for finding in findings if finding.hand is None]
-    on_insurance = [f for f in handless if "insurance" in seat and "insurance" in f.cause]
+    on_insurance = [f for f in handless if "insurance" in seat and f.topic in _OF_INSURANCE]
     on_seat = [f for f in handless if f not in on_insurance]
     for number, hand in enumerate(hands, 1):
         own = [finding for finding in findings if finding.hand == number]

@@ -18,7 +18,7 @@ class Cut(NamedTuple, Generic[_Item]):
 
 
 @dataclass(frozen=True)
-class Room:
+class SizeLimit:
     squeeze: int = 1
     """Every list and text gets this many times less than its usual length."""
 

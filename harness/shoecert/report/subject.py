@@ -7,11 +7,11 @@ from shoecert.core.result import Finding, JobRun, Result
 from shoecert.runs.kind import Description, StoredRun
 from shoecert.runs.stored import open_run
 
-from .captures import Place, places_in_capture
-from .evidence_basis import Standing, job_standings, standings_of
+from .captures import CapturePosition, places_in_capture
+from .evidence_basis import EvidenceBasis, bases_of, job_bases
 from .pseudonyms import Pseudonyms
 from .rounds import DrawnRound, drawn_rounds
-from .size_limits import Cut, Room
+from .size_limits import Cut, SizeLimit
 from .summaries import ClauseRow, clause_rows
 
 _FEWEST_ROUNDS, _MOST_ROUNDS, _FINDINGS = 6, 30, 100
@@ -21,7 +21,7 @@ _BRIEF_ROUNDS, _BRIEF_FINDINGS = 1, 5
 @dataclass(frozen=True)
 class Subject:
     run: StoredRun
-    room: Room
+    limit: SizeLimit
     parts: list["Subject"] = field(default_factory=list)
     entry: JobRun | None = None
     """Its line in the job, if it is one of a job's runs."""
@@ -34,11 +34,13 @@ class Subject:
             return replace(each, result=names.result(each.result))
 
         entries = run.result.job.runs if run.result.job else []
-        parts = [cls(hidden(open_run(run.path / entry.folder)), Room(), entry=entry) for entry in entries]
-        return cls(hidden(run), Room(), parts)
+        parts = [
+            cls(hidden(open_run(run.path / entry.folder)), SizeLimit(), entry=entry) for entry in entries
+        ]
+        return cls(hidden(run), SizeLimit(), parts)
 
-    def within(self, room: Room) -> "Subject":
-        return replace(self, room=room, parts=[part.within(room) for part in self.parts])
+    def within(self, limit: SizeLimit) -> "Subject":
+        return replace(self, limit=limit, parts=[part.within(limit) for part in self.parts])
 
     @property
     def result(self) -> Result:
@@ -78,10 +80,10 @@ class Subject:
         return [each for each in (self, *self.parts) if each.result.statistics]
 
     @cached_property
-    def standings(self) -> list[Standing]:
+    def bases(self) -> list[EvidenceBasis]:
         if self.result.job is None:
-            return standings_of(self.run)
-        return job_standings(self._of_table)
+            return bases_of(self.run)
+        return job_bases(self._of_table)
 
     @cached_property
     def clauses(self) -> list[ClauseRow]:
@@ -95,11 +97,11 @@ class Subject:
 
     @property
     def evidence(self) -> str:
-        return ", ".join(standing.label for standing in self.standings)
+        return ", ".join(basis.label for basis in self.bases)
 
     @property
     def certifies_nothing(self) -> bool:
-        return self.standings[0].certifies_nothing
+        return self.bases[0].certifies_nothing
 
     @property
     def period(self) -> str:
@@ -115,14 +117,14 @@ class Subject:
     def rounds(self) -> list[DrawnRound]:
         rounds, causes = drawn_rounds(self.result)
         usual = _BRIEF_ROUNDS if self.entry else min(max(causes, _FEWEST_ROUNDS), _MOST_ROUNDS)
-        return self.room.cut(rounds, usual).shown
+        return self.limit.cut(rounds, usual).shown
 
     @cached_property
     def findings(self) -> Cut[Finding]:
-        shown = self.room.cut(self.result.findings, _BRIEF_FINDINGS if self.entry else _FINDINGS).shown
+        shown = self.limit.cut(self.result.findings, _BRIEF_FINDINGS if self.entry else _FINDINGS).shown
         return Cut(shown, self.result.findings_total - len(shown))
 
     @cached_property
-    def places(self) -> dict[int, Place]:
+    def places(self) -> dict[int, CapturePosition]:
         drawn = [finding for each in self.rounds for finding in each.findings]
         return places_in_capture(self.run, [*self.findings.shown, *drawn])

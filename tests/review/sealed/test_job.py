@@ -9,7 +9,7 @@ from shoecert.core.profile import setting_line
 from shoecert.core.reasons import blocking
 from shoecert.judge.shoe.aligner import LINK_DOWN
 from shoecert.judge.tally import ROUNDS_UNCHECKED
-from shoecert.runs.job.substitutes import made_good
+from shoecert.runs.job.substitutes import is_covered
 from shoecert.runs.stored import read_run
 from shoecert.scenarios.planning.model import load_plan
 from shoecert.tools import studio
@@ -174,8 +174,8 @@ def test_a_top_up_makes_good_a_round_that_strayed_from_the_script(report, lab, t
         blocking("not-given-yet", "3 scenarios not run: only the wording is that of a missed scenario."),
     ],
 )
-def test_only_missed_scenarios_can_be_made_good(lab, reason):
+def test_only_missed_scenarios_can_be_covered(lab, reason):
     first, rest = read_run(lab / "first"), read_run(lab / "rest")
-    assert made_good(first, [first, rest], settled())
+    assert is_covered(first, [first, rest], settled())
     first.result.add_reasons([reason])
-    assert not made_good(first, [first, rest], settled())
+    assert not is_covered(first, [first, rest], settled())

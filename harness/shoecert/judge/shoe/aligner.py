@@ -9,7 +9,7 @@ from shoecert.judge.verdict import RoundVerdict
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_engine.cards import same_card
 
-from .card_stream import UNREAD, Tape, decode, encode
+from .card_stream import UNREAD, CardStream, decode, encode
 from .faults import (
     DOUBLED,
     DROPPED,
@@ -44,7 +44,7 @@ class Aligner:
 
         `locate` picks the rounds whose verdicts get a `place`.
         """
-        self.tape = Tape()
+        self.stream = CardStream()
         self.log_ended = False
         self.wants_cards = False
         """Whether the next verdict waits on the shoe, not on the log."""
@@ -55,7 +55,7 @@ class Aligner:
         self.last: RoundVerdict | None = None
         """The latest round placed. It is held back, since the next may show that a fault was its."""
         self.pending: deque[tuple[RoundVerdict, Wanted | None]] = deque()
-        self._fitter = Fitter(self.tape)
+        self._fitter = Fitter(self.stream)
         self._eager, self._locate = eager, locate
         self._spares = self._loose = spares
         self._lost_rounds = self._lost_cards = 0
@@ -69,7 +69,7 @@ class Aligner:
 
     @property
     def cards_after_log(self) -> int:
-        return 0 if self._loose else self.tape.end - self.position
+        return 0 if self._loose else self.stream.end - self.position
 
     @property
     def disputed(self) -> RoundVerdict | None:
@@ -77,7 +77,7 @@ class Aligner:
         if not self.pending or (wanted := self.pending[0][1]) is None:
             return None
         due = self._fitter.due_start(wanted, self.position) + len(wanted.codes)
-        return self.pending[0][0] if self.tape.end >= due else None
+        return self.pending[0][0] if self.stream.end >= due else None
 
     def add(self, verdict: RoundVerdict) -> None:
         wanted = None
@@ -109,13 +109,13 @@ class Aligner:
             yield done
 
     def _place(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
-        tape, at = self.tape, self.position
+        stream, at = self.stream, self.position
         end = at + len(wanted.codes)
         if (
             not wanted.burned
             and at < end
-            and tape.slice(at, end) == wanted.codes
-            and not tape.any_mark(at, end)
+            and stream.slice(at, end) == wanted.codes
+            and not stream.any_mark(at, end)
         ):
             self._witness(verdict, at, end)
             self._advance(end)
@@ -123,7 +123,7 @@ class Aligner:
         if not self._has_cards(self._fitter.due_start(wanted, at) - at + len(wanted.codes)):
             return False
         fit = self._fitter.exact(wanted, at)
-        if fit is None and at == tape.end:
+        if fit is None and at == stream.end:
             fit = Fit(0, at, at, CUT)
         if fit is None:
             ahead = self._lookahead()
@@ -141,7 +141,7 @@ class Aligner:
         return True
 
     def _has_cards(self, count: int) -> bool:
-        self.wants_cards = not self.tape.ended and self.tape.end < self.position + count
+        self.wants_cards = not self.stream.ended and self.stream.end < self.position + count
         return not self.wants_cards
 
     def _lookahead(self) -> list[Wanted | None] | None:
@@ -159,20 +159,20 @@ class Aligner:
     def _time_to_look_far(self) -> bool:
         lost = self._lost_rounds
         if lost == 0:
-            return self.position == 0 or self._loose or bool(self.tape.marks(self.position, self.position))
+            return self.position == 0 or self._loose or bool(self.stream.marks(self.position, self.position))
         return lost & (lost - 1) == 0 or lost % 256 == 0
 
     def _witness(self, verdict: RoundVerdict, start: int, end: int) -> None:
         verdict.witnessed = True
         if self._locate and self._locate(verdict.entry):
-            verdict.place = self.tape.place(self.position, start, end)
+            verdict.place = self.stream.place(self.position, start, end)
 
     def _advance(self, end: int) -> None:
         self.position, self._loose = end, self._spares
         self._lost_rounds = self._lost_cards = 0
         self._found += 1
         self._tied = self._tied or end - self._agreed_from >= _CARDS_BEYOND_CHANCE
-        self.tape.let_go(end)
+        self.stream.let_go(end)
 
     def _undo_swap_with_next(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
         if len(self.pending) < 2 or (following := self.pending[1][1]) is None or not following.codes:
@@ -183,10 +183,10 @@ class Aligner:
         if not codes or by_rank != next_by_rank or self._fitter.due_start(following, end) != end:
             return False
         swapped = codes[:-1] + next_codes[0] + codes[-1] + next_codes[1:]
-        if self.tape.slice(start, end + len(next_codes), by_rank) != swapped:
+        if self.stream.slice(start, end + len(next_codes), by_rank) != swapped:
             return False
-        read = decode(self.tape.slice(end - 1, end + 1))
-        self.tape.swap(end)
+        read = decode(self.stream.slice(end - 1, end + 1))
+        self.stream.swap(end)
         self._commit(verdict, wanted, Fit(0, start, end, EXACT))
         text = (
             f"its last card and the first of round {self.pending[1][0].entry.round} should have left the "
@@ -200,9 +200,9 @@ class Aligner:
             self._commit_missing(verdict, wanted, fit)
             return
         assert verdict.replay is not None
-        due, read = verdict.replay.cards, decode(self.tape.slice(fit.start, fit.end))
-        marks = self.tape.marks(self.position, fit.end if fit.body != EXACT else fit.end - 1)
-        gap = any(mark.gap and 0 < position < self.tape.end for position, mark in marks)
+        due, read = verdict.replay.cards, decode(self.stream.slice(fit.start, fit.end))
+        marks = self.stream.marks(self.position, fit.end if fit.body != EXACT else fit.end - 1)
+        gap = any(mark.gap and 0 < position < self.stream.end for position, mark in marks)
         burn_inside = next((at for at, mark in marks if mark.burns and fit.start < at < fit.end), None)
         self._witness(verdict, fit.start, fit.end)
         verdict.read = read
@@ -234,14 +234,14 @@ class Aligner:
 
     def _commit_missing(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> None:
         assert verdict.replay is not None
-        spare = self.tape.end - self.position - self._lost_cards
-        if fit.body == ABSENT and (spare > 0 or not self.tape.ended):
+        spare = self.stream.end - self.position - self._lost_cards
+        if fit.body == ABSENT and (spare > 0 or not self.stream.ended):
             due = verdict.replay.cards
             text = f"the log has {listed(due)}, but the shoe did not report these cards here"
             self._blame(verdict, shoe_difference(NOT_SEEN, text, due, []), fit.start)
         else:
             verdict.unchecked = self._why_cut(fit)
-            verdict.unplaced = self.position < self.tape.end
+            verdict.unplaced = self.position < self.stream.end
         self._loose = self._loose or fit.body == ABSENT
         self._lost_rounds += 1
         self._missing += 1
@@ -249,12 +249,12 @@ class Aligner:
         self._lost_cards += len(wanted.codes)
 
     def _why_cut(self, fit: Fit) -> Reason:
-        marks = [mark for _, mark in self.tape.marks(fit.start, fit.end)]
+        marks = [mark for _, mark in self.stream.marks(fit.start, fit.end)]
         if any(mark.gap for mark in marks):
             return LINK_DOWN
-        if fit.start == 0 and fit.end < self.tape.end:
+        if fit.start == 0 and fit.end < self.stream.end:
             return STARTS_LATE
-        return GARBLED if any(mark.noise for mark in marks) and fit.end < self.tape.end else ENDS_EARLY
+        return GARBLED if any(mark.noise for mark in marks) and fit.end < self.stream.end else ENDS_EARLY
 
     def _check_before(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> Difference | None:
         """Account for the cards between the last round and this one."""
@@ -262,11 +262,11 @@ class Aligner:
         surplus = self._fitter.surplus(wanted, at, fit.start)
         if surplus == 0 or self._loose:
             return None
-        strays = self.tape.slice(at, fit.start)
-        marks = [mark for _, mark in self.tape.marks(at, fit.start)]
+        strays = self.stream.slice(at, fit.start)
+        marks = [mark for _, mark in self.stream.marks(at, fit.start)]
         marked = sum(mark.burns for mark in marks)
         adjacent = surplus == 1 and not self._burned_at(fit.start)
-        doubled = adjacent and strays[-1:] == self.tape.slice(fit.start, fit.start + 1)
+        doubled = adjacent and strays[-1:] == self.stream.slice(fit.start, fit.start + 1)
         if at == 0 and not doubled and (strays or not marked):
             self.cards_before_log, self.burn_missed = max(surplus, 0), surplus < 0
         elif 0 < surplus <= strays.count(UNREAD):
@@ -303,9 +303,9 @@ class Aligner:
         at, last = self.position, self.last
         if not (last and last.witnessed) or self._burned_at(at):
             return False
-        if self.tape.slice(at - 1, at) != self.tape.slice(at, at + 1):
+        if self.stream.slice(at - 1, at) != self.stream.slice(at, at + 1):
             return False
-        (card,) = decode(self.tape.slice(at, at + 1))
+        (card,) = decode(self.stream.slice(at, at + 1))
         text = f"the shoe reported its last card, {card}, twice, but the log has it once"
         if wanted.codes and same_card(card, decode(wanted.codes[0])[0]):
             text += f"; round {verdict.entry.round} opens with the same card, so the fault may be there"
@@ -316,11 +316,11 @@ class Aligner:
         """One of two like cards across the edge between rounds is missing: the earlier round is blamed."""
         at, last = self.position, self._clean_last()
         codes, by_rank = self._fitter.view(wanted)
-        if last is None or fit.start != at or self.tape.marks(at, at):
+        if last is None or fit.start != at or self.stream.marks(at, at):
             return False
-        if self.tape.slice(at - 1, fit.end, by_rank) != codes:
+        if self.stream.slice(at - 1, fit.end, by_rank) != codes:
             return False
-        (card,) = decode(self.tape.slice(at - 1, at))
+        (card,) = decode(self.stream.slice(at - 1, at))
         text = (
             f"it ends with {card} and round {verdict.entry.round} opens with the same card, but the shoe "
             "reported only one, so the fault is in either round"
@@ -329,10 +329,10 @@ class Aligner:
         return True
 
     def _burned_at(self, position: int) -> bool:
-        return any(mark.burns for _, mark in self.tape.marks(position, position))
+        return any(mark.burns for _, mark in self.stream.marks(position, position))
 
     def _blame(self, verdict: RoundVerdict, difference: Difference, position: int) -> None:
-        verdict.differences.append(difference._replace(card_number=self.tape.card_number(position)))
+        verdict.differences.append(difference._replace(card_number=self.stream.card_number(position)))
 
 
 def _short_of_cards(difference: Difference) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from shoecert.judge.verdict import Place
+from shoecert.judge.verdict import StreamSpan
 from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
 from shoecert_engine.cards import DECK, RANKS, Card
 
@@ -36,14 +36,14 @@ def lacks_suits(codes: str) -> bool:
 
 @dataclass(slots=True)
 class Marks:
-    """What the shoe reported between two cards of the tape."""
+    """What the shoe reported between two cards of the stream."""
 
     burns: int = 0
     gap: str | None = None
     noise: bool = False
 
 
-class Tape:
+class CardStream:
     """Positions count the cards that were not marked as burns, from 0. Old cards are let go."""
 
     def __init__(self) -> None:
@@ -100,10 +100,10 @@ class Tape:
         """Which physical card of the stream this is, from 1, with burns counted."""
         return position + 1 + self._burns_let_go + sum(m.burns for _, m in self.marks(self._base, position))
 
-    def place(self, previous_end: int, start: int, end: int) -> Place:
+    def place(self, previous_end: int, start: int, end: int) -> StreamSpan:
         previous = self.card_number(previous_end - 1) if previous_end else 0
         cards = [*map(self.card_number, range(start, end))]
-        return Place(range(previous + 1, cards[0] if cards else 0), cards)
+        return StreamSpan(range(previous + 1, cards[0] if cards else 0), cards)
 
     def swap(self, position: int) -> None:
         """Put the card at `position` and the one before it back in order."""

@@ -187,9 +187,9 @@ def _aligned(aligner: Aligner, verdicts: Iterable[RoundVerdict], events: _Events
 
     def hear() -> Iterator[RoundVerdict]:
         if (batch := next(batches, None)) is None:
-            aligner.tape.ended = True
+            aligner.stream.ended = True
         else:
-            aligner.tape.extend(batch)
+            aligner.stream.extend(batch)
         return aligner.ready()
 
     for verdict in verdicts:
@@ -199,7 +199,7 @@ def _aligned(aligner: Aligner, verdicts: Iterable[RoundVerdict], events: _Events
             yield from hear()
     aligner.log_ended = True
     yield from aligner.ready()
-    while not aligner.tape.ended:
+    while not aligner.stream.ended:
         yield from hear()
         if not aligner.pending and aligner.last is None:
-            aligner.tape.let_go(aligner.tape.end)
+            aligner.stream.let_go(aligner.stream.end)

@@ -1,4 +1,4 @@
-"""Finds where on the tape a round lies when its cards are not simply next.
+"""Finds where in the stream a round lies when its cards are not simply next.
 
 Each way of placing the round has a cost: one for a fault, and a little for every card left unexplained.
 The cheapest path through this round and the next few wins. The later rounds are what tell a dropped card
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from .card_stream import UNREAD, Tape, lacks_suits, ranks_only
+from .card_stream import UNREAD, CardStream, lacks_suits, ranks_only
 
 NEAR, FAR = 3_000, 500_000
 """How many cards ahead a round is looked for: as a rule, and now and then while the place is lost."""
@@ -38,29 +38,29 @@ class Fit(NamedTuple):
     start: int
     end: int
     body: str
-    """EXACT; UNSEEN but for unread cards; CUT by lost data; WRONG; or ABSENT from the tape."""
+    """EXACT; UNSEEN but for unread cards; CUT by lost data; WRONG; or ABSENT from the stream."""
 
 
 class Fitter:
-    def __init__(self, tape: Tape) -> None:
-        self.tape = tape
+    def __init__(self, stream: CardStream) -> None:
+        self.stream = stream
 
     def view(self, wanted: Wanted) -> tuple[str, bool]:
-        """The round's codes as they can be compared with the tape, and whether that is by rank alone."""
-        by_rank = self.tape.bare or lacks_suits(wanted.codes)
+        """The round's codes as they can be compared with the stream, and whether that is by rank alone."""
+        by_rank = self.stream.bare or lacks_suits(wanted.codes)
         return ranks_only(wanted.codes) if by_rank else wanted.codes, by_rank
 
     def due_start(self, wanted: Wanted, position: int) -> int:
         if not wanted.burned:
             return position
-        marked = sum(marks.burns for _, marks in self.tape.marks(position, position))
+        marked = sum(marks.burns for _, marks in self.stream.marks(position, position))
         return position + max(wanted.burned - marked, 0)
 
     def surplus(self, wanted: Wanted, position: int, start: int) -> int:
         """How many more cards lie before the round than the log and the burn marks account for."""
         if wanted.burned is None:
             return start - position
-        return start - position + sum(m.burns for _, m in self.tape.marks(position, start)) - wanted.burned
+        return start - position + sum(m.burns for _, m in self.stream.marks(position, start)) - wanted.burned
 
     def exact(self, wanted: Wanted, position: int) -> Fit | None:
         start = self.due_start(wanted, position)
@@ -68,8 +68,8 @@ class Fitter:
             # The counted burn was marked further on, so the card here is not it.
             return None
         codes, by_rank = self.view(wanted)
-        got = self.tape.slice(start, start + len(codes), by_rank)
-        if start <= self.tape.end and (
+        got = self.stream.slice(start, start + len(codes), by_rank)
+        if start <= self.stream.end and (
             got == codes or (not wanted.in_order and sorted(got) == sorted(codes))
         ):
             return Fit(0, start, start + len(codes), EXACT)
@@ -93,7 +93,7 @@ class Fitter:
                 assert first is not None
                 return first
             if depth == len(rounds):
-                left_over = last and not excused and at < self.tape.end
+                left_over = last and not excused and at < self.stream.end
                 heapq.heappush(queue, (cost + _EXCUSED * left_over, depth + 1, at, excused, first))
             elif (wanted := rounds[depth]) is None:
                 heapq.heappush(queue, (cost, depth + 1, at, True, first))
@@ -107,7 +107,7 @@ class Fitter:
         if exact := self.exact(wanted, at):
             return [exact]
         # Without the round after it the search is narrower, so that answer is not kept.
-        key = (at, loose, min(at + reach, self.tape.end))
+        key = (at, loose, min(at + reach, self.stream.end))
         fits = wanted.fits.get(key)
         if fits is None:
             fits = list(self._enumerate(wanted, following, at, loose, reach))
@@ -118,20 +118,20 @@ class Fitter:
     def _enumerate(
         self, wanted: Wanted, following: Wanted | None, at: int, loose: bool, reach: int
     ) -> Iterator[Fit]:
-        size, tape_end = len(wanted.codes), self.tape.end
+        size, stream_end = len(wanted.codes), self.stream.end
         codes, by_rank = self.view(wanted)
         lost_here = bool(self._cuts(at, at))
         yield Fit(size * _CARD + (0 if lost_here else _FAULT), at, at, CUT if lost_here else ABSENT)
-        due = min(self.due_start(wanted, at), tape_end)
+        due = min(self.due_start(wanted, at), stream_end)
         for start in sorted({due, at, *self._other_starts(wanted, following, at, reach)}):
-            if not at <= start <= tape_end:
+            if not at <= start <= stream_end:
                 continue
             before = self._cost_before(wanted, at, start, loose)
             cuts = self._cuts(start, start + size)
             near = start in (due, at) or cuts
             sizes = range(1, size + size // 2 + 2) if near else range(max(size - 1, 1), size + 2)
-            for end in (start + length for length in sizes if start + length <= tape_end):
-                got = self.tape.slice(start, end, by_rank)
+            for end in (start + length for length in sizes if start + length <= stream_end):
+                got = self.stream.slice(start, end, by_rank)
                 inside = [cut - start for cut in cuts if cut <= end]
                 if body := _compare(codes, got, wanted.in_order, inside, not loose and not lost_here):
                     yield Fit(before + body[0], start, end, body[1])
@@ -156,7 +156,7 @@ class Fitter:
     def _sightings(self, codes: str, at: int, reach: int, by_rank: bool) -> Iterator[int]:
         start = at
         for _ in range(3):
-            found = self.tape.find(codes, start, at + reach, by_rank)
+            found = self.stream.find(codes, start, at + reach, by_rank)
             if found is None:
                 return
             yield found
@@ -164,16 +164,16 @@ class Fitter:
 
     def _cuts(self, first: int, last: int) -> list[int]:
         """The places at which cards may be missing through nobody's fault."""
-        cuts = [position for position, marks in self.tape.marks(first, last) if marks.gap or marks.noise]
+        cuts = [position for position, marks in self.stream.marks(first, last) if marks.gap or marks.noise]
         if first == 0:
             cuts.insert(0, 0)
-        if self.tape.ended and first <= self.tape.end <= last:
-            cuts.append(self.tape.end)
+        if self.stream.ended and first <= self.stream.end <= last:
+            cuts.append(self.stream.end)
         return cuts
 
     def _doubled(self, at: int, start: int) -> bool:
         """Whether a spare card repeats the last round's last card, or this round's first."""
-        card = self.tape.slice
+        card = self.stream.slice
         return card(at - 1, at) == card(at, at + 1) or card(start - 1, start) == card(start, start + 1)
 
     def _cost_before(self, wanted: Wanted, at: int, start: int, loose: bool) -> float:
@@ -181,9 +181,9 @@ class Fitter:
         if surplus == 0:
             return 0
         distance = abs(surplus) * _TIE_BREAK
-        if loose or at == 0 or any(marks.gap for _, marks in self.tape.marks(at, start)):
+        if loose or at == 0 or any(marks.gap for _, marks in self.stream.marks(at, start)):
             return _EXCUSED + distance
-        if 0 < surplus <= self.tape.slice(at, start).count(UNREAD):
+        if 0 < surplus <= self.stream.slice(at, start).count(UNREAD):
             return _CARD + distance
         if surplus == 1 and self._doubled(at, start):
             # Cheaper than counting it into a neighbour that has a fault of its own.

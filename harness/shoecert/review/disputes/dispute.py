@@ -5,7 +5,7 @@ from itertools import dropwhile, takewhile
 
 from shoecert.core.result import Finding
 from shoecert.judge.recorded import NO_SHOE
-from shoecert.judge.verdict import FAILED, UNCHECKED, UNPROVEN_KINDS, Place, RoundVerdict
+from shoecert.judge.verdict import FAILED, UNCHECKED, UNPROVEN_KINDS, RoundVerdict, StreamSpan
 from shoecert.report.pseudonyms import Pseudonyms
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.suite.driving.compare import EpisodeVerdict
@@ -25,7 +25,7 @@ JUDGED_OTHERWISE = (
 _BEFORE_SHOWN = 20
 
 
-def dispute_of(run: StoredRun, verdict: RoundVerdict, place: Place | None, pseudonyms: bool) -> Dispute:
+def dispute_of(run: StoredRun, verdict: RoundVerdict, place: StreamSpan | None, pseudonyms: bool) -> Dispute:
     """The findings are the folder's own. The rest is replayed from its inputs."""
     assert run.profile is not None
     entry, names = verdict.entry, Pseudonyms(pseudonyms or run.record.details.pseudonyms).meet(run.result)
@@ -67,7 +67,7 @@ def _findings_on(run: StoredRun, entry: LogEntry) -> Iterator[Finding]:
     return takewhile(on_it, dropwhile(lambda finding: not on_it(finding), findings_of(run)))
 
 
-def _add_shoe(dispute: Dispute, run: StoredRun, place: Place | None) -> None:
+def _add_shoe(dispute: Dispute, run: StoredRun, place: StreamSpan | None) -> None:
     if (captured := run.kind.captured) is None:
         dispute.notes.append(NO_SHOE.text)
         return

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from shoecert.core.progress import SILENT, Progress
 from shoecert.core.reasons import counted
-from shoecert.judge.verdict import Place, RoundVerdict
+from shoecert.judge.verdict import RoundVerdict, StreamSpan
 from shoecert.runs.kind import StoredRun
 from shoecert_drivers.logs.records import LogEntry
 from shoecert_engine.errors import InputError
@@ -36,7 +36,7 @@ def label(entry: LogEntry) -> str:
 
 def find_round(
     run: StoredRun, wanted: RoundName, progress: Progress = SILENT
-) -> tuple[RoundVerdict, Place | None]:
+) -> tuple[RoundVerdict, StreamSpan | None]:
     _check_kind(run)
     candidates: list[str] = []
     found = first = last = None

@@ -25,7 +25,7 @@ ROUNDS_LISTED = 1000
 _SHOE, _PACK, _REFUND = "the shoe", "the pack", "a void"
 
 
-class Bench(NamedTuple):
+class Venue(NamedTuple):
     """Rounds speak only for the table that played them, and a log not for software that was driven."""
 
     logged: bool
@@ -36,7 +36,7 @@ class Bench(NamedTuple):
 class _Round(NamedTuple):
     """Many rounds are alike in all of this, and share one."""
 
-    bench: Bench
+    venue: Venue
     faults: frozenset[Fault]
     judged: bool
     tried: frozenset[str]
@@ -52,10 +52,10 @@ class Rounds:
         self.shared = 0
         self.counts: Counter[Outcome] = Counter()
         self.listed: list[tuple[Outcome, Change]] = []
-        self._failed: dict[Fault, Counter[Bench]] = defaultdict(Counter)
-        self._mended: Counter[tuple[Fault, Bench]] = Counter()
-        self._tried_before: dict[str, Counter[Bench]] = defaultdict(Counter)
-        self._tried_afresh: dict[str, Counter[Bench]] = defaultdict(Counter)
+        self._failed: dict[Fault, Counter[Venue]] = defaultdict(Counter)
+        self._mended: Counter[tuple[Fault, Venue]] = Counter()
+        self._tried_before: dict[str, Counter[Venue]] = defaultdict(Counter)
+        self._tried_afresh: dict[str, Counter[Venue]] = defaultdict(Counter)
         self._excused = excused
         self._names: dict[int, str] = {}
         before = self._read_old(old, progress)
@@ -74,9 +74,9 @@ class Rounds:
                 self._names[key] = label(verdict.entry)
         for played, times in Counter(before.values()).items():
             for fault in played.faults:
-                self._failed[fault][played.bench] += times
+                self._failed[fault][played.venue] += times
             for check in played.tried:
-                self._tried_before[check][played.bench] += times
+                self._tried_before[check][played.venue] += times
         return before
 
     def _read_new(self, runs: Sequence[StoredRun], before: dict[int, _Round], progress: Progress) -> set[int]:
@@ -90,7 +90,7 @@ class Rounds:
                 self._compare(label(verdict.entry), before[key], played, verdict.witnessed)
         for played, times in fresh.items():
             for check in played.tried:
-                self._tried_afresh[check][played.bench] += times
+                self._tried_afresh[check][played.venue] += times
         self.shared = len(met)
         return met
 
@@ -100,7 +100,7 @@ class Rounds:
             for fault in was.faults - now.faults
             if now.judged and (witnessed or _check_of(fault) != _SHOE) and fault not in self._excused
         }
-        self._mended.update((fault, was.bench) for fault in mended)
+        self._mended.update((fault, was.venue) for fault in mended)
         if now.faults:
             self._note("still_failing" if was.faults else "broke", name, int(bool(was.faults)), 1)
         elif was.faults and mended == was.faults:
@@ -115,26 +115,26 @@ class Rounds:
 
     def retested(self, fault: Fault) -> list[Retested]:
         """For each table on which the fault was seen."""
-        found = [self._on(bench, fault, failed) for bench, failed in self._failed[fault].items()]
+        found = [self._on(venue, fault, failed) for venue, failed in self._failed[fault].items()]
         return found or [Retested(False, "this release does not find it in the old rounds")]
 
-    def _on(self, bench: Bench, fault: Fault, failed: int) -> Retested:
-        check, at = _check_of(fault), f" on table {bench.table}" if bench.table else ""
+    def _on(self, venue: Venue, fault: Fault, failed: int) -> Retested:
+        check, at = _check_of(fault), f" on table {venue.table}" if venue.table else ""
         # One copy too many shows only if the rounds before it are counted too.
-        if self._mended[fault, bench] == failed and (check != _PACK or self._all_held):
+        if self._mended[fault, venue] == failed and (check != _PACK or self._all_held):
             return Retested(True, f"checked again in the same {counted(failed, 'round')}{at}")
-        if fault.kind == "decision" and bench.logged:
+        if fault.kind == "decision" and venue.logged:
             return Retested(False, "a log does not show what a table refuses: retest it with a scenario")
         fresh = sum(
             times
             for other, times in self._tried_afresh[check].items()
-            if other[:2] == bench[:2] and (other.table == bench.table or bench.table is None)
+            if other[:2] == venue[:2] and (other.table == venue.table or venue.table is None)
         )
         if not fresh:
             return Retested(
                 False, f"not all its failing rounds were played again, and no new round{at} tried {check}"
             )
-        sound = self._tried_before[check][bench]
+        sound = self._tried_before[check][venue]
         needed = ceil(log(MISSED_BY_CHANCE) / log(sound / (sound + failed))) if sound else 1
         why = f"{counted(fresh, 'new round')}{at} tried {check}; it failed {failed:,} of {sound + failed:,} before"
         return (
@@ -159,12 +159,12 @@ def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int
             for verdict in run.kind.rounds(run):
                 step()
                 if verdict.scenario is None and isinstance(verdict.entry, RoundRecord):
-                    played = _summary(run.profile, verdict, Bench(logged, basis, verdict.entry.table))
-                    key = hash((played.bench, _deal_of(verdict, verdict.entry)))
+                    played = _summary(run.profile, verdict, Venue(logged, basis, verdict.entry.table))
+                    key = hash((played.venue, _deal_of(verdict, verdict.entry)))
                     yield key, verdict, alike.setdefault(played, played)
 
 
-def _summary(profile: Profile, verdict: RoundVerdict, bench: Bench) -> _Round:
+def _summary(profile: Profile, verdict: RoundVerdict, venue: Venue) -> _Round:
     faults = frozenset(
         Fault(d.kind, d.clause or profile.clause_for(d.topic), d.cause)
         for d in verdict.differences
@@ -177,8 +177,8 @@ def _summary(profile: Profile, verdict: RoundVerdict, bench: Bench) -> _Round:
     elif status == VOID and isinstance(verdict.entry, RoundRecord) and verdict.entry.seats:
         tried.add(_REFUND)
     # A log's round is judged to its end whatever else is wrong with it. A driven one stops at a fault.
-    whole = bench.logged and replay is not None and replay.in_order and verdict.unchecked is None
-    return _Round(bench, faults, whole or status in (PASSED, VOID), frozenset(tried))
+    whole = venue.logged and replay is not None and replay.in_order and verdict.unchecked is None
+    return _Round(venue, faults, whole or status in (PASSED, VOID), frozenset(tried))
 
 
 def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:

@@ -1,1 +1,1 @@
-"""What a person at the table observes and types: rounds with no feed, and the checklist."""
+"""An operator's answers on betting and refusals."""

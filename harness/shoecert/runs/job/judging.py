@@ -13,7 +13,7 @@ from shoecert.judge.recorded import binding_limits
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.stored import read_run
 
-from .substitutes import made_good
+from .substitutes import is_covered
 
 NO_SHOE_TEST = gap("no-shoe-test", "The card reader by itself: the job has no shoe test on a known order.")
 _NOT_THE_TABLE = {"emulator": "ran on an emulator", "engine": "ran on the reference engine alone"}
@@ -93,7 +93,7 @@ def _entry(name: str, run: StoredRun, of_table: Sequence[StoredRun], profile: Pr
         command=run.record.command,
         verdict=run.result.verdict,
         basis=run.basis,
-        made_good=run.basis == "table" and made_good(run, of_table, profile),
+        made_good=run.basis == "table" and is_covered(run, of_table, profile),
     )
 
 

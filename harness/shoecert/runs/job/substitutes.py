@@ -8,7 +8,7 @@ from shoecert.runs.kind import StoredRun
 from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 
 
-def made_good(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -> bool:
+def is_covered(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -> bool:
     """As when a top-up shoe runs what a mis-stacked one could not, or a checklist the betting scenarios."""
     result = run.result
     missed = [each for each in result.scenario_results if each.status == "not_run"]

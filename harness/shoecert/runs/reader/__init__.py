@@ -1,1 +1,1 @@
-"""Is this card reader sound?"""
+"""The test of a card reader on a known pack."""

@@ -1,1 +1,1 @@
-"""Whether a table's cards and results fit chance. Only `model` and `wording` may be imported early."""
+"""Whether a table's cards and results fit chance. All but `wording` load NumPy, so import them late."""

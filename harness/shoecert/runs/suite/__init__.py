@@ -1,1 +1,1 @@
-"""`spec run` and `spec power`."""
+"""The scenario suite, on the engine and on a table's software."""

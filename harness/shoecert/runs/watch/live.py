@@ -54,7 +54,7 @@ class LiveJudge:
     @property
     def cards_waiting(self) -> int:
         """Cards out of the shoe that belong to no settled round."""
-        return max(self._aligner.tape.end - self._aligner.position, 0) if self._aligner else 0
+        return max(self._aligner.stream.end - self._aligner.position, 0) if self._aligner else 0
 
     @property
     def cards_beyond_log(self) -> int:

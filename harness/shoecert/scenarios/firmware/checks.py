@@ -1,10 +1,10 @@
 """What the Then steps hold a shoe's events against."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from shoecert.core.reasons import counted
+from shoecert.judge.shoe.pairing import UNREAD, paired
 from shoecert_drivers.shoes.events import (
     BAD_CHECKSUM,
     Alarm,
@@ -18,7 +18,6 @@ from shoecert_drivers.shoes.events import (
 
 from .actions import Action
 
-UNREAD = "??"
 _MOST_NAMED = 6
 
 
@@ -60,30 +59,30 @@ def _reported(steps: Sequence[Done]) -> list[tuple[str, bool]]:
 
 
 def _differences(asked: list[str], read: list[str]) -> Iterator[tuple[str, str]]:
-    if len(asked) == len(read) and sum(a != b for a, b in zip(asked, read, strict=True)) <= 2:
-        # Aligning would call two cards that changed places one extra and one dropped.
-        blocks = [(n, n + 1, n, n + 1) for n in range(len(asked)) if asked[n] != read[n]]
-        first, last = blocks[0][0], blocks[-1][0]
-        if last == first + 1 and (asked[first], asked[last]) == (read[last], read[first]):
-            yield "swapped", f"cards {first + 1} and {last + 1} ({asked[first]} {asked[last]}) were swapped"
-            return
-    else:
-        codes = SequenceMatcher(None, asked, read, autojunk=False).get_opcodes()
-        blocks = [(code[1], code[2], code[3], code[4]) for code in codes if code[0] != "equal"]
-    for start, end, read_start, read_end in blocks:
-        got = read[read_start:read_end]
-        for offset, card in enumerate(asked[start:end]):
-            name = f"card {start + offset + 1} ({'the unreadable one' if card == UNREAD else card})"
-            if offset >= len(got):
-                yield "dropped", f"{name} was dropped"
-            elif got[offset] == UNREAD:
-                yield "unread", f"{name} was unread"
-            elif card == UNREAD:
-                yield "guessed", f"{name} was given the value {got[offset]}"
-            else:
-                yield "misread", f"{name} was misread as {got[offset]}"
-        for card in got[end - start :]:
-            yield "extra", f"an extra {card} came {f'after card {end}' if end else 'first'}"
+    wrong = [n for n, (card, got) in enumerate(zip(asked, read, strict=False)) if card != got]
+    if (
+        len(asked) == len(read)
+        and len(wrong) == 2
+        and asked[(n := wrong[0]) : n + 2] == read[n : n + 2][::-1]
+    ):
+        yield "swapped", f"cards {n + 1} and {n + 2} ({asked[n]} {asked[n + 1]}) were swapped"
+        return
+    number = 0
+    for ours, theirs in paired(asked, read):
+        got = None if theirs is None else read[theirs]
+        if ours is None:
+            yield "extra", f"an extra {got} came {f'after card {number}' if number else 'first'}"
+            continue
+        number, card = ours + 1, asked[ours]
+        name = f"card {number} ({'the unreadable one' if card == UNREAD else card})"
+        if got is None:
+            yield "dropped", f"{name} was dropped"
+        elif got == UNREAD != card:
+            yield "unread", f"{name} was unread"
+        elif card == UNREAD != got:
+            yield "guessed", f"{name} was given the value {got}"
+        elif got != card:
+            yield "misread", f"{name} was misread as {got}"
 
 
 def cards(steps: Sequence[Done]) -> Breach | None:
