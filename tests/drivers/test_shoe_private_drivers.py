@@ -112,6 +112,8 @@ def test_a_written_map_reads_back_and_a_refused_one_changes_nothing(tmp_path):
         '"format = 1",""\n"Card","Code","Note"\n"QC","007","worn, 2"\n,,\n',
         "sep=;\nformat = 1;\n;code;card;\n;007;QC;\n",
         "007,QC,\n,\n",
+        "Pack report,\nBlue backs\n,\ncode,card\n007,QC\n",
+        "007,QC\ncode,card\n",
     ],
 )
 def test_a_map_as_a_spreadsheet_saves_it(tmp_path, text):

@@ -15,6 +15,7 @@ _ROW = re.compile(r"""(?:"(?P<quoted>[^"]+)"|(?P<code>.+?))\s*[,;=\s]\s*"?(?P<ca
 _FORMAT = re.compile(r'"?format"?\s*[,;=\s]\s*"?(?P<number>[^\s,;="]+)[\s,;"]*')
 _EMPTY = re.compile(r'[\s,;"]*|sep=.|#.*|"#[^"]*"[\s,;"]*')
 _LONGEST_ROW = 4096
+_TITLE_ROWS = 20
 
 
 def read_card_map(path: Path) -> dict[str, Card]:
@@ -35,9 +36,15 @@ def read_card_map(path: Path) -> dict[str, Card]:
 
 
 def _rows(text: str, name: str) -> Iterator[tuple[str, str, str]]:
-    """Each row's place, code and card. Under a heading that names both, columns may be in any order."""
-    columns = None
-    for number, line in enumerate(text.split("\n"), 1):
+    """Each row's place, code and card. Under a heading that names both, columns may be in any order.
+
+    A line above that heading is a title, unless it gives a card.
+    """
+    columns, lines = None, text.split("\n")
+    above_heading = next(
+        (n for n, line in enumerate(lines[:_TITLE_ROWS]) if _heading(line[:_LONGEST_ROW])), 0
+    )
+    for number, line in enumerate(lines, 1):
         where = f"{name}, line {number}"
         if len(line) > _LONGEST_ROW:
             raise InputError(f"{where} is too long: check that this is the right file")
@@ -47,9 +54,9 @@ def _rows(text: str, name: str) -> Iterator[tuple[str, str, str]]:
             check_format(int(stated["number"]) if stated["number"].isdecimal() else stated["number"], name)
         elif columns is None and (columns := _heading(line)):
             continue
-        elif row := _split(line, columns):
+        elif (row := _split(line, columns)) and (number > above_heading or look_up(None, row[1])):
             yield where, *row
-        else:
+        elif number > above_heading:
             raise InputError(f"{where}: write a code, a comma and a card, such as 0412,QC")
 
 
