@@ -6,12 +6,14 @@ import gc
 import importlib
 import inspect
 import os
+import re
 import signal
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import product
 from pathlib import Path
 from random import Random
 from types import CodeType, FrameType
@@ -20,6 +22,7 @@ from typing import Any, NamedTuple
 from random_play import observe
 
 from shoecert.core.profile import built_in_profiles, load_profile
+from shoecert.scenarios.clauses import traced
 from shoecert.scenarios.features import built_in_features, compile_features
 from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.scenario import Scenario
@@ -30,6 +33,7 @@ NOT_RULES = {"parse_card", "parse_cards", "same_card", "parse_amount", "format_a
 RULE_TABLES = {"POINTS", "_DOUBLING_TOTALS"}
 BOOKKEEPING = ("arose.", "settings_used.", "rounded.")
 WORDING = {"Refusal", "Refused", "OutOfCards", "ValueError"}
+GAMES = (("live", "live-vip"), ("online", "online-multihand"))
 TARGET = 0.95
 SECONDS_A_MUTANT = 5
 FIRST_CASES = 300
@@ -183,26 +187,29 @@ def is_noticed(mutant: Mutant, differs: Callable[[], bool]) -> bool:
 
 
 def suite_cases() -> Iterator[Case]:
-    """Every scenario under three readings, which go round its profiles, with the settings it asks for."""
-    rng, profiles = Random(1), [load_profile(name) for name in built_in_profiles()]
+    """Every scenario under three readings of each game, which take turns between the game's two profiles."""
+    rng, scenarios = Random(1), compile_features(built_in_features())
     readings: dict[str, list[Rules]] = {}
-    for profile in profiles:
+    own: dict[str, set[Scenario]] = {}
+    for profile in map(load_profile, built_in_profiles()):
         last = {name: values[-1] for name, values in profile.open_settings.items()}
         mixed = {name: rng.choice(values) for name, values in profile.open_settings.items()}
         readings[profile.name] = [profile.rules.changed(**reading) for reading in ({}, last, mixed)]
+        own[profile.name] = set(traced(scenarios, profile))
     shared: dict[Rules, Rules] = {}
-    for scenario in compile_features(built_in_features()):
-        names = [profile.name for profile in profiles if scenario.belongs_to(profile)]
-        for at in range(3):
-            suited = suited_to(scenario, readings[names[at % len(names)]][at])
-            yield scenario, shared.setdefault(suited, suited)
+    for scenario, game, at in product(scenarios, GAMES, range(3)):
+        for name in game[:: -1 if at % 2 else 1]:
+            if scenario in own[name] and (suited := suited_to(scenario, readings[name][at])):
+                yield scenario, shared.setdefault(suited, suited)
+                break
 
 
-def suited_to(scenario: Scenario, rules: Rules) -> Rules:
-    asked = [step.text.split() for step in scenario.steps if step.text.startswith("the setting ")]
-    if asked and run_scenario(scenario, rules).status == "not_applicable":
-        return rules.changed(**{words[2]: words[4].strip('",') for words in asked})
-    return rules
+def suited_to(scenario: Scenario, rules: Rules) -> Rules | None:
+    """These rules, or else these with the values that the scenario asks for. None if neither will do."""
+    texts = "\n".join(step.text for step in scenario.steps)
+    asked = dict(re.findall(r"(?m)^the setting (\S+) is (?!not )(.+?)(?:,? or .*|, .*)?$", texts))
+    tried = (rules, rules.changed(**asked))
+    return next((each for each in tried if run_scenario(scenario, each).status != "not_applicable"), None)
 
 
 def lines_run(action: Callable[[], object]) -> set[Line]:

@@ -6,12 +6,14 @@ import json
 import random
 from ast import literal_eval
 from decimal import Decimal
+from functools import cache
 
 import pytest
 
 from shoecert import load_profile
 from shoecert.judge.recorded import RecordedPlay, binding_limits
 from shoecert.runs.audit import judge_play
+from shoecert.scenarios.features import built_in_features, compile_features
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_drivers.tables.simulated import play_session
@@ -121,3 +123,8 @@ def outside_rounds(shared):
                 "dealer": names(literal_eval(row["dealer_final"])),
                 "seats": seats,
             }
+
+
+@cache
+def built_in_scenarios():
+    return compile_features(built_in_features())

@@ -1,7 +1,7 @@
 """The rules that the engine knows, by name.
 
-The engine names a topic when it refuses something, settles a hand or meets a situation. A rulebook maps
-each topic to its own clause ids, so a new rulebook needs no change here.
+The engine names a topic when it refuses something, settles a hand or meets a situation, and scenarios are
+tagged with topics. A rulebook maps each topic to its own clause ids, so a new rulebook needs no change here.
 """
 
 PLAYING_TOPICS: dict[str, str] = {
@@ -10,6 +10,7 @@ PLAYING_TOPICS: dict[str, str] = {
     "ace": "what an ace counts",
     "blackjack": "a two-card 21",
     "seat-order": "the order in which seats play",
+    "several-seats": "play on several seats, or on a seat other than the first (in scenarios only)",
     "several-hands": "one player on several seats, each with its own decisions",
     "stand": "standing",
     "hit": "hitting",
@@ -49,12 +50,19 @@ BETTING_TOPICS: dict[str, str] = {
     "confirm": "confirming a bet in time",
     "round-running": "betting or joining during a round",
     "seats-per-player": "how many seats one player may hold",
+    "hand-bets": "one player's bets on several hands, where there is no timer",
+    "extra-seat": "that a player may take an extra seat",
     "extra-seat-time": "when an extra seat may be taken",
     "main-seat": "the main seat: undo, cancel, the idle limit",
     "extra-seat-balance": "the balance that an extra seat needs",
+    "extra-seat-loss": "losing extra seats that the balance no longer covers",
     "extra-seat-minimum": "the least that an extra seat carries",
+    "extra-seat-warning": "the warning that an extra seat must be bet on",
+    "extra-seat-opening": "the bet that an extra seat starts each round with",
+    "extra-seat-bet": "raising and lowering the bet on an extra seat",
     "extra-seat-leave": "when an extra seat may be left",
     "repeat": "repeating the last bets",
+    "confirm-all": "one confirmation for all of a player's seats",
 }
 
 TOPICS = PLAYING_TOPICS | BETTING_TOPICS

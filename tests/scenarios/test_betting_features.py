@@ -4,14 +4,15 @@ from random import Random
 import pytest
 
 from shoecert.core.profile import built_in_profiles, load_profile
-from shoecert.scenarios.features import built_in_features, compile_features, compile_text
+from shoecert.scenarios.clauses import traced
+from shoecert.scenarios.features import compile_text
 from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.script import Script
 from shoecert.scenarios.steps.forms import BETTING_FORMS, match
 from shoecert_drivers.tables.engine_table import EngineTable
+from tests.support import built_in_scenarios
 
 VIP = load_profile("live-vip").rules
-BETTING = [scenario for scenario in compile_features(built_in_features()) if "betting" in scenario.tags]
 
 SEATED = "Ann has a balance of 100; Ann sits at seat 3"
 BET = f"{SEATED}; Ann bets 10 on seat 3"
@@ -131,17 +132,17 @@ def replay(rules, script):
 def test_every_betting_clause_is_covered_under_any_reading_minimum_timer_and_idle_limit(name):
     profile, random = load_profile(name), Random(3)
     needed = {clause.id for clause in profile.clauses if clause.kind == "betting"}
+    scenarios = [each for each in traced(built_in_scenarios(), profile) if each.is_betting]
     for turn in range(8):
         reading = {setting: random.choice(values) for setting, values in profile.open_settings.items()}
         reading["min_bet"] = (1, 3, 25, 100)[turn % 4]
         if profile.rules.betting_seconds:
             reading |= {"betting_seconds": random.choice((11, 12, 60)), "idle_rounds": (1, 2, 5)[turn % 3]}
         rules, covered = profile.rules.changed(**reading), set()
-        for scenario in BETTING:
-            if scenario.belongs_to(profile):
-                outcome = run_scenario(scenario, rules)
-                assert outcome.status != "failed", f"{outcome} under {reading}"
-                if outcome.script:
-                    covered.update(scenario.clauses)
-                    replay(rules, outcome.script)
+        for scenario in scenarios:
+            outcome = run_scenario(scenario, rules)
+            assert outcome.status != "failed", f"{outcome} under {reading}"
+            if outcome.script:
+                covered.update(scenario.clauses)
+                replay(rules, outcome.script)
         assert covered >= needed

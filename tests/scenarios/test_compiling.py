@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -7,7 +8,9 @@ from xml.etree import ElementTree
 import pytest
 
 from shoecert.core.profile import built_in_profiles, load_profile
-from shoecert.scenarios.features import built_in_features, check_clause_tags, compile_features
+from shoecert.scenarios.clauses import traced
+from shoecert.scenarios.features import built_in_features, compile_features
+from shoecert.scenarios.plugin import scenario_tests
 from shoecert.scenarios.runner import run_scenario
 from shoecert_engine import InputError
 
@@ -29,7 +32,7 @@ SOUND = f"Scenario: one\n{STEPS}Then seat 1 wins 15\n"
         (f"Feature: f\n{SOUND}Examples:\n| a |\n", "6: the Examples table has no rows"),
         (f"Feature: f\n{SOUND}Examples:\n", "6: the Examples table has no rows"),
         (f"Feature: f\n{SOUND}| a |\n", "5: no step takes a table"),
-        (f"Feature: f\n@a:b\n{SOUND}", "2: @a:b cannot be a tag"),
+        (f"Feature: f\n@split-acez\n{SOUND}", "3: the scenario names no clause or topic.*'split-aces'"),
         (f"Feature: f\n@LIVE-99\n{SOUND}", "3: there is no clause LIVE-99"),
         (f"Feature: f\n@LIVE-21 @ONLINE-21\n{SOUND}", "3: no one rulebook has all"),
     ],
@@ -37,7 +40,7 @@ SOUND = f"Scenario: one\n{STEPS}Then seat 1 wins 15\n"
 def test_what_would_pass_in_silence_is_refused(tmp_path, text, message):
     (tmp_path / "x.feature").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match=f"x.feature:{message}"):
-        check_clause_tags(compile_features([tmp_path]), PROFILES)
+        scenario_tests([tmp_path], PROFILES)
 
 
 def test_a_folder_with_no_features_is_refused(tmp_path):
@@ -70,25 +73,24 @@ Then the sun shines
 MODULE = """
 from pathlib import Path
 import pytest
-from shoecert.profile import built_in_profiles, load_profile
-from shoecert.suite.features import built_in_features
-from shoecert.suite.plugin import case_of, scenario_tests
+from shoecert.core.profile import built_in_profiles, load_profile
+from shoecert.scenarios.plugin import scenario_tests
 
 pytest_plugins = ["shoecert.scenarios.plugin"]
 profiles = [load_profile(name) for name in built_in_profiles()]
-globals().update(scenario_tests([*built_in_features(), Path.cwd()], profiles))
+globals().update(scenario_tests([Path.cwd()], profiles))
 
 @pytest.fixture(autouse=True)
-def label(request, record_property):
-    scenario, profile = case_of(request.node)
-    record_property("case", f"{scenario.path.name}:{scenario.line} {profile.name}")
+def label(shoecert_case, record_property):
+    record_property("case", f"{shoecert_case.scenario.path.name} {shoecert_case.id}")
 """
 
 
 @pytest.mark.exhaustive
-def test_pytest_bdd_and_the_runner_agree_on_count_and_outcome(tmp_path):
+def test_pytest_bdd_collects_what_applies_and_agrees_with_the_runner(tmp_path):
     (tmp_path / "wide.feature").write_text(OUTLINE, encoding="utf-16", newline="\r\n")
     (tmp_path / "marked.feature").write_text(f"@LIVE-21\nFeature: f\n{SOUND}", encoding="utf-8-sig")
+    shutil.copy(built_in_features()[0] / "dealing.feature", tmp_path)
     (tmp_path / "test_it.py").write_text(MODULE, encoding="utf-8")
     options = "--strict-markers --disable-plugin-autoload -p pytest_bdd.plugin --junitxml=out.xml"
     done = subprocess.run(
@@ -104,10 +106,10 @@ def test_pytest_bdd_and_the_runner_agree_on_count_and_outcome(tmp_path):
         for case in ElementTree.parse(tmp_path / "out.xml").iter("testcase")
     )
     direct = Counter(
-        (f"{scenario.path.name}:{scenario.line} {profile.name}", run_scenario(scenario, profile.rules).status)
-        for scenario in compile_features([*built_in_features(), tmp_path])
+        (f"{scenario.path.name} {profile.name}-{scenario.line}", status)
         for profile in PROFILES
-        if scenario.belongs_to(profile)
+        for scenario in traced(compile_features([tmp_path]), profile)
+        if (status := run_scenario(scenario, profile.rules).status) != "not_applicable"
     )
     assert by_pytest == direct
     own = Counter(status for case, status in direct if case.startswith(("wide", "marked")))

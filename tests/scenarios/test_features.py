@@ -1,4 +1,7 @@
-"""The built-in features, on the engine, under every built-in profile that they belong to."""
+"""The built-in features through pytest-bdd, under each built-in profile that they apply to.
+
+The README's test command leaves this file out, and runs the same cases directly in test_built_in.py.
+"""
 
 from shoecert.core.profile import built_in_profiles, load_profile
 from shoecert.scenarios.features import built_in_features

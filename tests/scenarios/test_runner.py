@@ -5,15 +5,15 @@ from random import Random
 import pytest
 
 from shoecert.core.profile import built_in_profiles, load_profile
-from shoecert.scenarios.features import built_in_features, compile_features, compile_text
+from shoecert.scenarios.clauses import traced
+from shoecert.scenarios.features import compile_text
 from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.script import Script
 from shoecert.scenarios.steps.forms import FORMS, PLAY_FORMS, match
 from shoecert_engine import Bet, Refused, Round
-from tests.support import sampled
+from tests.support import built_in_scenarios, sampled
 
 LIVE = load_profile("live").rules
-BUILT_IN = compile_features(built_in_features())
 
 NINETEEN = "seat 1 stakes 10 and is dealt T 9; the dealer shows 8 over a hidden T"
 STOOD = f"{NINETEEN}; seat 1 stands"
@@ -103,7 +103,7 @@ def test_a_wrong_expectation_fails_at_its_own_step(steps, right, wrong):
 
 
 def test_every_form_is_used_documented_and_shown_to_fail():
-    used = {match(step.text)[0] for scenario in BUILT_IN for step in scenario.steps}
+    used = {match(step.text)[0] for scenario in built_in_scenarios() for step in scenario.steps}
     assert used == set(FORMS)
     assert {match(wrong)[0] for _, _, wrong in EXPECTATIONS} == {f for f in PLAY_FORMS if f.keyword == "Then"}
     manual = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
@@ -149,7 +149,22 @@ def test_another_value_of_a_setting_is_not_applicable():
     outcome = run(steps)
     assert outcome.status == "not_applicable"
     assert outcome.message == "needs peek to be never or ace-and-ten, and it is ace"
-    assert run(steps, peek="never").script.needs == {"peek": ("never", "ace-and-ten")}
+    assert run(steps, peek="never").status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("condition", "status"),
+    [
+        ("seats is 7 or more", "passed"),
+        ("seats_per_player is 2 or more", "not_applicable"),
+        ("max_bet is 500 or more", "passed"),
+        ("peek is not never or ace-and-ten", "passed"),
+        ("peek is not ace", "not_applicable"),
+        ("peek is ace or more", "failed"),
+    ],
+)
+def test_a_condition_may_be_a_least_value_or_a_value_to_avoid(condition, status):
+    assert run(f"the setting {condition}; {STOOD}; seat 1 wins 10").status == status
 
 
 @pytest.mark.parametrize(
@@ -200,7 +215,7 @@ def replay(rules, script):
 @pytest.mark.parametrize("name", sampled(built_in_profiles()))
 def test_scripts_replay_after_a_trip_through_json(name):
     profile, random = load_profile(name), Random(1)
-    scenarios = {scenario for scenario in BUILT_IN if scenario.belongs_to(profile)}
+    scenarios = set(traced(built_in_scenarios(), profile))
     passed = set()
     for _ in range(2):
         reading = {setting: random.choice(values) for setting, values in profile.open_settings.items()}

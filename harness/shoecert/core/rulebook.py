@@ -1,8 +1,26 @@
 """The file format of profiles and rulebooks. A rulebook is a profile that also has clauses."""
 
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic_core import PydanticCustomError
+
+
+def _clause_id(text: str) -> str:
+    if not text or not text.isprintable() or text != text.strip():
+        raise PydanticCustomError(
+            "clause_id", "a clause id is a short text on one line, with no space at either end"
+        )
+    return text
+
+
+ClauseId = Annotated[str, AfterValidator(_clause_id)]
+
+
+def clause_tag(clause_id: str) -> str:
+    """A clause id as a Gherkin tag, which cannot hold a space, an @ or a #."""
+    return re.sub(r"[\s@#]", "_", clause_id)
 
 
 class _Entry(BaseModel):
@@ -10,7 +28,7 @@ class _Entry(BaseModel):
 
 
 class Clause(_Entry):
-    id: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_.-]*$")
+    id: ClauseId
     kind: Literal["play", "betting"] = "play"
     text: str
     settings: tuple[str, ...] = Field(default=(), description="The settings whose values this clause binds.")
@@ -46,7 +64,8 @@ class ProfileFile(BaseModel):
     inferred: dict[str, Any] = {}
     assumed: dict[str, Assumed] = {}
     topics: dict[str, tuple[str, ...]] = Field(
-        default={}, description="Clause ids by topic. Findings cite the first."
+        default={},
+        description="Clause ids by topic. Findings cite the one that holds the deciding setting, or the first.",
     )
     clause: tuple[Clause, ...] = ()
     defect: tuple[Defect, ...] = ()

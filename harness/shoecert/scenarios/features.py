@@ -1,10 +1,10 @@
 """Compiles feature files to scenarios, and refuses what Gherkin would drop in silence."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gherkin.dialect import Dialect
 from gherkin.errors import (
     AstBuilderException,
     CompositeParserException,
@@ -14,17 +14,15 @@ from gherkin.errors import (
 from gherkin.parser import Parser
 from gherkin.pickles.compiler import Compiler
 
-from shoecert.core.profile import Profile
 from shoecert.core.resources import spec_dir
 from shoecert.evidence.names import FEATURES, holds_evidence
 from shoecert_drivers.text import plain_spaces, printable, read_text
-from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_engine.errors import InputError
 
 from .firmware.forms import match as match_firmware
-from .scenario import Scenario, Step
+from .scenario import Scenario, Step, clause_tags
 from .steps.forms import match
 
-_TAG = re.compile(r"@[A-Za-z][A-Za-z0-9_.-]*")
 _MOST_SYNTAX_ERRORS = 20
 
 
@@ -47,7 +45,7 @@ class Compiled(NamedTuple):
 
 
 def built_in_features() -> list[Path]:
-    return [spec_dir() / "features" / name for name in ("live", "vip", "online")]
+    return [spec_dir() / "features" / "game"]
 
 
 def built_in_firmware_features() -> list[Path]:
@@ -82,6 +80,24 @@ def feature_text(path: Path) -> str:
     return plain_spaces(read_text(path, "feature file"))
 
 
+def plain_text(path: Path) -> str:
+    """A sound file, line for line, without the Gherkin that pytest-bdd refuses.
+
+    That is a first step with And or *, and any tag, since a clause id need not be a valid name for a mark.
+    """
+    text = feature_text(path)
+    feature, lines = _parse(text, path)[0]["feature"], text.split("\n")
+    dialect = Dialect.for_name(feature["language"])
+    assert dialect
+    for node in _nodes(feature):
+        for tag in node.get("tags", ()):
+            lines[tag["location"]["line"] - 1] = ""
+        for step in node.get("steps", ())[:1]:
+            if step["keywordType"] in ("Conjunction", "Unknown"):
+                lines[step["location"]["line"] - 1] = dialect.given_keywords[-1] + step["text"]
+    return "\n".join(lines)
+
+
 def compile_text(text: str, path: Path) -> list[Scenario]:
     compiled = inspect_text(text, path)
     if compiled.problems:
@@ -103,10 +119,11 @@ def inspect_text(text: str, path: Path) -> Compiled:
             name=pickle["name"],
             path=path,
             line=pickle["location"]["line"],
-            tags=tuple(dict.fromkeys(tag["name"][1:] for tag in pickle["tags"])),
+            tags=(tags := tuple(dict.fromkeys(tag["name"][1:] for tag in pickle["tags"]))),
             steps=tuple(_step(steps[step["astNodeIds"][0]], step["text"]) for step in pickle["steps"]),
             title=titles[pickle["astNodeIds"][0]],
             example=rows.get(pickle["astNodeIds"][-1], ()),
+            clauses=clause_tags(tags),
         )
         for pickle in Compiler().compile(document | {"uri": str(path)})
     ]
@@ -151,26 +168,6 @@ def _parse(text: str, path: Path) -> tuple[Any, list[Problem]]:
     ]
 
 
-def check_clause_tags(scenarios: Iterable[Scenario], profiles: Iterable[Profile]) -> None:
-    """Refuse a scenario that fits none of these profiles, since it would never be run."""
-    for problem in clause_problems(scenarios, profiles):
-        raise InputError(str(problem))
-
-
-def clause_problems(scenarios: Iterable[Scenario], profiles: Iterable[Profile]) -> Iterator[Problem]:
-    rulebooks = [{clause.id for clause in profile.clauses} for profile in profiles]
-    known = set().union(*rulebooks)
-    for scenario in scenarios:
-        clauses = scenario.clauses
-        unknown = [tag for tag in clauses if tag not in known]
-        for tag in unknown:
-            problem = f"there is no clause {tag}{did_you_mean(tag, known)}"
-            yield Problem(scenario.path, scenario.line, problem)
-        if not unknown and not any(rulebook.issuperset(clauses) for rulebook in rulebooks):
-            problem = f"no one rulebook has all of {', '.join(clauses)}: write a scenario for each"
-            yield Problem(scenario.path, scenario.line, problem)
-
-
 def _step(node: Any, text: str) -> Step:
     return Step(node["keyword"].strip(), text, node["location"]["line"])
 
@@ -200,12 +197,6 @@ def _silent_gaps(nodes: list[Any]) -> Iterator[tuple[int, str]]:
                 problem = f"{prose.strip()!r} is read as a description: check the keywords below this line"
                 yield line, problem
                 break
-        for tag in node.get("tags", ()):
-            if not _TAG.fullmatch(tag["name"]):
-                problem = (
-                    f"{tag['name']} cannot be a tag: start with a letter, then use letters, digits, _ . -"
-                )
-                yield tag["location"]["line"], problem
         for step in node.get("steps", ()):
             if "dataTable" in step or "docString" in step:
                 problem = "no step takes a table or a block of text: is 'Examples:' missing?"

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
+from shoecert.core.rulebook import clause_tag
 from shoecert_engine.errors import InputError, did_you_mean
 
-from .features import Problem, clause_problems, feature_files, feature_text, inspect_text
+from .clauses import tag_problems, traced
+from .features import Problem, feature_files, feature_text, inspect_text
 from .firmware.lint import scenario_problems as firmware_problems
 from .firmware.requirements import REQUIREMENTS, is_firmware
-from .runner import run_scenario
 from .scenario import NotApplicable, Scenario, Step
+from .selection import prove
 from .steps import play_checks, play_steps, words
 from .steps.forms import FORMS, match
 from .steps.state import State
@@ -57,7 +59,8 @@ def lint(paths: Sequence[Path], profiles: Sequence[Profile]) -> Report:
         # A single file, such as one disputed round, is not meant to cover a rulebook.
         if not row.applicable and any(path.is_dir() for path in paths):
             gap = "no scenario that applies under its settings" if row.scenarios else "no scenario"
-            message = f"{row.clause} of {row.profile} has {gap}: write one tagged @{row.clause}"
+            cure = f"write one tagged @{clause_tag(row.clause)}, or list it under [topics]"
+            message = f"{row.clause} of {row.profile} has {gap}: {cure}"
             found.append(Problem(None, None, message))
     return Report(len(files), len(scenarios), found, coverage)
 
@@ -73,7 +76,7 @@ def _read(files: list[Path], profiles: Sequence[Profile]) -> tuple[list[Scenario
             found.append(Problem(file, None, str(error)))
             continue
         game = [scenario for scenario in compiled.scenarios if not is_firmware(scenario)]
-        own = [*compiled.problems, *clause_problems(game, rulebooks)]
+        own = [*compiled.problems, *tag_problems(game, rulebooks)]
         for scenario in filter(is_firmware, compiled.scenarios):
             own += firmware_problems(scenario)
         for scenario in game:
@@ -94,8 +97,6 @@ def _scenario_problems(scenario: Scenario, profile: Profile, whole: bool) -> Ite
     # A line that could not be read may be the check.
     if whole and forms and all(found and found[0].keyword != "Then" for found in forms):
         yield problem("the scenario checks nothing: add a Then step")
-    if not scenario.clauses:
-        yield problem("the scenario names no clause: tag it with one, such as @LIVE-15")
     if "play" in scenario.tags and "betting" in scenario.tags:
         yield problem("the scenario is tagged both @play and @betting: keep one")
     elif "play" not in scenario.tags and "betting" not in scenario.tags:
@@ -129,9 +130,9 @@ def _step_problems(step: Step, scenario: Scenario, profile: Profile) -> Iterator
 
 def _coverage(scenarios: list[Scenario], profile: Profile) -> Iterator[Coverage]:
     own = [
-        (scenario.clauses, run_scenario(scenario, profile.rules).status != "not_applicable")
-        for scenario in scenarios
-        if scenario.belongs_to(profile) and not scenario.engine_only
+        (each.scenario.clauses, each.status != "not_applicable")
+        for each in prove(traced(scenarios, profile), profile)
+        if not each.scenario.engine_only
     ]
     for clause in profile.clauses:
         applies = [applicable for clauses, applicable in own if clause.id in clauses]

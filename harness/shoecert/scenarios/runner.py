@@ -55,8 +55,8 @@ def begin(scenario: Scenario, rules: Rules) -> State:
         checks |= found[0].keyword == "Then"
     if not checks:
         raise StepFailed(None, "the scenario checks nothing: add a Then step")
-    if not scenario.clauses:
-        raise StepFailed(None, "the scenario names no clause: tag it with one, such as @LIVE-15")
+    if not scenario.clauses and not scenario.topics:
+        raise StepFailed(None, "the scenario names no clause or topic: tag it with one, such as @split-aces")
     return State(scenario, rules)
 
 

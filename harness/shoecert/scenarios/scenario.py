@@ -1,10 +1,13 @@
 """A compiled scenario, and the ways in which running one can stop."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from shoecert.core.profile import Profile
+from shoecert_engine.topics import TOPICS
+
+LABELS = ("play", "betting", "engine")
 
 
 class Step(NamedTuple):
@@ -30,19 +33,29 @@ class Scenario:
     title: str
     """The name as the file has it, before an outline's row is filled in."""
     example: tuple[tuple[str, str], ...] = ()
+    clauses: tuple[str, ...] = field(default=(), compare=False)
+    """The clauses that it tests: as tagged, until `clauses.traced` has given it a rulebook's own ids."""
 
     @property
-    def clauses(self) -> tuple[str, ...]:
-        """The tags that are clause ids: those with a capital or a digit. The rest are labels."""
-        return tuple(tag for tag in self.tags if any(sign.isupper() or sign.isdigit() for sign in tag))
+    def topics(self) -> tuple[str, ...]:
+        """Empty if it is tagged with clauses: it is then written for one rulebook, and other tags are labels."""
+        return () if clause_tags(self.tags) else tuple(tag for tag in self.tags if tag in TOPICS)
+
+    @property
+    def is_betting(self) -> bool:
+        return "betting" in self.tags
 
     @property
     def engine_only(self) -> bool:
         """It pins a choice of the reference engine that no clause settles, so no table is held to it."""
         return "engine" in self.tags
 
-    def belongs_to(self, profile: Profile) -> bool:
-        return set(self.clauses) <= {clause.id for clause in profile.clauses}
+
+def clause_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    """The tags that must be clause ids: those that are no topic and have a capital or a digit."""
+    return tuple(
+        tag for tag in tags if tag not in TOPICS and any(sign.isupper() or sign.isdigit() for sign in tag)
+    )
 
 
 class StepFailed(Exception):

@@ -81,8 +81,6 @@ class Script(_Data):
     line: int
     tags: tuple[str, ...]
     clauses: tuple[str, ...]
-    needs: dict[str, tuple[str, ...]]
-    """The values that the scenario asks of each setting."""
     rounds: tuple[RoundScript, ...]
     """Empty for a betting scenario, whose rounds depend on balances and are among its `requests`."""
     requests: tuple[dict[str, Any], ...] = ()

@@ -1,18 +1,24 @@
 """Which scenarios a run is about, and how each fares on the engine."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from shoecert.core.profile import Profile
+from shoecert.core.profile import Profile, built_in_profiles, load_profile, setting_line
 from shoecert.core.result import ScenarioStatus
 from shoecert_engine.errors import InputError
+from shoecert_engine.settings import SETTINGS, Affects, Plain, settings_that
 
+from .clauses import traced
 from .features import compile_features
 from .runner import Outcome, run_scenario
-from .scenario import Scenario
+from .scenario import LABELS, Scenario
 from .script import Script
-from .tags import tag_filter
+from .steps.forms import settings_asked
+from .tags import tagged
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,13 @@ class Proven:
     status: ScenarioStatus
     message: str = ""
     script: Script | None = None
-    """What to play on a table. A scenario that the profile departs from still has one."""
+    """What to play on a table. A scenario that a setting rules out may still have one."""
     departs: bool = False
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Proven":
+        where = f'line {outcome.step.line}, "{outcome.step}": ' if outcome.step else ""
+        return cls(outcome.scenario, outcome.status, where + outcome.message, outcome.script)
 
 
 def source_of(scenario: Scenario) -> str:
@@ -32,15 +43,10 @@ def source_of(scenario: Scenario) -> str:
 
 
 def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> list[Scenario]:
-    scenarios = compile_features(paths)
-    chosen = [scenario for scenario in scenarios if scenario.belongs_to(profile)]
-    if not chosen:
+    scenarios = traced(compile_features(paths), profile)
+    if not scenarios:
         raise InputError(f"no scenario is tagged with clauses of the profile {profile.name}: check --profile")
-    if tags is None:
-        return chosen
-    known = {tag for scenario in chosen for tag in scenario.tags}
-    wanted = tag_filter(tags, known | {"play", "betting", "engine"})
-    return [scenario for scenario in chosen if wanted(scenario.tags)]
+    return tagged(scenarios, tags, LABELS)
 
 
 def for_a_table(proven: Sequence[Proven]) -> list[Proven]:
@@ -51,47 +57,70 @@ def for_a_table(proven: Sequence[Proven]) -> list[Proven]:
     ]
 
 
-def prove(
-    scenarios: Sequence[Scenario], profile: Profile, outcomes: Mapping[Scenario, Outcome] | None = None
-) -> list[Proven]:
-    """Sort the outcomes that pytest-bdd gave, or without them run the scenarios directly."""
-    proven = []
-    for scenario in scenarios:
-        outcome = run_scenario(scenario, profile.rules) if outcomes is None else outcomes.get(scenario)
-        if outcome is None:
-            proven.append(Proven(scenario, "not_run", "pytest-bdd did not run it to its end"))
-        elif outcome.status == "failed":
-            where = f'line {outcome.step.line}, "{outcome.step}": ' if outcome.step else ""
-            proven.append(
-                _departure(scenario, profile) or Proven(scenario, "failed", where + outcome.message)
-            )
-        else:
-            proven.append(Proven(scenario, outcome.status, outcome.message, outcome.script))
-    return proven
+def prove(scenarios: Iterable[Scenario], profile: Profile) -> list[Proven]:
+    proven = (Proven.of(run_scenario(scenario, profile.rules)) for scenario in scenarios)
+    return [(each.status == "failed" and _ruled_out(each.scenario, profile)) or each for each in proven]
 
 
-def _departure(scenario: Scenario, profile: Profile) -> Proven | None:
-    """A scenario that holds once the profile's departures are taken back is not the engine's failure."""
-    departures = profile.departures
-    # A value that is no legitimate reading of an open setting can also be why a scenario does not hold.
-    unusual = {
-        name: entry.readings[0]
+class _Change(NamedTuple):
+    """Other settings, under which a scenario that fails may hold."""
+
+    settings: dict[str, Plain]
+    why: str
+    departs: bool = False
+
+
+def _ruled_out(scenario: Scenario, profile: Profile) -> Proven | None:
+    """A scenario that fails only for a setting that it was not written for is not the engine's failure."""
+    # A value that is no legitimate reading of an open setting can be the cause, as a departure can.
+    taken_back = [_Change({each.setting: each.allowed[0]}, str(each), True) for each in profile.departures]
+    taken_back += [
+        _Change({name: entry.readings[0]}, f"it assumes {name} is {entry.readings[0]}")
         for name, entry in profile.settings.items()
         if entry.readings and entry.value not in entry.readings
-    }
-    each = [({departure.setting: departure.allowed[0]}, str(departure)) for departure in departures]
-    each += [({name: value}, f"it assumes {name} is {value}") for name, value in unusual.items()]
-    together = {name: value for change, _ in each for name, value in change.items()}
+    ]
+    groups = [taken_back]
+    if scenario.topics:
+        usual = [
+            _Change(
+                {name: SETTINGS[name].default}, f"it assumes {setting_line(name, SETTINGS[name].default)}"
+            )
+            for name, value in profile.values.items()
+            if value not in _built_in_values()[name]
+        ]
+        asked = settings_asked(scenario)
+        groups = [
+            [each for each in group if asked.isdisjoint(each.settings)] for group in (taken_back, usual)
+        ]
+    together = [_together(group) for group in groups if group]
     not_applicable = None
-    for change, why in [*each, (together, "; ".join(why for _, why in each))] if each else []:
+    for change in (*chain(*groups), *together):
         try:
-            outcome = run_scenario(scenario, profile.rules.changed(**change))
+            outcome = run_scenario(scenario, profile.rules.changed(**change.settings))
         except InputError:
             continue
         if outcome.status == "passed":
-            departs = not unusual.keys() >= change.keys()
-            playable = change.keys().isdisjoint({"seats", "min_bet", "max_bet"})
-            return Proven(scenario, "not_applicable", why, outcome.script if playable else None, departs)
-        if outcome.status == "not_applicable" and change is together:
-            not_applicable = Proven(scenario, "not_applicable", why)
+            playable = change.settings.keys().isdisjoint(settings_that(Affects.SEATS | Affects.STAKES))
+            script = outcome.script if playable else None
+            return Proven(scenario, "not_applicable", change.why, script, change.departs)
+        if outcome.status == "not_applicable" and change in together:
+            not_applicable = Proven(scenario, "not_applicable", change.why)
     return not_applicable
+
+
+def _together(changes: Sequence[_Change]) -> _Change:
+    settings = {name: value for each in changes for name, value in each.settings.items()}
+    return _Change(settings, "; ".join(each.why for each in changes), any(each.departs for each in changes))
+
+
+@cache
+def _built_in_values() -> dict[str, set[Plain]]:
+    """The values that a scenario tagged by topic must hold under, unless it asks for others.
+
+    No failure under these is excused, so a fault in the engine cannot pass for a setting.
+    """
+    profiles = [load_profile(name) for name in built_in_profiles()]
+    return {
+        name: {value for each in profiles for value in (each.values[name], *each.settings[name].readings)}
+        for name in SETTINGS
+    }

@@ -1,46 +1,46 @@
 """Selects scenarios by a tag expression, such as `play and not LIVE-15`."""
 
-import ast
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Iterable, Sequence
+
+from cucumber_tag_expressions import TagExpressionError, parse
 
 from shoecert_engine.errors import InputError, did_you_mean
+
+from .scenario import Scenario
 
 _OPERATORS = {"and": "and", "or": "or", "not": "not", ",": "or", "(": "(", ")": ")"}
 
 
-def tag_filter(expression: str, known: Collection[str]) -> Callable[[Iterable[str]], bool]:
-    """A test of a scenario's tags. A tag that nothing has is refused, as it would select in silence."""
-    by_lower_case = {tag.lower(): tag for tag in known}
-    names: list[str] = []
-    python = []
-    for word in re.findall(r"[(),]|[^\s(),]+", expression.lower()):
-        if word in _OPERATORS:
-            python.append(_OPERATORS[word])
-        elif (tag := by_lower_case.get(word.removeprefix("@"))) is not None:
-            python.append(str(len(names)))
-            names.append(tag)
-        else:
+def tagged(
+    scenarios: Sequence[Scenario], expression: str | None, also_known: Iterable[str] = ()
+) -> list[Scenario]:
+    """A scenario's clause ids count as tags. A tag that nothing has is refused, as it would select in silence."""
+    if expression is None:
+        return list(scenarios)
+    known = sorted({*also_known, *(tag for each in scenarios for tag in (*each.tags, *each.clauses))})
+    # The parser is given a number for each tag, so that an id such as 4.2(a) needs no escapes.
+    numbers = {tag.lower(): str(number) for number, tag in enumerate(known)}
+    whole_tag = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
+    words = []
+    for tag, other in re.findall(
+        rf"@?({whole_tag})(?=[\s,)]|$)|([(),]|[^\s(),]+(?:\(\w+\))*)", _spaced(expression)
+    ):
+        if not tag and other not in _OPERATORS:
             raise InputError(
-                f"--tags: there is no tag {word!r} on this profile's scenarios{did_you_mean(word, known)}"
+                f"--tags: there is no tag {other!r} on this profile's scenarios{did_you_mean(other, known)}"
             )
-
-    def holds(node: ast.expr, tags: set[str]) -> bool:
-        match node:
-            case ast.Constant(value=int(index)):
-                return names[index] in tags
-            case ast.UnaryOp(operand=operand):
-                return not holds(operand, tags)
-            case ast.BoolOp(op=op, values=values):
-                results = [holds(value, tags) for value in values]
-                return all(results) if isinstance(op, ast.And) else any(results)
-        raise SyntaxError
-
+        words.append(numbers[tag] if tag else _OPERATORS[other])
     try:
-        tree = ast.parse(" ".join(python), mode="eval").body
-        holds(tree, set())
-    except (SyntaxError, RecursionError, MemoryError):
+        holds = parse(" ".join(words) or "()").evaluate
+        return [
+            each for each in scenarios if holds({numbers[tag.lower()] for tag in (*each.tags, *each.clauses)})
+        ]
+    except (TagExpressionError, RecursionError):
         raise InputError(
             f"--tags {expression!r} cannot be read: join tags with and, or, not and ( )"
         ) from None
-    return lambda tags: holds(tree, set(tags))
+
+
+def _spaced(expression: str) -> str:
+    return re.sub(r"(?<![^\s(),])(and|or|not)\(", r"\1 (", expression.lower())

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shoecert.core.profile import Profile
+from shoecert.judge.recorded import binding_limits
 from shoecert.judge.verdict import FAILED, PASSED
 from shoecert.runs.suite.driving.compare import Origin, judge_episode
 from shoecert.runs.suite.driving.player import Episode, Request, episodes_of, play_episode
+from shoecert.runs.suite.driving.stakes import within_limits
 from shoecert.runs.suite.driving.transcript import Exchanges
 from shoecert.scenarios.selection import for_a_table, prove, select, source_of
 from shoecert_drivers.tables.replies import Reply, check_reply
@@ -29,8 +31,12 @@ class Bench:
 
     def __init__(self, profile: Profile, features: Sequence[Path], tags: str | None) -> None:
         self._profile = profile
+        limits = binding_limits(profile)
         self._episodes = [
-            (Origin(each.scenario.name, source_of(each.scenario), each.scenario.clauses), episode)
+            (
+                Origin(each.scenario.name, source_of(each.scenario), each.scenario.clauses),
+                within_limits(episode, limits),
+            )
             for each in for_a_table(prove(select(features, profile, tags), profile))
             for episode in (episodes_of(each.script) if each.script else ())
         ]

@@ -51,7 +51,7 @@ def audited(evidence, fresh):
 
 
 @pytest.fixture
-def on_a_table(evidence, monkeypatch):
+def on_a_table(evidence, monkeypatch, without_pytest_bdd):
     """Runs features on the simulated table. It is in this process, and does not own up to being simulated."""
 
     class Undeclared(InProcess):
@@ -61,8 +61,6 @@ def on_a_table(evidence, monkeypatch):
     def make(*options, faults=(), profile="live"):
         link = Undeclared(SimulatedTable(load_profile(profile).values, faults))
         monkeypatch.setattr("shoecert.runs.suite.run.open_table", lambda *_, **__: nullcontext(link))
-        # With no outcomes from pytest-bdd the scenarios are run directly, which is much faster.
-        monkeypatch.setattr("shoecert.runs.suite.run.run_with_pytest", lambda *_: None)
         return evidence("spec", "run", "--profile", profile, "--table", "exec:simulated", *options)
 
     return make

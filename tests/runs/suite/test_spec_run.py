@@ -70,10 +70,9 @@ def altered(tmp_path):
 
 
 @pytest.fixture
-def run_on(cli, monkeypatch):
+def run_on(cli, monkeypatch, without_pytest_bdd):
     def run(link, *options):
         monkeypatch.setattr("shoecert.runs.suite.run.open_table", lambda *_, **__: nullcontext(link))
-        monkeypatch.setattr("shoecert.runs.suite.run.run_with_pytest", lambda *_: None)
         return cli("spec", "run", "--table", "exec:slow", "--json", *options)
 
     return run

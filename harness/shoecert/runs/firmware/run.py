@@ -22,7 +22,6 @@ from shoecert_engine.errors import InputError
 
 from .judging import FirmwareRun, judge_firmware
 from .operators import CountingShoe, EmulatedOperator, Operator, PromptedOperator
-from .plugin import run_with_pytest
 from .session import Session
 
 EMULATOR = "emulator"
@@ -65,7 +64,7 @@ def run_firmware(
         elif ask:
             operator = PromptedOperator(listener, protocol, emit, ask)
         if operator:
-            run_with_pytest(Session(planned, protocol, listener, operator, journal, path, emit))
+            Session(planned, protocol, listener, operator, journal, path, emit).run()
         listener.finish("the scenarios ended")
     job = FirmwareRun(
         features=[_stored(folder, copy) for copy in copies],

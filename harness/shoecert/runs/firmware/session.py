@@ -1,9 +1,13 @@
 """Takes an operator through the steps, and notes each boundary and answer in the journal."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+import pytest
+
 from shoecert.core.events import Emit, Note
+from shoecert.scenarios.bridge import Case, run_cases
 from shoecert.scenarios.firmware.actions import Action
 from shoecert.scenarios.firmware.forms import Check
 from shoecert.scenarios.firmware.selection import Planned
@@ -33,6 +37,17 @@ class Session:
         self._protocol, self._listener, self._operator = protocol, listener, operator
         self._journal, self._path, self._emit = journal, path, emit
         self._not_understood = False
+
+    def run(self) -> None:
+        """Through pytest-bdd. The outcomes are not taken from it: they are judged afterwards, from the journal."""
+        run_cases([Case(each.scenario, partial(self._test_step, each)) for each in self.planned])
+
+    def _test_step(self, planned: Planned, place: int, _text: str) -> None:
+        judged = self.step(planned, place)
+        if judged.status == "failed":
+            pytest.fail(judged.message, pytrace=False)
+        if judged.status != "passed":
+            pytest.skip(judged.message)
 
     def step(self, planned: Planned, place: int) -> Judged:
         """Do one step, and say how the scenario stands after it."""

@@ -142,11 +142,13 @@ def _add_engine_findings(result: Result, proven: Iterable[Proven], findings_file
     findings = [
         Finding(
             kind="scenario",
-            clause=each.scenario.clauses[0],
+            clause=next(iter(each.scenario.clauses), None),
             source=source_of(each.scenario),
             scenario=each.scenario.name,
             cause="a scenario that does not hold on the engine",
-            message=f'"{each.scenario.name}" does not hold on the engine: {each.message} ({each.scenario.clauses[0]}).',
+            message=f'"{each.scenario.name}" does not hold on the engine: {each.message}'
+            + "".join(f" ({clause})" for clause in each.scenario.clauses[:1])
+            + ".",
         )
         for each in proven
         if each.status == "failed"

@@ -15,7 +15,7 @@ from shoecert.runs.feature_copies import take_features
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.lint import problems
-from shoecert.scenarios.pytest_run import run_with_pytest
+from shoecert.scenarios.plugin import prove_with_pytest
 from shoecert.scenarios.selection import for_a_table, prove, select
 from shoecert_drivers.journal import JournalWriter
 from shoecert_drivers.shoes.protocols import ShoeProtocol
@@ -64,7 +64,7 @@ def run_suite(
         # The table is opened first, so that a wrong address is told at once.
         session = stack.enter_context(_session(profile, options, job, folder))
         with progress("scenarios on the engine", len(scenarios)) as step:
-            proven = prove(scenarios, profile, run_with_pytest(scenarios, profile, step))
+            proven = prove_with_pytest(scenarios, profile, step)
         if job.table:
             proven = for_a_table(proven)
         if session is not None:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from shoecert.core.profile import Profile
+from shoecert.core.rulebook import clause_tag
 from shoecert.judge.rounds.logged_party import LoggedParty
 from shoecert.judge.rounds.shape import misfit
 from shoecert.scenarios.runner import run_scenario
@@ -29,7 +30,7 @@ _Line = tuple[str, str]
 def scenario_text(profile: Profile, case: Case, name: str, clauses: Iterable[str] = ()) -> str:
     """An indented scenario, for `feature_text`. Its results are those of the profile's rules."""
     traced = trace(profile.rules, case)
-    tags = _clauses(profile, traced.deal, clauses)
+    tags = _tags(profile, traced.deal, clauses)
     steps = [*_givens(case, traced), *_play(traced), *_results(traced.deal)]
     steps = [*_settings(profile, traced.deal, steps, tags), *steps]
     lines = [
@@ -62,15 +63,13 @@ def _one_line(text: str, default: str) -> str:
     return printable(" ".join(text.split())).translate(str.maketrans("<>#", "‹›＃")) or default
 
 
-def _clauses(profile: Profile, deal: Deal, given: Iterable[str]) -> tuple[str, ...]:
+def _tags(profile: Profile, deal: Deal, given: Iterable[str]) -> tuple[str, ...]:
     known = [clause.id for clause in profile.clauses]
     wanted: set[str | None] = set(given)
     if unknown := sorted(map(str, wanted - set(known))):
         raise InputError(f"profile {profile.name} has no clause {unknown[0][:60]!r}: name one of its own")
     wanted = wanted or {profile.clause_for(topic) for topic in deal.arose}
-    if tags := tuple(clause for clause in known if clause in wanted):
-        return tags
-    raise InputError(f"no clause of {profile.name} covers this round: map its clauses under [topics]")
+    return tuple(clause_tag(clause) for clause in known if clause in wanted) or tuple(sorted(deal.arose))
 
 
 def _listed(words: Sequence[str]) -> str:
@@ -137,7 +136,7 @@ def _results(deal: Deal) -> Iterator[_Line]:
 def _settings(profile: Profile, deal: Deal, lines: list[_Line], tags: tuple[str, ...]) -> Iterator[_Line]:
     """A Given for each open setting that the round leaned on, and each whose other value makes it untrue."""
     steps = tuple(Step(keyword, text, 1) for keyword, text in lines)
-    scenario = Scenario("", Path(), 1, ("play", *tags), steps, "")
+    scenario = Scenario("", Path(), 1, ("play", *tags), steps, "", clauses=tags)
 
     def holds(name: str, value: object) -> bool:
         try:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shoecert.scenarios.features import compile_features
 from shoecert.scenarios.scenario import Scenario
-from shoecert.scenarios.tags import tag_filter
+from shoecert.scenarios.tags import tagged
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 from shoecert_engine.errors import InputError
 
@@ -33,10 +33,7 @@ def select(paths: Sequence[Path], tags: str | None) -> list[Scenario]:
     for scenario in scenarios:
         for problem in scenario_problems(scenario):
             raise InputError(str(problem))
-    if tags is None:
-        return scenarios
-    wanted = tag_filter(tags, {tag for scenario in scenarios for tag in scenario.tags})
-    return [scenario for scenario in scenarios if wanted(scenario.tags)]
+    return tagged(scenarios, tags)
 
 
 def plan(scenarios: Sequence[Scenario], protocol: ShoeProtocol) -> list[Planned]:

@@ -32,7 +32,9 @@ def make_plan(
     rules = profile.rules
     scenarios = select(features or built_in_features(), profile, tags)
     if only is not None:
-        scenarios = [each for each in scenarios if (each.name, source_of(each)) in only]
+        # A scenario that has moved since the first plan was made, as in a new release, is known by its name.
+        moved = {name for name, _ in set(only) - {(each.name, source_of(each)) for each in scenarios}}
+        scenarios = [each for each in scenarios if (each.name, source_of(each)) in only or each.name in moved]
     proven = prove(scenarios, profile)
     if failed := next((each for each in proven if each.status == "failed"), None):
         raise InputError(
@@ -46,7 +48,7 @@ def make_plan(
     packed = sum(len(layout.pieces) for layout in layouts)
     skipped[f"for which one pack and {MAX_ROUNDS} rounds have no room"] = len(pieces) - packed
     if only is not None:
-        skipped["that the feature files no longer have"] = len(only) - len(scenarios)
+        skipped["that the feature files no longer have"] = len(moved - {each.name for each in scenarios})
     if not layouts:
         why = "; ".join(_skipped(skipped)) or "none is selected"
         raise InputError(f"no scenario can be stacked ({why}): check --tags, --features and --profile")

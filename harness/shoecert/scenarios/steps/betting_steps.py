@@ -55,6 +55,7 @@ def seats(state: State, player: str, verb: str, seats: str) -> None:
         if verb == "leaves":
             _do(state, op="leave", player=player, seat=seat)
         else:
+            state.needs_seats(seat, 1 + sum(held.player == player for held in _table(state).seats))
             state.session.warned[player] = "warning" in _do(state, op="sit", player=player, seat=seat)
 
 
@@ -77,6 +78,7 @@ def bet(
         if rules.max_bet is not None and total > rules.max_bet:
             raise NotApplicable(f"needs max_bet to be {format_amount(total)} or more")
         for chip in _chips(rules, size) if verb == "bets" else [size]:
+            state.needs(chip in rules.chips or not rules.chips, f"a chip of {format_amount(chip)}")
             _do(state, op="chip", player=player, seat=seat, amount=format_amount(chip))
 
 

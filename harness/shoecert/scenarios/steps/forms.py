@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from shoecert.scenarios.scenario import Scenario
 from shoecert_engine.hands import ACTIONS
 
 from . import betting_checks, betting_steps, play_checks, play_steps
@@ -27,7 +28,7 @@ PLAY_FORMS: tuple[Form, ...] = (
         "Given",
         r"the setting (?P<name>\S+) is (?P<values>.+)",
         "the setting peek is ace or ace-and-ten",
-        "Under any other value the scenario is not applicable.",
+        "Under any other value the scenario is not applicable. Also `is not any` and `is 3 or more`.",
         play_steps.setting,
     ),
     Form(
@@ -297,3 +298,9 @@ def match(text: str) -> tuple[Form, re.Match[str]] | None:
         if found := re.fullmatch(form.pattern, text):
             return form, found
     return None
+
+
+def settings_asked(scenario: Scenario) -> set[str]:
+    """The settings that its `the setting` steps name."""
+    matches = filter(None, (match(step.text) for step in scenario.steps))
+    return {found["name"] for form, found in matches if form.run is play_steps.setting}

@@ -1,6 +1,7 @@
 """What the Given and When steps of play do: they write the round's draft."""
 
 import re
+from decimal import Decimal
 
 from shoecert.scenarios.scenario import NotApplicable
 from shoecert_engine import Bet, InputError
@@ -27,13 +28,19 @@ _CARDS_DRAWN = {HIT: 1, DOUBLE: 1, SPLIT: 2}
 
 
 def setting(state: State, name: str, values: str) -> None:
-    wanted = [parse_setting(name, value.strip('"')) for value in re.split(r",? or |, ", values)]
-    state.needs[name] = tuple(_spelt(value) for value in wanted)
-    actual = getattr(state.rules, name)
-    if actual not in wanted:
-        raise NotApplicable(
-            f"needs {name} to be {' or '.join(state.needs[name])}, and it is {_spelt(actual)}"
-        )
+    listed = values.removeprefix("not ").removesuffix(" or more")
+    wanted = [parse_setting(name, value.strip('"')) for value in re.split(r",? or |, ", listed)]
+    actual, negated, at_least = (
+        getattr(state.rules, name),
+        values.startswith("not "),
+        values.endswith(" or more"),
+    )
+    if at_least and not all(type(value) in (int, Decimal) for value in wanted):
+        raise InputError(f"'or more' goes with a number, and not with {name} {listed}")
+    matches = (actual is None or actual >= min(wanted)) if at_least else actual in wanted
+    if matches == negated:
+        asked = " or ".join(map(_spelt, wanted)) if listed == values else values
+        raise NotApplicable(f"needs {name} to be {asked}, and it is {_spelt(actual)}")
 
 
 def _spelt(value: object) -> str:
@@ -56,6 +63,7 @@ def bet(state: State, seat: str, player: str | None, stake: str, cards: str | No
         raise InputError(f"a seat is dealt two cards, not {len(opening)}")
     draft.bets[number] = (Bet(number, parse_amount(stake), player), state.step)
     draft.opening[number] = opening
+    state.needs_seats(number, sum(bool(player) and bet.player == player for bet, _ in draft.bets.values()))
     draft.fixed_seating |= player is not None
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from shoecert.scenarios.scenario import Scenario, Step, StepFailed
+from shoecert.scenarios.scenario import NotApplicable, Scenario, Step, StepFailed
 from shoecert.scenarios.script import Prompt, RoundScript, Script
 from shoecert_engine import InputError, Round, Rules, Table
+from shoecert_engine.settings import MAX_SEATS
 
 from .betting_session import Session
 from .draft import Check, Draft, Moment, Untrue
@@ -18,7 +19,6 @@ class State:
     def __init__(self, scenario: Scenario, rules: Rules) -> None:
         self.scenario = scenario
         self.rules = rules
-        self.needs: dict[str, tuple[str, ...]] = {}
         self.draft = Draft()
         self.rounds: list[RoundScript] = []
         self._session: Session | None = None
@@ -31,6 +31,17 @@ class State:
                 raise InputError("betting steps cannot follow 'seat N stakes': let a player sit and bet")
             self._session = Session(self.rules)
         return self._session
+
+    def needs(self, met: bool, what: str) -> None:
+        """A scenario tagged by topic is for any table that has this. One with clause tags goes on, and fails."""
+        if not met and self.scenario.topics:
+            raise NotApplicable(f"needs {what}")
+
+    def needs_seats(self, seat: int, held: int) -> None:
+        """`held` is how many seats its player holds with this one."""
+        seats, each = self.rules.seats, self.rules.seats_per_player
+        self.needs(seat <= seats or seat > MAX_SEATS, f"seats to be {seat} or more, and it is {seats}")
+        self.needs(held <= each, f"seats_per_player to be {held} or more, and it is {each}")
 
     def at_table(self, run: Callable[[Table], None]) -> None:
         """Run a betting step now or, within a round, once the decisions above it are made."""
@@ -71,7 +82,6 @@ class State:
             line=self.scenario.line,
             tags=self.scenario.tags,
             clauses=self.scenario.clauses,
-            needs=self.needs,
             rounds=tuple(self.rounds),
             requests=tuple(request for _, request in sent),
             request_lines=tuple(line for line, _ in sent),

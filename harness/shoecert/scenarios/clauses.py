@@ -1,0 +1,86 @@
+"""Traces scenarios to the clauses of a rulebook, by their topics or by their clause tags."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from shoecert.core.profile import Profile
+from shoecert.core.rulebook import clause_tag
+from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_engine.settings import SETTINGS
+from shoecert_engine.topics import BETTING_TOPICS, TOPICS
+
+from .features import Problem
+from .runner import run_scenario
+from .scenario import LABELS, Scenario, clause_tags
+
+
+def traced(scenarios: Iterable[Scenario], profile: Profile) -> list[Scenario]:
+    """The scenarios that belong to this rulebook, each with the ids of the clauses that it tests."""
+    ids = _ids_by_tag(profile)
+    found = []
+    for scenario in scenarios:
+        if ids.keys() >= set(clause_tags(scenario.tags)) and not unmapped_topics(scenario, profile):
+            named = [ids[tag] for tag in scenario.tags if tag in ids]
+            mapped = [each for topic in scenario.topics for each in _clauses_on(topic, scenario, profile)]
+            found.append(replace(scenario, clauses=tuple(dict.fromkeys(named + mapped))))
+    return found
+
+
+def unmapped_topics(scenario: Scenario, profile: Profile) -> list[str]:
+    """What keeps a betting scenario out of a rulebook.
+
+    The settings fix every point of play. Betting differs between sound tables, so only a clause can bind it.
+    """
+    topics = [topic for topic in scenario.topics if topic in BETTING_TOPICS]
+    if scenario.is_betting:
+        topics = topics or list(scenario.topics)
+    return [topic for topic in topics if not profile.topics.get(topic)]
+
+
+def _ids_by_tag(profile: Profile) -> dict[str, str]:
+    ids = {clause_tag(clause.id): clause.id for clause in profile.clauses}
+    return {tag: each for tag, each in ids.items() if tag not in TOPICS and tag not in LABELS}
+
+
+def _clauses_on(topic: str, scenario: Scenario, profile: Profile) -> Sequence[str]:
+    """Where clauses share a topic, one that holds settings is tested only if one of them decides the scenario."""
+    ids = profile.topics.get(topic, ())
+    if len(ids) < 2:
+        return ids
+    held = {clause.id: clause.settings for clause in profile.clauses}
+    return [
+        each
+        for each in ids
+        if not held[each] or any(_decides(name, scenario, profile) for name in held[each])
+    ]
+
+
+def _decides(name: str, scenario: Scenario, profile: Profile) -> bool:
+    for value in (*SETTINGS[name].values, *SETTINGS[name].usual, SETTINGS[name].default):
+        with suppress(InputError):  # The value clashes with another setting.
+            if run_scenario(scenario, profile.rules.changed(**{name: value})).status != "passed":
+                return True
+    return False
+
+
+def tag_problems(scenarios: Iterable[Scenario], profiles: Iterable[Profile]) -> Iterator[Problem]:
+    """The scenarios that fit none of these rulebooks, and so would never run or never count."""
+    rulebooks = [set(_ids_by_tag(profile)) for profile in profiles]
+    known = set[str]().union(*rulebooks)
+    for scenario in scenarios:
+        for message in _tag_problems(scenario, rulebooks, known):
+            yield Problem(scenario.path, scenario.line, message)
+
+
+def _tag_problems(scenario: Scenario, rulebooks: list[set[str]], known: set[str]) -> Iterator[str]:
+    named = clause_tags(scenario.tags)
+    if unknown := [tag for tag in named if tag not in known]:
+        yield from (f"there is no clause {tag}{did_you_mean(tag, [*known, *TOPICS])}" for tag in unknown)
+    elif not any(rulebook.issuperset(named) for rulebook in rulebooks):
+        yield f"no one rulebook has all of {', '.join(named)}: tag the scenario by topic"
+    elif not scenario.topics and known.isdisjoint(scenario.tags):
+        hint = next(
+            filter(None, (did_you_mean(tag, TOPICS) for tag in scenario.tags if tag not in LABELS)), ""
+        )
+        yield f"the scenario names no clause or topic{hint}: tag it with one, such as @split-aces"

@@ -1,0 +1,51 @@
+"""The built-in scenarios hold on the engine under every built-in profile and reading, and cover each clause."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from shoecert import load_profile
+from shoecert.scenarios.clauses import traced
+from shoecert.scenarios.runner import run_scenario
+from tests.support import PROFILES, built_in_scenarios
+
+COMBINATIONS = 4
+
+
+def covered(scenarios, rules):
+    outcomes = [run_scenario(scenario, rules) for scenario in scenarios]
+    assert [str(outcome) for outcome in outcomes if outcome.status == "failed"] == []
+    passed = [each.scenario for each in outcomes if each.status == "passed" and not each.scenario.engine_only]
+    return {clause for scenario in passed for clause in scenario.clauses}
+
+
+@pytest.mark.parametrize("name", PROFILES)
+def test_every_scenario_holds_and_every_clause_has_one(name):
+    profile = load_profile(name)
+    scenarios = traced(built_in_scenarios(), profile)
+    assert covered(scenarios, profile.rules) == {clause.id for clause in profile.clauses}
+
+
+def test_each_is_tagged_by_topic_and_stands_once():
+    scenarios = built_in_scenarios()
+    assert [each.name for each in scenarios if not each.topics] == []
+    steps = Counter(tuple(step.text for step in each.steps) for each in scenarios)
+    assert [texts for texts, count in steps.items() if count > 1] == []
+    titles = Counter(title for title, _ in {(each.title, each.path) for each in scenarios})
+    assert [title for title, count in titles.items() if count > 1] == []
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", PROFILES)
+def test_no_reading_fails_a_scenario_of_play_or_leaves_a_clause_unchecked(name):
+    profile, rng = load_profile(name), random.Random(name)
+    scenarios = [each for each in traced(built_in_scenarios(), profile) if not each.is_betting]
+    open_settings = profile.open_settings
+    readings = [
+        {key: rng.choice(values) for key, values in open_settings.items()} for _ in range(COMBINATIONS)
+    ]
+    readings += [{key: value} for key, values in open_settings.items() for value in values[1:]]
+    for reading in readings:
+        clauses = covered(scenarios, profile.rules.changed(**reading))
+        assert clauses >= {clause.id for clause in profile.clauses if clause.kind == "play"}, reading
