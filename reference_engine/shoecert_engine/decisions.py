@@ -12,15 +12,17 @@ PEEK = "peek"
 class Refusal(NamedTuple):
     topic: str
     reason: str
+    setting: str | None = None
+    """The setting that decides it, if one does."""
 
 
 _CLOSED = {
-    PEEK: Refusal("peek", "the peek finds the dealer's blackjack and ends the round"),
+    PEEK: Refusal("peek", "the peek finds the dealer's blackjack and ends the round", "peek"),
     STAND: Refusal("stand", "the hand has stood"),
     DOUBLE: Refusal("double", "a doubled hand takes one card and ends"),
     SURRENDER: Refusal("surrender", "the hand was surrendered"),
 }
-_ONE_CARD = Refusal("split-aces", "a split ace takes one card only")
+_ONE_CARD = Refusal("split-aces", "a split ace takes one card only", "hit_split_aces")
 _DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
@@ -64,7 +66,7 @@ def refusal(rules: Rules, seat: Seat, hand: Hand, action: str) -> Refusal | None
         return _split_refusal(rules, seat, hand, split_ace)
     if action == SURRENDER:
         if rules.surrender == "none":
-            return Refusal("surrender", "this game has no surrender")
+            return Refusal("surrender", "this game has no surrender", "surrender")
         if hand.from_split or len(hand.cards) > 2:
             return Refusal("surrender", "surrender is only the first decision of an unsplit hand")
     return None
@@ -78,23 +80,25 @@ def _ended(rules: Rules, hand: Hand) -> Refusal | None:
     if hand.total > 21:
         return Refusal("bust", "the hand has bust")
     if 0 < rules.max_cards <= len(hand.cards):
-        return Refusal("card-cap", f"a hand holds {rules.max_cards} cards at most")
+        return Refusal("card-cap", f"a hand holds {rules.max_cards} cards at most", "max_cards")
     if hand.total == 21 and rules.stand_on_21:
         if hand.from_split and POINTS[hand.cards[0]] == 1 and not rules.hit_split_aces:
             return _ONE_CARD
-        return Refusal("hit", "a hand of 21 stands by itself")
+        return Refusal("hit", "a hand of 21 stands by itself", "stand_on_21")
     return None
 
 
 def _double_refusal(rules: Rules, hand: Hand, split_ace: bool) -> Refusal | None:
     if split_ace and not rules.double_split_aces:
-        return Refusal("double-split-aces", "a split ace may not double")
+        return Refusal("double-split-aces", "a split ace may not double", "double_split_aces")
     if hand.from_split and not rules.double_after_split:
-        return Refusal("double", "a split hand may not double")
+        return Refusal("double", "a split hand may not double", "double_after_split")
     if len(hand.cards) > 2 and not rules.double_after_hit:
-        return Refusal("double", "a hand may not double after a hit")
+        return Refusal("double", "a hand may not double after a hit", "double_after_hit")
     if rules.double_on != "any" and (hand.soft or hand.total not in _DOUBLING_TOTALS[rules.double_on]):
-        return Refusal("double", f"only a hard {rules.double_on.replace('-', ' to ')} may double")
+        return Refusal(
+            "double", f"only a hard {rules.double_on.replace('-', ' to ')} may double", "double_on"
+        )
     return None
 
 
@@ -104,11 +108,11 @@ def _split_refusal(rules: Rules, seat: Seat, hand: Hand, split_ace: bool) -> Ref
     first, second = hand.cards
     alike = first[0] == second[0] if rules.split_by == "rank" else POINTS[first] == POINTS[second]
     if not alike:
-        return Refusal("split-pair", f"only two cards of the same {rules.split_by} may be split")
+        return Refusal("split-pair", f"only two cards of the same {rules.split_by} may be split", "split_by")
     if split_ace and not rules.resplit_aces:
-        return Refusal("resplit-aces", "aces may not be split again")
+        return Refusal("resplit-aces", "aces may not be split again", "resplit_aces")
     if rules.max_hands == 1:
         return Refusal("split-pair", "this game has no splitting")
     if len(seat.hands) >= rules.max_hands:
-        return Refusal("resplit", f"a seat plays {rules.max_hands} hands at most")
+        return Refusal("resplit", f"a seat plays {rules.max_hands} hands at most", "max_hands")
     return None

@@ -21,10 +21,11 @@ Strategy = Callable[[Seat, Hand, Card, tuple[str, ...]], str]
 class Refused(InputError):
     """The rules do not allow this. Nothing has changed."""
 
-    def __init__(self, topic: str, reason: str) -> None:
+    def __init__(self, topic: str, reason: str, setting: str | None = None) -> None:
         super().__init__(reason)
         self.topic = topic
         self.reason = reason
+        self.setting = setting
 
 
 class OutOfCards(InputError):

@@ -63,6 +63,8 @@ def test_a_bad_setting_names_itself_and_the_nearest_valid_one(assignment, words)
         ('peek = "ace"', "extends"),
         ('format = 2\nextends = "live"', "format 2"),
         ('extends = "live"\npeek = ace', "line 2"),
+        ('[[clause]]\nid = " "\ntext = "x"', "a clause id is"),
+        ('[[clause]]\nid = "1"\ntext = "x"\n' * 2, "2 clauses have the id '1'"),
         ('extends = "live"\n[topics]\nwin = ["LIVE-99"]', "no clause 'LIVE-99'"),
     ],
 )

@@ -94,5 +94,5 @@ def _take(played: Round, words: list[str], game: Profile) -> None:
 
 
 def _cited(game: Profile, refused: Refused) -> str:
-    clause = game.clause_for(refused.topic)
+    clause = game.clause_for(refused.topic, refused.setting)
     return refused.reason + (f" ({clause})" if clause else "")

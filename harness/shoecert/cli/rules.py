@@ -34,6 +34,21 @@ def show(
 
 
 @app.command()
+def new(
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it to this new file.")] = None,
+) -> None:
+    """Write a commented rulebook to start from."""
+    from shoecert.tools.new_rulebook import new_rulebook
+
+    if out is None:
+        print(new_rulebook(), end="")
+        return
+    with new_file(out) as file:
+        file.write(new_rulebook())
+    opt.tell(f"The rulebook is in {out}")
+
+
+@app.command()
 def infer(
     logs: opt.Logs,
     profile: Annotated[

@@ -1,6 +1,7 @@
 """A game to certify: its clauses, its settings and where each value came from."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,6 +63,8 @@ class Profile(BaseModel):
     clauses: tuple[Clause, ...] = ()
     defects: tuple[Defect, ...] = ()
     topics: dict[str, tuple[str, ...]] = {}
+    cites_by_setting: bool = False
+    """False in the evidence of 0.1.0, whose findings cite a topic's first clause and must still verify."""
 
     @cached_property
     def rules(self) -> Rules:
@@ -89,7 +92,9 @@ class Profile(BaseModel):
     def clause_for(self, topic: str | None, setting: str | None = None) -> str | None:
         """The clause that a finding cites: the one that holds the deciding setting, or else the topic's first."""
         ids = self.topics.get(topic or "", ())
-        holders = [clause.id for clause in self.clauses if setting in clause.settings] if setting else []
+        if setting is None or not self.cites_by_setting:
+            return next(iter(ids), None)
+        holders = [clause.id for clause in self.clauses if setting in clause.settings]
         return next(chain((each for each in ids if each in holders), holders, ids), None)
 
     def with_settings(self, changes: Mapping[str, object], origin: str = "--set") -> "Profile":
@@ -171,7 +176,7 @@ def _load(name: str, folder: Path, extending: tuple[Path, ...]) -> Profile:
         base = (
             _load(file.extends, path.parent, (*extending, path.resolve()))
             if file.extends
-            else Profile(name="")
+            else Profile(name="", cites_by_setting=True)
         )
         return _extend(base, file, path.stem)
     except InputError as error:
@@ -200,6 +205,9 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
         settings[key] = Value(value=readings[0], origin=ASSUMED, readings=readings, rulebook=bound)
     settings |= {key: _unstated(key) for key in SETTINGS if key not in settings}
 
+    for clause_id, count in Counter(clause.id for clause in file.clause).items():
+        if count > 1:
+            raise InputError(f"{count} clauses have the id {clause_id!r}: give each its own")
     clauses = {clause.id: clause for clause in (*base.clauses, *file.clause)}
     _check_references(file, clauses)
     return base._but(

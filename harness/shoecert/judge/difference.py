@@ -3,6 +3,8 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from shoecert.core.profile import Profile
+
 
 class Difference(NamedTuple):
     kind: str
@@ -26,3 +28,8 @@ class Difference(NamedTuple):
     """`reader` or `log`, where they disagree and the evidence favours one as the culprit."""
     stood_early: bool = False
     """The dealer had to draw, so the record lacks cards that were due."""
+    setting: str | None = None
+    """The setting that decides what was due, if one does."""
+
+    def clause_in(self, profile: Profile) -> str | None:
+        return self.clause or profile.clause_for(self.topic, self.setting)

@@ -37,7 +37,7 @@ _ORDER_SETTINGS = {"seat-order": "seat_order", "split-hands": "split_deal"}
 
 
 def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Difference) -> dict[str, Any]:
-    entry, clause = verdict.entry, difference.clause or profile.clause_for(difference.topic)
+    entry, clause = verdict.entry, difference.clause_in(profile)
     where = [f"Round {entry.round}" if entry.round is not None else f"At {entry.source}"]
     if difference.seat is not None:
         where.append(f"seat {difference.seat}")
@@ -180,7 +180,7 @@ class Tally:
             self._unproven[verdict.differences[0].kind] += 1
         failed_clauses = set()
         for difference in verdict.differences:
-            clause = difference.clause or self.profile.clause_for(difference.topic)
+            clause = difference.clause_in(self.profile)
             self._causes.add(verdict, difference, clause)
             if clause is not None and clause not in failed_clauses and difference.kind not in UNPROVEN_KINDS:
                 failed_clauses.add(clause)

@@ -1,11 +1,14 @@
 """Why a run of scenarios missed some of them. Another run of a job may supply those."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from shoecert.core.profile import Profile
 from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import Result
+from shoecert.scenarios.scenario import Scenario
 from shoecert.scenarios.selection import Proven
+from shoecert_engine.topics import BETTING_TOPICS
 
 SCENARIOS_NOT_RUN = blocking("scenarios-not-run", "{count:scenario} not run: {why}.")
 ROUNDS_NOT_PLAYED = blocking("rounds-not-played", "{count:planned round} never played: {rounds}.")
@@ -45,3 +48,14 @@ def left_out(
         yield routine("engine-scenarios", text, count=engine_only)
     if count := sum(not each.departs for each in not_applicable):
         yield routine("other-values", "{count:scenario} written for other values of a setting.", count=count)
+
+
+def unmapped_betting(scenarios: Iterable[Scenario], profile: Profile) -> Iterator[Reason]:
+    """Scenarios tagged by topic leave out the betting that no clause speaks of."""
+    unmapped = [topic for topic in BETTING_TOPICS if not profile.topics.get(topic)]
+    if not unmapped or not any(scenario.topics for scenario in scenarios):
+        return
+    if len(unmapped) == len(BETTING_TOPICS):
+        yield gap("betting-unmapped", "Betting: the rulebook's [topics] gives no betting topic a clause.")
+    else:
+        yield routine("topics-unmapped", "Betting topics that have no clause: {topics}.", topics=unmapped)

@@ -21,6 +21,8 @@ class Act(_Data):
     """What that hand was offered."""
     refused: str | None = None
     """The topic of the rule that refuses it. `Profile.clause_for` gives the clause."""
+    setting: str | None = None
+    """The setting that decides the refusal."""
     line: int
 
     def request(self) -> dict[str, Any]:

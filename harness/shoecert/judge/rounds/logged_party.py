@@ -88,7 +88,9 @@ class LoggedParty:
             )
             cause = "a round ended by a peek that the rules do not have"
             self.differences.append(
-                Difference("decision", PEEK, cause, text, "a decision", "none", seat.number, 1)
+                Difference(
+                    "decision", PEEK, cause, text, "a decision", "none", seat.number, 1, setting="peek"
+                )
             )
 
     def _note_refused(self, seat: Seat, hand: Hand, action: str) -> None:
@@ -106,7 +108,16 @@ class LoggedParty:
             else f"{action} allowed, but {refused.reason}"
         )
         self.differences.append(
-            Difference("decision", refused.topic, cause, text, f"no {action}", action, *where)
+            Difference(
+                "decision",
+                refused.topic,
+                cause,
+                text,
+                f"no {action}",
+                action,
+                *where,
+                setting=refused.setting,
+            )
         )
 
     def _note_dealer(self, dealer: Hand, drew: bool, topic: str) -> None:
@@ -123,6 +134,7 @@ class LoggedParty:
             text = f"the dealer drew {self.dealer_log[len(dealer.cards)]} on {described(dealer)}, but {why}"
         else:
             text = f"the dealer stood on {described(dealer)}, but had to draw"
+        on_soft_17 = "dealer_hits_soft_17" if dealer.soft and dealer.total == 17 else None
         expected, observed = ("stand", "draw") if drew else ("draw", "stand")
         self.differences.append(
             Difference(
@@ -133,5 +145,6 @@ class LoggedParty:
                 f"{expected} on {total}",
                 f"{observed} on {total}",
                 stood_early=not drew,
+                setting="dealer_draws" if topic == "dealer-turn" else on_soft_17,
             )
         )

@@ -27,6 +27,14 @@ _RESULTS = {
     "insurance-lose": "losing insurance",
     "split-hands": "a split seat",
 }
+_DECIDED_BY: dict[str | None, str] = {
+    "blackjack-pays": "blackjack_pays",
+    "insurance-win": "insurance_pays",
+    "split-21": "split_21_is_blackjack",
+    "card-cap": "at_max_cards",
+    "surrender": "surrender",
+}
+"""The setting that decides what a result pays."""
 
 _VOID = "a void round"
 WRONG_REFUND = (f"{_VOID} overpaid", f"{_VOID} underpaid")
@@ -85,9 +93,8 @@ def _compare_seat(deal: Deal, seat: Seat, logged: SeatRecord) -> list[Difference
             what = (
                 f"{_RESULTS[hand.result]}, {_versus(hand, deal)} on a stake of {format_amount(hand.stake)},"
             )
-            found.append(
-                _payout(hand.result, _RESULTS[hand.result], what, due, told.returned, seat.number, number)
-            )
+            paid = _payout(hand.result, _RESULTS[hand.result], what, due, told.returned, seat.number, number)
+            found.append(paid._replace(setting=paid.setting or _against_blackjack(hand, deal)))
     explained = any(difference.kind != "decision" or logged.insurance for difference in found)
     if logged.returned is not None and logged.returned != seat.returned and not explained:
         topic = "split-hands" if len(seat.hands) > 1 else seat.hands[0].result
@@ -95,6 +102,15 @@ def _compare_seat(deal: Deal, seat: Seat, logged: SeatRecord) -> list[Difference
         what = f"the seat as a whole, with {format_amount(seat.staked)} staked,"
         found.append(_payout(topic, _RESULTS[topic], what, seat.returned, logged.returned, seat.number, None))
     return found
+
+
+def _against_blackjack(hand: Hand, deal: Deal) -> str | None:
+    """The setting, if any, that decides what this hand loses to the dealer's blackjack."""
+    if not deal.dealer.blackjack or hand.blackjack or hand.total > 21:
+        return None
+    if hand.total == 21:
+        return "dealer_blackjack_beats_21"
+    return "dealer_blackjack_takes" if hand.doubled or hand.from_split else None
 
 
 def _versus(hand: Hand, deal: Deal) -> str:
@@ -165,4 +181,5 @@ def _payout(
     expected, observed = format_amount(due), format_amount(paid)
     text = f"{what} returned {observed}, but {expected} was due"
     cause = f"{result} {'overpaid' if paid > due else 'underpaid'}"
-    return Difference("payout", topic, cause, text, expected, observed, seat, hand, EXACT.subtract(paid, due))
+    overpaid, setting = EXACT.subtract(paid, due), _DECIDED_BY.get(topic)
+    return Difference("payout", topic, cause, text, expected, observed, seat, hand, overpaid, setting=setting)

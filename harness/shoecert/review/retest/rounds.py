@@ -166,7 +166,7 @@ def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int
 
 def _summary(profile: Profile, verdict: RoundVerdict, venue: Venue) -> _Round:
     faults = frozenset(
-        Fault(d.kind, d.clause or profile.clause_for(d.topic), d.cause)
+        Fault(d.kind, d.clause_in(profile), d.cause)
         for d in verdict.differences
         if d.kind not in UNPROVEN_KINDS
     )

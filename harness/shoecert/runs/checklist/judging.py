@@ -21,7 +21,7 @@ from shoecert.core.result import (
 from shoecert.evidence.manifest import sha256
 from shoecert.evidence.references import InFolder
 from shoecert.runs.kind import Description, RunKind, StoredRun
-from shoecert.runs.missed import SCENARIOS_NOT_RUN, left_out
+from shoecert.runs.missed import SCENARIOS_NOT_RUN, left_out, unmapped_betting
 from shoecert.scenarios.checklist.items import Catalogue, Item, Line, catalogue
 from shoecert.scenarios.checklist.open_settings import settings_used
 from shoecert.scenarios.selection import source_of
@@ -137,7 +137,7 @@ def judge_checklist(
         clauses=clause_counts_of(profile, results),
     )
     result.add_findings(findings, findings_file)
-    result.add_reasons(_not_checked(job, whole, result, answers))
+    result.add_reasons(_not_checked(job, whole, result, answers, profile))
     return result
 
 
@@ -198,7 +198,9 @@ def _damage(answers: Answers, folder: Path) -> Iterator[Reason]:
                 yield blocking("attachment-changed", text, file=each.file, number=number)
 
 
-def _not_checked(job: ChecklistRun, whole: Catalogue, result: Result, answers: Answers) -> Iterator[Reason]:
+def _not_checked(
+    job: ChecklistRun, whole: Catalogue, result: Result, answers: Answers, profile: Profile
+) -> Iterator[Reason]:
     yield gap(
         "operator-only",
         f"The table itself: every answer is as {OBSERVED}, and shoecert saw no cards or money.",
@@ -217,3 +219,4 @@ def _not_checked(job: ChecklistRun, whole: Catalogue, result: Result, answers: A
             "like-cards", "The exact cards of a refusal, where the item allows others that lead to it."
         )
     yield from left_out(result, job.tags, whole.not_applicable, whole.engine_only)
+    yield from unmapped_betting((item.scenario for item in whole.items), profile)

@@ -58,7 +58,7 @@ def shrunk_scenarios(
 
         smallest = shrink(rules, case, differs)
         found = verdict_on(smallest, round_id).differences
-        clauses = tuple(dict.fromkeys(filter(None, (profile.clause_for(d.topic) for d in found))))
+        clauses = tuple(dict.fromkeys(filter(None, (d.clause_in(profile) for d in found))))
         name = f"Generated round {number} of seed {job.seed}" + (f": {found[0].cause}" if found else "")
         texts.setdefault(smallest, scenario_text(profile, smallest, name, clauses))
     return feature_text("Rounds in which a table differed from the rules", list(texts.values()))

@@ -8,7 +8,7 @@ from shoecert.core.result import Result
 from shoecert.judge.conclude import OTHER_READING
 from shoecert.judge.recorded import binding_limits
 from shoecert.judge.verdict import FAILED, PASSED
-from shoecert.runs.missed import NOTHING_RUN, left_out, not_run
+from shoecert.runs.missed import NOTHING_RUN, left_out, not_run, unmapped_betting
 from shoecert.scenarios.selection import Proven
 
 from .driving.player import episodes_of
@@ -56,6 +56,7 @@ def not_checked(
         each for each in not_applicable if each.departs or not (job.table and each.scenario.engine_only)
     ]
     yield from left_out(result, job.tags, others, engine_only=len(not_applicable) - len(others))
+    yield from unmapped_betting((each.scenario for each in proven), profile)
 
 
 def _of_the_table(proven: Sequence[Proven], profile: Profile, table: TableOutcome) -> Iterator[Reason]:

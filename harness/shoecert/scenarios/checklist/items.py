@@ -11,7 +11,7 @@ from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.scenario import Scenario, Step
 from shoecert.scenarios.script import Script
 from shoecert.scenarios.selection import Proven, prove, select
-from shoecert.scenarios.steps import betting_steps, play_steps
+from shoecert.scenarios.steps import betting_checks, betting_steps, play_steps
 from shoecert.scenarios.steps.forms import Form, match
 from shoecert_engine.errors import InputError
 
@@ -28,6 +28,9 @@ class Line(NamedTuple):
     step: Step | None = None
     """None for what the operator arranges, which the table cannot get wrong."""
     clauses: tuple[str, ...] = ()
+    written: str = ""
+    """The scenario's own words for it."""
+    stacks_shoe: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Item:
 
     @property
     def is_betting(self) -> bool:
-        return "betting" in self.scenario.tags
+        return self.scenario.is_betting
 
     @property
     def steps(self) -> list[Line]:
@@ -70,7 +73,7 @@ def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like
     scenarios = [
         scenario
         for scenario in select(paths, profile, tags)
-        if "betting" in scenario.tags or any(map(is_refusal, scenario.steps))
+        if scenario.is_betting or any(map(is_refusal, scenario.steps))
     ]
     proven = prove([scenario for scenario in scenarios if not scenario.engine_only], profile)
     items = []
@@ -83,9 +86,7 @@ def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like
         if each.status == "passed" and each.script:
             items.append(_item(each.scenario, each.script, profile, like_cards))
     # What needs no arranged shoe comes first, so that the shoe is opened once.
-    items.sort(
-        key=lambda item: (not item.is_betting, any(line.text.startswith("Arrange") for line in item.lines))
-    )
+    items.sort(key=lambda item: (not item.is_betting, any(line.stacks_shoe for line in item.lines)))
     ruled_out = [each for each in proven if each.status == "not_applicable"]
     return Catalogue(items, ruled_out, len(scenarios) - len(proven))
 
@@ -99,7 +100,7 @@ def form_of(step: Step) -> Form:
 def _item(scenario: Scenario, script: Script, profile: Profile, like_cards: bool) -> Item:
     refusals = refusals_of(scenario, script, profile.rules)
     kinds = frozenset(refusal.kind for each in refusals.values() for refusal in each)
-    if script.requests or "betting" in scenario.tags:
+    if script.requests or scenario.is_betting:
         lines = list(_betting_lines(scenario, script, profile, refusals))
     else:
         wait = wording.cards_to_wait_for(kinds, like_cards)
@@ -110,8 +111,8 @@ def _item(scenario: Scenario, script: Script, profile: Profile, like_cards: bool
 def _line(step: Step, profile: Profile, clauses: tuple[str, ...]) -> Line:
     text, keyword = wording.instruction(" ".join(step.text.split()), profile.rules), form_of(step).keyword
     if keyword == "Given":
-        return Line("arrange", text)
-    return Line("check" if keyword == "Then" else "do", text, step, clauses)
+        return Line("arrange", text, written=step.text)
+    return Line("check" if keyword == "Then" else "do", text, step, clauses, step.text)
 
 
 def _betting_lines(
@@ -128,11 +129,11 @@ def _betting_lines(
             continue
         played = run is betting_steps.play
         if shoes.get(step.line) and (run is betting_steps.deal or (played and not any_cards)):
-            yield Line("arrange", wording.cards_to_arrange(shoes[step.line]))
+            yield Line("arrange", wording.cards_to_arrange(shoes[step.line]), stacks_shoe=True)
         if played:
-            yield Line("do", wording.whole_round(step.text, any_cards), step, scenario.clauses)
+            yield Line("do", wording.whole_round(step.text, any_cards), step, scenario.clauses, step.text)
         elif run not in _UNSPOKEN:
-            cited = [profile.clause_for(refusal.topic) for refusal in refusals.get(step.line, ())]
+            cited = [profile.clause_for(each.topic, each.setting) for each in refusals.get(step.line, ())]
             yield _line(step, profile, tuple(sorted(scenario.clauses, key=lambda name: name not in cited)))
 
 
@@ -148,7 +149,7 @@ def _balances(step: Step, scenario: Scenario, acting: set[str | None], profile: 
 
 def _holds_with_any_cards(scenario: Scenario, profile: Profile) -> bool:
     rounds = [step for step in scenario.steps if form_of(step).run is betting_steps.play]
-    if not rounds or any(step.text.startswith("the balance of") for step in scenario.steps):
+    if not rounds or any(form_of(step).run is betting_checks.balance for step in scenario.steps):
         return False
     for result in ("wins", "loses"):
         text = f"a round is played and every seat {result}"
@@ -163,11 +164,11 @@ def _refusal_lines(
 ) -> Iterator[Line]:
     last = max(place for place, step in enumerate(scenario.steps) if is_refusal(step))
     shoes = (wording.cards_to_arrange(played.cards) for played in script.rounds)
-    yield Line("arrange", f"{next(shoes)} {wait}")
+    yield Line("arrange", f"{next(shoes)} {wait}", stacks_shoe=True)
     for step in scenario.steps[: last + 1]:
         form = form_of(step)
         if is_refusal(step):
-            cited = [profile.clause_for(refusal.topic) for refusal in refusals.get(step.line, ())]
+            cited = [profile.clause_for(each.topic, each.setting) for each in refusals.get(step.line, ())]
             clauses = sorted(
                 dict.fromkeys(filter(None, cited)), key=lambda name: name not in scenario.clauses
             )
@@ -175,4 +176,4 @@ def _refusal_lines(
         elif form.keyword != "Then" and form.run not in _UNSPOKEN:
             yield _line(step, profile, scenario.clauses)
         if form.run is play_steps.next_round:
-            yield Line("arrange", next(shoes, "Use any cards."))
+            yield Line("arrange", next(shoes, "Use any cards."), stacks_shoe=True)

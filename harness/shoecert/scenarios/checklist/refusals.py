@@ -25,6 +25,7 @@ class Refusal(NamedTuple):
     kind: str
     """The same for refusals that a table makes for the same reason."""
     topic: str | None
+    setting: str | None = None
 
 
 def is_refusal(step: Step) -> bool:
@@ -49,7 +50,7 @@ def refusals_of(scenario: Scenario, script: Script, rules: Rules) -> dict[int, l
             if act.refused is None:
                 decided.add(act.seat)
             else:
-                found[act.line].append(Refusal(_kind(act, act.seat in decided), act.refused))
+                found[act.line].append(Refusal(_kind(act, act.seat in decided), act.refused, act.setting))
     return found
 
 

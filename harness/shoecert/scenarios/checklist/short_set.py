@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from shoecert.core.profile import Profile
+from shoecert.scenarios.steps.forms import settings_asked
 
 from .items import Item
 from .refusals import IN_PASSING
@@ -30,15 +31,21 @@ _MUST_SHOW = (
     r"is dealt (\w) \1\n(?:.*\n)*.* hits .*\n(?:.*\n)?.* tries to split",
 )
 # What takes a person long, or is hard to bring about at a real table, in lines' worth of work.
-_EFFORT = {"Play a round": 4, "Have the round dealt": 4, "Arrange": 5, "Place no bet": 8, "0.01": 12}
-_EFFORT |= {"Let the timer": 1, "shows 1 second": 4, "seat 0": 12, "seat 8": 12, "Give": 2, "A hidden": 2}
+_EFFORT = {
+    "a round is played": 4,
+    "the round is dealt": 4,
+    "nobody bets": 8,
+    "0.01": 12,
+    "the time runs out": 1,
+}
+_EFFORT |= {"1 second remains": 4, "seat 0": 12, "seat 8": 12, "a balance of": 2, "a hidden A": 2}
 
 
 def short_set(items: Sequence[Item], profile: Profile) -> list[Item]:
     """A greedy cover, by what an item adds for its effort. The items keep their order."""
     betting = {clause.id for clause in profile.clauses if clause.kind == "betting"}
     shows = [_shows(item, betting) for item in items]
-    efforts = [_effort(item) for item in items]
+    efforts = [_effort(item, profile) for item in items]
     wanted = set[str]().union(*shows)
     chosen: list[int] = []
     while wanted:
@@ -57,13 +64,9 @@ def _shows(item: Item, betting: set[str]) -> set[str]:
     return shows | betting.intersection(item.clauses) if item.is_betting else shows
 
 
-def _effort(item: Item) -> int:
-    text = " ".join(line.text for line in item.lines)
-    # Where there is a choice, take the item that no reading of a setting can excuse.
-    conditions = sum(step.text.startswith("the setting") for step in item.scenario.steps)
-    return (
-        4
-        + 8 * conditions
-        + len(item.lines)
-        + sum(cost * text.count(words) for words, cost in _EFFORT.items())
-    )
+def _effort(item: Item, profile: Profile) -> int:
+    written = " ".join(line.written for line in item.lines)
+    # Where there is a choice, take the item that no reading of an open setting can excuse.
+    conditions = len(settings_asked(item.scenario) & profile.open_settings.keys())
+    work = sum(cost * written.count(words) for words, cost in _EFFORT.items())
+    return 4 + 8 * conditions + work + sum(1 + 5 * line.stacks_shoe for line in item.lines)

@@ -7,6 +7,7 @@ from decimal import Decimal, localcontext
 from random import Random
 from typing import NamedTuple
 
+from shoecert.scenarios.party import DEALER, ScriptedParty, as_dealt
 from shoecert_engine import Bet, InputError, Round, Rules
 from shoecert_engine.cards import DECK, RANKS, SUITS, Card
 from shoecert_engine.hands import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, Hand, Seat
@@ -103,7 +104,7 @@ def generate(rules: Rules, count: int, seed: int) -> Iterator[Case]:
         numbers = sorted(random.sample(range(1, rules.seats + 1), seats))
         bets = tuple(Bet(n, random.choice(stakes[:4] if random.random() < 0.2 else stakes)) for n in numbers)
         try:
-            case = _Sharp(rules, bets, random).play()
+            case = _Themed(rules, bets, random).play()
         except _PackEmpty:
             continue
         count -= 1
@@ -141,57 +142,56 @@ def _worth(points: int) -> str:
     return {10: _TENS, 11: "A"}.get(points) or (RANKS[points - 1] if 1 <= points <= 9 else "")
 
 
-class _Sharp:
+class _Themed(ScriptedParty):
     """The party that picks each card and decision to suit a theme for each seat."""
 
     def __init__(self, rules: Rules, bets: tuple[Bet, ...], random: Random) -> None:
+        super().__init__()
         self.random = random
         self.bets = bets
         self.pack = Counter(dict.fromkeys(DECK, rules.decks))
         self.theme = {bet.seat: random.choices(_THEMES, _THEME_WEIGHTS)[0] for bet in bets}
         self.suit: dict[int, str] = defaultdict(lambda: random.choice(SUITS))
-        self.acts: list[tuple[int, str]] = []
+        self.suited: dict[tuple[int, int], bool] = {}
         self.dealer_theme = random.choice(("blackjack", "ace", "soft", "soft", "long", "edge", "edge", "any"))
         self.deal = Deal(rules, bets, self)
+        self.dealer_pair = as_dealt(rules, self._dealer_pair())
 
     def play(self) -> Case:
         self.deal.play()
-        return Case(self.bets, tuple(self.deal.drawn), tuple(self.acts))
+        return Case(self.bets, tuple(self.deal.drawn), tuple(self.turns))
+
+    def draw(self, seat: int, serial: int) -> Card:
+        if (seat, serial) == DEALER:
+            return self._take(self._for_dealer(self.deal.dealer), SUITS)
+        hands = next(each.hands for each in self.deal.seats if each.number == seat)
+        theme = self.theme[seat]
+        suited = theme == "suited" or (theme in ("run", "triple", "blackjack") and self.suited[seat, serial])
+        ranks = self._for_hand(theme, next(hand for hand in hands if hand.serial == serial))
+        return self._take(ranks, self.suit[seat] if suited else SUITS)
 
     def seat_cards(self, seat: int, serial: int) -> Callable[[], Card]:
-        def draw() -> Card:
-            hands = next(each.hands for each in self.deal.seats if each.number == seat)
-            theme = self.theme[seat]
-            suited = theme == "suited" or (theme in ("run", "triple", "blackjack") and seat_suited)
-            ranks = self._for_hand(theme, next(hand for hand in hands if hand.serial == serial))
-            return self._take(ranks, self.suit[seat] if suited else SUITS)
+        self.suited[seat, serial] = self.random.random() < 0.5
+        return super().seat_cards(seat, serial)
 
-        seat_suited = self.random.random() < 0.5
-        return draw
-
-    def dealer_cards(self, hole_first: bool) -> Callable[[], Card]:
-        theme = self.dealer_theme
+    def _dealer_pair(self) -> list[str]:
         pair = {
             "blackjack": ["A", _TENS],
             "ace": ["A", RANKS],
             "soft": ["A", "A234566667"],
             "long": ["23", "A23"],
-        }.get(theme, [RANKS, RANKS + _TENS])
-        if theme != "ace":
+        }.get(self.dealer_theme, [RANKS, RANKS + _TENS])
+        if self.dealer_theme != "ace":
             self.random.shuffle(pair)
-        if hole_first:
-            pair.reverse()
+        return pair
 
-        def draw() -> Card:
-            dealer = self.deal.dealer
-            if len(dealer.cards) < 2:
-                return self._take(pair[len(dealer.cards)], SUITS)
-            if theme == "long" and dealer.low < 15:
-                return self._take("AA223", SUITS)
-            aim = self.random.choice((16, 17, 17, 18, 21, 22))
-            return self._take("" if theme == "any" else _worth(aim - dealer.total), SUITS)
-
-        return draw
+    def _for_dealer(self, dealer: Hand) -> str:
+        if len(dealer.cards) < 2:
+            return self.dealer_pair[len(dealer.cards)]
+        if self.dealer_theme == "long" and dealer.low < 15:
+            return "AA223"
+        aim = self.random.choice((16, 17, 17, 18, 21, 22))
+        return "" if self.dealer_theme == "any" else _worth(aim - dealer.total)
 
     def _for_hand(self, theme: str, hand: Hand) -> str:
         random, cards = self.random, hand.cards
@@ -225,14 +225,9 @@ class _Sharp:
         self.pack[card] -= 1
         return card
 
-    def insures(self, seat: Seat) -> bool:
-        action = self.random.choice((INSURE, INSURE, DECLINE))
-        self.acts.append((seat.number, action))
-        return action == INSURE
-
-    def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
-        if not offered:
-            return None
+    def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
+        if INSURE in offered:
+            return self.random.choice((INSURE, INSURE, DECLINE))
         theme = self.theme[seat.number]
         weights = {HIT: 4 if hand.total < 17 else 1, STAND: 3, DOUBLE: 2, SPLIT: 6, SURRENDER: 1}
         if theme == "pairs":
@@ -243,12 +238,7 @@ class _Sharp:
             weights[HIT], weights[SPLIT] = 16, 20
         elif theme in ("triple", "run") and len(hand.cards) == 2:
             weights[HIT] = 40
-        action = self.random.choices(offered, [weights[each] for each in offered])[0]
-        self.acts.append((seat.number, action))
-        return action
-
-    def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
-        return due
+        return self.random.choices(offered, [weights[each] for each in offered])[0]
 
 
 def _with_attempts(rules: Rules, case: Case, random: Random) -> Case:

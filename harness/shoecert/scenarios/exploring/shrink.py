@@ -10,6 +10,7 @@ from decimal import Decimal
 from itertools import count
 from typing import Any, NamedTuple
 
+from shoecert.scenarios.party import DEALER, ScriptedParty, as_dealt
 from shoecert_engine import Bet, Rules
 from shoecert_engine.cards import POINTS, RANKS, SUITS, Card
 from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, Hand, Seat
@@ -18,7 +19,6 @@ from shoecert_engine.sequence import Deal
 from .generate import Case, Decision, legal_stakes, trace, without_stray_attempts
 
 _PLAINEST = "T98765432JQKA"
-_DEALER = (0, 0)
 _Tries = tuple[tuple[int, str], ...]
 
 
@@ -30,7 +30,7 @@ class _Move(NamedTuple):
     """The moves of the hand that a split makes."""
 
 
-class _Place(NamedTuple):
+class _SeatPlan(NamedTuple):
     bet: Bet
     cards: tuple[Card, ...]
     insurance: _Move
@@ -38,7 +38,7 @@ class _Place(NamedTuple):
 
 
 class _Plan(NamedTuple):
-    places: tuple[_Place, ...]
+    seats: tuple[_SeatPlan, ...]
     dealer: tuple[Card, ...]
     last_tries: _Tries
 
@@ -68,7 +68,7 @@ def _first(
     for plan in edit(rules, _plan(rules, case)):
         if len(tried) > budget:
             break
-        candidate = _Actor(rules, plan).play()
+        candidate = _Planned(rules, plan).play()
         if candidate in tried or _size(candidate) >= size:
             continue
         if Counter(candidate.cards).most_common(1)[0][1] <= rules.decks:
@@ -105,56 +105,45 @@ def _plan(rules: Rules, case: Case) -> _Plan:
             if d.serial == serial
         )
 
-    places = []
+    seats = []
     for bet in case.bets:
         made = moves([d for d in traced.decisions if d.seat == bet.seat], 0)
         if not made or made[0].action not in (INSURE, DECLINE):
             made = (_Move(DECLINE), *made)
-        places.append(_Place(bet, traced.opening[bet.seat], made[0], made[1:]))
-    return _Plan(tuple(places), tuple(traced.deal.dealer.cards), traced.last_tries)
+        seats.append(_SeatPlan(bet, traced.opening[bet.seat], made[0], made[1:]))
+    return _Plan(tuple(seats), tuple(traced.deal.dealer.cards), traced.last_tries)
 
 
-class _Actor:
+class _Planned(ScriptedParty):
     """The party that follows a plan where the rules allow, and otherwise stands and draws tens."""
 
     def __init__(self, rules: Rules, plan: _Plan) -> None:
+        super().__init__()
         self.rules = rules
         self.plan = plan
-        self.cards = {(place.bet.seat, 0): deque(place.cards) for place in plan.places}
-        self.moves = {(place.bet.seat, 0): deque(place.moves) for place in plan.places}
-        self.acts: list[tuple[int, str]] = []
+        self.cards = {(place.bet.seat, 0): deque(place.cards) for place in plan.seats}
+        self.cards[DEALER] = deque(as_dealt(rules, plan.dealer))
+        self.moves = {(place.bet.seat, 0): deque(place.moves) for place in plan.seats}
         self.attempts: set[int] = set()
         self.fillers = count()
 
     def play(self) -> Case:
-        bets = tuple(sorted((place.bet for place in self.plan.places), key=lambda bet: bet.seat))
+        bets = tuple(sorted((place.bet for place in self.plan.seats), key=lambda bet: bet.seat))
         deal = Deal(self.rules, bets, self)
         deal.play()
         self._try(self.plan.last_tries)
-        case = Case(bets, tuple(deal.drawn), tuple(self.acts))
+        case = Case(bets, tuple(deal.drawn), tuple(self.turns))
         return without_stray_attempts(self.rules, case, self.attempts)
 
-    def seat_cards(self, seat: int, serial: int) -> Callable[[], Card]:
+    def draw(self, seat: int, serial: int) -> Card:
         cards = self.cards[seat, serial]
-        return lambda: cards.popleft() if cards else "T" + SUITS[next(self.fillers) % len(SUITS)]
+        return cards.popleft() if cards else "T" + SUITS[next(self.fillers) % len(SUITS)]
 
-    def dealer_cards(self, hole_first: bool) -> Callable[[], Card]:
-        up, hole, *draws = self.plan.dealer
-        self.cards[_DEALER] = deque([hole, up, *draws] if hole_first else self.plan.dealer)
-        return self.seat_cards(*_DEALER)
-
-    def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
-        return due
-
-    def insures(self, seat: Seat) -> bool:
-        move = next(place.insurance for place in self.plan.places if place.bet.seat == seat.number)
-        self._try(move.tries)
-        self.acts.append((seat.number, move.action))
-        return move.action == INSURE
-
-    def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
-        if not offered:
-            return None
+    def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
+        if INSURE in offered:
+            move = next(place.insurance for place in self.plan.seats if place.bet.seat == seat.number)
+            self._try(move.tries)
+            return move.action
         key = seat.number, hand.serial
         move = self.moves[key].popleft() if self.moves[key] else _Move(STAND)
         self._try(move.tries)
@@ -164,16 +153,15 @@ class _Actor:
         if move.action == SPLIT:
             made = seat.number, len(seat.hands)
             self.cards[made], self.moves[made] = deque(move.cards[1:]), deque(move.other)
-        self.acts.append((seat.number, move.action))
         return move.action
 
     def _try(self, tries: _Tries) -> None:
-        self.attempts.update(range(len(self.acts), len(self.acts) + len(tries)))
-        self.acts += tries
+        self.attempts.update(range(len(self.turns), len(self.turns) + len(tries)))
+        self.turns += tries
 
 
-def _with(plan: _Plan, old: _Place, new: _Place) -> _Plan:
-    return plan._replace(places=tuple(new if place is old else place for place in plan.places))
+def _with(plan: _Plan, old: _SeatPlan, new: _SeatPlan) -> _Plan:
+    return plan._replace(seats=tuple(new if place is old else place for place in plan.seats))
 
 
 def _mapped(
@@ -184,18 +172,20 @@ def _mapped(
     def move(old: _Move) -> _Move:
         return _Move(old.action, tuple(map(card, old.cards)), tries(old.tries), tuple(map(move, old.other)))
 
-    places = tuple(
-        _Place(place.bet, tuple(map(card, place.cards)), move(place.insurance), tuple(map(move, place.moves)))
-        for place in plan.places
+    seats = tuple(
+        _SeatPlan(
+            place.bet, tuple(map(card, place.cards)), move(place.insurance), tuple(map(move, place.moves))
+        )
+        for place in plan.seats
     )
-    return _Plan(places, tuple(map(card, plan.dealer)), tries(plan.last_tries))
+    return _Plan(seats, tuple(map(card, plan.dealer)), tries(plan.last_tries))
 
 
 def _fewer_seats(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
-    for place in plan.places:
-        yield plan._replace(places=(place,))
-    for place in plan.places if len(plan.places) > 2 else ():
-        yield plan._replace(places=tuple(other for other in plan.places if other is not place))
+    for place in plan.seats:
+        yield plan._replace(seats=(place,))
+    for place in plan.seats if len(plan.seats) > 2 else ():
+        yield plan._replace(seats=tuple(other for other in plan.seats if other is not place))
 
 
 def _fewer_attempts(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
@@ -256,7 +246,7 @@ def _shorter(
 
 
 def _shorter_hands(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
-    for place in plan.places:
+    for place in plan.seats:
         yield _with(plan, place, place._replace(cards=("TS", "9H"), moves=()))
         yield _with(plan, place, place._replace(insurance=place.insurance._replace(action=DECLINE)))
         for cards, moves in _shorter(place.cards, place.moves):
@@ -280,16 +270,16 @@ def _shorter_dealer(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
 
 
 def _plain_bets(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
-    taken = {place.bet.seat for place in plan.places}
+    taken = {place.bet.seat for place in plan.seats}
     stakes = sorted(legal_stakes(rules), key=_oddness)[:4]
 
-    def moved(place: _Place, seat: int) -> _Plan:
+    def moved(place: _SeatPlan, seat: int) -> _Plan:
         return _mapped(
             _with(plan, place, place._replace(bet=place.bet._replace(seat=seat))),
             tries=lambda tries: tuple((seat if by == place.bet.seat else by, act) for by, act in tries),
         )
 
-    for place in plan.places:
+    for place in plan.seats:
         yield from (moved(place, seat) for seat in range(1, place.bet.seat) if seat not in taken)
         for bet in (place.bet._replace(player=None), *(place.bet._replace(stake=stake) for stake in stakes)):
             yield _with(plan, place, place._replace(bet=bet))

@@ -1,10 +1,11 @@
 """Plays chosen hands against a chosen dealer, and a finished packet under any rules."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from shoecert.scenarios.party import DEALER, ScriptedParty, as_dealt
 from shoecert_engine import Bet, Rules
 from shoecert_engine.cards import Card
 from shoecert_engine.hands import DECLINE, INSURE, STAND, Hand, Seat
@@ -23,47 +24,36 @@ class Part(NamedTuple):
     stake: Decimal = Decimal(10)
 
 
-class _Cast:
+class _Parts(ScriptedParty):
+    """Raises StopIteration where the rules ask for a card or a decision that a part lacks."""
+
     def __init__(self, dealer: Sequence[Card], parts: Mapping[int, Part]) -> None:
-        self._dealer, self._parts = dealer, parts
-        self._cards = {seat: iter(part.cards).__next__ for seat, part in parts.items()}
+        super().__init__()
+        self._parts = parts
+        self._cards = {DEALER[0]: iter(dealer)} | {seat: iter(part.cards) for seat, part in parts.items()}
         self._decisions = {seat: iter(part.decisions) for seat, part in parts.items()}
-        self.turns: Turns = []
 
-    def seat_cards(self, seat: int, serial: int) -> Callable[[], Card]:
-        return self._cards[seat]
+    def draw(self, seat: int, serial: int) -> Card:
+        return next(self._cards[seat])
 
-    def dealer_cards(self, hole_first: bool) -> Callable[[], Card]:
-        up, hole, *draws = self._dealer
-        return iter([hole, up, *draws] if hole_first else self._dealer).__next__
-
-    def insures(self, seat: Seat) -> bool:
-        insures = self._parts[seat.number].insures
-        self.turns.append((seat.number, INSURE if insures else DECLINE))
-        return insures
-
-    def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
-        if not offered:
-            return None
+    def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
+        if INSURE in offered:
+            return INSURE if self._parts[seat.number].insures else DECLINE
         action = next(self._decisions[seat.number], STAND)
         if action not in offered:
             raise StopIteration
-        self.turns.append((seat.number, action))
         return action
-
-    def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
-        return due
 
 
 def stage(rules: Rules, dealer: Sequence[Card], parts: Mapping[int, Part]) -> tuple[Deal, Turns] | None:
     """The round in which everyone gets the cards named. None if the rules ask for others."""
-    cast = _Cast(dealer, parts)
-    deal = Deal(rules, [(seat, part.stake, None) for seat, part in parts.items()], cast)
+    party = _Parts(as_dealt(rules, dealer), parts)
+    deal = Deal(rules, [(seat, part.stake, None) for seat, part in parts.items()], party)
     try:
         deal.play()
     except StopIteration:
         return None
-    return deal, cast.turns
+    return deal, party.turns
 
 
 def follow(rules: Rules, bets: Iterable[Bet], packet: Sequence[Card], turns: Turns) -> Deal | None:

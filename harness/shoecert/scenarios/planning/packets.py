@@ -116,7 +116,8 @@ def _add_spares(rounds: Sequence[PlannedRound], pack: Counter[Card], readings: M
     for _ in range(SPARES):
         for planned in rounds:
             add(planned)
-    for rules in readings.values():
+    # A reading that moves every card leaves many rounds short, so it gets the spares that the rest leave.
+    for rules in sorted(readings.values(), key=lambda each: sum(replay(each, r) is None for r in rounds)):
         for planned in rounds:
             while pack.total() and replay(rules, planned) is None:
                 add(planned)

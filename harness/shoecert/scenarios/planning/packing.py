@@ -9,6 +9,7 @@ from itertools import count
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, Card, total
 from shoecert_engine.sequence import Deal
+from shoecert_engine.settings import Affects, settings_that
 
 from . import situations
 from .dealing import Part, stage
@@ -20,7 +21,7 @@ SPARES = 4
 _NEW_TO_A_SEAT = 9
 _SCARCE = {"A": 1.8, "9": 1.3, "8": 1.2, "T": 1.2}
 # A table that reads one of these otherwise plays the hand otherwise, so such hands are used sparingly.
-_DERAILING = frozenset({"double_after_split", "split_by", "max_hands", "max_cards", "split_deal"})
+_DERAILING = frozenset(settings_that(Affects.OFFERS | Affects.CARD_ORDER))
 
 
 @dataclass

@@ -62,7 +62,7 @@ def pieces_of(proven: Sequence[Proven], rules: Rules) -> tuple[list[Piece], Coun
 
 def _piece(proven: Proven, rules: Rules) -> Piece | str:
     script = proven.script
-    if "betting" in proven.scenario.tags or (script and not script.rounds):
+    if proven.scenario.is_betting or (script and not script.rounds):
         return "about betting, which 'shoecert checklist' tries"
     if proven.scenario.engine_only:
         return "for the reference engine alone"

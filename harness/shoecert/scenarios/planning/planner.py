@@ -9,6 +9,7 @@ from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.selection import prove, select, source_of
 from shoecert_engine import Rules
 from shoecert_engine.errors import InputError
+from shoecert_engine.settings import Affects, settings_that
 
 from .dealing import visible
 from .model import Plan, PlannedRound
@@ -16,10 +17,7 @@ from .packets import packets, replay
 from .packing import MAX_ROUNDS, Packer
 from .pieces import filling_hands, pieces_of
 
-# No packet can show these: they are about the pack as a whole, or about betting.
-_NOT_IN_A_ROUND = frozenset({"decks", "shuffle", "unconfirmed_extra_seat"})
-# Another reading of these moves every card, so they get the spares that the rest leave.
-_MOVE_EVERY_CARD = ("hole_card", "seat_order")
+_NOT_IN_A_ROUND = settings_that(Affects.PACK | Affects.BETTING)
 
 
 def make_plan(
@@ -107,10 +105,9 @@ def _skipped(skipped: Counter[str]) -> list[str]:
 
 
 def _other_readings(profile: Profile) -> dict[str, Rules]:
-    names = sorted(profile.open_settings, key=lambda name: name in _MOVE_EVERY_CARD)
     return {
         f"{name}={str(value).lower()}": profile.rules.changed(**{name: value})
-        for name in names
+        for name in profile.open_settings
         if name not in _NOT_IN_A_ROUND
         for value in profile.open_settings[name][1:]
     }

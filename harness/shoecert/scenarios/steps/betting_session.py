@@ -9,8 +9,8 @@ from shoecert_engine import InputError, Rules, Table
 from shoecert_engine.sequence import Deal
 
 from .draft import Draft
-from .playing import _walk
-from .stacking import _Author
+from .playing import walk
+from .stacking import StepParty
 
 
 class Session:
@@ -71,14 +71,14 @@ class Session:
         if draft.shoe is None and not draft.dealer:
             raise StepFailed(step, "no step names the dealer's cards: 'the dealer shows 9 over a hidden 7'")
         # Balances decide what is offered, so the shoe is stacked with them.
-        author = _Author(self.rules, draft)
-        deal = Deal(self.rules, table.bets_that_play(), author, table.spare())
+        party = StepParty(self.rules, draft)
+        deal = Deal(self.rules, table.bets_that_play(), party, table.spare())
         deal.play()
-        author.check_all_used(deal)
+        party.check_all_used(deal)
         self.start(step, deal.drawn)
         assert table.round
         first, self._decisions_before = len(self.sent), []
-        acts = _walk(table.round, draft, author.taken)
+        acts = walk(table.round, draft, party.taken)
         # The walk has sent the betting attempts. Each act goes in after those that were made before it.
         ordered = [
             (made, 0, sent) for made, sent in zip(self._decisions_before, self.sent[first:], strict=True)

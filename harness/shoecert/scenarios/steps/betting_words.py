@@ -12,14 +12,14 @@ _AND = r"(?:,? and |, )"
 
 NAME = r"[^\W\d_a-z]\w*"
 NAMES = rf"{NAME}(?:{_AND}{NAME})*"
-PLACE = r"seat [0-9]{1,2}"
-PLACES = rf"seats? [0-9]{{1,2}}(?:{_AND}[0-9]{{1,2}})*"
+SEAT_NAME = r"seat [0-9]{1,2}"
+SEAT_NAMES = rf"seats? [0-9]{{1,2}}(?:{_AND}[0-9]{{1,2}})*"
 SUM = rf"(?:{AMOUNT}|(?:the minimum|[0-9]{{1,4}} minimums)(?: (?:plus|less) {AMOUNT})?)"
 """An amount, which can be counted in table minimums so that it holds under any `min_bet`."""
 
 ATTEMPT = (
     r"(?P<button>confirm|undo|cancel|repeat)"
-    rf"|(?P<verb>sit at|leave|bet on|lower|put a chip of (?P<chip>{SUM}) on) (?P<seat>{PLACE})"
+    rf"|(?P<verb>sit at|leave|bet on|lower|put a chip of (?P<chip>{SUM}) on) (?P<seat>{SEAT_NAME})"
     rf"(?: by (?P<by>{SUM}))?"
 )
 

@@ -9,7 +9,7 @@ from shoecert.scenarios.scenario import Scenario
 from shoecert_engine.hands import ACTIONS
 
 from . import betting_checks, betting_steps, play_checks, play_steps
-from .betting_words import ATTEMPT, NAME, NAMES, PLACE, PLACES, SUM
+from .betting_words import ATTEMPT, NAME, NAMES, SEAT_NAME, SEAT_NAMES, SUM
 from .words import AMOUNT, CARD, CARDS, HAND, SEAT
 
 
@@ -147,7 +147,7 @@ PLAY_FORMS: tuple[Form, ...] = (
     ),
 )
 
-_RESULT = rf"(?:{PLACE}|every seat) (?:wins|loses|pushes)"
+_RESULT = rf"(?:{SEAT_NAME}|every seat) (?:wins|loses|pushes)"
 
 BETTING_FORMS: tuple[Form, ...] = (
     Form(
@@ -166,15 +166,15 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "When",
-        rf"(?P<player>{NAME}) (?P<verb>sits at|leaves) (?P<seats>{PLACES})",
+        rf"(?P<player>{NAME}) (?P<verb>sits at|leaves) (?P<seats>{SEAT_NAMES})",
         "Ann sits at seats 3, 1 and 2",
         "Takes the seats in that order. Also `sits at seat 3` and `leaves seat 3`.",
         betting_steps.seats,
     ),
     Form(
         "When",
-        rf"(?P<player>{NAME}) (?:(?P<verb>bets|puts a chip of) (?P<amount>{SUM}) on (?P<seats>{PLACES})"
-        rf"|lowers (?P<lowered>{PLACE}) by (?P<by>{SUM}))",
+        rf"(?P<player>{NAME}) (?:(?P<verb>bets|puts a chip of) (?P<amount>{SUM}) on (?P<seats>{SEAT_NAMES})"
+        rf"|lowers (?P<lowered>{SEAT_NAME}) by (?P<by>{SUM}))",
         "Ann bets 30 on seat 3",
         "Adds this much, in the table's chips. `puts a chip of 25 on seat 3` is exactly one chip. "
         "Also `lowers seat 1 by 5`.",
@@ -243,7 +243,7 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Then",
-        rf"(?P<seats>{PLACES}) (?:is|are) (?:free|held by (?P<player>{NAME})"
+        rf"(?P<seats>{SEAT_NAMES}) (?:is|are) (?:free|held by (?P<player>{NAME})"
         r"(?: as (?P<role>the main seat|an extra seat|extra seats))?)",
         "seat 3 is held by Ann as the main seat",
         "The role is optional. Also `as an extra seat`, `seats 1 and 2 are held by Ann` and `is free`.",
@@ -251,7 +251,7 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Then",
-        rf"(?P<seats>{PLACES}) (?:has|have) (?:no bet|an? (?P<standing>confirmed |unconfirmed )?"
+        rf"(?P<seats>{SEAT_NAMES}) (?:has|have) (?:no bet|an? (?P<standing>confirmed |unconfirmed )?"
         rf"bet of (?P<amount>{SUM}))",
         "seat 3 has a confirmed bet of 30",
         "The opening bet. Also `an unconfirmed bet of`, `a bet of` and `no bet`.",
@@ -273,7 +273,7 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Then",
-        rf"only (?P<seats>{PLACES}) plays?|no seat plays",
+        rf"only (?P<seats>{SEAT_NAMES}) plays?|no seat plays",
         "only seats 1 and 3 play",
         "The seats dealt to in this round. Also `no seat plays`.",
         betting_checks.playing,

@@ -28,11 +28,11 @@ def play(rules: Rules, draft: Draft) -> RoundScript:
         round_ = Round(rules, [bet for bet, _ in draft.bets.values()], stacked.cards)
     except Refused as refused:
         raise StepFailed(None, refused.reason) from None
-    acts = _walk(round_, draft, stacked.moves)
+    acts = walk(round_, draft, stacked.moves)
     return _script(round_, draft, stacked, acts)
 
 
-def _walk(round_: Round, draft: Draft, moves: list[Move]) -> list[Act]:
+def walk(round_: Round, draft: Draft, moves: list[Move]) -> list[Act]:
     acts: list[Act] = []
     pending = [event for event in draft.events if isinstance(event, Check) or event in moves]
     to_play = deque(moves)
@@ -91,6 +91,7 @@ def _act(round_: Round, seat: int, action: str, line: int) -> Act:
         hand=turn.hand if turn else None,
         offered=turn.offered if turn else (),
         refused=refused.topic if refused else None,
+        setting=refused.setting if refused else None,
         line=line,
     )
 

@@ -1,9 +1,9 @@
 """Turns cards named by hand into a shoe, by letting the engine ask for each card by its recipient."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable
 from typing import NamedTuple
 
+from shoecert.scenarios.party import DEALER, ScriptedParty, as_dealt
 from shoecert.scenarios.scenario import Step, StepFailed
 from shoecert_engine import Rules
 from shoecert_engine.cards import Card, same_card
@@ -12,8 +12,6 @@ from shoecert_engine.hands import DECLINE, INSURE, SPLIT, Hand, Seat
 from shoecert_engine.sequence import Deal
 
 from .draft import Draft, Move, Named
-
-_DEALER = (0, 0)
 
 
 class Stack(NamedTuple):
@@ -25,16 +23,17 @@ class Stack(NamedTuple):
 
 
 def stack(rules: Rules, draft: Draft) -> Stack:
-    party = _Author(rules, draft)
+    party = StepParty(rules, draft)
     deal = Deal(rules, [bet for bet, _ in draft.bets.values()], party)
     deal.play()
     return Stack(deal.drawn, party.taken, party.received, party.check_all_used(deal))
 
 
-class _Author:
+class StepParty(ScriptedParty):
     """The party that does what the steps say, and fails where they say too much or too little."""
 
     def __init__(self, rules: Rules, draft: Draft) -> None:
+        super().__init__()
         self.rules = rules
         self.draft = draft
         self.shoe = None if draft.shoe is None else deque(draft.shoe)
@@ -44,35 +43,24 @@ class _Author:
         self.received: dict[int, list[Card]] = defaultdict(list)
         self.last_hand: dict[int, int] = {}
         self.latest: dict[int, Step] = {seat: step for seat, (_, step) in draft.bets.items()}
+        self.named[DEALER].extend(as_dealt(rules, draft.dealer))
         for seat, cards in draft.opening.items():
             self.named[seat, 0].extend(cards)
         for event in draft.events:
             if isinstance(event, Move):
                 self.moves[event.seat].append(event)
 
-    def seat_cards(self, seat: int, serial: int) -> Callable[[], Card]:
-        return lambda: self._draw(seat, serial)
-
-    def dealer_cards(self, hole_first: bool) -> Callable[[], Card]:
-        self.named[_DEALER].extend(reversed(self.draft.dealer) if hole_first else self.draft.dealer)
-        return lambda: self._draw(*_DEALER)
-
     def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
         if len(dealer.cards) == 2:
-            self.named[_DEALER].extend(self.draft.dealer_draws or ())
-        if due and self.shoe is None and not self.named[_DEALER]:
+            self.named[DEALER].extend(self.draft.dealer_draws or ())
+        if due and self.shoe is None and not self.named[DEALER]:
             raise StepFailed(
                 self.draft.dealer_step,
                 f"the dealer draws to {' '.join(dealer.cards)} ({dealer.total}), and no step names the card",
             )
         return due
 
-    def insures(self, seat: Seat) -> bool:
-        return self.decide(seat, seat.hands[0], (INSURE, DECLINE)) == INSURE
-
-    def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
-        if not offered:
-            return None
+    def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
         number, waiting = seat.hands.index(hand) + 1, self.moves[seat.number]
         while waiting and waiting[0].if_asked and INSURE not in offered:
             if (waiting[0].hand or self.last_hand.get(seat.number, 1)) >= number:
@@ -99,7 +87,7 @@ class _Author:
         self.latest[seat.number], self.last_hand[seat.number] = move.step, number
         return move.action
 
-    def _draw(self, seat: int, serial: int) -> Card:
+    def draw(self, seat: int, serial: int) -> Card:
         who, step = (f"seat {seat}", self.latest[seat]) if seat else ("the dealer", self.draft.dealer_step)
         queue = self.named[seat, serial]
         named = queue.popleft() if queue else None
@@ -128,7 +116,7 @@ class _Author:
                 if (move.hand or 1) > len(seat.hands):
                     raise StepFailed(move.step, f"seat {seat.number} has no hand {move.hand}")
         unneeded = self.draft.dealer_may_stop and len(deal.dealer.cards) == 2
-        would_draw = [named.card for named in self.named.pop(_DEALER)] if unneeded else []
+        would_draw = [named.card for named in self.named.pop(DEALER)] if unneeded else []
         for left in (*self.named.values(), self.shoe):
             if left:
                 raise StepFailed(

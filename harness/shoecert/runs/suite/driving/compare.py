@@ -126,14 +126,17 @@ def _compare_step(
     op, seat = request["op"], request.get("seat")
     if due["ok"] != reply.ok:
         doing = request["action"] if op == "act" else op
-        what = _told(request)
+        what, setting = _told(request), None
         if reply.ok:
             if op == "act" and before is not None and any(bet.seat == seat for bet in before.bets):
                 place = before.turn.hand if before.turn and before.turn.seat == seat else 0
                 what += f" on {described(before.seat(int(seat or 0)).hands[place - 1])}"
+                setting = refused.setting if (refused := before.refusal(doing, seat)) else None
             text = f"the table allowed {what}, but {due['reason']}"
             cause = f"{doing} allowed, but {due['reason']}" if op == "act" else f"{doing} allowed wrongly"
-            return Difference("decision", due.get("topic"), cause, text, "refused", "allowed", seat)
+            return Difference(
+                "decision", due.get("topic"), cause, text, "refused", "allowed", seat, setting=setting
+            )
         text = f"the table refused {what} ({str(reply.reason)[:120]}), but the rules allow it"
         topic = ACTION_TOPICS.get(doing, doing) if op == "act" else None
         return Difference("decision", topic, f"{doing} refused wrongly", text, "allowed", "refused", seat)

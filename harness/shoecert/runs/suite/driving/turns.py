@@ -1,11 +1,14 @@
 """Compares a table's turns and refusals with the engine's."""
 
+from functools import lru_cache
+
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.logged_party import described
 from shoecert_drivers.tables.replies import Reply, TurnReply
 from shoecert_engine.decisions import refusal
-from shoecert_engine.hands import ACTIONS, DECLINE, HIT, INSURE, STAND
+from shoecert_engine.hands import ACTIONS, DECLINE, HAND_ACTIONS, HIT, INSURE, STAND
 from shoecert_engine.round import INSURANCE_OFFER, Round
+from shoecert_engine.settings import SETTINGS, Affects, Rules, settings_that
 
 ACTION_TOPICS = {"split": "split-pair", INSURE: "insurance-offer", DECLINE: "insurance-offer"}
 
@@ -30,7 +33,30 @@ def turn_difference(engine: Round, reply: Reply) -> Difference | None:
         topic = "seat-order" if told and told.seat != due.seat else "ace" if "A" in hand else HIT
         cause, what = "a hand that was not asked in its turn", "a decision"
     text = f"{hand} was due {what}, but the table {asked}"
-    return Difference("decision", topic, cause, text, ", ".join(due.offered), "not asked", due.seat, due.hand)
+    setting = "peek" if topic == "peek" else allowed_by(engine, HIT) if topic in (HIT, "ace") else None
+    offered = ", ".join(due.offered)
+    return Difference(
+        "decision", topic, cause, text, offered, "not asked", due.seat, due.hand, setting=setting
+    )
+
+
+def allowed_by(engine: Round, action: str) -> str | None:
+    """The setting under another value of which the hand in turn could not take this action."""
+    if engine.turn is None or action not in HAND_ACTIONS:
+        return None
+    seat = engine.seat(engine.turn.seat)
+    for name, rules in _with_other_offers(engine.rules):
+        refused = refusal(rules, seat, seat.hands[engine.turn.hand - 1], action)
+        # A cap of three or four cards would stop most hands, and is no reason to cite a cap of eight.
+        if refused and refused.setting == name and refused.topic != "card-cap":
+            return name
+    return None
+
+
+@lru_cache(maxsize=64)
+def _with_other_offers(rules: Rules) -> list[tuple[str, Rules]]:
+    names = settings_that(Affects.OFFERS)
+    return [(name, rules.changed(**{name: value})) for name in names for value in SETTINGS[name].values]
 
 
 def _hand(engine: Round, seat: int, place: int) -> str:
@@ -43,6 +69,7 @@ def _offers_differ(engine: Round, told: TurnReply) -> Difference:
     hand = _hand(engine, due.seat, due.hand)
     extra = [action for action in told.offered if action not in due.offered]
     missing = [action for action in due.offered if action not in told.offered]
+    setting = None
     if due.offered == INSURANCE_OFFER and missing:
         topic, cause = "insurance-offer", "insurance not offered under an ace"
         text = (
@@ -56,18 +83,18 @@ def _offers_differ(engine: Round, told: TurnReply) -> Difference:
             refused.topic,
             f"{extra[0]} offered, but {refused.reason}" if known else "an unknown offer",
         )
-        text = f"{hand} was offered {extra[0][:40]}, but {refused.reason}"
+        text, setting = f"{hand} was offered {extra[0][:40]}, but {refused.reason}", refused.setting
     else:
         topic, cause = ACTION_TOPICS.get(missing[0], missing[0]), f"{missing[0]} not offered when due"
         text = f"{hand} was due the offer to {' and '.join(missing)}, but did not get it"
-    return Difference(
-        "decision", topic, cause, text, ", ".join(due.offered), ", ".join(told.offered), due.seat, due.hand
-    )
+        setting = allowed_by(engine, missing[0])
+    offers = ", ".join(due.offered), ", ".join(told.offered)
+    return Difference("decision", topic, cause, text, *offers, due.seat, due.hand, setting=setting)
 
 
 def _asked_when_ended(engine: Round, told: TurnReply) -> Difference | None:
     seat = next((seat for seat in engine.deal.seats if seat.number == told.seat), None)
-    offered = ", ".join(told.offered)
+    offered, setting = ", ".join(told.offered), None
     if seat is None or not 1 <= told.hand <= len(seat.hands):
         topic, hand, reason = "seat-order", f"hand {told.hand}", "there is no such hand in play"
     elif set(told.offered) == set(INSURANCE_OFFER) and engine.deal.dealer.cards[0][0] != "A":
@@ -78,12 +105,20 @@ def _asked_when_ended(engine: Round, told: TurnReply) -> Difference | None:
     ):
         if engine.turn is not None and engine.turn.offered == INSURANCE_OFFER:
             return None
-        topic, hand, reason = refused.topic, _hand(engine, told.seat, told.hand), refused.reason
+        (topic, reason, setting), hand = refused, _hand(engine, told.seat, told.hand)
     elif engine.turn is None:
         topic, hand, reason = "dealer-turn", _hand(engine, told.seat, told.hand), "the round is over"
     else:
         return None
     text = f"{hand} was offered {offered}, but {reason}"
     return Difference(
-        "decision", topic, f"a hand was asked, but {reason}", text, "no turn", offered, told.seat, told.hand
+        "decision",
+        topic,
+        f"a hand was asked, but {reason}",
+        text,
+        "no turn",
+        offered,
+        told.seat,
+        told.hand,
+        setting=setting,
     )
