@@ -11,7 +11,9 @@ import psutil
 class ProcessTree:
     def __init__(self, root: int) -> None:
         self._root = root
-        self._members = {psutil.Process(root)}
+        self._members: set[psutil.Process] = set()
+        with suppress(psutil.Error):  # It may have ended already.
+            self._members.add(psutil.Process(root))
 
     def refresh(self) -> None:
         """Note the descendants while their parents live. On POSIX, the child's session also holds its orphans."""

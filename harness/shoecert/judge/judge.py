@@ -2,9 +2,9 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from shoecert.core.reasons import blocking
+from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import Card
@@ -144,8 +144,8 @@ class Judge:
         self, entries: Iterable[LogEntry], events: Iterable[Sequence[ShoeEvent]] = ()
     ) -> Iterator[RoundVerdict]:
         """Judge two recorded streams, taking from the shoe's only as much as the log needs."""
-        aligner, batches, stream = self.aligner, iter(events), iter(entries)
-        while block := list(islice(stream, _BLOCK)):
+        aligner, batches = self.aligner, iter(events)
+        for block in batched(entries, _BLOCK):
             yield from self._add_rounds(block)
             while aligner and aligner.wants_cards:
                 yield from self.add_shoe_events(next(batches, None))

@@ -13,6 +13,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.records import LogEntry, RawRound, RoundRecord
 from shoecert_engine.errors import InputError
@@ -59,10 +60,10 @@ class Screener:
         self._pool, self._ahead = pool, 2 * jobs
 
     def entries(self, raws: Iterable[RawRound], rules: Rules, limits: Limits) -> Iterator[LogEntry]:
-        settings, stream = tuple(rules.settings().items()), iter(raws)
+        settings, blocks = tuple(rules.settings().items()), batched(raws, _BLOCK)
         waiting: deque[tuple[list[RawRound], Future[list[_Summary | None]]]] = deque()
         while True:
-            while len(waiting) < self._ahead and (block := list(islice(stream, _BLOCK))):
+            for block in islice(blocks, self._ahead - len(waiting)):
                 waiting.append((block, self._pool.submit(_screen, block, settings, limits)))
             if not waiting:
                 return

@@ -1,11 +1,12 @@
 """Reads a log's rows through a mapping."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, TypeVar
 
 from shoecert_engine.errors import InputError
 
+from ...batches import batched
 from ..currencies import check_one_currency
 from ..records import OPEN_END, BadRecord, OpenEnd, RawRound
 from ..rows import Row, bare
@@ -37,9 +38,7 @@ def mapped_rounds(files: Iterable[Iterable[Row]], mapping: Mapping) -> Iterator[
 
 
 def _in_blocks(items: Iterable[_Item]) -> Iterator[_Item]:
-    """The same items, made a block at a time, which suits the processor's caches."""
-    stream = iter(items)
-    return chain.from_iterable(iter(lambda: list(islice(stream, _BLOCK)), []))
+    return chain.from_iterable(batched(items, _BLOCK))
 
 
 def _parts(files: Iterable[Iterable[Row]], mapping: Mapping) -> Iterator[Part]:

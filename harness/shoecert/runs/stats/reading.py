@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 
 from shoecert.judge.rounds.repeats import SeenRounds
 from shoecert.judge.rounds.replay import replay
+from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, BadRecord, LogEntry, RoundRecord
 from shoecert_engine.settings import Rules
 
@@ -31,8 +31,8 @@ class LogReader:
         self._valuer, self._seen = Valuer(rules), SeenRounds()
 
     def stretches(self, entries: Iterable[LogEntry], step: Callable[[], object]) -> Iterator[Stretch]:
-        sorter, last, stream = self._sorter, Dealt(b""), iter(entries)
-        while block := list(islice(stream, _BLOCK)):
+        sorter, last = self._sorter, Dealt(b"")
+        for block in batched(entries, _BLOCK):
             block = [entry for entry in block if self._is_new(entry, step)]
             rounds = iter(self._dealt([entry for entry in block if isinstance(entry, RoundRecord)]))
             for entry in block:
