@@ -1,6 +1,6 @@
 """A fuzz target for each decoder. With atheris installed:
 
-python -m tests.fuzz.decoder_targets angel-eye -max_total_time=60
+python -m tests.drivers.fuzz.decoder_targets angel-eye -max_total_time=60
 """
 
 import pickle
