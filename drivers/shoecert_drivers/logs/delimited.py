@@ -21,6 +21,7 @@ MAX_LINES_IN_A_ROW = 50
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _DAMAGED_END = DAMAGE[-2:].decode("ascii", "surrogateescape")
+_MIXED = "the file mixes UTF-8 with another encoding: give each export as a file of its own"
 _BAD_QUOTE = "a quotation mark in it is not closed, or stands inside a quoted cell without being doubled"
 
 
@@ -60,7 +61,9 @@ def read_delimited(
             place = f"{path.name}:{next((line.number for line, _ in rows), 1)}"
         in_force = Header(columns, written, place)
         yield from skipped_rows(above, ABOVE_HEADER)
-        for is_header, run in groupby(rows, lambda row: not row[0].damage and in_force.is_one(row[1])):
+        for is_header, run in groupby(
+            rows, lambda row: row[0].damage in (None, _MIXED) and in_force.is_one(row[1])
+        ):
             if is_header:
                 for line, cells in run:
                     yield from in_force.adopt(cells, f"{path.name}:{line.number}")
@@ -99,8 +102,15 @@ def _lines(file: TextIO) -> Iterator[_Line]:
             yield _Line(number, text)
         elif text.endswith(_DAMAGED_END) or (wide and _UNDECODED.search(text)):
             yield _Line(number, _UNDECODED.sub("\ufffd", text), "the file is cut off or damaged here")
+        elif not wide and _is_utf8(text, file.encoding) != file.encoding.startswith("utf-8"):
+            # Its names would be garbled, so that one table or player became two.
+            yield _Line(number, _UNDECODED.sub("\ufffd", text), _MIXED)
         else:
             yield _Line(number, text.removeprefix("\ufeff"))
+
+
+def _is_utf8(text: str, read_as: str) -> bool:
+    return not _UNDECODED.search(text.encode(read_as, "surrogateescape").decode("utf-8", "surrogateescape"))
 
 
 def _find_header(head: list[_Line], delimiters: str, columns: Columns) -> tuple[str, int, list[str]]:

@@ -198,3 +198,20 @@ def test_a_plug_in_reads_its_own_format_and_answers_for_its_failures(tmp_path, m
         read(saved(tmp_path, "0 x"), log_format="acme")
     with pytest.raises(InputError, match="did you mean 'acme'"):
         read(saved(tmp_path, "0"), log_format="acne")
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "cp1252"), ("cp1252", "utf-8"), ("utf-8-sig", "cp1252")])
+def test_exports_joined_in_two_encodings_are_named_and_not_garbled(tmp_path, encodings):
+    rows = [f"{number},TH 9C,1,10,TS KD,stand,10,20,Köln\n" for number in range(20)]
+    first, second = (f"{ONE},table\n" + "".join(part) for part in (rows[:10], rows[10:]))
+    rounds, bad = read(saved(tmp_path, first.encode(encodings[0]) + second.encode(encodings[1])))
+    assert {record["table"] for record in rounds} == {"Köln"}
+    assert len(bad) >= 10 and all("mixes UTF-8" in record.problem for record in bad[-10:])
+
+
+def test_rows_under_a_header_in_another_encoding_are_not_read_by_the_first(tmp_path):
+    first = f"{ONE},table\n1,TH 9C,1,10,TS KD,stand,10,20,Köln\n".encode("cp1252")
+    second = ONE.replace("stake,returned", "returned,stake") + ",table\n"
+    second += "".join(f"{number},TH 9C,1,10,TS KD,stand,20,10,Bonn\n" for number in range(2, 6))
+    rounds, bad = read(saved(tmp_path, first + second.encode("utf-8-sig")))
+    assert bad and all(record["seats"][0]["hands"][0]["stake"] == "10" for record in rounds)
