@@ -25,7 +25,7 @@ class Difference(NamedTuple):
     clause: str | None = None
     """The clause to cite, where the topic does not settle it."""
     points_to: str | None = None
-    """`reader` or `log`, where they disagree and the evidence favours one as the culprit."""
+    """`reader` or `log`, where they disagree and the evidence shows which is likely wrong."""
     stood_early: bool = False
     """The dealer had to draw, so the record lacks cards that were due."""
     setting: str | None = None

@@ -23,4 +23,4 @@ class Evidence(Protocol):
         """The same rounds in the same order each time. `remarks` is complete when they run out."""
 
     def retry(self, verdict: RoundVerdict, rules: Rules) -> tuple[Hashable, ...] | None:
-        """What is still wrong with one failed round under other rules, or None if no rules can mend it."""
+        """What is still wrong with one failed round under other rules, or None if no rules can explain it."""

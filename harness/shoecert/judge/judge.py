@@ -3,8 +3,9 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from shoecert.core.reasons import blocking
 from shoecert_drivers.batches import batched
+
+from shoecert.core.reasons import blocking
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import Card
@@ -12,17 +13,13 @@ from shoecert_engine.settings import Rules
 
 from .difference import Difference
 from .rounds.cut_off import doubt_last_row
-from .rounds.pack import PackCounter
-from .rounds.repeats import SeenRounds
-from .rounds.replay import NO_LIMITS, Limits, Replay, replay
+from .rounds.repeats import PackCounter, SeenRounds
+from .rounds.replay import Limits, Replay, replay
 from .screening import Screened, stakes_of
 from .shoe.aligner import Aligner
 from .shoe.blame import weigh_disagreement
-from .verdict import RoundVerdict
+from .verdict import OTHER_TABLE, RoundVerdict
 
-OTHER_TABLE = blocking(
-    "other-table", "from another table than the shoe's", "Audit each table with --table and its own capture."
-)
 OTHER_DEAL = blocking(
     "other-deal", "resettled, and not on the cards and stakes of a recent record of that round"
 )
@@ -35,18 +32,14 @@ _Dealt = tuple[object, list[Card], bool]
 
 
 class Judge:
-    """Judges under one fixed set of rules. `readings.py` runs it again where another reading fits better."""
+    """Judges under one fixed set of rules. `readings` runs it again where another reading fits better."""
 
     def __init__(
-        self,
-        rules: Rules,
-        limits: Limits = NO_LIMITS,
-        aligner: Aligner | None = None,
-        shoe_table: str | None = None,
+        self, rules: Rules, limits: Limits, aligner: Aligner | None = None, shoe_table: str | None = None
     ) -> None:
         """`shoe_table` names the table that the shoe stood on. Otherwise it is the first round's."""
         self.rules = rules
-        self.aligner = aligner
+        self._aligner = aligner
         self._limits = limits
         self._pack = PackCounter(rules)
         self._seen = SeenRounds()
@@ -54,46 +47,35 @@ class Judge:
         self._recent: deque[_Dealt] = deque(maxlen=_RESETTLED_WITHIN)
         self._previous_round: str | None = None
 
-    def add_round(self, entry: LogEntry) -> Iterable[RoundVerdict]:
+    def add_round(self, entry: LogEntry) -> Iterator[RoundVerdict]:
         """Judge a round, and give the verdicts that are now final. With a shoe, they lag."""
-        return self._add_rounds([entry])
+        verdicts = self._without_shoe([entry])
+        return map(self._finish, self._aligner.add_rounds(verdicts) if self._aligner else verdicts)
 
-    def _add_rounds(self, entries: list[LogEntry]) -> list[RoundVerdict]:
-        verdicts = [*map(self.judge_alone, entries)]
-        if self.aligner is not None:
-            for verdict in verdicts:
-                self._queue(self.aligner, verdict)
-            verdicts = [*self.aligner.ready()]
-        return [*map(self._finish, verdicts)]
-
-    def _queue(self, aligner: Aligner, verdict: RoundVerdict) -> None:
-        entry = verdict.entry
-        if verdict.replay is not None:
-            self._shoe_table = self._shoe_table or [entry.table]
-            if entry.table != self._shoe_table[0] and None not in (entry.table, self._shoe_table[0]):
-                verdict.unchecked = OTHER_TABLE
-        if verdict.dealt_before or verdict.unchecked is OTHER_TABLE:
-            aligner.add_bystander(verdict)
-        else:
-            aligner.add(verdict)
-
-    def add_shoe_events(self, events: Sequence[ShoeEvent] | None) -> Iterable[RoundVerdict]:
+    def add_shoe_events(self, events: Sequence[ShoeEvent] | None) -> Iterator[RoundVerdict]:
         """Take the shoe's next events, or None at the end of its stream."""
-        assert self.aligner is not None
-        if events is None:
-            self.aligner.stream.ended = True
-        else:
-            self.aligner.stream.extend(events)
-        return map(self._finish, self.aligner.ready())
+        return map(self._finish, self._aligner.add_events(events) if self._aligner else ())
 
-    def end_log(self) -> Iterable[RoundVerdict]:
-        if self.aligner is None:
-            return ()
-        self.aligner.log_ended = True
-        return map(self._finish, self.aligner.ready())
+    def run(
+        self, entries: Iterable[LogEntry], events: Iterable[Sequence[ShoeEvent]] = ()
+    ) -> Iterator[RoundVerdict]:
+        """Judge two recorded streams."""
+        blocks = map(self._without_shoe, batched(entries, _BLOCK))
+        for block in self._aligner.run(blocks, events) if self._aligner else blocks:
+            yield from [*map(self._finish, block)]
 
-    def judge_alone(self, entry: LogEntry) -> RoundVerdict:
-        """The verdict on a round's money and play, before the shoe is heard."""
+    def _without_shoe(self, entries: list[LogEntry]) -> list[RoundVerdict]:
+        """The verdicts on money and play. Rounds of another table than the shoe's are marked."""
+        verdicts = [*map(self._replayed, entries)]
+        for verdict in verdicts if self._aligner else ():
+            if verdict.replay is not None:
+                table = verdict.entry.table
+                self._shoe_table = self._shoe_table or [table]
+                if table != self._shoe_table[0] and None not in (table, self._shoe_table[0]):
+                    verdict.unchecked = OTHER_TABLE
+        return verdicts
+
+    def _replayed(self, entry: LogEntry) -> RoundVerdict:
         if isinstance(entry, BadRecord):
             return _unreadable(entry, "a record that cannot be read")
         if self._seen.is_repeat(entry):
@@ -139,21 +121,6 @@ class Judge:
         elif verdict.dealt_before:
             doubt_last_row(verdict)
         return verdict
-
-    def run(
-        self, entries: Iterable[LogEntry], events: Iterable[Sequence[ShoeEvent]] = ()
-    ) -> Iterator[RoundVerdict]:
-        """Judge two recorded streams, taking from the shoe's only as much as the log needs."""
-        aligner, batches = self.aligner, iter(events)
-        for block in batched(entries, _BLOCK):
-            yield from self._add_rounds(block)
-            while aligner and aligner.wants_cards:
-                yield from self.add_shoe_events(next(batches, None))
-        yield from self.end_log()
-        while aligner and not aligner.stream.ended:
-            yield from self.add_shoe_events(next(batches, None))
-            if not aligner.pending and aligner.last is None:
-                aligner.stream.let_go(aligner.stream.end)
 
 
 def _as_dealt(record: RoundRecord, replayed: Replay) -> _Dealt:

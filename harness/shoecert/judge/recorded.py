@@ -16,8 +16,8 @@ from .judge import Judge
 from .rounds.replay import Limits, replay
 from .shoe import opening
 from .shoe.aligner import ENDS_EARLY, STARTS_LATE, Aligner, Picker
-from .shoe.disorder import NOT_IN_ORDER, Disorder, find_disorder
-from .shoe.log_order import Claims
+from .shoe.disorder import NOT_IN_ORDER, Claims, Disorder, find_disorder
+from .shoe.faults import sorted_ranks
 from .verdict import RoundVerdict
 
 SAME_READER = routine(
@@ -105,7 +105,9 @@ class RecordedPlay:
         assert verdict.replay is not None
         read = verdict.read or verdict.replay.cards
         at_odds = any(difference.card_number for difference in verdict.differences)
-        if at_odds and (_ranks(read) != _ranks(verdict.replay.cards) or read == verdict.replay.cards):
+        if at_odds and (
+            sorted_ranks(read) != sorted_ranks(verdict.replay.cards) or read == verdict.replay.cards
+        ):
             return None
         again = replay(rules, verdict.entry, self.limits)
         wrong: list[Hashable] = list(again.differences)
@@ -167,7 +169,3 @@ class RecordedPlay:
             yield gap(
                 "capture-gaps", "Whatever left the shoe during {count:gap} in the capture.", count=stream.gaps
             )
-
-
-def _ranks(cards: list[str]) -> list[str]:
-    return sorted(card[0] for card in cards)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from shoecert.core.findings_file import WriteFinding
@@ -18,10 +20,9 @@ from shoecert.core.result import (
     decide,
 )
 from shoecert_drivers.logs.records import RoundRecord, as_json
-from shoecert_engine.money import format_amount
+from shoecert_engine.money import EXACT, ZERO, format_amount
 from shoecert_engine.settings import Affects, settings_that
 
-from .causes import Causes
 from .difference import Difference
 from .evidence import Remarks
 from .notable_events import NotableEvents
@@ -30,6 +31,7 @@ from .verdict import FAILED, PASSED, UNCHECKED, UNPROVEN_KINDS, VOID, RoundVerdi
 ROUNDS_UNCHECKED = blocking("rounds-unchecked", "{which}: {why}.")
 
 _EXAMPLES = 100
+_MOST_CAUSES = 500
 _SITUATIONS_KEPT = 5000
 _NAMES_KEPT = 2000
 _ORDER_SETTINGS = {"seat-order": "seat_order", "split-hands": "split_deal"}
@@ -82,14 +84,40 @@ class _Breakdown(dict[str, Counter[str]]):
         return {name: RoundCounts(total=each.total(), **each) for name, each in self.items()} or None
 
 
+@dataclass(slots=True)
+class _Group:
+    """The findings with one cause, so that thousands of them read as a few lines."""
+
+    verdict: RoundVerdict
+    """The round with the fewest cards that shows it."""
+    difference: Difference
+    count: int = 0
+    overpaid: Decimal = ZERO
+    underpaid: Decimal = ZERO
+
+    def add(self, verdict: RoundVerdict, difference: Difference) -> None:
+        if _size(verdict) < _size(self.verdict):
+            self.verdict, self.difference = verdict, difference
+        self.count += 1
+        if difference.overpaid is not None and difference.overpaid > 0:
+            self.overpaid = EXACT.add(self.overpaid, difference.overpaid)
+        elif difference.overpaid is not None:
+            self.underpaid = EXACT.subtract(self.underpaid, difference.overpaid)
+
+
+def _size(verdict: RoundVerdict) -> int:
+    """A record that was not replayed is the last choice for an example."""
+    return len(verdict.replay.cards) if verdict.replay and isinstance(verdict.entry, RoundRecord) else 1000
+
+
 class Tally:
-    def __init__(self, profile: Profile, write_finding: WriteFinding | None = None) -> None:
+    def __init__(self, profile: Profile, write_finding: WriteFinding | None) -> None:
         self.profile = profile
         self.statuses: Counter[str] = Counter()
         self.findings: list[Finding] = []
         self.findings_total = 0
         self._write_finding = write_finding
-        self._causes = Causes()
+        self._groups: dict[tuple[str, str | None, str], _Group] = {}
         self._examples: list[Example] = []
         self._situations: Counter[frozenset[str]] = Counter()
         self._clauses = {clause.id: ClauseCounts() for clause in profile.clauses}
@@ -126,11 +154,8 @@ class Tally:
                 self._count_situations()
         self._events.add(entry, verdict)
 
-    def clause_counts(self) -> dict[str, ClauseCounts]:
-        self._count_situations()
-        return self._clauses
-
     def result(self, remarks: Remarks) -> Result:
+        self._count_situations()
         statuses = self.statuses
         reasons = [
             *self._why_inconclusive(),
@@ -152,12 +177,12 @@ class Tally:
             departures=[str(departure) for departure in self.profile.departures],
             tables=self._by_table.counts(),
             dealers=self._by_dealer.counts(),
-            clauses=self.clause_counts(),
-            causes=self.causes(),
+            clauses=self._clauses,
+            causes=self._causes(),
             examples=self._examples,
         )
 
-    def causes(self) -> list[Cause]:
+    def _causes(self) -> list[Cause]:
         """Proven causes first, and the most frequent first."""
         causes = [
             Cause(
@@ -168,9 +193,9 @@ class Tally:
                 overpaid=format_amount(group.overpaid),
                 underpaid=format_amount(group.underpaid),
                 finding=Finding(**finding_fields(self.profile, group.verdict, group.difference)),
-                example=example_of(group.verdict),
+                example=_example_of(group.verdict),
             )
-            for (kind, clause, cause), group in self._causes.groups.items()
+            for (kind, clause, cause), group in self._groups.items()
         ]
         return sorted(causes, key=lambda cause: (cause.kind in UNPROVEN_KINDS, -cause.count))
 
@@ -181,18 +206,23 @@ class Tally:
         failed_clauses = set()
         for difference in verdict.differences:
             clause = difference.clause_in(self.profile)
-            self._causes.add(verdict, difference, clause)
+            key = (difference.kind, clause, difference.cause)
+            if key not in self._groups and len(self._groups) >= _MOST_CAUSES:
+                key = (difference.kind, None, "other causes")
+            if key not in self._groups:
+                self._groups[key] = _Group(verdict, difference)
+            self._groups[key].add(verdict, difference)
             if clause is not None and clause not in failed_clauses and difference.kind not in UNPROVEN_KINDS:
                 failed_clauses.add(clause)
                 self._clauses[clause].failed += 1
-            has_room = len(self.findings) < FINDINGS_IN_RESULT
-            if has_room or self._write_finding:
+            kept = len(self.findings) < FINDINGS_IN_RESULT
+            if kept or self._write_finding:
                 fields = finding_fields(self.profile, verdict, difference)
-                if has_room:
+                if kept:
                     self.findings.append(Finding(**fields))
                 if self._write_finding:
                     self._write_finding(fields)
-        if len(self._examples) < _EXAMPLES and (example := example_of(verdict)):
+        if len(self._examples) < _EXAMPLES and (example := _example_of(verdict)):
             self._examples.append(example)
 
     def _count_situations(self) -> None:
@@ -228,7 +258,7 @@ class Tally:
         return {name: values[name] for name in self.profile.open_settings if name in settings_used}
 
 
-def example_of(verdict: RoundVerdict) -> Example | None:
+def _example_of(verdict: RoundVerdict) -> Example | None:
     if verdict.replay is None or not isinstance(verdict.entry, RoundRecord):
         return None
     return Example(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from shoecert.core.reasons import Reason
+from shoecert.core.reasons import Reason, blocking
 from shoecert_drivers.logs.records import LogEntry
 from shoecert_engine.cards import Card
 
@@ -12,6 +12,9 @@ from .rounds.replay import Replay
 
 PASSED, FAILED, UNCHECKED, VOID = "passed", "failed", "unchecked", "void"
 UNPROVEN_KINDS = ("record", "unresolved")
+OTHER_TABLE = blocking(
+    "other-table", "from another table than the shoe's", "Audit each table with --table and its own capture."
+)
 
 
 class StreamSpan(NamedTuple):
@@ -41,6 +44,11 @@ class RoundVerdict:
     """Whether this is a resettlement, whose cards an earlier record drew."""
     place: StreamSpan | None = None
     """Only for a witnessed round that the aligner was asked to locate."""
+
+    @property
+    def drew_nothing(self) -> bool:
+        """Whether its cards are not due in this shoe's stream."""
+        return self.dealt_before or self.unchecked is OTHER_TABLE
 
     @property
     def status(self) -> str:

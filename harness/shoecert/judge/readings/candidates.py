@@ -15,7 +15,7 @@ PAID_TOGETHER = (
     ("blackjack_pays", "payout_unit", "rounding"),
     ("insurance_pays", "payout_unit", "rounding"),
 )
-"""Settings that make one payment between them, so that changing any one alone may mend nothing."""
+"""Settings that make one payment between them, so that changing any one alone may explain nothing."""
 
 _ODDS = {"blackjack-pays": "blackjack_pays", "insurance-win": "insurance_pays"}
 _MOST_RATIOS = 9

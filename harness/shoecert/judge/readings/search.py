@@ -1,23 +1,24 @@
 """Searches for the settings under which the evidence has the fewest failing rounds.
 
 Trying every combination on every round is out of reach, so failed rounds propose the changes that would
-mend them and only those are tried on the whole evidence. A try stops as soon as it cannot win.
+explain them and only those are tried on the whole evidence. A try stops as soon as it cannot win.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from heapq import heappop, heappush
 from itertools import islice
+from math import inf
 
 from shoecert.judge.evidence import Evidence, Remarks
-from shoecert.judge.rounds.pack import TOO_MANY_COPIES
-from shoecert.judge.verdict import RoundVerdict
+from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
+from shoecert.judge.verdict import FAILED, RoundVerdict
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, Plain, Rules, settings_that
 
 from .candidates import PAID_TOGETHER, Choices, about_money, all_choices, combinations
-from .survey import Survey as Survey
 
+_SAMPLE, _SAMPLE_PER_CAUSE = 120, 20
 Changes = frozenset[tuple[str, Plain]]
 
 _STEPS_PER_ROUND = 16
@@ -25,6 +26,47 @@ _PASSES, _LEAST_ROUNDS_JUDGED = 12, 400_000
 _ROUNDS_TO_FIND_ONE_IN = 300
 _RETRIES_TO_SPARE = 1500
 _PAYMENTS_KEPT, _PAYMENTS_PER_PASS, _GUESSES_PER_GROUP = 80, 16, 4
+
+
+class Survey:
+    """How many rounds a pass left failing, with a varied sample of them."""
+
+    def __init__(self) -> None:
+        self.rounds = self.failed = self.unplaced = self.witnessed = 0
+        self.sample: list[RoundVerdict] = []
+        self._sampled: Counter[Hashable] = Counter()
+
+    @classmethod
+    def of(cls, evidence: Evidence, rules: Rules, most: float = inf) -> "Survey":
+        """Stops once the score is over `most`."""
+        survey = cls()
+        for verdict in evidence.judge(rules, Remarks()):
+            survey.add(verdict)
+            if survey.score > most:
+                break
+        return survey
+
+    @property
+    def score(self) -> int:
+        # Rules under which a round cannot be found in the capture are no better for that.
+        return self.failed + self.unplaced
+
+    def add(self, verdict: RoundVerdict) -> None:
+        self.rounds += 1
+        self.witnessed += verdict.witnessed
+        if verdict.differences and verdict.status == FAILED:
+            self.failed += 1
+            if len(self.sample) < _SAMPLE:
+                self._consider(verdict)
+        elif verdict.unplaced:
+            self.unplaced += 1
+
+    def _consider(self, verdict: RoundVerdict) -> None:
+        causes = frozenset(difference.cause for difference in verdict.differences)
+        detail = (causes, verdict.differences[0].expected, verdict.differences[0].observed)
+        if self._sampled[causes] < _SAMPLE_PER_CAUSE and self._sampled[detail] < 3:
+            self._sampled.update((causes, detail))
+            self.sample.append(verdict)
 
 
 def best_reading(evidence: Evidence, rules: Rules, open_settings: Choices, first: Survey) -> dict[str, Plain]:
@@ -36,8 +78,8 @@ def best_reading(evidence: Evidence, rules: Rules, open_settings: Choices, first
 def could_be_a_reading(
     evidence: Evidence, rules: Rules, open_settings: Choices, verdict: RoundVerdict
 ) -> bool:
-    """Whether some reading would mend this one round, whatever it did to the others."""
-    return bool(_Search(evidence, rules, open_settings, Survey()).mends(verdict))
+    """Whether some reading would explain this one round, whatever it did to the others."""
+    return bool(_Search(evidence, rules, open_settings, Survey()).fixes_for(verdict))
 
 
 def explanation(evidence: Evidence, rules: Rules, first: Survey) -> dict[str, Plain] | None:
@@ -98,11 +140,7 @@ class _Search:
             return False
         self._tried.add(changes)
         most = self._survey.score - (len(changes) >= len(self._best))
-        survey = Survey()
-        for verdict in self._evidence.judge(rules, Remarks()):
-            survey.add(verdict)
-            if survey.score > most:
-                break
+        survey = Survey.of(self._evidence, rules, most)
         self._budget -= survey.rounds
         self._keep_payments(survey)
         if survey.score > most:
@@ -111,19 +149,19 @@ class _Search:
         return True
 
     def _proposals(self, all_or_nothing: bool) -> Iterator[Changes]:
-        mends, hopeless = [], set()
+        fixes, unexplained = [], set()
         for verdict in self._survey.sample:
             causes = frozenset(difference.cause for difference in verdict.differences)
-            if causes in hopeless and self._retries > _RETRIES_TO_SPARE:
+            if causes in unexplained and self._retries > _RETRIES_TO_SPARE:
                 continue
-            mends.append(self.mends(verdict))
-            if not mends[-1]:
-                hopeless.add(causes)
-            if all_or_nothing and not mends[-1]:
+            fixes.append(self.fixes_for(verdict))
+            if not fixes[-1]:
+                unexplained.add(causes)
+            if all_or_nothing and not fixes[-1]:
                 return
-        votes = Counter(mend for options in mends for mend in options)
-        ranked = sorted(votes, key=lambda mend: (-votes[mend], len(mend)))
-        yield self._together(ranked, mends)
+        votes = Counter(fix for options in fixes for fix in options)
+        ranked = sorted(votes, key=lambda fix: (-votes[fix], len(fix)))
+        yield self._together(ranked, fixes)
         if any(map(about_money, self._survey.sample)):
             yield from self._ways_to_pay()
         yield from ranked
@@ -131,12 +169,12 @@ class _Search:
             yield from filter(self._finds_a_round, self._deal_orders())
 
     def _keep_payments(self, survey: Survey) -> None:
-        """A round that a try paid wrongly warns off the tries that are like it."""
+        """A round that a try paid wrongly rules out the tries that are like it."""
         self._payments += islice(filter(about_money, survey.sample), _PAYMENTS_PER_PASS)
         del self._payments[:-_PAYMENTS_KEPT]
 
     def _ways_to_pay(self) -> Iterator[Changes]:
-        """Rounding lets many settings mend each round, so look for those that mend the most at once."""
+        """Rounding lets many settings explain each round, so look for those that explain the most at once."""
         for group in PAID_TOGETHER:
             ways = sorted((self._with(self._best, c) for c in combinations(group, self._choices)), key=len)
             for _ in range(_GUESSES_PER_GROUP):
@@ -157,18 +195,18 @@ class _Search:
                 break
         return faults
 
-    def _together(self, ranked: list[Changes], mends: list[list[Changes]]) -> Changes:
-        """One guess that mends as much of the sample as it can, which saves a pass for each setting."""
+    def _together(self, ranked: list[Changes], fixes: list[list[Changes]]) -> Changes:
+        """One guess that explains as much of the sample as it can, which saves a pass for each setting."""
         chosen: dict[str, Plain | None] = {}
-        for mend in ranked:
-            step = {name: dict(mend).get(name, self._base[name]) for name, _ in mend ^ self._best}
-            needed = any(mend in options for options in mends)
+        for fix in ranked:
+            step = {name: dict(fix).get(name, self._base[name]) for name, _ in fix ^ self._best}
+            needed = any(fix in options for options in fixes)
             if needed and all(chosen.get(name, value) == value for name, value in step.items()):
                 chosen |= step
-                mends = [options for options in mends if mend not in options]
+                fixes = [options for options in fixes if fix not in options]
         return self._with(self._best, chosen)
 
-    def mends(self, verdict: RoundVerdict) -> list[Changes]:
+    def fixes_for(self, verdict: RoundVerdict) -> list[Changes]:
         """The smallest sets of changes under which this round passes."""
         start = self._retry(verdict, self._best)
         if start is None:
@@ -181,7 +219,7 @@ class _Search:
             fresh: list[dict[str, Plain]] = (
                 [{"shuffle": "per-round"}] if "per-round" in self._choices.get("shuffle", ()) else []
             )
-            found = [self._with(mend, more) for mend in found for more in (*larger, *fresh)]
+            found = [self._with(fix, more) for fix in found for more in (*larger, *fresh)]
         return found
 
     def _walk(self, verdict: RoundVerdict, start: tuple[Hashable, ...]) -> list[Changes]:

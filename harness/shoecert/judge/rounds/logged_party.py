@@ -7,6 +7,7 @@ from shoecert_drivers.logs.records import HandRecord, SeatRecord
 from shoecert_engine.cards import POINTS, Card
 from shoecert_engine.decisions import PEEK, refusal
 from shoecert_engine.hands import STAND, Hand, Seat
+from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Rules
 
 from .shape import split_history
@@ -31,6 +32,12 @@ class LoggedParty:
         self.differences: list[Difference] = []
         self.overdrew_from = 0
         """How many cards the dealer held on drawing one that was not due."""
+
+    def new_deal(self) -> Deal:
+        """The engine's round on the logged bets, not yet played."""
+        deal = Deal(self.rules, [(seat.seat, seat.stake, seat.player) for seat in self.seats.values()], self)
+        self.dealer = deal.dealer
+        return deal
 
     def seat_cards(self, seat: int, serial: int) -> Callable[[], Card]:
         logged = self.seats[seat]

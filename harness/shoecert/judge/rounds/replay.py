@@ -10,7 +10,6 @@ from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.money import EXACT, add, format_amount
-from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Rules
 
 from .logged_party import LoggedParty
@@ -63,11 +62,13 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
     if not seats or len(record.dealer) < 2:
         return Replay(differences, record.cards, False)
 
-    deal, party = _deal(rules, seats, record.dealer)
+    party = LoggedParty(rules, seats, record.dealer)
+    deal = party.new_deal()
+    deal.play()
     money = compare_wagers(deal, seats)
     whole = len(seats) == len(record.seats)
     if party.overdrew_from:
-        money = _settle_overdraw(rules, seats, party, money)
+        money = _settle_overdraw(party, money)
     if party.differences:
         # Whether the dealer had to play depends on every seat, and one is missing.
         differences += [d for d in party.differences if whole or d.topic != "dealer-turn"]
@@ -75,19 +76,11 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
     return Replay(differences, deal.drawn if whole else record.cards, whole, deal.arose, deal.settings_used)
 
 
-def _deal(rules: Rules, seats: dict[int, SeatRecord], dealer: list[Card]) -> tuple[Deal, LoggedParty]:
-    party = LoggedParty(rules, seats, dealer)
-    deal = Deal(rules, [(seat.seat, seat.stake, seat.player) for seat in seats.values()], party)
-    party.dealer = deal.dealer
-    deal.play()
-    return deal, party
-
-
-def _settle_overdraw(
-    rules: Rules, seats: dict[int, SeatRecord], party: LoggedParty, as_drawn: list[Difference]
-) -> list[Difference]:
+def _settle_overdraw(party: LoggedParty, as_drawn: list[Difference]) -> list[Difference]:
     """A table may pay on the card it should not have drawn, or ignore it. Either way it is one fault."""
-    right, _ = _deal(rules, seats, party.dealer_log[: party.overdrew_from])
+    seats = party.seats
+    right = LoggedParty(party.rules, seats, party.dealer_log[: party.overdrew_from]).new_deal()
+    right.play()
     as_due = compare_wagers(right, seats)
     if len(as_due) <= len(as_drawn):
         return as_due

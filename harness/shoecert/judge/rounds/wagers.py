@@ -126,10 +126,10 @@ def _returns_due(deal: Deal, seat: Seat, logged: SeatRecord) -> list[Decimal]:
     if deal.rules.dealer_blackjack_takes == "original":
         # The rules take one opening stake from the seat, and do not say from which of its hands.
         losers = [place for place, hand in enumerate(seat.hands) if hand.result == "dealer-blackjack"]
-        for bearer in losers[1:]:
+        for charged in losers[1:]:
             other = list(due)
             other[losers[0]] = seat.hands[losers[0]].stake
-            other[bearer] = EXACT.subtract(seat.hands[bearer].stake, seat.stake)
+            other[charged] = EXACT.subtract(seat.hands[charged].stake, seat.stake)
             if other == [hand.returned for hand in logged.hands]:
                 return other
     return due

@@ -1,15 +1,16 @@
-"""Lays the logged rounds along the shoe's stream, so that one fault blames one round."""
+"""Aligns the logged rounds with the shoe's stream, so that one fault blames one round."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from shoecert.core.reasons import Reason, blocking
 from shoecert.judge.difference import Difference
 from shoecert.judge.verdict import RoundVerdict
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
+from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import same_card
 
-from .card_stream import UNREAD, CardStream, decode, encode
+from .card_stream import UNREAD_CODE, CardStream, decode, encode
 from .faults import (
     DOUBLED,
     DROPPED,
@@ -32,6 +33,7 @@ _LOOKAHEAD_ROUNDS, _LOOKAHEAD_CARDS, _LOOKAHEAD_MOST = 3, 16, 40
 _MOST_LEFT_OUT = 3
 _CARDS_BEYOND_CHANCE, _ROUNDS_LOST_TO_DOUBT = 16, 5
 _NO_CARDS = Wanted("", True, None)
+"""For a round that drew nothing from this shoe, and only keeps its place in the order."""
 
 Picker = Callable[[LogEntry], bool]
 
@@ -45,8 +47,8 @@ class Aligner:
         `locate` picks the rounds whose verdicts get a `place`.
         """
         self.stream = CardStream()
-        self.log_ended = False
-        self.wants_cards = False
+        self._log_ended = False
+        self._wants_cards = False
         """Whether the next verdict waits on the shoe, not on the log."""
         self.cards_before_log = 0
         self.burn_missed = False
@@ -60,12 +62,16 @@ class Aligner:
         self._spares = self._loose = spares
         self._lost_rounds = self._lost_cards = 0
         self._found = self._missing = self._agreed_from = 0
-        self._tied = False
+        self._beyond_chance = False
 
     @property
     def matched_by_chance(self) -> bool:
         """Whether the few rounds found are what any table's capture would hold, above all one with no suits."""
-        return not self._tied and self._found > 0 and self._missing >= max(self._found, _ROUNDS_LOST_TO_DOUBT)
+        return (
+            not self._beyond_chance
+            and self._found > 0
+            and self._missing >= max(self._found, _ROUNDS_LOST_TO_DOUBT)
+        )
 
     @property
     def cards_after_log(self) -> int:
@@ -79,19 +85,44 @@ class Aligner:
         due = self._fitter.due_start(wanted, self.position) + len(wanted.codes)
         return self.pending[0][0] if self.stream.end >= due else None
 
-    def add(self, verdict: RoundVerdict) -> None:
-        wanted = None
-        if verdict.replay is not None and isinstance(verdict.entry, RoundRecord):
-            wanted = Wanted(encode(verdict.replay.cards), verdict.replay.in_order, verdict.entry.burned)
-        self.pending.append((verdict, wanted))
+    def add_rounds(self, verdicts: Iterable[RoundVerdict]) -> Iterator[RoundVerdict]:
+        """Take the log's next rounds, and give the verdicts that are now final."""
+        for verdict in verdicts:
+            wanted = None
+            if verdict.drew_nothing:
+                wanted = _NO_CARDS
+            elif verdict.replay is not None and isinstance(verdict.entry, RoundRecord):
+                wanted = Wanted(encode(verdict.replay.cards), verdict.replay.in_order, verdict.entry.burned)
+            self.pending.append((verdict, wanted))
+        return self._ready()
 
-    def add_bystander(self, verdict: RoundVerdict) -> None:
-        """A round that drew nothing from this shoe, and only keeps its place in the order."""
-        self.pending.append((verdict, _NO_CARDS))
+    def add_events(self, events: Sequence[ShoeEvent] | None) -> Iterator[RoundVerdict]:
+        """The same for the shoe's next events, or None at the end of its stream."""
+        if events is None:
+            self.stream.ended = True
+        else:
+            self.stream.extend(events)
+        return self._ready()
 
-    def ready(self) -> Iterator[RoundVerdict]:
+    def run(
+        self, blocks: Iterable[Iterable[RoundVerdict]], events: Iterable[Sequence[ShoeEvent]]
+    ) -> Iterator[list[RoundVerdict]]:
+        """Align two recorded streams, taking from the shoe's only as much as the log needs."""
+        batches = iter(events)
+        for block in blocks:
+            yield [*self.add_rounds(block)]
+            while self._wants_cards:
+                yield [*self.add_events(next(batches, None))]
+        self._log_ended = True
+        yield [*self._ready()]
+        while not self.stream.ended:
+            yield [*self.add_events(next(batches, None))]
+            if not self.pending and self.last is None:
+                self.stream.discard(self.stream.end)
+
+    def _ready(self) -> Iterator[RoundVerdict]:
         """The verdicts that nothing still to come can change."""
-        self.wants_cards = False
+        self._wants_cards = False
         while self.pending:
             verdict, wanted = self.pending[0]
             if wanted is None:
@@ -102,7 +133,7 @@ class Aligner:
             done, self.last = self.last, verdict
             if done is not None:
                 yield done
-        if self.log_ended and self.last is not None and self._has_cards(2):
+        if self._log_ended and self.last is not None and self._has_cards(2):
             if self.cards_after_log == 1 and self._blame_repeat(self.last, _NO_CARDS):
                 self.position += 1
             done, self.last = self.last, None
@@ -135,14 +166,14 @@ class Aligner:
                 return False
             if self._undo_swap_with_next(verdict, wanted):
                 return True
-            last = self.log_ended and len(ahead) == len(self.pending)
+            last = self._log_ended and len(ahead) == len(self.pending)
             fit = self._fitter.best(ahead, at, self._loose, reach, last)
         self._commit(verdict, wanted, fit)
         return True
 
     def _has_cards(self, count: int) -> bool:
-        self.wants_cards = not self.stream.ended and self.stream.end < self.position + count
-        return not self.wants_cards
+        self._wants_cards = not self.stream.ended and self.stream.end < self.position + count
+        return not self._wants_cards
 
     def _lookahead(self) -> list[Wanted | None] | None:
         """The rounds to place together, or None while the log has too few to be sure by."""
@@ -153,8 +184,8 @@ class Aligner:
             enough = len(sizes) >= _LOOKAHEAD_ROUNDS and sum(sizes) >= _LOOKAHEAD_CARDS
             if enough or len(ahead) == _LOOKAHEAD_MOST:
                 # One more shows whether the log ends here, whenever that becomes known.
-                return ahead if self.log_ended or self._eager or len(self.pending) > len(ahead) else None
-        return ahead if self.log_ended else None
+                return ahead if self._log_ended or self._eager or len(self.pending) > len(ahead) else None
+        return ahead if self._log_ended else None
 
     def _time_to_look_far(self) -> bool:
         lost = self._lost_rounds
@@ -171,8 +202,8 @@ class Aligner:
         self.position, self._loose = end, self._spares
         self._lost_rounds = self._lost_cards = 0
         self._found += 1
-        self._tied = self._tied or end - self._agreed_from >= _CARDS_BEYOND_CHANCE
-        self.stream.let_go(end)
+        self._beyond_chance = self._beyond_chance or end - self._agreed_from >= _CARDS_BEYOND_CHANCE
+        self.stream.discard(end)
 
     def _undo_swap_with_next(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
         if len(self.pending) < 2 or (following := self.pending[1][1]) is None or not following.codes:
@@ -213,7 +244,7 @@ class Aligner:
             verdict.unchecked = LINK_DOWN
         elif fit.body == WRONG or suits_differ:
             difference, offset = within_round(due, read, wanted.in_order)
-            if before or not self._blame_like_card(verdict, wanted, fit):
+            if before or not self._blame_equal_card(verdict, wanted, fit):
                 self._blame(verdict, difference, fit.start + offset)
         elif before:
             self._blame(verdict, before, self.position)
@@ -269,7 +300,7 @@ class Aligner:
         doubled = adjacent and strays[-1:] == self.stream.slice(fit.start, fit.start + 1)
         if at == 0 and not doubled and (strays or not marked):
             self.cards_before_log, self.burn_missed = max(surplus, 0), surplus < 0
-        elif 0 < surplus <= strays.count(UNREAD):
+        elif 0 < surplus <= strays.count(UNREAD_CODE):
             verdict.unchecked = NOT_READ
         elif any(mark.gap for mark in marks):
             verdict.unchecked = LINK_DOWN
@@ -312,8 +343,8 @@ class Aligner:
         self._blame(last, shoe_difference(DOUBLED, text, [card], [card, card]), at)
         return True
 
-    def _blame_like_card(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> bool:
-        """One of two like cards across the edge between rounds is missing: the earlier round is blamed."""
+    def _blame_equal_card(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> bool:
+        """One of two equal cards at the boundary between rounds is missing: the earlier round is blamed."""
         at, last = self.position, self._clean_last()
         codes, by_rank = self._fitter.view(wanted)
         if last is None or fit.start != at or self.stream.marks(at, at):

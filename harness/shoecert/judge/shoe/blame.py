@@ -1,7 +1,7 @@
-"""Where shoe and log disagree: whether the table owned up to it, and which of them the evidence points to."""
+"""Where shoe and log disagree: whether the table logged a correction, and which of them the evidence points to."""
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from shoecert.core.reasons import blocking
 from shoecert.judge.difference import Difference
@@ -40,10 +40,8 @@ def weigh_disagreement(verdict: RoundVerdict, previous_round: str | None, replay
 def _only_corrections(logged: list[Card], read: list[Card], corrected: Sequence[tuple[Card, Card]]) -> bool:
     if not corrected or len(logged) != len(read):
         return False
-    unused, differing = (
-        list(corrected),
-        [pair for pair in zip(read, logged, strict=True) if not same_card(*pair)],
-    )
+    unused = list(corrected)
+    differing = [pair for pair in zip(read, logged, strict=True) if not same_card(*pair)]
     for pair in differing:
         match = next((each for each in unused if all(map(same_card, each, pair))), None)
         if match is None:
@@ -85,20 +83,14 @@ def _skips(previous: str | None, current: str) -> bool:
 def _replay_as_read(
     verdict: RoundVerdict, record: RoundRecord, difference: Difference, replay: Replayer
 ) -> Replay | None:
-    logged, read = difference.expected or "", difference.observed or ""
-    for changed in _with_card_changed(record, logged, read):
-        again = replay(changed)
-        if verdict.read and all(map(same_card, again.cards, verdict.read)):
-            return again
-    return None
-
-
-def _with_card_changed(record: RoundRecord, logged: Card, read: Card) -> Iterator[RoundRecord]:
-    """The round with each copy of the logged card in turn replaced."""
+    """Tries the shoe's card in place of each copy of the logged one, until the deal is the one that was read."""
     changed = RoundRecord(record.round, list(record.dealer), copy.deepcopy(record.seats))
     for cards in (changed.dealer, *(hand.cards for seat in changed.seats for hand in seat.hands)):
         for place, card in enumerate(cards):
-            if card == logged:
-                cards[place] = read
-                yield changed
+            if card == difference.expected:
+                cards[place] = difference.observed or ""
+                again = replay(changed)
+                if verdict.read and all(map(same_card, again.cards, verdict.read)):
+                    return again
                 cards[place] = card
+    return None

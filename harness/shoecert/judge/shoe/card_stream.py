@@ -9,13 +9,15 @@ from shoecert.judge.verdict import StreamSpan
 from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
 from shoecert_engine.cards import DECK, RANKS, Card
 
-UNREAD = "?"
+from .pairing import UNREAD
+
+UNREAD_CODE = "?"
 _CODES = {card: chr(ord("@") + index) for index, card in enumerate(DECK)}
 _CODES |= {rank: chr(ord("0") + index) for index, rank in enumerate(RANKS)}
-_CARDS = {code: card for card, code in _CODES.items()} | {UNREAD: "??"}
+_CARDS = {code: card for card, code in _CODES.items()} | {UNREAD_CODE: UNREAD}
 _TO_RANKS = str.maketrans({code: _CODES[card[0]] for card, code in _CODES.items()})
 _BARE_CODE = re.compile(f"[{re.escape(''.join(_CODES[rank] for rank in RANKS))}]")
-_LET_GO_EVERY = 20_000
+_DISCARD_EVERY = 20_000
 
 
 def encode(cards: Iterable[Card]) -> str:
@@ -44,7 +46,7 @@ class Marks:
 
 
 class CardStream:
-    """Positions count the cards that were not marked as burns, from 0. Old cards are let go."""
+    """Positions count the cards that were not marked as burns, from 0. Old cards are discarded."""
 
     def __init__(self) -> None:
         self.end = 0
@@ -56,7 +58,7 @@ class CardStream:
         self.burns = self.noises = self.gaps = 0
         self._marks: dict[int, Marks] = {}
         self._text = self._ranks = ""
-        self._base = self._burns_let_go = 0
+        self._base = self._burns_discarded = 0
 
     def extend(self, events: Iterable[ShoeEvent]) -> None:
         codes: list[str] = []
@@ -64,7 +66,7 @@ class CardStream:
             if isinstance(event, CardRead) and not event.burn:
                 codes.append(_CODES[event.card])
             elif isinstance(event, Unread) and not event.burn:
-                codes.append(UNREAD)
+                codes.append(UNREAD_CODE)
             elif isinstance(event, CardRead | Unread):
                 self.burns += 1
                 self._mark(self.end + len(codes)).burns += 1
@@ -98,7 +100,9 @@ class CardStream:
 
     def card_number(self, position: int) -> int:
         """Which physical card of the stream this is, from 1, with burns counted."""
-        return position + 1 + self._burns_let_go + sum(m.burns for _, m in self.marks(self._base, position))
+        return (
+            position + 1 + self._burns_discarded + sum(m.burns for _, m in self.marks(self._base, position))
+        )
 
     def place(self, previous_end: int, start: int, end: int) -> StreamSpan:
         previous = self.card_number(previous_end - 1) if previous_end else 0
@@ -111,11 +115,11 @@ class CardStream:
         self._text = self._text[: at - 1] + self._text[at] + self._text[at - 1] + self._text[at + 1 :]
         self._ranks = ranks_only(self._text)
 
-    def let_go(self, before: int) -> None:
-        if before - self._base > _LET_GO_EVERY:
+    def discard(self, before: int) -> None:
+        if before - self._base > _DISCARD_EVERY:
             base = before - 100
             for position, marks in self.marks(self._base, base - 1):
-                self._burns_let_go += marks.burns
+                self._burns_discarded += marks.burns
                 del self._marks[position]
             del self.marked[: bisect_left(self.marked, base)]
             self._text, self._ranks = self._text[base - self._base :], self._ranks[base - self._base :]

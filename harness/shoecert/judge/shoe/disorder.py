@@ -1,31 +1,34 @@
 """Finds where a log is out of playing order, so that neither the reader nor the table is blamed for that.
 
-Numbers also go backwards when they wrap, and times when a clock is set. So the log's word is not enough: its
-rounds are sorted and laid along the capture again, and a stretch counts only if more of it is then found.
+Numbers also go backwards when they wrap, and times when a clock is set. So those alone are not enough: the
+rounds are sorted and aligned with the capture again, and a stretch counts only if more of it is then found.
 If just as much is found, it excuses only rounds that then fall where the capture shows nothing.
 The rounds wait in a temporary database, which keeps memory flat.
 """
 
 import pickle
+import re
 import sqlite3
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from datetime import UTC, datetime
+from itertools import chain, pairwise
 
 from shoecert.core.reasons import Reason, blocking
-from shoecert.judge.judge import OTHER_TABLE
 from shoecert.judge.rounds.replay import Replay
 from shoecert.judge.verdict import RoundVerdict
-from shoecert_drivers.logs.records import BadRecord, RoundRecord
+from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import same_card
 from shoecert_engine.errors import InputError
 
 from .aligner import Aligner
-from .log_order import BY_NUMBER, BY_TIME, Claims, moment_of, number_in
 
+BY_TIME, BY_NUMBER = "time", "shoe and round number"
+_NUMBERED = re.compile(r"[^0-9]*([0-9]{1,18})")
+_EPOCH = re.compile(r"[0-9]{1,18}(?:\.[0-9]+)?")
 NOT_IN_ORDER = blocking(
     "log-out-of-order",
     "the log is out of playing order, first where {round} follows {before}",
@@ -34,6 +37,66 @@ NOT_IN_ORDER = blocking(
 _LOST, _ALIKE, _EXACT = 0, 1, 2
 _SORTED_BY = {BY_TIME: "moment, shoe, number, rowid", BY_NUMBER: "shoe, number, rowid"}
 _Events = Callable[[], Iterable[Sequence[ShoeEvent]]]
+
+
+def _number_in(name: str | None) -> int | None:
+    """The number of `12` or `R-12`."""
+    found = _NUMBERED.fullmatch(name or "")
+    return int(found[1]) if found else None
+
+
+def _moment_of(entry: LogEntry) -> float | None:
+    """Only a time that can be read in one way: ISO 8601, or a count such as seconds since 1970."""
+    if not isinstance(entry, RoundRecord) or not entry.time:
+        return None
+    if _EPOCH.fullmatch(entry.time):
+        return float(entry.time)
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(entry.time)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return None
+
+
+class Claims:
+    """The order that a table's own times and numbers claim. `backwards` names each one that the log breaks."""
+
+    def __init__(self, entries: Iterable[LogEntry], table: str | None) -> None:
+        """`table` is the one that the shoe stood on. Otherwise it is the first round's."""
+        spans: dict[str | None, list[int]] = {}
+        backwards: set[str] = set()
+        latest, shoe = float("-inf"), None
+        for entry in entries:
+            if not isinstance(entry, RoundRecord) or entry.resettled is not None:
+                continue
+            table = table or entry.table
+            if entry.table not in (None, table):
+                continue
+            if (moment := _moment_of(entry)) is not None:
+                if moment < latest:
+                    backwards.add(BY_TIME)
+                latest = moment
+            if (number := _number_in(entry.round)) is not None:
+                if (span := spans.get(entry.shoe)) is None:
+                    spans[entry.shoe] = [number, number]
+                elif number > span[1] and entry.shoe == shoe:
+                    span[1] = number
+                else:
+                    span[:] = min(span[0], number), max(span[1], number)
+                    backwards.add(BY_NUMBER)
+                shoe = entry.shoe
+        self.shoe_places = {shoe: place for place, shoe in enumerate(sorted(spans, key=_shoe_key(spans)))}
+        if list(self.shoe_places) != list(spans):
+            backwards.add(BY_NUMBER)
+        self.backwards = sorted(backwards)
+
+
+def _shoe_key(spans: dict[str | None, list[int]]) -> Callable[[str | None], int]:
+    """Shoes go by their rounds if the count runs on through them, else by their own numbers, else as met."""
+    ends = [end for span in sorted(spans.values()) for end in span]
+    if all(last < first for last, first in zip(ends[1::2], ends[2::2], strict=False)):
+        return lambda shoe: spans[shoe][0]
+    numbered = None not in map(_number_in, spans)
+    return lambda shoe: (_number_in(shoe) or 0) * numbered
 
 
 @dataclass
@@ -102,13 +165,13 @@ class _Trial:
         shoe = number = 0
         for place, verdict in enumerate(verdicts):
             self._entries += 1
-            if verdict.dealt_before or verdict.unchecked is OTHER_TABLE:
+            if verdict.drew_nothing:
                 continue
             self._places.append(place)
             self._logged.add(verdict)
             entry, replay, dealt = verdict.entry, verdict.replay, None
-            moment = moment_of(entry) or moment
-            if entry.shoe in claims.shoe_places and (own := number_in(entry.round)) is not None:
+            moment = _moment_of(entry) or moment
+            if entry.shoe in claims.shoe_places and (own := _number_in(entry.round)) is not None:
                 shoe, number = claims.shoe_places[entry.shoe], own
             if replay is not None and isinstance(entry, RoundRecord):
                 play = [d for d in verdict.differences if d.kind in ("deal", "dealer")]
@@ -119,7 +182,8 @@ class _Trial:
     def sorted_by(self, order: str, events: _Events) -> Disorder | None:
         count, logged = len(self._places), self._logged
         aligner, tried, ranks = Aligner(), _Outcomes(), array("q", bytes(8 * count))
-        for verdict in _aligned(aligner, self._in_order(order, ranks), events):
+        blocks = ([verdict] for verdict in self._in_order(order, ranks))
+        for verdict in chain.from_iterable(aligner.run(blocks, events())):
             tried.add(verdict)
         if aligner.matched_by_chance:
             return None
@@ -180,26 +244,3 @@ def _unsorted_stretches(ranks: Sequence[int]) -> Iterator[tuple[int, int]]:
             if place > start:
                 yield start, place + 1
             start = place + 1
-
-
-def _aligned(aligner: Aligner, verdicts: Iterable[RoundVerdict], events: _Events) -> Iterator[RoundVerdict]:
-    batches = iter(events())
-
-    def hear() -> Iterator[RoundVerdict]:
-        if (batch := next(batches, None)) is None:
-            aligner.stream.ended = True
-        else:
-            aligner.stream.extend(batch)
-        return aligner.ready()
-
-    for verdict in verdicts:
-        aligner.add(verdict)
-        yield from aligner.ready()
-        while aligner.wants_cards:
-            yield from hear()
-    aligner.log_ended = True
-    yield from aligner.ready()
-    while not aligner.stream.ended:
-        yield from hear()
-        if not aligner.pending and aligner.last is None:
-            aligner.stream.let_go(aligner.stream.end)

@@ -6,6 +6,8 @@ from shoecert.core.reasons import counted
 from shoecert.judge.difference import Difference
 from shoecert_engine.cards import Card, same_card
 
+from .pairing import UNREAD
+
 OUT_OF_ORDER = "cards that left the shoe in another order"
 DROPPED = "a card that the shoe did not report"
 DOUBLED = "a card reported twice"
@@ -28,29 +30,25 @@ def within_round(due: list[Card], read: list[Card], in_order: bool) -> tuple[Dif
     if not in_order:
         text = f"the log lists {listed(sorted(due))}, but the shoe read {listed(sorted(read))}"
         return shoe_difference("cards that differ from the log", text, due, read), 0
-    first = next((n for n, (a, b) in enumerate(zip(due, read, strict=False)) if not _agree(a, b)), None)
-    first = min(len(due), len(read)) if first is None else first
+    shared = min(len(due), len(read))
+    first = next((n for n, (a, b) in enumerate(zip(due, read, strict=False)) if not _agree(a, b)), shared)
     tail = 0
-    while tail < min(len(due), len(read)) - first and _agree(due[-1 - tail], read[-1 - tail]):
+    while tail < shared - first and _agree(due[-1 - tail], read[-1 - tail]):
         tail += 1
     logged, seen = due[first : len(due) - tail], read[first : len(read) - tail]
     place = f"card {first + 1} of the round"
     if not seen:
-        cause, text = (
-            DROPPED,
-            f"the log has {listed(logged)} as {place}, but the shoe did not report it",
-        )
+        cause = DROPPED
+        text = f"the log has {listed(logged)} as {place}, but the shoe did not report it"
     elif not logged:
         doubled = len(seen) == 1 and first > 0 and read[first - 1] == seen[0]
         cause = DOUBLED if doubled else NOT_LOGGED
         again = " a second time" if doubled else ""
         text = f"the shoe reported {listed(seen)}{again} as {place}, but the log has no such card"
     elif len(logged) == len(seen) == 1:
-        cause, text = (
-            MISREAD,
-            f"the log has {logged[0]} as {place}, but the shoe read {seen[0]}",
-        )
-    elif _ranks(logged) == _ranks(seen) and (
+        cause = MISREAD
+        text = f"the log has {logged[0]} as {place}, but the shoe read {seen[0]}"
+    elif sorted_ranks(logged) == sorted_ranks(seen) and (
         sorted(logged) == sorted(seen) or min(map(len, logged + seen)) == 1
     ):
         cause = "two cards swapped" if len(logged) == 2 else OUT_OF_ORDER
@@ -79,8 +77,8 @@ def before_round(strays: list[Card], marked: int, burned: int | None) -> Differe
 
 
 def _agree(logged: Card, read: Card) -> bool:
-    return read == "??" or same_card(logged, read)
+    return read == UNREAD or same_card(logged, read)
 
 
-def _ranks(cards: list[Card]) -> list[str]:
+def sorted_ranks(cards: list[Card]) -> list[str]:
     return sorted(card[0] for card in cards)

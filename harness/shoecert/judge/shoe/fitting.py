@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from .card_stream import UNREAD, CardStream, lacks_suits, ranks_only
+from .card_stream import UNREAD_CODE, CardStream, lacks_suits, ranks_only
 
 NEAR, FAR = 3_000, 500_000
 """How many cards ahead a round is looked for: as a rule, and now and then while the place is lost."""
@@ -183,7 +183,7 @@ class Fitter:
         distance = abs(surplus) * _TIE_BREAK
         if loose or at == 0 or any(marks.gap for _, marks in self.stream.marks(at, start)):
             return _EXCUSED + distance
-        if 0 < surplus <= self.stream.slice(at, start).count(UNREAD):
+        if 0 < surplus <= self.stream.slice(at, start).count(UNREAD_CODE):
             return _CARD + distance
         if surplus == 1 and self._doubled(at, start):
             # Cheaper than counting it into a neighbour that has a fault of its own.
@@ -206,7 +206,7 @@ def _compare(
     distance = edits(codes, got, in_order)
     if distance == 0:
         return 0, EXACT
-    unread = got.count(UNREAD)
+    unread = got.count(UNREAD_CODE)
     if distance <= unread:
         return _CARD * (0.5 * unread + abs(len(got) - size)), UNSEEN
     missing = size - len(got)
@@ -226,4 +226,4 @@ def _fits_around(codes: str, got: str, in_order: bool, cuts: list[int], only_lac
         return only_lacks_cards
     head, tail = got[: cuts[0]], got[cuts[-1] :]
     pairs = (*zip(head, codes, strict=False), *zip(reversed(tail), reversed(codes), strict=False))
-    return all(seen in (due, UNREAD) for seen, due in pairs)
+    return all(seen in (due, UNREAD_CODE) for seen, due in pairs)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shoecert.core.profile import Profile
 from shoecert.core.progress import Progress
 from shoecert.core.reasons import counted
-from shoecert.judge.rounds.pack import TOO_MANY_COPIES
+from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
 from shoecert.judge.rounds.wagers import WRONG_REFUND
 from shoecert.judge.verdict import PASSED, UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.review.disputes.lookup import label

@@ -139,10 +139,9 @@ class Valuer:
 
     def _set_up(self, record: RoundRecord) -> tuple[Deal, _Choices]:
         party = _Choices(self.rules, {seat.seat: seat for seat in record.seats}, record.dealer)
-        deal = Deal(self.rules, [(seat.seat, seat.stake, seat.player) for seat in record.seats], party)
-        party.dealer, party.analysis, party.known = deal.dealer, self.analysis, self._gains
+        party.analysis, party.known = self.analysis, self._gains
         party.gains, party.doubt = {}, 0.0
-        return deal, party
+        return party.new_deal(), party
 
     def _value(self, deal: Deal, party: _Choices, mispaid: bool) -> Played:
         dealer, drawn, second = deal.dealer, deal.drawn, len(deal.seats) + 1

@@ -11,7 +11,7 @@ from shoecert.core.result import ScenarioResult, ScenarioStatus
 from shoecert.judge.difference import Difference
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.recorded import SAME_READER, RecordedPlay
-from shoecert.judge.rounds.pack import TOO_MANY_COPIES
+from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
 from shoecert.judge.verdict import UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.runs.missed import NEVER_PLAYED, WAS_VOID
 from shoecert.scenarios.planning.model import Plan, PlannedRound

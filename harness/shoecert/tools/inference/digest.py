@@ -5,8 +5,7 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from random import Random
 
-from shoecert.judge.rounds.pack import PackCounter
-from shoecert.judge.rounds.repeats import SeenRounds
+from shoecert.judge.rounds.repeats import PackCounter, SeenRounds
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_engine.cards import POINTS, Card, best_total
 from shoecert_engine.hands import DOUBLE, SPLIT, SURRENDER

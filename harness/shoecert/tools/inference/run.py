@@ -7,8 +7,7 @@ from shoecert.core.profile import Profile
 from shoecert.core.progress import SILENT, Progress
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.readings.candidates import all_choices
-from shoecert.judge.readings.search import best_fit
-from shoecert.judge.readings.survey import Survey
+from shoecert.judge.readings.search import Survey, best_fit
 from shoecert.judge.recorded import RecordedPlay
 from shoecert.judge.rounds.replay import NO_LIMITS, replay
 from shoecert.judge.tally import finding_fields
