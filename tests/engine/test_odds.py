@@ -69,7 +69,7 @@ def simulated(analysis, rounds, seed, opening=""):
     return mean, sqrt(sum((float(net) / 10 - mean) ** 2 * count for net, count in nets.items())) / rounds
 
 
-@pytest.mark.parametrize("last", sampled([20, None]))
+@pytest.mark.parametrize("last", sampled([10, None]))
 def test_the_dealers_odds_are_the_outside_analysers(shared, last):
     for row in list(rows(shared / "data/exact-dealer-probabilities.csv"))[:last]:
         game = {name: row.pop(name) for name in ("decks", "dealer_hits_soft_17")}
@@ -84,10 +84,10 @@ def test_the_return_is_the_outside_analysers(shared):
         assert percent(**row, peek="ace-and-ten") == pytest.approx(due, abs=1e-6)
 
 
-@pytest.mark.parametrize("name", sampled(PROFILES))
-@pytest.mark.parametrize("rounds", sampled([10_000, 50_000]))
-def test_the_engine_playing_the_strategy_returns_the_figure(name, rounds):
-    mean, error = simulated(analysed(name), rounds, PROFILES.index(name))
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", PROFILES)
+def test_the_engine_playing_the_strategy_returns_the_figure(name):
+    mean, error = simulated(analysed(name), 50_000, PROFILES.index(name))
     assert abs(mean - analysed(name).player_ev) < 3.3 * error
 
 

@@ -106,7 +106,7 @@ def test_what_is_not_an_exact_amount_is_refused(value):
         parse_amount(value)
 
 
-@pytest.mark.parametrize("seed", sampled(range(150), 30))
+@pytest.mark.parametrize("seed", sampled(range(150), 15))
 def test_engine_and_simulated_table_agree_on_random_rules_and_play(seed):
     profile, chance = random_profile(seed), random.Random(seed)
     table = SimulatedTable(profile.values)

@@ -70,6 +70,7 @@ def test_two_stray_quotes_do_not_swallow_the_rows_between(tmp_path):
     assert rounds == played(5)[1:-1]
 
 
+@pytest.mark.exhaustive
 def test_a_file_cut_anywhere_gives_whole_rounds_only(tmp_path):
     text = as_text(own_rows(played(3)))
     ends = [place + 1 for place, mark in enumerate(text) if mark == "\n"][1:]
@@ -145,7 +146,7 @@ def test_fuzzed_vendor_logs_and_mappings(folder, name, edits, in_mapping):
     survives(saved(folder, files[0]), saved(folder, files[1], "mapping.toml"))
 
 
-@pytest.mark.parametrize("way", sampled(["jsonl", "csv", "array", "gzip"], 2))
+@pytest.mark.parametrize("way", sampled(["jsonl", "csv", "array", "gzip"]))
 @settings(max_examples=25)
 @given(edits=EDITS)
 def test_fuzzed_own_logs(folder, way, edits):

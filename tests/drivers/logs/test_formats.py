@@ -143,7 +143,7 @@ def test_play_on_a_sheet_with_no_header_is_not_passed_over(tmp_path):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        (lambda: gzip.compress(b"\n" * (33 << 20)), "times its size"),
+        (lambda: gzip.compress(b"\n" * (33 << 20), 4), "times its size"),
         pytest.param(
             lambda: edited(workbook(one_row(20)), b"<sheetData>", b" " * (33 << 20) + b"<sheetData>"),
             "limit",

@@ -39,6 +39,7 @@ def audit_outside(cli, log):
     )
 
 
+@pytest.mark.exhaustive
 def test_the_outside_simulator_passes_as_it_is(cli, shared):
     ran = audit_outside(cli, shared / "data/outside-simulator-rounds.csv")
     assert (ran.code, ran.json["rounds"]["passed"]) == (0, 5000)
