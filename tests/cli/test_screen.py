@@ -55,7 +55,7 @@ def test_verbose_adds_the_cards_and_the_sources(cli, tmp_path):
     log = write_log(tmp_path / "rounds.jsonl", [round_of("9H 9S", seat(hand("AS KD", "", "20")))])
     brief, whole = (cli("audit", log, "--profile", "live", *more).out for more in ([], ["--verbose"]))
     assert "(LIVE-21)" in brief and "dealer  9H 9S" not in brief
-    assert "dealer  9H 9S" in whole and "log rounds.jsonl: file" in whole
+    assert "dealer  9H 9S" in whole and "log: rounds.jsonl, file" in whole
 
 
 @pytest.mark.parametrize("more", [[], ["--verbose"]])

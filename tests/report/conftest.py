@@ -37,6 +37,7 @@ def runs(tmp_path_factory):
         "inconclusive": ("audit", write_log(home / "empty.jsonl", [{"round": "1"}, ROUNDS[2]]), *live),
         "engine": ("spec", "run", *live, "--features", home / "small.feature"),
         "shoe": ("shoe", "test", home / "read.txt", *barcode, "--order", home / "order.txt"),
+        "sound shoe": ("shoe", "test", home / "order.txt", *barcode, "--order", home / "order.txt"),
         "emulator": ("audit", sound, *live, "--shoe", home / "cards.txt", *barcode, "--to-card", "4"),
     }
     commands["emulator"] += ("--declare", "emulator")

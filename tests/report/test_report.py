@@ -52,7 +52,8 @@ def test_every_detail_is_printed_and_none_is_made_up(runs):
         wanted = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
         assert key == "pseudonyms" or all(str(each) in text for each in wanted)
     bare = page_of(runs["fail"]).text
-    assert all(f"{label} not given" in bare for label in ("Laboratory", "Client", "Sampling", "Deviations"))
+    for label in ("Laboratory", "Client", "Place of test", "Sampling", "Deviations"):
+        assert f"{label} not given" in bare
     assert "accredit" not in (text + bare).lower()
 
 
@@ -103,10 +104,18 @@ def test_a_clause_that_a_finding_cites_is_never_shown_as_passed(failed):
     assert "on the first stake. 7 – Failed" in Page(report_html(run)).text
 
 
-def test_a_shoe_test_has_its_bound_and_its_matrix(runs):
+def test_only_a_shoe_that_did_not_fail_has_a_bound(runs):
+    # The rate at which 52 reads show no error one time in twenty: 1 - 0.05 ** (1 / 52).
+    bound = "under 5.6%, at 95% confidence"
+    assert f"0 errors in 52 cards: the error rate is {bound}" in page_of(runs["sound shoe"]).text
+    assert bound in cover(runs["sound shoe"])
+    for name in ("shoe", "job"):
+        assert not re.search(r"under [\d.]+%", page_of(runs[name]).text)
+
+
+def test_a_failed_shoe_has_its_errors_and_its_matrix(runs):
     page = page_of(runs["shoe"])
-    # The rate at which 52 reads show one error or none, one time in twenty.
-    assert "1 error in 52 cards: the error rate is under 8.8%, at 95% confidence" in page.text
+    assert "1 error in 52 cards" in page.text
     cells = [attributes["class"] for tag, attributes in page.tags if tag == "td" and "class" in attributes]
     assert [place for place, cell in enumerate(cells[:169]) if cell == "hit"] == [8]  # Row A, column 9.
 

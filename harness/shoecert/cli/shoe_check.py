@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.table import Table
+from rich.text import Text
 
 from shoecert.core.card_order import order_sheet
 from shoecert.core.result import Result
@@ -24,7 +24,7 @@ from . import options as opt
 from . import prompts, shoe_test
 from .option_groups import grouped
 from .views.brief import show_brief
-from .views.console import VERDICT_STYLES, bullets, console, heading, say, text
+from .views.console import badge, bullets, console, heading, say, table
 from .views.result import show_result
 
 _RESULT_LINES = 11
@@ -92,7 +92,8 @@ def check_command(
         screen, "Records that are damaged or unfinished, and were left out", [str(path) for path in unusable]
     )
     heading(screen, f"The record is in {out}")
-    _show_answer(screen, result)
+    screen.print()
+    say(screen, _answer(result))
     raise typer.Exit(result.exit_code)
 
 
@@ -128,17 +129,13 @@ def _show_history(
     out: Console, serial: str, current: str, versions: list[Firmware], rate: float | None
 ) -> None:
     heading(out, f"Shoe {serial}, over all its checks")
-    table = Table(
-        "Firmware", "Runs", "NO-GO", "Cards", "Errors", "Error rate, at 95%", box=None, padding=(0, 0, 0, 2)
-    )
     this = next(each for each in versions if each.version.casefold() == current.casefold())
+    rows = []
     for each in versions:
-        name = text(each.version + (" (this one)" if each is this else ""))
         counts = (f"{number:,}" for number in (each.runs, each.no_go, each.trials, each.errors))
-        table.add_row(
-            name, *counts, f"under {percent(each.bound)}" if each.trials and not each.errors else "-"
-        )
-    out.print(table)
+        bound = f"under {percent(each.bound)}" if each.trials and not each.errors else "-"
+        rows.append((each.version + " (this one)" * (each is this), *counts, bound))
+    table(out, ("Firmware", "Runs", "NO-GO", "Cards", "Errors", "Error rate, at 95%"), rows)
     for each in versions:
         if this.errors and each.trials and this.errors / max(this.trials, 1) > each.bound:
             say(out, f"This firmware has erred more often than the bound on {each.version}.", "bold red", 2)
@@ -148,17 +145,12 @@ def _show_history(
         say(out, f"A rate under {percent(rate)} {state}.", indent=2)
 
 
-def _show_answer(out: Console, result: Result) -> None:
+def _answer(result: Result) -> Text:
     if result.verdict == "FAIL":
         why = "Look at the deck at the cards named above. If it is sorted rightly, do not use the shoe."
-    else:
-        why = result.inconclusive[0] if result.inconclusive else "Every card was read rightly."
-        if not result.inconclusive and result.has(NO_SUITS):
-            why = "Every rank was read rightly. This shoe gives no suits."
-    out.print()
-    answer, style = (" GO ", "PASS") if result.verdict == "PASS" else (" NO-GO ", "FAIL")
-    say(
-        out,
-        text(answer, VERDICT_STYLES[style])
-        + text(f" {'Not proven: ' * (result.verdict == 'INCONCLUSIVE')}{why}"),
-    )
+        return badge("NO-GO", "FAIL", why)
+    if result.verdict == "INCONCLUSIVE":
+        return badge("NO-GO", "FAIL", f"Not proven: {''.join(result.inconclusive[:1])}")
+    if result.has(NO_SUITS):
+        return badge("GO", "PASS", "Every rank was read rightly. This shoe gives no suits.")
+    return badge("GO", "PASS", "Every card was read rightly.")

@@ -12,14 +12,14 @@ from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts
-from .views.console import VERDICT_STYLES, bullets, console, say, text
+from .views.console import badge, bullets, console, say
 
 if TYPE_CHECKING:
     from shoecert.review.verifying import Verification
 
 PASSPHRASE = "SHOECERT_PASSPHRASE"
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.")]
-_STYLES = {0: VERDICT_STYLES["PASS"], 1: VERDICT_STYLES["FAIL"], 3: VERDICT_STYLES["INCONCLUSIVE"]}
+_COLOURED_AS = {0: "PASS", 1: "FAIL", 3: "INCONCLUSIVE"}
 
 
 def verify_command(
@@ -104,4 +104,4 @@ def _show(found: "Verification", *, keyed: bool) -> None:
         3: f"The folder is whole. It says {found.verdict}, and this release finds {found.recomputed}.",
     }
     out.print()
-    say(out, text(f" {found.outcome} ", _STYLES[found.exit_code]) + text(f" {endings[found.exit_code]}"))
+    say(out, badge(found.outcome, _COLOURED_AS[found.exit_code], endings[found.exit_code]))

@@ -1,6 +1,6 @@
 """Brings a shoe's stream, live or recorded, into a run's folder."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationInfo, model_validator
 
 from shoecert.core.reasons import Reason, blocking
 from shoecert.core.result import Input
-from shoecert_drivers.shoes.captures import read_start
+from shoecert_drivers.shoes.captures import locate_cards, read_start
 from shoecert_drivers.shoes.detect import diagnose
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import ShoeListener
@@ -89,6 +89,10 @@ class ShoeCapture(BaseModel):
 
     def events(self, folder: Path) -> Iterator[list[ShoeEvent]]:
         return read_events(folder / self.file, self.load_protocol(folder))
+
+    def offsets(self, folder: Path, numbers: Iterable[int]) -> dict[int, int]:
+        """For each of these cards, the bytes that the shoe had sent when it was complete."""
+        return locate_cards(folder / self.file, self.load_protocol(folder), numbers)
 
     def trouble(self, folder: Path) -> Reason | None:
         """Whether the stream is empty, or in another protocol or at another baud rate."""

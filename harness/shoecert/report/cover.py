@@ -10,16 +10,16 @@ from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.stats import wording
 from shoecert_drivers.text import printable
 
-from .evidence_basis import source_row
+from .phrases import cause_line, counts_lines, source_row
 from .size_limits import Cut, clipped
 from .subject import Subject
 from .summaries import ClauseRow, money
 
 _LINES, _LINE_LENGTH, _LINES_AN_ITEM = 26, 112, 3
-_CLAUSES_A_LINE, _ROOMY_LINES = 7, 3
+_CLAUSES_A_LINE, _SPARE_LINES = 7, 3
 _FEWEST_CAUSE_LINES, _MOST_CAUSE_LINES = 2, 6
 _DEPARTURE_LINES, _HEADING_LINES, _EVIDENCE_ROWS = 2, 3, 6
-_ASIDE = ", so it counts toward no clause"
+_NO_CLAUSE = ", so it counts toward no clause"
 
 
 class Line(NamedTuple):
@@ -39,25 +39,24 @@ class Cover:
     evidence: Cut[tuple[str, str, str]]
     not_checked: Cut[Line]
     clauses: list[ClauseRow]
-    """Empty if the rest leaves no room for them."""
-    roomy: bool
+    """Empty if the rest leaves no lines for them."""
+    spaced: bool
+    """Whether there are lines to spare for wider gaps."""
 
 
 def cover_of(subject: Subject) -> Cover:
     result, numbers, causes = subject.result, list(figures(subject)), list(_causes(subject))
     departures = _fitted(result.departures, _DEPARTURE_LINES)
     rows: list[tuple[str, str, str]] = [
-        (f"{number}. {part.title}", part.evidence + _ASIDE * part.certifies_nothing, part.result.verdict)
+        (f"{number}. {part.title}", part.evidence + _NO_CLAUSE * part.certifies_nothing, part.result.verdict)
         for number, part in enumerate(subject.parts, 1)
     ]
     rows = rows or [source_row(each) for each in sorted(result.evidence, key=lambda each: each.role == "log")]
     evidence = Cut(rows[:_EVIDENCE_ROWS], len(rows[_EVIDENCE_ROWS:]))
     headings = _HEADING_LINES * (bool(result.departures) + bool(causes))
     runs = result.job.runs if result.job else []
-    apart, rejected = (
-        wording.apart(runs),
-        any(run.basis == "statistics" and run.verdict == "FAIL" for run in runs),
-    )
+    apart = wording.apart(runs)
+    rejected = any(run.basis == "statistics" and run.verdict == "FAIL" for run in runs)
     left = _LINES - headings - len(numbers) - bool(apart) - _height(departures) - len(evidence.shown)
     # What was not checked comes before all but the first causes.
     not_checked = _fitted(result.not_checked, left - _height(_fitted(causes, _FEWEST_CAUSE_LINES)))
@@ -67,7 +66,7 @@ def cover_of(subject: Subject) -> Cover:
     needed = _HEADING_LINES + ceil(len(clauses) / _CLAUSES_A_LINE)
     clauses, left = (clauses, left - needed) if clauses and needed <= left else ([], left)
     return Cover(
-        numbers, apart, rejected, found, departures, evidence, not_checked, clauses, left >= _ROOMY_LINES
+        numbers, apart, rejected, found, departures, evidence, not_checked, clauses, left >= _SPARE_LINES
     )
 
 
@@ -92,7 +91,7 @@ def _causes(subject: Subject) -> Iterator[str]:
         run, result = f"Run {number}: " * bool(subject.parts), each.result
         causes = [cause for cause in result.causes if cause.kind not in UNPROVEN_KINDS]
         for cause in causes:
-            yield f"{run}{cause.count:,} × {cause.cause}" + (f" ({cause.clause})" if cause.clause else "")
+            yield run + cause_line(cause)
         if not causes:
             yield from (
                 run + finding.message for finding in result.findings if finding.kind not in UNPROVEN_KINDS
@@ -101,14 +100,7 @@ def _causes(subject: Subject) -> Iterator[str]:
 
 def figures(subject: Subject) -> Iterator[str]:
     result = subject.result
-    for noun, tally in (("scenario", result.scenarios), ("round", result.rounds)):
-        if tally is not None:
-            counts = [
-                f"{count:,} {name.replace('_', ' ')}" for name, count in tally if count and name != "total"
-            ]
-            yield counted(tally.total, noun) + (": " if counts else "") + ", ".join(counts)
-    if result.cards is not None:
-        yield "Cards: " + ", ".join(f"{count:,} {name}" for name, count in result.cards)
+    yield from map(str.capitalize, counts_lines(result))
     if statuses := [row.status for row in subject.clauses]:
         passed, failed = statuses.count("Passed"), statuses.count("Failed")
         bare = "with no evidence from the table" if result.job else "with no evidence"

@@ -3,17 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from shoecert.core.result import Input
 from shoecert.runs.kind import StoredRun
-
-_DECLARED = {"hardware": "declared hardware", "emulator": "emulator", "undeclared": "undeclared"}
-_ROLES = {
-    "log": "Table’s log",
-    "shoe": "Card shoe",
-    "table": "Table software",
-    "engine": "Reference engine",
-    "operator": "Operator",
-}
 
 
 @dataclass(frozen=True)
@@ -40,7 +30,7 @@ HARDWARE = EvidenceBasis("declared hardware", "The tester declared the shoe to b
 UNDECLARED = EvidenceBasis(
     "undeclared", "Nobody declared whether the source was real equipment or an emulator."
 )
-LOG_ONLY = EvidenceBasis("log only", "The table’s own log is the only source: no shoe witnessed the cards.")
+LOG_ONLY = EvidenceBasis("log only", "The table’s own log is the only source: no shoe confirmed the cards.")
 OPERATOR = EvidenceBasis("operator", "It rests on what a person observed and entered.")
 
 
@@ -65,10 +55,3 @@ def bases_of(run: StoredRun) -> list[EvidenceBasis]:
 def job_bases(of_table: Sequence[StoredRun]) -> list[EvidenceBasis]:
     found = [basis for run in of_table for basis in bases_of(run)]
     return [each for each in (HARDWARE, UNDECLARED, LOG_ONLY, OPERATOR) if each in found] or [NO_TABLE]
-
-
-def source_row(source: Input) -> tuple[str, str, str]:
-    """What it is, how it was reached, and what it was declared to be."""
-    name = None if source.name in source.transport else source.name
-    reached = ", ".join(filter(None, (name, source.protocol, source.transport)))
-    return _ROLES[source.role], reached, "built in" if source.role == "engine" else _DECLARED[source.declared]

@@ -9,7 +9,7 @@ from shoecert_drivers.text import printable
 
 _ELEMENTS = {"failed": "failure", "not_run": "error", "not_applicable": "skipped"}
 MOST_BYTES = 4_000_000
-"""For the cases. CI servers refuse, or choke on, a file of tens of megabytes."""
+"""For the cases. CI servers refuse, or fail on, a file of tens of megabytes."""
 _LONGEST, _MOST_LINES = 2000, 200
 
 
@@ -55,10 +55,10 @@ def _case(group: str, name: str, element: str | None, message: str) -> Element:
 
 def _within_bounds(cases: list[Element]) -> list[Element]:
     """Failures are the last to be left out, and errors the next to last."""
-    room, kept = MOST_BYTES, set()
+    bytes_left, kept = MOST_BYTES, set()
     for case in sorted(cases, key=lambda case: (case.find("failure") is None, case.find("error") is None)):
-        room -= len(tostring(case, encoding="utf-8"))
-        if room < 0:
+        bytes_left -= len(tostring(case, encoding="utf-8"))
+        if bytes_left < 0:
             break
         kept.add(case)
     return [case for case in cases if case in kept]

@@ -5,7 +5,8 @@ import hashlib
 import re
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from shoecert.core.profile import setting_line
 from shoecert.core.reasons import counted
@@ -15,24 +16,19 @@ from shoecert.runs.stats import wording
 from shoecert_engine.cards import RANKS
 from shoecert_engine.settings import SETTINGS
 
-from . import charts, summaries
+from . import charts, phrases, summaries
 from .cover import cover_of, figures
-from .evidence_basis import source_row
-from .sections import sections_of
 from .size_limits import SizeLimit
 from .subject import Subject
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
 MOST_BYTES = 4_900_000
-_SQUEEZES = (1, 4, 16, 1000)
+_DIVISORS = (1, 4, 16, 1000)
 
 
 def report_html(run: StoredRun) -> str:
     subject = Subject.of(run)
-    for squeeze in _SQUEEZES:
-        html = _drawn(subject.within(SizeLimit(squeeze)))
+    for divisor in _DIVISORS:
+        html = _drawn(subject.within(SizeLimit(divisor)))
         if len(html.encode()) < MOST_BYTES:
             break
     return html
@@ -48,7 +44,7 @@ def _drawn(subject: Subject) -> str:
         profile=subject.run.profile,
         details=subject.run.record.details,
         cover=cover_of(subject),
-        sections=sections_of(subject),
+        sections=_sections(subject),
         style=style,
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )
@@ -66,9 +62,7 @@ def _style(subject: Subject) -> str:
 
 
 @cache
-def _environment(limit: SizeLimit) -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
+def _environment(limit: SizeLimit) -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -77,12 +71,14 @@ def _environment(limit: SizeLimit) -> "Environment":
         lstrip_blocks=True,
         finalize=lambda value: limit.text(value) if type(value) is str else value,
     )
-    environment.filters.update(n="{:,}".format, counted=counted, percent=percent, source_row=source_row)
+    environment.filters.update(
+        n="{:,}".format, counted=counted, percent=percent, source_row=phrases.source_row
+    )
     environment.globals.update(
         cut=limit.cut,
-        squeezed=limit.squeeze > 1,
         summaries=summaries,
         charts=charts,
+        phrases=phrases,
         wording=wording,
         figures=figures,
         setting_line=setting_line,
@@ -92,3 +88,30 @@ def _environment(limit: SizeLimit) -> "Environment":
         suits={suit: f"{sign}\ufe0e" for suit, sign in zip("SHDC", "♠♥♦♣", strict=True)},
     )
     return environment
+
+
+def _sections(subject: Subject) -> dict[str, str]:
+    """The titles of the sections after page one, in order. Each is drawn by templates/sections/NAME.html."""
+    result, profile = subject.result, subject.run.profile
+    job = result.job is not None
+    every = (
+        ("runs", "The runs of this job", job),
+        ("coverage", "Clause matrix", job),
+        ("clauses", "Clause matrix", not job and not result.statistics and (profile or result.clauses)),
+        ("reader", "The reader’s errors", result.shoe_test),
+        ("causes", "Causes", result.causes),
+        ("breakdown", "By table and by dealer", result.tables or result.dealers),
+        ("rounds", "Rounds with findings", subject.rounds),
+        ("findings", "List of findings", not job and not result.statistics and result.findings_total),
+        ("parts", "Results of each run", job),
+        ("statistics", "Statistics", subject.with_statistics),
+        ("scenarios", "Scenarios", result.scenario_results or result.table_stderr),
+        ("listed", "Events to review", result.listed),
+        ("settings", "Settings and assumptions", profile),
+        ("defects", "Defects in the rule document", profile and profile.defects),
+        ("scope", "Evidence and its limits", True),
+        ("particulars", "Particulars of the test", True),
+        ("method", "Method and decision rule", True),
+        ("records", "Records and how to verify them", True),
+    )
+    return {name: title for name, title, wanted in every if wanted}

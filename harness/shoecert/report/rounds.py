@@ -1,4 +1,4 @@
-"""Rounds with findings, laid out to be drawn as cards."""
+"""A round record as rows of cards and money, for the report and the terminal."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -46,12 +46,8 @@ class DrawnRound:
     findings: list[Finding]
 
     def rows(self, limit: SizeLimit) -> Cut[Row]:
-        """Where there is no room for all, the rows with findings are kept."""
-        record = self.example.record
-        dealer_wrong = any(f.kind in ("dealer", "deal") and f.seat is None for f in self.findings)
-        rows = [Row("Dealer", cards=record.get("dealer", ()), marked=dealer_wrong)]
-        for seat in record.get("seats", ()):
-            rows += _seat_rows(seat, [f for f in self.findings if f.seat == seat["seat"]])
+        """Where not all fit, the rows with findings are kept."""
+        rows = round_rows(self.example.record, self.findings)
         kept = limit.cut(sorted(range(len(rows)), key=lambda n: n > 0 and not rows[n].marked), _ROWS)
         return Cut([rows[n] for n in sorted(kept.shown)], kept.left)
 
@@ -80,6 +76,15 @@ def drawn_rounds(result: Result) -> tuple[list[DrawnRound], int]:
 
 def aligned(due: Sequence[str], read: Sequence[str]) -> list[Pair]:
     return [Pair(None if a is None else due[a], None if b is None else read[b]) for a, b in paired(due, read)]
+
+
+def round_rows(record: Mapping[str, Any], findings: Sequence[Finding]) -> list[Row]:
+    """One for the dealer and one for each wager. Those that the findings are about are marked."""
+    dealer_wrong = any(f.kind in ("dealer", "deal") and f.seat is None for f in findings)
+    rows = [Row("Dealer", cards=record.get("dealer", ()), marked=dealer_wrong)]
+    for seat in record.get("seats", ()):
+        rows += _seat_rows(seat, [f for f in findings if f.seat == seat["seat"]])
+    return rows
 
 
 def _seat_rows(seat: Mapping[str, Any], findings: Sequence[Finding]) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""How much of a result the report has room for."""
+"""How much of a result the report shows."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -19,15 +19,15 @@ class Cut(NamedTuple, Generic[_Item]):
 
 @dataclass(frozen=True)
 class SizeLimit:
-    squeeze: int = 1
-    """Every list and text gets this many times less than its usual length."""
+    divisor: int = 1
+    """Every list and text is cut to its usual length divided by this."""
 
     def cut(self, items: Collection[_Item], usual: int) -> Cut[_Item]:
-        shown = list(islice(items, max(usual // self.squeeze, 1)))
+        shown = list(islice(items, max(usual // self.divisor, 1)))
         return Cut(shown, len(items) - len(shown))
 
     def text(self, value: str) -> str:
-        return clipped(value, max(_LONGEST_TEXT // self.squeeze, _LONGEST_HASH))
+        return clipped(value, max(_LONGEST_TEXT // self.divisor, _LONGEST_HASH))
 
 
 def clipped(value: str, most: int) -> str:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from shoecert.core.result import Finding, JobRun, Result
 from shoecert.runs.kind import Description, StoredRun
 from shoecert.runs.stored import open_run
+from shoecert_engine.errors import InputError
 
-from .captures import CapturePosition, places_in_capture
 from .evidence_basis import EvidenceBasis, bases_of, job_bases
 from .pseudonyms import Pseudonyms
 from .rounds import DrawnRound, drawn_rounds
@@ -16,6 +17,14 @@ from .summaries import ClauseRow, clause_rows
 
 _FEWEST_ROUNDS, _MOST_ROUNDS, _FINDINGS = 6, 30, 100
 _BRIEF_ROUNDS, _BRIEF_FINDINGS = 1, 5
+
+
+class CapturePosition(NamedTuple):
+    card: int
+    """Counted from 1 at the start of the capture, with burns."""
+    file: str
+    offset: int | None
+    """The bytes that the shoe had sent when the card was complete. None if the capture ends before it."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +66,8 @@ class Subject:
     @property
     def short_title(self) -> str:
         """For the head of a narrow column."""
-        return (
-            "plan"
-            if self.description.counts == "planned scenarios"
-            else self.run.kind.command.replace("spec run", "suite")
-        )
+        planned = self.description.counts == "planned scenarios"
+        return "plan" if planned else self.run.kind.command.replace("spec run", "suite")
 
     @property
     def home(self) -> str:
@@ -126,5 +132,14 @@ class Subject:
 
     @cached_property
     def places(self) -> dict[int, CapturePosition]:
-        drawn = [finding for each in self.rounds for finding in each.findings]
-        return places_in_capture(self.run, [*self.findings.shown, *drawn])
+        """Where the shown findings' cards are in the shoe's capture, by `Finding.card_number`."""
+        shown = [*self.findings.shown, *(finding for each in self.rounds for finding in each.findings)]
+        numbers = {finding.card_number for finding in shown if finding.card_number}
+        if not numbers or (captured := self.run.kind.captured) is None:
+            return {}
+        cards = {number: number + captured.skipped for number in numbers}
+        try:
+            offsets = captured.shoe.offsets(self.run.path, cards.values())
+        except InputError:
+            offsets = {}
+        return {n: CapturePosition(card, captured.shoe.file, offsets.get(card)) for n, card in cards.items()}

@@ -20,10 +20,10 @@ class ClauseRow(NamedTuple):
     status: str
 
 
-def clause_rows(run: StoredRun, witnesses: Iterable[Result]) -> list[ClauseRow]:
-    """A clause that a witness's proven finding cites has failed, even where only scenarios are counted."""
+def clause_rows(run: StoredRun, results: Iterable[Result]) -> list[ClauseRow]:
+    """A clause that a proven finding of `results` cites has failed, even where only scenarios are counted."""
     result = run.result
-    broken = {cause.clause for each in witnesses for cause in each.causes if cause.kind not in UNPROVEN_KINDS}
+    broken = {cause.clause for each in results for cause in each.causes if cause.kind not in UNPROVEN_KINDS}
     known = {clause.id: clause for clause in run.profile.clauses} if run.profile else {}
     rows = []
     for name in dict.fromkeys([*known, *result.clauses]):
@@ -73,9 +73,9 @@ def bench(run: StoredRun) -> list[tuple[str, str]]:
     return list(dict.fromkeys(stated))
 
 
-def options(job: Mapping[str, object], within: str = "") -> Iterator[tuple[str, str]]:
+def options(given: Mapping[str, object], within: str = "") -> Iterator[tuple[str, str]]:
     """What the command was asked to do, so that the options of a new command show by themselves."""
-    for name, value in job.items():
+    for name, value in given.items():
         label = within + name.replace("_", " ")
         if name in ("bench", "described", "feed", "operator", "items", "runs", "seed"):
             continue  # These have their own places in the report.
@@ -86,13 +86,8 @@ def options(job: Mapping[str, object], within: str = "") -> Iterator[tuple[str, 
             yield label, "yes" if value is True else shown
 
 
-def beyond_the_evidence(result: Result) -> list[str]:
-    """What was not checked, and does not by itself rule out a PASS."""
-    return [reason.in_full for reason in result.reasons_at("gap", "routine")]
-
-
 def hashed_files(run: StoredRun) -> list[tuple[str, str]]:
-    """Recorded inputs come before the many feature files. A job's run is stood for by its manifest."""
+    """Recorded inputs come before the many feature files. For a job's run, only its manifest is listed."""
     manifests = {f"{entry.folder}/{MANIFEST}" for entry in run.result.job.runs} if run.result.job else set()
     names = [name for name in run.files if name in manifests or not name.startswith(f"{RUNS}/")]
     return [(name, run.files[name]) for name in sorted(names, key=lambda n: (n.endswith(".feature"), n))]

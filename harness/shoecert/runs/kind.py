@@ -37,6 +37,11 @@ class Captured(NamedTuple):
     window: Window
     any_ten: bool
 
+    @property
+    def skipped(self) -> int:
+        """The judge never sees the cards before the window, so it counts from the window's first."""
+        return (self.window.from_card or 1) - 1
+
 
 class RunKind(BaseModel):
     """A kind of run. Its fields are what one run was given: all that judging it again needs, beside the profile.

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
-from shoecert.core.profile import setting_line
 from shoecert.core.result import Result
 from shoecert.judge.verdict import UNPROVEN_KINDS
+from shoecert.report.phrases import bound_sentence, settings_line
 from shoecert.runs.stats import wording
 
 from .console import say, text
 from .result import cause_line, run_line, verdict_line
-from .shoe_test import bound_sentence
 
 LINES = 20
 """A terminal of 24 lines also holds the command, the place of the evidence and the next prompt."""
@@ -25,11 +24,9 @@ def show_brief(out: Console, result: Result, lines: int = LINES, *, next_step: b
     screen = _Screen(out)
     verdict, ending = verdict_line(result), [*_conditions(result), *(_next_step(result) if next_step else ())]
     lines -= 1 + screen.height(verdict.plain, 0) + sum(screen.height(line, 0) for line in ending)
-    found, gaps = (
-        list(_found(result)),
-        [each.text for each in result.reasons_at("blocking", "gap", "routine")],
-    )
-    # Each list is sure of half of the room, and takes what the other does not need.
+    found = list(_found(result))
+    gaps = [each.text for each in result.reasons_at("blocking", "gap", "routine")]
+    # Each list is sure of half of the lines, and takes what the other does not need.
     lines -= screen.section("Found", found, lines - min(screen.needed(gaps), lines // 2))
     screen.section("Not checked", gaps, lines)
     out.print()
@@ -53,8 +50,8 @@ def _found(result: Result) -> Iterator[str]:
             yield f"{finding.message} See {finding.source}." if located else finding.message
     if result.statistics and result.statistics.returns:
         yield wording.return_line(result.statistics)
-    if (test := result.shoe_test) and test.trials and result.verdict != "FAIL":
-        yield bound_sentence(test.errors, test.trials, test.error_rate_bound, test.confidence)
+    if sentence := bound_sentence(result):
+        yield sentence
 
 
 def _conditions(result: Result) -> Iterator[str]:
@@ -66,8 +63,7 @@ def _conditions(result: Result) -> Iterator[str]:
     if result.departures:
         yield f"Departures: {' '.join(result.departures)}"
     if result.explained_by and not result.profile_lines:
-        changes = ", ".join(setting_line(name, value) for name, value in result.explained_by.items())
-        yield f"Every difference is explained if the table plays by {changes}."
+        yield f"Every difference is explained if the table plays by {settings_line(result.explained_by)}."
 
 
 def _next_step(result: Result) -> Iterator[str]:

@@ -11,7 +11,7 @@ from shoecert.core.reasons import counted
 from shoecert.core.result import Finding
 from shoecert.runs.checklist.events import AnsweredNo, HelpAsked, ItemDue, ListAsked, Started
 
-from .console import console, heading, say, text
+from .console import console, heading, say, say_beside, text
 
 _HELP = (
     ("y", "Every step could be done, and every CHECK held."),
@@ -75,15 +75,15 @@ class ChecklistView:
 
     def help(self) -> None:
         for keys, meaning in _HELP:
-            self._row(text(f"  {keys:<14} ", "bold"), text(meaning))
+            say_beside(self._out, text(f"  {keys:<14} ", "bold"), text(meaning))
 
     def item(self, due: ItemDue) -> None:
         said = self._said[due.number]
         heading(self._out, due.title)
         if due.item.is_betting:
-            self._row(Text(" " * 6), text("Start with the seats free and betting just opened."))
+            say_beside(self._out, Text(" " * 6), text("Start with the seats free and betting just opened."))
         for step, words, is_check in due.rows():
-            self._row(Text(f"{step:>5} "), text(words, "bold cyan" if is_check else ""))
+            say_beside(self._out, Text(f"{step:>5} "), text(words, "bold cyan" if is_check else ""))
         for remark in [*said.notes, *(each.file for each in said.attachments)]:
             self.say(f"Kept: {remark}", "dim")
         if said.answer:
@@ -100,9 +100,4 @@ class ChecklistView:
         heading(self._out, "Your answers")
         for number, item in enumerate(self._items, 1):
             answer = self._said[number].answer
-            self._row(text(f"{number:>4}. {answer or '-':<5}", _STYLES[answer]), text(item.name))
-
-    def _row(self, margin: Text, body: Text) -> None:
-        for number, part in enumerate(body.wrap(self._out, max(self._out.width - len(margin), 20))):
-            part.rstrip()
-            self._out.print(Text.assemble(" " * len(margin) if number else margin, part), soft_wrap=True)
+            say_beside(self._out, text(f"{number:>4}. {answer or '-':<5}", _STYLES[answer]), text(item.name))

@@ -1,12 +1,15 @@
 """The terminal. Nothing printed through here is read as markup or can send escape codes."""
 
+from collections.abc import Iterator, Sequence
+
 from rich.console import Console
 from rich.text import Text
 
 from shoecert.core.events import Event, Note
 from shoecert_drivers.text import printable
 
-VERDICT_STYLES = {
+Row = Sequence[Text | str | int | None]
+_VERDICT_STYLES = {
     "PASS": "bold white on green",
     "FAIL": "bold white on red",
     "INCONCLUSIVE": "bold black on yellow",
@@ -28,10 +31,17 @@ def text(value: object, style: str = "") -> Text:
 def say(out: Console, line: object = "", style: str = "", indent: int = 0) -> None:
     """One line or wrapped paragraph, with no padding at its right."""
     body = line if isinstance(line, Text) else text(line, style)
-    hanging = 2 if body.plain.startswith("- ") else 0
-    for number, part in enumerate(body.wrap(out, max(out.width - indent - hanging, 20))):
+    if body.plain.startswith("- "):
+        say_beside(out, Text(" " * indent + "- "), body[2:])
+    else:
+        say_beside(out, Text(" " * indent), body)
+
+
+def say_beside(out: Console, margin: Text, body: Text) -> None:
+    """A wrapped paragraph, whose first line has `margin` at its left."""
+    for number, part in enumerate(body.wrap(out, max(out.width - len(margin), 20))):
         part.rstrip()
-        out.print(Text(" " * (indent + (hanging if number else 0))) + part, soft_wrap=True)
+        out.print(Text.assemble(" " * len(margin) if number else margin, part), soft_wrap=True)
 
 
 def heading(out: Console, title: str) -> None:
@@ -46,6 +56,29 @@ def bullets(out: Console, title: str, lines: list[str], most: int = 1000) -> Non
             say(out, f"- {line}", indent=2)
         if len(lines) > most:
             say(out, f"and {len(lines) - most:,} more, which --json gives", "dim", indent=2)
+
+
+def columns(rows: Sequence[Row], titles: Sequence[str] = ()) -> Iterator[Text]:
+    """Lines in which the cells are aligned. A column with nothing in it is left out."""
+    cells = [[c if isinstance(c, Text) else text("" if c is None else c) for c in row] for row in rows]
+    used = [place for place, column in enumerate(zip(*cells, strict=True)) if any(column)]
+    if titles:
+        cells.insert(0, [text(title, "dim") for title in titles])
+    widths = {place: max(row[place].cell_len for row in cells) for place in used}
+    for row in cells:
+        line = Text("  ").join(row[place] + " " * (widths[place] - row[place].cell_len) for place in used)
+        line.rstrip()
+        yield line
+
+
+def table(out: Console, titles: Sequence[str], rows: Sequence[Row]) -> None:
+    for line in columns(rows, titles):
+        out.print(Text("  ") + line, soft_wrap=True)
+
+
+def badge(word: str, verdict: str, after: str = "") -> Text:
+    """A word in the colours of a verdict."""
+    return Text.assemble((f" {word} ", _VERDICT_STYLES[verdict]), " ", text(after))
 
 
 def show_note(event: Event) -> None:

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from shoecert.core.profile import setting_line
+from shoecert.report.phrases import settings_line
 from shoecert.review.disputes.model import Dispute, ShoeCard, Step, Wager
 
-from .console import VERDICT_STYLES, bullets, heading, say, text
+from .console import Row, badge, bullets, heading, say, table, text
 from .rounds import cards_text, round_lines
 
-_STYLES = {"passed": VERDICT_STYLES["PASS"], "failed": VERDICT_STYLES["FAIL"]}
+_COLOURED_AS = {"passed": "PASS", "failed": "FAIL"}
 _VERBS = {"insure": "insures", "decline": "takes no insurance"}
-_Row = Sequence[Text | str | int | None]
 
 
 def show_dispute(out: Console, dispute: Dispute) -> None:
@@ -24,26 +23,26 @@ def show_dispute(out: Console, dispute: Dispute) -> None:
     say(out, ", ".join(filter(None, (dispute.source, dispute.scenario, f"profile {dispute.profile}"))), "dim")
     if record:
         heading(out, "As the table recorded it")
-        for line in round_lines(record, {f.seat for f in dispute.findings if f.kind != "shoe"}):
+        for line in round_lines(record, [f for f in dispute.findings if f.kind != "shoe"]):
             say(out, line)
         for remark in _remarks(dispute):
             say(out, remark, indent=2)
     if dispute.exchanges:
         heading(out, "What the table was asked")
-        _columns(out, ("request", "reply"), [(each.request, each.reply) for each in dispute.exchanges])
+        table(out, ("request", "reply"), [(each.request, each.reply) for each in dispute.exchanges])
     if dispute.steps:
         _show_steps(out, dispute)
     if dispute.wagers:
         heading(out, "Wagers (due and paid include the stake)")
         split = {wager.seat for wager in dispute.wagers if (wager.hand or 0) > 1}
         rows = [_wager_row(wager, wager.seat in split) for wager in dispute.wagers]
-        _columns(out, ("", "outcome", "stake", "due", "paid", ""), rows)
+        table(out, ("", "outcome", "stake", "due", "paid", ""), rows)
     bullets(out, "Findings", [f"{finding.kind}: {finding.message}" for finding in dispute.findings])
-    reading = ", ".join(setting_line(name, value) for name, value in dispute.reading.items())
+    reading = settings_line(dispute.reading)
     as_read = [f"Replayed with {reading}, the reading of open settings that fits the table."] * bool(reading)
     bullets(out, "Notes", as_read + dispute.notes)
     out.print()
-    say(out, text(f" {dispute.status.upper()} ", _STYLES.get(dispute.status, VERDICT_STYLES["INCONCLUSIVE"])))
+    say(out, badge(dispute.status.upper(), _COLOURED_AS.get(dispute.status, "INCONCLUSIVE")))
 
 
 def _remarks(dispute: Dispute) -> list[str]:
@@ -56,7 +55,7 @@ def _remarks(dispute: Dispute) -> list[str]:
 
 def _show_steps(out: Console, dispute: Dispute) -> None:
     heading(out, "Card by card" + (f", beside {dispute.capture}" if dispute.capture else ""))
-    rows: list[_Row] = [
+    rows: list[Row] = [
         (None, None, "burned" if card.burn else "before the round", None, *_seen(card), None)
         for card in dispute.before
     ]
@@ -69,7 +68,7 @@ def _show_steps(out: Console, dispute: Dispute) -> None:
         rows.append(
             (dealt if step.card else None, _who(step), _what(step), step.total, *_seen(step.shoe), wrong)
         )
-    _columns(out, ("#", "", "", "total", "stacked" if dispute.stacked else "shoe", "card", "byte", ""), rows)
+    table(out, ("#", "", "", "total", "stacked" if dispute.stacked else "shoe", "card", "byte", ""), rows)
 
 
 def _who(step: Step) -> str | None:
@@ -84,11 +83,11 @@ def _what(step: Step) -> Text | str | None:
     return step.action and _VERBS.get(step.action, f"{step.action}s")
 
 
-def _seen(card: ShoeCard | None) -> _Row:
+def _seen(card: ShoeCard | None) -> Row:
     return (cards_text([card.card]), card.number, card.offset) if card else (None, None, None)
 
 
-def _wager_row(wager: Wager, split: bool) -> _Row:
+def _wager_row(wager: Wager, split: bool) -> Row:
     which = f", {wager.wager}" if wager.hand is None else f", hand {wager.hand}" * split
     stake = None if wager.stake_due in (None, wager.stake) else f"a stake of {wager.stake_due} was due"
     paid = None if None in (wager.due, wager.paid) or wager.due == wager.paid else "differs"
@@ -104,17 +103,3 @@ def _wager_row(wager: Wager, split: bool) -> _Row:
 
 def _marked(remarks: Sequence[str | None]) -> Text | None:
     return text("< " + "; ".join(filter(None, remarks)), "bold red") if any(remarks) else None
-
-
-def _columns(out: Console, titles: Sequence[str], rows: Sequence[_Row]) -> None:
-    """A column with nothing in it is left out."""
-    cells = [[c if isinstance(c, Text) else text("" if c is None else c) for c in row] for row in rows]
-    used = [place for place in range(len(titles)) if any(row[place].plain for row in cells)]
-    cells.insert(0, [text(title, "dim") for title in titles])
-    widths = {place: max(row[place].cell_len for row in cells) for place in used}
-    for row in cells:
-        line = Text("  ")
-        for place in used:
-            line += row[place] + Text(" " * (widths[place] - row[place].cell_len + 2))
-        line.rstrip()
-        out.print(line, soft_wrap=True)

@@ -7,12 +7,21 @@ from rich.text import Text
 
 from shoecert.core.profile import setting_line
 from shoecert.core.reasons import counted
-from shoecert.core.result import Cause, Example, Finding, Input, JobRun, Result, RoundCounts, ScenarioCounts
+from shoecert.core.result import (
+    Cause,
+    Example,
+    Finding,
+    Input,
+    JobRun,
+    Result,
+    ShoeTest,
+)
+from shoecert.report import phrases
+from shoecert.runs.reader.bounds import percent
 from shoecert.runs.stats import wording
 
-from .console import VERDICT_STYLES, bullets, heading, say, text
+from .console import badge, bullets, heading, say, text
 from .rounds import cards_text, round_lines
-from .shoe_test import show_shoe_test
 from .stats import show_statistics
 
 ROUNDS_SHOWN = 10
@@ -29,7 +38,7 @@ def show_result(out: Console, result: Result) -> None:
         show_findings(out, result, ROUNDS_SHOWN)
     else:
         bullets(out, "Faults", [finding.message for finding in result.findings], most=20)
-        show_shoe_test(out, result.shoe_test, failed=result.verdict == "FAIL")
+        _show_shoe_test(out, result, result.shoe_test)
     for title, lines in (
         ("New scenarios", result.new_scenarios),
         ("The table's last lines on stderr", result.table_stderr),
@@ -46,14 +55,13 @@ def show_result(out: Console, result: Result) -> None:
         changes = [setting_line(name, value) for name, value in result.explained_by.items()]
         bullets(out, "Every difference is explained if the table plays by", changes)
     if result.tables and len(result.tables) > 1:
-        bullets(
-            out, "By table", [f"{name}: {_counts('round', each)}" for name, each in result.tables.items()], 40
-        )
+        tables = [f"{name}: {phrases.counts_line('round', each)}" for name, each in result.tables.items()]
+        bullets(out, "By table", tables, 40)
     bullets(out, "The profile departs from its rulebook", result.departures)
     bullets(out, "Events to review", result.listed, most=5)
     if result.assumptions:
         heading(out, "Assumed, where the rules are silent")
-        say(out, ", ".join(setting_line(name, value) for name, value in result.assumptions.items()), indent=2)
+        say(out, phrases.settings_line(result.assumptions), indent=2)
     bullets(out, "Not checked", result.not_checked)
     bullets(out, "Evidence", [describe_input(source) for source in result.evidence], most=8)
     out.print()
@@ -62,32 +70,35 @@ def show_result(out: Console, result: Result) -> None:
         say(out, apart, "bold")
 
 
+def _show_shoe_test(out: Console, result: Result, test: ShoeTest) -> None:
+    confused = [f"{each.card} read as {each.read_as}: {each.count}" for each in test.confusions]
+    bullets(out, "Cards that get confused", confused, most=12)
+    errors = [f"{each.kind} after card {each.after_card}: {each.text}" for each in test.link_errors]
+    bullets(out, "Link errors and alarms", errors, most=12)
+    if sentence := phrases.bound_sentence(result):
+        heading(out, "What this proves")
+        say(out, sentence, indent=2)
+    if test.max_error_rate is not None and result.verdict != "FAIL":
+        say(out, f"Under {percent(test.max_error_rate)} takes {test.reads_needed:,} reads.", indent=2)
+
+
 def run_line(run: JobRun) -> str:
     covered = ", and other runs passed what it could not run" if run.made_good else ""
     return f"{run.folder} ({run.basis}): {run.verdict}{covered}"
 
 
 def describe_input(source: Input) -> str:
-    declared = "declared hardware" if source.declared == "hardware" else source.declared
-    name = "" if source.name in source.transport else f" {source.name}"
-    return f"{source.role}{name}: " + ", ".join(filter(None, (source.protocol, source.transport, declared)))
-
-
-def _counts(noun: str, tally: RoundCounts | ScenarioCounts) -> str:
-    counts = [f"{count:,} {name.replace('_', ' ')}" for name, count in tally if count and name != "total"]
-    return counted(tally.total, noun) + (": " if counts else "") + ", ".join(counts)
+    what, reached, declared = phrases.source_row(source)
+    return f"{what}: {reached}, {declared}"
 
 
 def verdict_line(result: Result) -> Text:
-    tallies = (("scenario", result.scenarios), ("round", result.rounds))
-    parts = [_counts(noun, tally) for noun, tally in tallies if tally is not None]
+    parts = list(phrases.counts_lines(result))
     if result.job:
         covered = len(result.clauses) - len(result.job.uncovered)
         parts.append(
             f"{counted(len(result.job.runs), 'run')}; the table was tried on {covered} of {len(result.clauses)} clauses"
         )
-    if result.cards is not None:
-        parts.append("cards: " + ", ".join(f"{count:,} {name}" for name, count in result.cards))
     if result.statistics:
         parts += [wording.score(result.statistics), wording.extent(result.statistics)]
     elif result.findings_total:
@@ -96,7 +107,7 @@ def verdict_line(result: Result) -> Text:
         parts.append(
             f"profile {result.profile}" + (", which departs from its rulebook" if result.departures else "")
         )
-    return Text.assemble((f" {result.verdict} ", VERDICT_STYLES[result.verdict]), " ", text("; ".join(parts)))
+    return badge(result.verdict, result.verdict, "; ".join(parts))
 
 
 def show_findings(out: Console, result: Result, most: int) -> None:
@@ -106,10 +117,10 @@ def show_findings(out: Console, result: Result, most: int) -> None:
     shown = [finding for finding in result.findings if not grouped or finding.kind == "scenario"]
     for place, group in groupby(shown[:most], lambda finding: (finding.source, finding.round or "")):
         out.print()
-        show_round(out, list(group), examples.get(place))
+        _show_round(out, list(group), examples.get(place))
     for cause in result.causes[:most] if grouped else ():
         heading(out, cause_line(cause))
-        show_round(out, [cause.finding], cause.example)
+        _show_round(out, [cause.finding], cause.example)
     if grouped and len(result.causes) > most:
         bullets(out, "Other causes", [cause_line(cause) for cause in result.causes[most:]], most=20)
     if result.findings_total > most:
@@ -122,14 +133,11 @@ def show_findings(out: Console, result: Result, most: int) -> None:
 
 
 def cause_line(cause: Cause) -> str:
-    money = [
-        f"{amount} {way}" for amount, way in ((cause.overpaid, "overpaid"), (cause.underpaid, "underpaid"))
-    ]
-    line = f"{cause.count:,} × {cause.cause}" + (f" ({cause.clause})" if cause.clause else "")
-    return ", ".join([line, *(part for part in money if not part.startswith("0 "))])
+    money = ((cause.overpaid, "overpaid"), (cause.underpaid, "underpaid"))
+    return ", ".join([phrases.cause_line(cause), *(f"{paid} {way}" for paid, way in money if paid != "0")])
 
 
-def show_round(out: Console, findings: list[Finding], example: Example | None) -> None:
+def _show_round(out: Console, findings: list[Finding], example: Example | None) -> None:
     for finding in findings:
         style = "bold yellow" if finding.kind in ("record", "unresolved") else "bold red"
         say(out, Text.assemble((f"{finding.kind}: ", style), text(finding.message)))
@@ -137,7 +145,7 @@ def show_round(out: Console, findings: list[Finding], example: Example | None) -
     if example is None:
         say(out, where, "dim", indent=4)
         return
-    marked = {finding.seat for finding in findings if finding.card_number is None}
+    marked = [finding for finding in findings if finding.card_number is None]
     for line in round_lines(example.record, marked):
         say(out, line, indent=2)
     if example.shoe_read and any(finding.card_number for finding in findings):

@@ -6,7 +6,7 @@ from rich.text import Text
 from shoecert.core.reasons import counted
 from shoecert.review.retest.model import Change, Outcome, Retest
 
-from .console import VERDICT_STYLES, bullets, heading, say, text
+from .console import badge, bullets, heading, say
 
 _TITLES: dict[Outcome, str] = {
     "fixed": "Fixed",
@@ -19,10 +19,8 @@ _SHOWN = 15
 
 def show_retest(out: Console, retest: Retest) -> None:
     for title, side in (("Old", retest.old), ("New", retest.new)):
-        say(
-            out,
-            f"{title}: {side.folder}, {side.command}, {side.verdict}, {counted(side.findings_total, 'finding')}",
-        )
+        findings = counted(side.findings_total, "finding")
+        say(out, f"{title}: {side.folder}, {side.command}, {side.verdict}, {findings}")
     if retest.shared_rounds:
         say(out, f"Both hold {counted(retest.shared_rounds, 'round')} with the same id, deal and play.")
     bullets(out, "Where the runs differ", retest.differences, 30)
@@ -58,6 +56,6 @@ def _ending(retest: Retest) -> Text:
         if outcome in retest.counts
     ]
     clear = retest.new.verdict == "PASS" and not retest.not_retested
-    style = VERDICT_STYLES["FAIL" if retest.broke else "PASS" if clear else "INCONCLUSIVE"]
-    badge = " SOMETHING BROKE " if retest.broke else " NOTHING BROKE "
-    return Text.assemble((badge, style), " ", text("; ".join(parts) or "neither run has a proven failure"))
+    word = "SOMETHING BROKE" if retest.broke else "NOTHING BROKE"
+    colour = "FAIL" if retest.broke else "PASS" if clear else "INCONCLUSIVE"
+    return badge(word, colour, "; ".join(parts) or "neither run has a proven failure")

@@ -21,7 +21,7 @@ from shoecert_drivers.logs.records import RoundRecord, as_json
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_drivers.text import printable
 
-from .console import VERDICT_STYLES, console, say, text
+from .console import badge, console, say, text
 from .rounds import round_lines
 
 
@@ -131,9 +131,7 @@ class WatchView:
         clauses = [clause.id for clause in live.profile.clauses if clause.kind == "play"]
         unseen = [clause for clause in clauses if clause not in live.covered]
         lines = [
-            Text.assemble(
-                "So far   ", (f" {verdict} ", VERDICT_STYLES[verdict]), f" {counts or 'no round yet'}"
-            ),
+            Text("So far   ") + badge(verdict, verdict, counts or "no round yet"),
             Text.assemble("Links    ", *self._links(streams)),
             Text(f"Clauses  {len(clauses) - len(unseen)} of {len(clauses)} met in play")
             + text(f"; not yet {', '.join(unseen[:5])}{' …' * (len(unseen) > 5)}" if unseen else "", "dim"),
