@@ -190,6 +190,8 @@ def test_a_top_up_holds_what_was_not_run(ours, tmp_path, capsys):
 
     assert top_up("same", "Eighteen ties") == 0
     assert load_plan(tmp_path / "same/plan.json").rounds == first.rounds[:1]
+    # A scenario that has moved since the first plan is still found.
+    (tmp_path / "ours.feature").write_text("\n" + (tmp_path / "ours.feature").read_text())
     assert top_up("other", "Eighteen ties", "--set", "hole_card=first") == 0
     (again,) = load_plan(tmp_path / "other/plan.json").rounds
     assert ([each.name for each in again.scenarios], again.hole) == (["Eighteen ties"], 2)

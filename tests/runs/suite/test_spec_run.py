@@ -15,7 +15,7 @@ from shoecert import load_profile
 from shoecert.runs.suite.driving.session import InProcess
 from shoecert_drivers.tables.link import TableLost
 from shoecert_drivers.tables.simulated import SimulatedTable
-from tests.support import PROFILES, sampled
+from tests.support import PROFILES
 
 PYTHON = shlex.quote(sys.executable.replace("\\", "/"))
 
@@ -93,7 +93,8 @@ class Altered(InProcess):
         return json.dumps(names["reply"]).encode()
 
 
-@pytest.mark.parametrize("profile", sampled(PROFILES))
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("profile", PROFILES)
 def test_the_engine_and_the_sound_table_pass_every_clause(cli, profile):
     ran = cli(
         "spec", "run", "--profile", profile, "--table", emulated(profile=profile), "--explore", 100, "--json"

@@ -1,6 +1,6 @@
 """Compares a table's turns and refusals with the engine's."""
 
-from functools import lru_cache
+from dataclasses import replace
 
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.logged_party import described
@@ -8,9 +8,14 @@ from shoecert_drivers.tables.replies import Reply, TurnReply
 from shoecert_engine.decisions import refusal
 from shoecert_engine.hands import ACTIONS, DECLINE, HAND_ACTIONS, HIT, INSURE, STAND
 from shoecert_engine.round import INSURANCE_OFFER, Round
-from shoecert_engine.settings import SETTINGS, Affects, Rules, settings_that
+from shoecert_engine.settings import SETTINGS, Affects, parse_setting, settings_that
 
 ACTION_TOPICS = {"split": "split-pair", INSURE: "insurance-offer", DECLINE: "insurance-offer"}
+_OFFER_VALUES = [
+    (name, parse_setting(name, value))
+    for name in settings_that(Affects.OFFERS)
+    for value in SETTINGS[name].values
+]
 
 
 def turn_difference(engine: Round, reply: Reply) -> Difference | None:
@@ -45,18 +50,13 @@ def allowed_by(engine: Round, action: str) -> str | None:
     if engine.turn is None or action not in HAND_ACTIONS:
         return None
     seat = engine.seat(engine.turn.seat)
-    for name, rules in _with_other_offers(engine.rules):
-        refused = refusal(rules, seat, seat.hands[engine.turn.hand - 1], action)
-        # A cap of three or four cards would stop most hands, and is no reason to cite a cap of eight.
+    hand = seat.hands[engine.turn.hand - 1]
+    for name, value in _OFFER_VALUES:
+        refused = refusal(replace(engine.rules, **{name: value}), seat, hand, action)
+        # That a lower cap would end the hand is no reason to cite the cap.
         if refused and refused.setting == name and refused.topic != "card-cap":
             return name
     return None
-
-
-@lru_cache(maxsize=64)
-def _with_other_offers(rules: Rules) -> list[tuple[str, Rules]]:
-    names = settings_that(Affects.OFFERS)
-    return [(name, rules.changed(**{name: value})) for name in names for value in SETTINGS[name].values]
 
 
 def _hand(engine: Round, seat: int, place: int) -> str:
