@@ -7,33 +7,26 @@ import typer
 
 from shoecert.core.profile import load_profile
 from shoecert.core.window import Window
-from shoecert.runs.audit import Recorded, run_audit
+from shoecert.runs.audit import run_audit
 
 from . import options as opt
-from .option_groups import grouped
 from .views.progress import progress_bar
 
 DEFAULT_IDLE = 10.0
 
 
-@grouped
 def audit_command(
     *,
     logs: opt.Logs,
     profile: opt.ProfileName,
     settings: opt.Settings = None,
-    log_format: opt.LogFormat = None,
-    mapping: opt.LogMapping = None,
+    reading: opt.LogOptions,
     jobs: Annotated[
         int, typer.Option(metavar="N", min=1, max=61, help="Processes to use. The result is the same.")
     ] = 1,
     shoe: opt.Shoe = None,
     port: opt.ShoeOptions,
-    any_ten: Annotated[
-        bool,
-        typer.Option("--any-ten", help="The log writes T for a jack, queen or king too."),
-    ] = False,
-    table: Annotated[str | None, typer.Option(metavar="ID", help="Only this table's rounds.")] = None,
+    table: opt.Table = None,
     from_round: Annotated[
         str | None, typer.Option(metavar="ROUND", help="The first round: ROUND or SHOE/ROUND.")
     ] = None,
@@ -57,7 +50,7 @@ def audit_command(
     window = Window(
         table=table, from_round=from_round, to_round=to_round, from_card=from_card, to_card=to_card
     )
-    recorded = Recorded(logs, source, window, log_format, mapping, any_ten)
+    recorded = reading.recorded(logs, source, window)
     with progress_bar("rounds", None) as step:
         result = output.seal(lambda folder: run_audit(folder, game, recorded, lambda _: step(), jobs))
     output.end_with(result)

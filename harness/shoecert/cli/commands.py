@@ -1,5 +1,9 @@
 """The list of commands. Each is imported only when it is run, so that the program starts quickly."""
 
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass
+from functools import wraps
 from pkgutil import resolve_name
 from typing import Any
 
@@ -38,15 +42,42 @@ COMMANDS = {
 _HOMES = {name: home for section in COMMANDS.values() for name, (home, _) in section.items()}
 
 
-def new_app(**settings: Any) -> typer.Typer:
-    # Plain help, since rich's takes longer to load than all the rest.
-    return typer.Typer(
-        add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, **settings
-    )
+class App(typer.Typer):
+    """Its commands may take a dataclass of options as one parameter, which typer's cannot."""
+
+    def __init__(self, **settings: Any) -> None:
+        # Plain help, since rich's takes longer to load than all the rest.
+        super().__init__(rich_markup_mode=None, add_completion=False, no_args_is_help=True, **settings)
+
+    def command(self, *names: Any, **settings: Any) -> Callable[[Any], Any]:
+        register = super().command(*names, **settings)
+        return lambda command: register(_with_fields(command))
+
+
+def _with_fields(command: Callable[..., None]) -> Callable[..., None]:
+    """The fields of each dataclass stand in its place on the command line."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Mapping[str, inspect.Parameter]] = {
+        name: inspect.signature(each.annotation).parameters
+        for name, each in own.items()
+        if isinstance(each.annotation, type) and is_dataclass(each.annotation)
+    }
+
+    @wraps(command)
+    def wrapper(**given: Any) -> None:
+        for name, fields in groups.items():
+            given[name] = own[name].annotation(**{field: given.pop(field) for field in fields})
+        command(**given)
+
+    flat = [field for name, each in own.items() for field in groups.get(name, {name: each}).values()]
+    signature = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])
+    vars(wrapper)["__signature__"] = signature
+    wrapper.__annotations__ = {each.name: each.annotation for each in flat}
+    return wrapper
 
 
 def load_command(name: str) -> Any:
-    app, found = new_app(), resolve_name(f"shoecert.cli.{_HOMES[name]}")
+    app, found = App(), resolve_name(f"shoecert.cli.{_HOMES[name]}")
     if not isinstance(found, typer.Typer):
         app.command(name)(found)
         return typer.main.get_command(app)

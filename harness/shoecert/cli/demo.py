@@ -22,11 +22,7 @@ def demo_command(as_json: opt.AsJson = False, out: opt.Out = None) -> None:
         faulty = run_bench(profile, [FAULT], Path(scratch), out and out / "faulty")
     as_it_should = (sound.verdict, faulty.verdict) == ("PASS", "FAIL")
     if as_json:
-        print(
-            json.dumps(
-                {"sound": json.loads(sound.to_json()), "faulty": json.loads(faulty.to_json())}, indent=2
-            )
-        )
+        opt.print_json({"sound": json.loads(sound.to_json()), "faulty": json.loads(faulty.to_json())})
     else:
         screen = console()
         say(

@@ -1,9 +1,8 @@
 """shoecert log"""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -24,13 +23,14 @@ from shoecert_drivers.logs.records import BadRecord, LogEntry
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .new_file import new_file
+from .commands import App
+from .new_file import FOR_EXCEL, new_file
 
-app = typer.Typer(help="Logs in a vendor's own layout.", no_args_is_help=True)
+app = App(help="Logs in a vendor's own layout.")
 
 _Log = Annotated[Path, typer.Argument(metavar="FILE", help="The table's log.")]
 _NewFile = Annotated[
-    Path | None, typer.Option("--out", metavar="FILE", help="Write to this new file, and not to stdout.")
+    Path | None, typer.Option(metavar="FILE", help="Write to this new file, and not to stdout.")
 ]
 _WRITERS = {"jsonl": write_jsonl, "csv": write_csv}
 _NAMED = 10
@@ -108,12 +108,5 @@ def _noted(entries: Iterable[LogEntry], counts: Counter[str], dropped: dict[str,
         yield entry
 
 
-@contextmanager
-def _output(path: Path | None) -> Iterator[TextIO]:
-    if path is None:
-        yield sys.stdout
-        return
-    # Excel reads a CSV file as UTF-8 only if it starts with the mark.
-    encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
-    with new_file(path, encoding) as file:
-        yield file
+def _output(path: Path | None) -> AbstractContextManager[TextIO]:
+    return new_file(path, FOR_EXCEL if path and path.suffix.lower() == ".csv" else "utf-8")

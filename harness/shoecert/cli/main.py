@@ -12,11 +12,11 @@ import typer
 
 from shoecert.core.resources import tool_version
 
-from .commands import Commands, new_app
+from .commands import App, Commands
 
 CANNOT_START, CRASHED, INTERRUPTED = 2, 4, 130
 
-app = new_app(cls=Commands, no_args_is_help=True)
+app = App(cls=Commands)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,53 +1,62 @@
 """Options and endings that several commands share."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
+from pydantic import BaseModel
 
+from shoecert.core.bench import Bench, load_bench
+from shoecert.core.profile import Profile, load_profile
 from shoecert.core.result import Result
+from shoecert.core.window import Window
 from shoecert.evidence.details import Details, load_details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.names import REPORT
 from shoecert.evidence.shoe_input import ShoeSource
 from shoecert.review.sealing import run_and_seal
+from shoecert.runs.audit import Recorded
 from shoecert.runs.kind import Finished
 from shoecert_drivers.shoes.base import LineSettings
 from shoecert_drivers.shoes.port import line_settings
 from shoecert_engine.errors import InputError
 
+from .new_file import free_path
 from .views.brief import show_brief
 from .views.console import console, say
 from .views.result import show_result
 
-ProfileName = Annotated[
-    str,
-    typer.Option("--profile", metavar="P", help="live, live-vip, online, online-multihand, or a TOML file."),
-]
+_PROFILES = "live, live-vip, online, online-multihand, or a TOML file."
+ProfileName = Annotated[str, typer.Option(metavar="P", help=_PROFILES)]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Settle or change a setting. Repeats.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")]
-Out = Annotated[
-    Path | None, typer.Option("--out", metavar="DIR", help="Write the evidence to this new folder.")
-]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the evidence to this new folder.")]
 DetailsFile = Annotated[
     Details | None,
     typer.Option(
-        "--details",
         metavar="FILE",
         envvar="SHOECERT_DETAILS",
         parser=lambda name: load_details(Path(name)),
         help="The lab, client and item to name in the report, as TOML.",
     ),
 ]
-BenchFile = Annotated[
-    Path | None,
-    typer.Option("--bench", metavar="FILE", help="A TOML file of these options. The command line wins."),
+Resume = Annotated[bool, typer.Option("--resume", help="Carry on with the unfinished run in --out.")]
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.")]
+HidePlayers = Annotated[
+    bool, typer.Option("--pseudonyms", help="Hide player ids. The inputs still hold them.")
 ]
+Features = Annotated[
+    list[Path] | None, typer.Option(metavar="DIR", help="Your own feature files, not the built-in ones.")
+]
+Tags = Annotated[str | None, typer.Option(metavar="EXPR", help='Such as "play and not LIVE-15".')]
+
 Logs = Annotated[list[Path], typer.Argument(metavar="LOG", help="The table's logs, in order.")]
 LogFormat = Annotated[
     str | None,
@@ -58,30 +67,23 @@ LogFormat = Annotated[
     ),
 ]
 LogMapping = Annotated[
-    Path | None,
-    typer.Option(
-        "--mapping", metavar="FILE", help="How to read a vendor's layout. 'log inspect' drafts one."
-    ),
+    Path | None, typer.Option(metavar="FILE", help="How to read a vendor's layout. 'log inspect' drafts one.")
 ]
+Table = Annotated[str | None, typer.Option(metavar="ID", help="Only this table's rounds.")]
 
-Shoe = Annotated[
-    str | None,
-    typer.Option("--shoe", metavar="SOURCE", help="A serial port, a pyserial URL or a capture."),
-]
+_SOURCE = "A serial port, a pyserial URL or a capture."
+Source = Annotated[str, typer.Argument(metavar="SOURCE", help=_SOURCE)]
+Shoe = Annotated[str | None, typer.Option(metavar="SOURCE", help=_SOURCE)]
 Protocol = Annotated[
-    str | None,
-    typer.Option("--protocol", metavar="NAME", help="What the shoe speaks: a name, or a TOML file."),
+    str | None, typer.Option(metavar="NAME", help="What the shoe speaks: a name, or a TOML file.")
 ]
 ProtocolOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="An option of the protocol. Repeats."),
 ]
-Baud = Annotated[
-    int | None,
-    typer.Option("--baud", metavar="RATE", min=1, help="Override the protocol's baud rate."),
-]
+Baud = Annotated[int | None, typer.Option(metavar="RATE", min=1, help="Override the protocol's baud rate.")]
 Line = Annotated[
-    str | None, typer.Option("--line", metavar="8N1", help="Override the data bits, parity and stop bits.")
+    str | None, typer.Option(metavar="8N1", help="Override the data bits, parity and stop bits.")
 ]
 ListenOnly = Annotated[
     bool, typer.Option("--listen-only", help="For a tap: never write, and keep DTR and RTS down.")
@@ -95,6 +97,48 @@ Verbose = Annotated[
 
 
 @dataclass(frozen=True)
+class BenchOptions:
+    """The game, from the command line or else from a bench file."""
+
+    profile: Annotated[str | None, typer.Option(metavar="P", help=_PROFILES)] = None
+    settings: Settings = None
+    bench: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A TOML file of these options. The command line wins.")
+    ] = None
+
+    @cached_property
+    def file(self) -> Bench:
+        return load_bench(self.bench) if self.bench else Bench()
+
+    @property
+    def name(self) -> str | None:
+        return self.profile or self.file.profile
+
+    @property
+    def changes(self) -> list[str]:
+        return [*self.file.set_list, *(self.settings or ())]
+
+    def game(self, default: str | None = None) -> Profile:
+        if not (name := self.name or default):
+            raise InputError("name the game with --profile, or in a --bench file")
+        return load_profile(name, self.changes)
+
+
+@dataclass(frozen=True)
+class LogOptions:
+    """How to read a log."""
+
+    log_format: LogFormat = None
+    mapping: LogMapping = None
+    any_ten: Annotated[
+        bool, typer.Option("--any-ten", help="The log writes T for a jack, queen or king too.")
+    ] = False
+
+    def recorded(self, logs: list[Path], shoe: ShoeSource | None, window: Window) -> Recorded:
+        return Recorded(logs, shoe, window, self.log_format, self.mapping, self.any_ten)
+
+
+@dataclass(frozen=True)
 class CaptureOptions:
     """How to read a shoe's bytes."""
 
@@ -103,8 +147,10 @@ class CaptureOptions:
     declared: Declared = None
 
     def source(self, name: str) -> ShoeSource:
+        if self.declared not in (None, "hardware", "emulator"):
+            raise InputError(f"--declare takes hardware or emulator, and not {self.declared!r}")
         options = assignments(self.protocol_options, "--option")
-        return ShoeSource(name, self.protocol, options, declared=declaration(self.declared))
+        return ShoeSource(name, self.protocol, options, declared=self.declared)
 
     def refuse_without_shoe(self, *others: object) -> None:
         if any((*astuple(self), *others)):
@@ -120,9 +166,8 @@ class PortOptions(CaptureOptions):
     listen_only: ListenOnly = False
 
     def source(self, name: str) -> ShoeSource:
-        line_settings(
-            LineSettings(), self.baud, self.line
-        )  # A mistyped setting is refused even with a capture.
+        # A mistyped setting is refused even with a capture.
+        line_settings(LineSettings(), self.baud, self.line)
         return replace(super().source(name), baud=self.baud, line=self.line, listen_only=self.listen_only)
 
 
@@ -150,11 +195,11 @@ class Output:
     out: Out = None
     details: DetailsFile = None
 
-    def always_kept(self, command: str) -> "Output":
+    def always_kept(self, command: str, *, resume: bool = False) -> "Output":
         """For work that cannot be had again. With no --out it gets a free name, such as `watch-DATE-TIME`."""
-        name = f"{command}-{datetime.now():%Y%m%d-%H%M%S}"
-        places = (Path(f"{name}-{number}" if number > 1 else name) for number in range(1, 10**6))
-        return replace(self, out=self.out or next(place for place in places if not place.exists()))
+        if resume and self.out is None:
+            raise InputError(f"--resume needs --out, with the folder of the {command} to carry on")
+        return replace(self, out=self.out or free_path(f"{command}-{datetime.now():%Y%m%d-%H%M%S}"))
 
     def seal(self, run: Callable[[EvidenceFolder], Finished], *, resume: bool = False) -> Result:
         return run_and_seal(run, self.out, self.details, resume=resume)
@@ -177,16 +222,17 @@ def assignments(values: list[str] | None, option: str) -> dict[str, str]:
     return {name.strip(): value for name, _, value in pairs}
 
 
-def declaration(value: str | None) -> str | None:
-    if value not in (None, "hardware", "emulator"):
-        raise InputError(f"--declare takes hardware or emulator, and not {value!r}")
-    return value
-
-
 def listening_on(shoe: ShoeSource) -> str:
     count, idle = shoe.count, shoe.idle
     ends = [f"{count} cards" if count else "", f"{idle:g} seconds of silence" if idle else ""]
     return f"Listening on {shoe.source} until {' or '.join(filter(None, ends)) or 'Ctrl-C'}."
+
+
+def print_json(data: BaseModel | Mapping[str, object]) -> None:
+    if isinstance(data, BaseModel):
+        print(data.model_dump_json(indent=2, ensure_ascii=True))
+    else:
+        print(json.dumps(data, indent=2))
 
 
 def tell(message: str) -> None:

@@ -6,14 +6,13 @@ from typing import Annotated
 import typer
 
 from shoecert.core.profile import load_profile
+from shoecert.review.job import report
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .option_groups import grouped
 from .views.progress import progress_bar
 
 
-@grouped
 def report_command(
     *,
     folders: Annotated[list[Path], typer.Argument(metavar="DIR", help="The evidence folders of the job.")],
@@ -22,12 +21,10 @@ def report_command(
         typer.Option(metavar="P", help="The profile that settles the open settings, if the runs' do not."),
     ] = None,
     settings: opt.Settings = None,
-    pseudonyms: Annotated[bool, typer.Option("--pseudonyms", help="Hide player ids in the report.")] = False,
+    pseudonyms: opt.HidePlayers = False,
     output: opt.Output,
 ) -> None:
     """Bring a job's runs together in the one report to sign."""
-    from shoecert.review.job import report
-
     if settings and profile is None:
         raise InputError("--set needs --profile")
     output = output.always_kept("report")

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from shoecert.core.reasons import counted
+from shoecert.tools.schemas.catalogue import FORMATS, schema_of
 from shoecert_engine.errors import InputError, did_you_mean
 
 from . import options as opt
@@ -22,8 +23,6 @@ def schema_command(
     ] = None,
 ) -> None:
     """Print the JSON Schema of a format."""
-    from shoecert.tools.schemas.catalogue import FORMATS, schema_of
-
     if name is not None and name not in FORMATS:
         raise InputError(
             f"there is no schema {name[:60]!r}{did_you_mean(name, FORMATS)}: give one of {', '.join(FORMATS)}"
@@ -37,7 +36,7 @@ def schema_command(
                 file.write(json.dumps(schema_of(each), indent=2) + "\n")
         opt.tell(f"Wrote {counted(len(files), 'schema')} to {out}.")
     elif name is not None:
-        print(json.dumps(schema_of(name), indent=2))
+        opt.print_json(schema_of(name))
     else:
         for each, described in FORMATS.items():
             print(f"{each:<15}{described.about}")

@@ -1,15 +1,14 @@
 """shoecert shoe"""
 
-import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
 
 from shoecert.core.result import EXIT_CODES
-from shoecert.evidence.shoe_input import NO_BYTES, ShoeSource, shoe_protocol
+from shoecert.evidence.shoe_input import NO_BYTES, shoe_protocol
 from shoecert_drivers.shoes.base import LineSettings, ShoeProtocol
 from shoecert_drivers.shoes.captures import first_cards, read_events, read_start
 from shoecert_drivers.shoes.detect import Fit, detect, diagnose, explain, list_ports
@@ -25,21 +24,20 @@ from shoecert_drivers.shoes.events import (
     Unread,
 )
 from shoecert_drivers.shoes.listener import ShoeListener
-from shoecert_drivers.shoes.sources import is_live, record_shoe
+from shoecert_drivers.shoes.sources import is_live
 from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .option_groups import grouped
+from .commands import App
 from .shoe_check import check_command
 from .shoe_emulate import emulate_command
 from .shoe_enrol import enrol_command
 from .shoe_test import test_command
 from .views.console import console, say
 
-app = typer.Typer(no_args_is_help=True, help="Find, read and test a card shoe.")
+app = App(help="Find, read and test a card shoe.")
 
-Source = Annotated[str, typer.Argument(metavar="SOURCE", help="A serial port, a pyserial URL or a capture.")]
 _WARN_AFTER_BYTES = 128
 _NOISE_SHOWN = 40
 
@@ -49,7 +47,7 @@ def ports_command(as_json: opt.AsJson = False) -> None:
     """List this computer's serial ports, without opening any."""
     ports = list_ports()
     if as_json:
-        print(json.dumps({"format": 1, "ports": [asdict(port) for port in ports]}, indent=2))
+        opt.print_json({"format": 1, "ports": [asdict(port) for port in ports]})
         return
     for port in ports:
         serial_number = port.serial_number and f"serial number {port.serial_number}"
@@ -63,7 +61,7 @@ def ports_command(as_json: opt.AsJson = False) -> None:
 
 @app.command("detect")
 def detect_command(
-    source: Source,
+    source: opt.Source,
     seconds: Annotated[
         float, typer.Option(metavar="SECONDS", help="On a live port, give up after this long.")
     ] = 60,
@@ -92,7 +90,7 @@ def detect_command(
     if as_json:
         answer = {"protocol": None, "baud": None, "line": None, "measured": False, "cards": 0}
         about = found and asdict(found) | {"baud": found.line.baud, "line": str(found.line).split()[1]}
-        print(json.dumps({"format": 1, **answer, **(about or {}), "bytes_heard": heard > 0}, indent=2))
+        opt.print_json({"format": 1, **answer, **(about or {}), "bytes_heard": heard > 0})
     if found is None:
         unknown = (
             "No known protocol fits the shoe's bytes: it may use another baud rate or framing, "
@@ -111,10 +109,9 @@ def detect_command(
 
 
 @app.command("read")
-@grouped
 def read_command(
     *,
-    source: Source,
+    source: opt.Source,
     port: opt.ShoeOptions,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep a live port's raw bytes in this new file.")
@@ -125,7 +122,13 @@ def read_command(
     spoken = shoe_protocol(shoe)[1]
     printer = _Printer(spoken)
     if is_live(source):
-        _read_port(shoe, printer, record)
+        replace(
+            shoe,
+            on_open=lambda: _note(opt.listening_on(shoe)),
+            on_events=printer.show,
+            on_poll=printer.watch,
+            interrupt_ends=True,
+        ).record(spoken, record)
     elif record is not None:
         raise InputError(
             f"{source} is a capture already, and --record is for a live port: copy the file instead"
@@ -139,38 +142,18 @@ def read_command(
             printer.show(events)
     if not printer.start:
         _give_up(NO_BYTES.in_full)
-    if printer.live and (trouble := explain(printer.start, printer.fit)):
+    if is_live(source) and (trouble := explain(printer.start, printer.fit)):
         _give_up(trouble)
     if not printer.fit.known + printer.fit.unread:
         _give_up(f"The shoe speaks {spoken.name}, but reported no card: draw some while it is being read.")
-
-
-def _read_port(shoe: ShoeSource, printer: "_Printer", record: Path | None) -> None:
-    printer.live = True
-    record_shoe(
-        shoe.source,
-        printer.fit.protocol,
-        record,
-        count=shoe.count,
-        idle=shoe.idle,
-        baud=shoe.baud,
-        line=shoe.line,
-        listen_only=shoe.listen_only,
-        declared=shoe.declared or "undeclared",
-        on_open=lambda: _note(opt.listening_on(shoe)),
-        on_events=printer.show,
-        on_poll=printer.watch,
-        interrupt_ends=True,
-    )
 
 
 class _Printer:
     def __init__(self, protocol: ShoeProtocol) -> None:
         self.fit = Fit(protocol)
         self.start = b""
-        self.live = False
         self._connected = True
-        self._weighed = False
+        self._diagnosed = False
 
     def show(self, events: list[ShoeEvent]) -> None:
         number = self.fit.known + self.fit.unread
@@ -191,8 +174,8 @@ class _Printer:
             _note("link: connected again")
         self._connected = listener.connected
         # Without this, a run with no end would show nothing for as long as the tech kept drawing.
-        if not self._weighed and listener.bytes_read >= _WARN_AFTER_BYTES:
-            self._weighed = True
+        if not self._diagnosed and listener.bytes_read >= _WARN_AFTER_BYTES:
+            self._diagnosed = True
             if trouble := explain(self.start, self.fit):
                 _note(f"warning: {trouble}")
 
@@ -236,7 +219,5 @@ def _give_up(sentence: str) -> NoReturn:
 
 app.command("check")(check_command)
 app.command("test")(test_command)
-
-
 app.command("emulate")(emulate_command)
 app.command("enrol")(enrol_command)

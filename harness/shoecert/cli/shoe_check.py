@@ -22,7 +22,6 @@ from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts, shoe_test
-from .option_groups import grouped
 from .views.brief import show_brief
 from .views.console import badge, bullets, console, heading, say, table
 from .views.result import show_result
@@ -32,7 +31,6 @@ _RESULT_LINES = 11
 _DETECT_SECONDS, _PATIENCE_SECONDS = 60, 60
 
 
-@grouped
 def check_command(
     *,
     source: Annotated[

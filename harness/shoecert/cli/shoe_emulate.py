@@ -7,6 +7,11 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.card_order import order_for_decks, sorted_pack
+from shoecert.tools import emulating
+from shoecert_drivers.shoes.emulator import EmulatedShoe
+from shoecert_drivers.shoes.faults import FAULTS
+from shoecert_drivers.shoes.protocols import load_protocol, protocol_names
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
@@ -20,38 +25,33 @@ _SLOWEST = 0.001
 def emulate_command(
     protocol: Protocol = None,
     decks: Annotated[
-        int | None, typer.Option("--decks", metavar="N", min=1, help="Deal N decks, shuffled unless sorted.")
+        int | None, typer.Option(metavar="N", min=1, help="Deal N decks, shuffled unless sorted.")
     ] = None,
-    seed: Annotated[int, typer.Option("--seed", metavar="S", help="Fixes the shuffle and the faults.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="S", help="Fixes the shuffle and the faults.")] = 0,
     order: Annotated[
-        str | None, typer.Option("--order", metavar="FILE|sorted", help="Deal the cards in this order.")
+        str | None, typer.Option(metavar="FILE|sorted", help="Deal the cards in this order.")
     ] = None,
     faults: Annotated[
         list[str] | None,
         typer.Option("--fault", metavar="F", help="NAME, NAME@POSITION,... or NAME=RATE. Repeats."),
     ] = None,
     transport: Annotated[
-        str, typer.Option("--transport", metavar="pty|socket", help="auto is a pty where one will do.")
+        str, typer.Option(metavar="pty|socket", help="auto is a pty where one will do.")
     ] = "auto",
     port: Annotated[
-        int, typer.Option("--port", metavar="N", min=0, max=65535, help="The TCP port. 0 is any free one.")
+        int, typer.Option(metavar="N", min=0, max=65535, help="The TCP port. 0 is any free one.")
     ] = 0,
     rate: Annotated[
         float | None,
-        typer.Option("--rate", metavar="CARDS_PER_SECOND", help="Default: as fast as the reader takes them."),
+        typer.Option(metavar="CARDS_PER_SECOND", help="Default: as fast as the reader takes them."),
     ] = None,
     protocol_options: ProtocolOptions = None,
     to: Annotated[
-        Path | None, typer.Option("--to", metavar="FILE", help="Write a raw dump, and open no port.")
+        Path | None, typer.Option(metavar="FILE", help="Write a raw dump, and open no port.")
     ] = None,
     list_faults: Annotated[bool, typer.Option("--list-faults", help="Describe the faults.")] = False,
 ) -> None:
     """Stand in for a shoe, with faults on request. The first line printed is the source to read."""
-    from shoecert.tools import emulating
-    from shoecert_drivers.shoes.emulator import EmulatedShoe
-    from shoecert_drivers.shoes.faults import FAULTS
-    from shoecert_drivers.shoes.protocols import load_protocol, protocol_names
-
     loaded = load_protocol(protocol, assignments(protocol_options, "--option")) if protocol else None
     if list_faults:
         out = console()
@@ -95,8 +95,6 @@ def emulate_command(
 
 
 def _pack(order: str | None, decks: int | None, seed: int) -> list[Card]:
-    from shoecert.core.card_order import order_for_decks, sorted_pack
-
     if order is not None:
         return order_for_decks(order, decks)
     if decks is None:

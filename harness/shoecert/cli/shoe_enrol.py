@@ -6,43 +6,38 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.card_order import order_for_decks, order_sheet
+from shoecert.tools.enrolment import Enrolment
+from shoecert_drivers.shoes.card_map import write_card_map
+from shoecert_drivers.shoes.port import line_settings
+from shoecert_drivers.shoes.protocols import load_protocol
+from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 
-from .options import Baud, Line, Protocol, ProtocolOptions, assignments, tell
+from .new_file import check_free
+from .options import Baud, Line, Protocol, ProtocolOptions, Source, assignments, tell
 from .views.console import console, say
 
 
 def enrol_command(
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A serial port, a pyserial URL or a capture.")
-    ],
-    out: Annotated[Path, typer.Option("--out", metavar="MAP", help="The new file for the map.")],
+    source: Source,
+    out: Annotated[Path, typer.Option(metavar="MAP", help="The new file for the map.")],
     protocol: Protocol = None,
     decks: Annotated[
-        int | None,
-        typer.Option("--decks", metavar="N", min=1, help="How many decks the pack has. Default: 1."),
+        int | None, typer.Option(metavar="N", min=1, help="How many decks the pack has. Default: 1.")
     ] = None,
     order: Annotated[
-        str, typer.Option("--order", metavar="FILE|sorted", help="The order that the pack is stacked in.")
+        str, typer.Option(metavar="FILE|sorted", help="The order that the pack is stacked in.")
     ] = "sorted",
     protocol_options: ProtocolOptions = None,
     baud: Baud = None,
     line: Line = None,
     idle: Annotated[
         float,
-        typer.Option(
-            "--idle", metavar="SECONDS", help="On a live port, give up after this long with no card."
-        ),
+        typer.Option(metavar="SECONDS", help="On a live port, give up after this long with no card."),
     ] = 600,
 ) -> None:
     """Write the map of a pack's barcodes or RFID tags. You draw the pack in a known order."""
-    from shoecert.core.card_order import order_for_decks, order_sheet
-    from shoecert.tools.enrolment import Enrolment
-    from shoecert_drivers.shoes.card_map import write_card_map
-    from shoecert_drivers.shoes.port import line_settings
-    from shoecert_drivers.shoes.protocols import load_protocol
-    from shoecert_drivers.shoes.sources import is_live
-
     if not protocol:
         raise InputError("say what the reader speaks with --protocol: barcode or rfid")
     if not idle > 0:
@@ -73,7 +68,6 @@ def enrol_command(
 
 def _check_writable(out: Path) -> None:
     """Found out before the pack is drawn, not after."""
-    if os.path.lexists(out):
-        raise InputError(f"{out} exists, and a map is never overwritten: give --out a new name")
+    check_free(out)
     if not out.parent.is_dir() or not os.access(out.parent, os.W_OK):
         raise InputError(f"{out.parent} is not a folder that may be written to: give --out another place")

@@ -17,13 +17,8 @@ from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .option_groups import grouped
 from .views.big_card import shoe_view
 
-MaxErrorRate = Annotated[
-    str | None,
-    typer.Option(metavar="RATE", help="Pass only if the reads prove a rate under this: 0.01 or 1%."),
-]
 Serial = Annotated[str | None, typer.Option(metavar="TEXT", help="The shoe's serial number.")]
 Firmware = Annotated[str | None, typer.Option(metavar="TEXT", help="The shoe's firmware version.")]
 
@@ -60,12 +55,9 @@ def watched_test(source: ShoeSource, pack: Pack, output: opt.Output, **more: Any
         return output.seal(run)
 
 
-@grouped
 def test_command(
     *,
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A serial port, a pyserial URL or a capture.")
-    ],
+    source: opt.Source,
     port: opt.ShoeOptions,
     decks: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=100_000, help="A full pack of this many decks.")
@@ -73,7 +65,10 @@ def test_command(
     order: Annotated[
         str | None, typer.Option(metavar="FILE|sorted", help="The known order, one card a line.")
     ] = None,
-    max_error_rate: MaxErrorRate = None,
+    max_error_rate: Annotated[
+        str | None,
+        typer.Option(metavar="RATE", help="Pass only if the reads prove a rate under this: 0.01 or 1%."),
+    ] = None,
     serial: Serial = None,
     firmware: Firmware = None,
     output: opt.Output,

@@ -5,20 +5,21 @@ from typing import Annotated
 
 import typer
 
+from shoecert.review.disputes.dispute import dispute_of
+from shoecert.review.disputes.gherkin import feature_of
+from shoecert.review.disputes.lookup import RoundName, find_round
 from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
 
 from . import options as opt
 from .new_file import check_free, new_file
-from .verify import Folder
 from .views.console import console
+from .views.dispute import show_dispute
 from .views.progress import progress_bar
-
-HidePlayers = Annotated[bool, typer.Option("--pseudonyms", help="Hide player ids.")]
 
 
 def show_command(
-    folder: Folder,
+    folder: opt.Folder,
     name: Annotated[
         str, typer.Argument(metavar="ROUND", help="ROUND, SHOE/ROUND, or a finding's FILE:LINE.")
     ],
@@ -30,41 +31,30 @@ def show_command(
     gherkin: Annotated[
         bool, typer.Option("--gherkin", help="Give it as a scenario of what the rules require.")
     ] = False,
-    pseudonyms: HidePlayers = False,
+    pseudonyms: opt.HidePlayers = False,
     as_json: opt.AsJson = False,
 ) -> None:
     """Replay one round of an evidence folder, card by card."""
-    from shoecert.review.disputes.dispute import dispute_of
-    from shoecert.review.disputes.gherkin import feature_of
-    from shoecert.review.disputes.lookup import RoundName, find_round
-
-    from .views.dispute import show_dispute
-
     if gherkin and as_json:
         raise InputError("--gherkin and --json are two forms of the round: give one")
     if file is not None:
         if not gherkin:
             raise InputError(f"show takes one round, and a file only after --gherkin: leave out {file}")
         if file.suffix != ".feature":
-            raise InputError(f"spec run would pass over {file}: give it a name that ends in .feature")
+            raise InputError(f"spec run would skip {file}: give it a name that ends in .feature")
         check_free(file)
     run = open_run(folder)
     verdict, place = find_round(run, RoundName(name.strip(), table, nth), progress_bar)
     dispute = dispute_of(run, verdict, place, pseudonyms)
     if as_json:
-        print(dispute.model_dump_json(indent=2, ensure_ascii=True))
+        opt.print_json(dispute)
     elif not gherkin:
         show_dispute(console(), dispute)
     else:
-        assert run.profile is not None
-        feature, notes = feature_of(run.profile, verdict, dispute.findings)
-        if file is None:
-            print(feature, end="")
-            return
+        feature, notes = feature_of(run.game, verdict, dispute.findings)
         with new_file(file) as written:
             written.write(feature)
-        for line in (
-            *notes,
-            f"Wrote {file}. 'shoecert spec run --features' plays it, under the run's profile.",
-        ):
-            opt.tell(line)
+        if file is not None:
+            for note in notes:
+                opt.tell(note)
+            opt.tell(f"Wrote {file}. 'shoecert spec run --features' plays it, under the run's profile.")

@@ -1,7 +1,6 @@
 """shoecert spec"""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -9,36 +8,32 @@ from typing import Annotated
 import typer
 
 from shoecert.core.profile import load_profile, setting_line
-from shoecert.evidence.folder import check_outside_evidence
+from shoecert.core.result import Result
+from shoecert.evidence.folder import EvidenceFolder, check_outside_evidence
 from shoecert.evidence.names import JUNIT
 from shoecert.report.junit import junit_xml
+from shoecert.runs.kind import Finished
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts
+from .commands import App
 from .lint import lint_command, steps_command
-from .option_groups import grouped
+from .new_file import free_path
 from .views.console import console, heading, say, show_note
 from .views.progress import progress_bar
 
-app = typer.Typer(help="The Gherkin suite.", no_args_is_help=True)
-
-Features = Annotated[
-    list[Path] | None,
-    typer.Option("--features", metavar="DIR", help="Your own feature files, not the built-in ones."),
-]
-Tags = Annotated[str | None, typer.Option(metavar="EXPR", help='Such as "play and not LIVE-15".')]
+app = App(help="The Gherkin suite.")
 
 
 @app.command()
-@grouped
 def run(
     *,
     profile: opt.ProfileName = "live",
     settings: opt.Settings = None,
-    tags: Tags = None,
-    features: Features = None,
+    tags: opt.Tags = None,
+    features: opt.Features = None,
     table: Annotated[str | None, typer.Option(metavar="T", help="exec:COMMAND or tcp://HOST:PORT.")] = None,
     timeout: Annotated[
         float,
@@ -69,18 +64,14 @@ def run(
         for_games = {"--table": table, "--play-shoe": play_shoe, "--explore": explore, "--set": settings}
         _refuse(for_games, "cannot go with --shoe, which runs the firmware scenarios: make two runs")
         source = port.source(shoe)
-        _clear(junit, output.out)
         # The emulator needs no instructions.
         emit = (lambda _: None) if shoe == EMULATOR else show_note
         ask = prompts.ask if prompts.can_ask() else None
-        result = output.seal(
-            lambda folder: run_firmware(
-                folder, source, features or (), tags, faults or (), emit=emit, ask=ask
-            )
-        )
-        if junit:
-            junit.write_text(junit_xml(result), encoding="utf-8")
-        output.end_with(result)
+
+        def run_on_shoe(folder: EvidenceFolder) -> Finished:
+            return run_firmware(folder, source, features or (), tags, faults or (), emit=emit, ask=ask)
+
+        output.end_with(_sealed(run_on_shoe, output, junit))
 
     from shoecert.runs.suite.run import SuiteOptions, run_suite
     from shoecert.scenarios.features import built_in_features
@@ -101,12 +92,11 @@ def run(
     if play_shoe and port.protocol:
         played = play_shoe, load_protocol(port.protocol, opt.assignments(port.protocol_options, "--option"))
     options = SuiteOptions(features or built_in_features(), tags, table, timeout, explore, seed, played)
-    _clear(junit, output.out)
-    result = output.seal(lambda folder: run_suite(folder, game, options, progress_bar))
-    if junit:
-        junit.write_text(junit_xml(result), encoding="utf-8")
+    result = _sealed(lambda folder: run_suite(folder, game, options, progress_bar), output, junit)
     if result.new_scenarios and output.out is None:
-        opt.tell(f"The new scenarios are in {_save_new(result.new_scenarios)}")
+        path = free_path("explored", ".feature")
+        path.write_text(result.new_scenarios, encoding="utf-8")
+        opt.tell(f"The new scenarios are in {path}")
     output.end_with(result)
 
 
@@ -116,21 +106,18 @@ def _refuse(options: Mapping[str, object], why: str) -> None:
             raise InputError(f"{name} {why}")
 
 
-def _clear(junit: Path | None, out: Path | None) -> None:
-    """An earlier run's file must not stand in for this one's if this one stops short."""
-    if junit:
-        if out and junit.resolve().is_relative_to(out.resolve()):
-            raise InputError(f"--junit lies inside --out, which gets a {JUNIT} of its own: leave out --junit")
-        check_outside_evidence(junit)
-        junit.parent.mkdir(parents=True, exist_ok=True)
-        junit.unlink(missing_ok=True)
-
-
-def _save_new(text: str) -> Path:
-    names = (Path(f"explored{f'-{number}' if number > 1 else ''}.feature") for number in range(1, 10**6))
-    path = next(name for name in names if not name.exists())
-    path.write_text(text, encoding="utf-8")
-    return path
+def _sealed(run: Callable[[EvidenceFolder], Finished], output: opt.Output, junit: Path | None) -> Result:
+    if junit is None:
+        return output.seal(run)
+    if output.out and junit.resolve().is_relative_to(output.out.resolve()):
+        raise InputError(f"--junit lies inside --out, which gets a {JUNIT} of its own: leave out --junit")
+    check_outside_evidence(junit)
+    junit.parent.mkdir(parents=True, exist_ok=True)
+    # An earlier run's file must not be taken for this one's if this one stops short.
+    junit.unlink(missing_ok=True)
+    result = output.seal(run)
+    junit.write_text(junit_xml(result), encoding="utf-8")
+    return result
 
 
 @app.command()
@@ -139,8 +126,8 @@ def power(
         str | None, typer.Option(metavar="P", show_default="live-vip and online-multihand", help="The game.")
     ] = None,
     settings: opt.Settings = None,
-    tags: Tags = None,
-    features: Features = None,
+    tags: opt.Tags = None,
+    features: opt.Features = None,
     every: Annotated[bool, typer.Option("--all", help="Name every scenario that caught a fault.")] = False,
     as_json: opt.AsJson = False,
 ) -> None:
@@ -175,7 +162,7 @@ def power(
             say(screen, f"The sound table does not pass {origin.name} ({origin.source})", "bold red", 2)
     verdict = "FAIL" if missed else "PASS"
     if as_json:
-        print(json.dumps({"format": 1, "verdict": verdict, "profiles": report}, indent=2))
+        opt.print_json({"format": 1, "verdict": verdict, "profiles": report})
     else:
         heading(
             screen,

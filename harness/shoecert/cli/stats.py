@@ -8,15 +8,12 @@ import typer
 
 from shoecert.core.profile import load_profile
 from shoecert.core.window import Window
-from shoecert.runs.audit import Recorded
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .option_groups import grouped
 from .views.progress import progress_bar
 
 
-@grouped
 def stats_command(
     *,
     profile: opt.ProfileName,
@@ -24,12 +21,8 @@ def stats_command(
         list[Path] | None, typer.Argument(metavar="LOG", help="The table's logs, in order.")
     ] = None,
     settings: opt.Settings = None,
-    log_format: opt.LogFormat = None,
-    mapping: opt.LogMapping = None,
-    table: Annotated[str | None, typer.Option(metavar="ID", help="Only this table's rounds.")] = None,
-    any_ten: Annotated[
-        bool, typer.Option("--any-ten", help="The log writes T for a jack, queen or king too.")
-    ] = False,
+    reading: opt.LogOptions,
+    table: opt.Table = None,
     ignore_shuffles: Annotated[
         bool,
         typer.Option(
@@ -64,12 +57,13 @@ def stats_command(
         source = port.source(str(shoe))
     else:
         port.refuse_without_shoe()
+    # It loads SciPy, which --help and a refusal need not wait for.
     from shoecert.runs.stats.run import run_stats
 
     run = partial(
         run_stats,
         profile=game,
-        recorded=Recorded(logs or [], source, Window(table=table), log_format, mapping, any_ten),
+        recorded=reading.recorded(logs or [], source, Window(table=table)),
         confidence=confidence,
         cards_per_shoe=cards_per_shoe,
         burn_starts_shoe=burn_starts_shoe,

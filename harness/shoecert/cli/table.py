@@ -1,21 +1,31 @@
 """shoecert table"""
 
-import json
 import sys
+import time
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from shoecert.core.profile import load_profile
+from shoecert_drivers.shoes.emulator import EmulatedShoe
+from shoecert_drivers.shoes.protocols import load_protocol
+from shoecert_drivers.tables.server import TableServer, address_of, listen
+from shoecert_drivers.tables.simulated import FAULTS
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .table_deal import deal_command
+from .commands import App
+from .new_file import check_free
 from .views.console import console, heading, say
 
-app = typer.Typer(help="A simulated table, sound or with named faults.", no_args_is_help=True)
-app.command("deal")(deal_command)
+app = App(help="A simulated table, sound or with named faults.")
 
+_Faults = Annotated[
+    list[str] | None,
+    typer.Option("--fault", metavar="NAME", help="Switch on one of 'shoecert table faults'. Repeats."),
+]
 _GROUPS = {
     "play": "Faults in a round's cards or money",
     "offers": "Faults only in what is offered",
@@ -24,13 +34,55 @@ _GROUPS = {
 
 
 @app.command()
+def deal(
+    log: Annotated[Path, typer.Option(metavar="FILE", help="The new log to write.")],
+    profile: opt.ProfileName = "live",
+    settings: opt.Settings = None,
+    protocol: Annotated[str, typer.Option(metavar="NAME", help="What the emulated shoe speaks.")] = "beetek",
+    plan: Annotated[Path | None, typer.Option(metavar="FILE", help="Deal this plan.json.")] = None,
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, help="Rounds to deal, with no plan.")] = 100,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same play.")] = 1,
+    pause: Annotated[float, typer.Option(metavar="SECONDS", min=0, max=3600, help="Before each round.")] = 1,
+    faults: _Faults = None,
+    shoe_faults: Annotated[
+        list[str] | None,
+        typer.Option("--shoe-fault", metavar="NAME", help="A fault of 'shoecert shoe emulate'."),
+    ] = None,
+    misstacked: Annotated[
+        list[str] | None, typer.Option("--misstack", metavar="ROUND:CARD", help="Stack this card wrongly.")
+    ] = None,
+) -> None:
+    """Deal through an emulated shoe, to rehearse a watch. Writes the log and prints the shoe's port."""
+    from shoecert.scenarios.planning.model import load_plan
+    from shoecert.tools import emulating, studio
+
+    if misstacked and plan is None:
+        raise InputError("--misstack needs --plan")
+    game = load_profile(profile, settings or ())
+    play = (
+        studio.planned_rounds(game, load_plan(plan), faults or (), misstacked or ())
+        if plan
+        else studio.ordinary_rounds(game, rounds, seed, faults or ())
+    )
+    check_free(log)
+    with (
+        EmulatedShoe(load_protocol(protocol), faults=shoe_faults or (), seed=seed, patience=1.0) as shoe,
+        log.open("x", encoding="utf-8") as file,
+        suppress(KeyboardInterrupt),
+    ):
+        print(shoe.source, flush=True)
+        opt.tell("This is an emulator, not a real table or shoe. Waiting for a reader; Ctrl-C stops it.")
+        shoe.wait_for_reader()
+        dealt = studio.deal(play, shoe, file, lambda: time.sleep(pause))
+        opt.tell(f"Dealt {dealt:,} rounds.")
+        emulating.wait_until_reader_leaves(shoe)
+
+
+@app.command()
 def emulate(
     profile: opt.ProfileName = "live",
     settings: opt.Settings = None,
-    faults: Annotated[
-        list[str] | None,
-        typer.Option("--fault", metavar="NAME", help="Switch on one of 'shoecert table faults'. Repeats."),
-    ] = None,
+    faults: _Faults = None,
     address: Annotated[
         str | None,
         typer.Option(
@@ -38,16 +90,12 @@ def emulate(
         ),
     ] = None,
     shoe: Annotated[
-        str | None,
-        typer.Option("--shoe", metavar="PORT", help="The shoe's port, if the hello names none."),
+        str | None, typer.Option(metavar="PORT", help="The shoe's port, if the hello names none.")
     ] = None,
     options: opt.ProtocolOptions = None,
     baud: opt.Baud = None,
 ) -> None:
     """Speak the table protocol on stdin and stdout, or on TCP."""
-    from shoecert_drivers.tables.server import TableServer, address_of, listen
-    from shoecert_drivers.tables.simulated import FAULTS
-
     values = load_profile(profile, settings or ()).values
     shoe_options = opt.assignments(options, "--option")
     server = TableServer(values, faults or (), shoe=shoe, shoe_options=shoe_options, baud=baud)
@@ -67,14 +115,12 @@ def emulate(
 @app.command("faults")
 def list_faults(
     profile: Annotated[
-        str | None, typer.Option("--profile", metavar="P", help="Say which faults apply to this profile.")
+        str | None, typer.Option(metavar="P", help="Say which faults apply to this profile.")
     ] = None,
     settings: opt.Settings = None,
     as_json: opt.AsJson = False,
 ) -> None:
     """The faults that the simulated table can switch on."""
-    from shoecert_drivers.tables.simulated import FAULTS
-
     if settings and profile is None:
         raise InputError("--set changes a profile: name one with --profile")
     values = None if profile is None else load_profile(profile, settings or ()).values
@@ -89,7 +135,7 @@ def list_faults(
             }
             for name, each in FAULTS.items()
         ]
-        print(json.dumps({"format": 1, "faults": rows}, indent=2))
+        opt.print_json({"format": 1, "faults": rows})
         return
     groups: dict[str, list[str]] = {title: [] for title in _GROUPS.values()}
     for name, fault in FAULTS.items():

@@ -3,51 +3,44 @@
 import getpass
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from shoecert.evidence.folder import check_outside_evidence
+from shoecert.evidence.signing import fingerprint, load_private_key, make_keys, sign
+from shoecert.review.verifying import Verification, verify
 from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts
 from .views.console import badge, bullets, console, say
 
-if TYPE_CHECKING:
-    from shoecert.review.verifying import Verification
-
 PASSPHRASE = "SHOECERT_PASSPHRASE"
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.")]
 _COLOURED_AS = {0: "PASS", 1: "FAIL", 3: "INCONCLUSIVE"}
 
 
 def verify_command(
-    folder: Folder,
+    folder: opt.Folder,
     key: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The public key of whoever should have signed it.")
     ] = None,
     as_json: opt.AsJson = False,
 ) -> None:
-    """Check an evidence folder and recompute its verdict. Exit 0 if it is whole and true, whatever the verdict."""
-    from shoecert.review.verifying import verify
-
+    """Check an evidence folder and recompute its verdict. Exit 0 if it is intact and correct, whatever the verdict."""
     found = verify(folder, key)
     if as_json:
-        print(found.model_dump_json(indent=2, ensure_ascii=True))
+        opt.print_json(found)
     else:
         _show(found, keyed=key is not None)
     raise typer.Exit(found.exit_code)
 
 
 def sign_command(
-    folder: Folder,
+    folder: opt.Folder,
     key: Annotated[Path, typer.Option(metavar="FILE", help="Your Ed25519 private key.")],
 ) -> None:
     """Sign an evidence folder, if it verifies."""
-    from shoecert.evidence.signing import fingerprint, load_private_key, sign
-    from shoecert.review.verifying import verify
-
     private = load_private_key(key, _passphrase)
     found = verify(folder)
     if found.exit_code:
@@ -55,10 +48,8 @@ def sign_command(
         opt.tell("Nothing was signed.")
         raise typer.Exit(found.exit_code)
     sign(folder, private)
-    say(
-        console(),
-        f"Signed {folder}, whose verdict is {found.verdict}, with key {fingerprint(private.public_key())}",
-    )
+    signer = fingerprint(private.public_key())
+    say(console(), f"Signed {folder}, whose verdict is {found.verdict}, with key {signer}")
 
 
 def keygen_command(
@@ -67,8 +58,6 @@ def keygen_command(
     ],
 ) -> None:
     """Make an Ed25519 key pair for signing."""
-    from shoecert.evidence.signing import fingerprint, make_keys
-
     check_outside_evidence(file)
     passphrase = os.environ.get(PASSPHRASE, "")
     if not passphrase and prompts.can_ask():
@@ -88,13 +77,13 @@ def _passphrase() -> str:
     return os.environ.get(PASSPHRASE) or getpass.getpass("Passphrase: ")
 
 
-def _show(found: "Verification", *, keyed: bool) -> None:
+def _show(found: Verification, *, keyed: bool) -> None:
     out = console()
     if found.id:
         say(out, f"Run {found.id}, written by shoecert {found.written_by}")
         say(out, f"Manifest SHA-256 {found.manifest_sha256}")
     if found.signed_by:
-        say(out, f"Signed with key {found.signed_by}" + ("" if keyed else ", which no --key vouches for"))
+        say(out, f"Signed with key {found.signed_by}" + ("" if keyed else ", which no --key confirms"))
     bullets(out, "Problems", found.problems, 30)
     bullets(out, "Where this release judges otherwise", found.differences, 30)
     bullets(out, "Not checked", [] if found.problems else found.not_checked)

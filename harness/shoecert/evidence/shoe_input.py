@@ -52,6 +52,25 @@ class ShoeSource:
     on_poll: Callable[[ShoeListener], object] | None = None
     """Called after each poll of a live port, and after `on_events`."""
 
+    def record(self, protocol: ShoeProtocol, journal: Path | None) -> None:
+        """Listen on a live port to the end that the fields set."""
+        record_shoe(
+            self.source,
+            protocol,
+            journal,
+            count=self.count,
+            idle=self.idle,
+            baud=self.baud,
+            declared=self.declared or "undeclared",
+            on_open=self.on_open,
+            line=self.line,
+            listen_only=self.listen_only,
+            on_events=self.on_events,
+            on_poll=self.on_poll,
+            until=self.until,
+            interrupt_ends=self.interrupt_ends,
+        )
+
 
 class ShoeCapture(BaseModel):
     """A recorded stream, and all that is needed to decode it. Paths are relative to the run's folder."""
@@ -132,22 +151,7 @@ def capture_shoe(shoe: ShoeSource, folder: EvidenceFolder) -> ShoeCapture:
     # Copied first, so that an edit during a long recording cannot change what is kept.
     kept = _keep_protocol(shoe, folder)
     path = folder.new_input("shoe.journal")
-    record_shoe(
-        shoe.source,
-        protocol,
-        path,
-        count=shoe.count,
-        idle=shoe.idle,
-        baud=shoe.baud,
-        declared=shoe.declared or "undeclared",
-        on_open=shoe.on_open,
-        line=shoe.line,
-        listen_only=shoe.listen_only,
-        on_events=shoe.on_events,
-        on_poll=shoe.on_poll,
-        until=shoe.until,
-        interrupt_ends=shoe.interrupt_ends,
-    )
+    shoe.record(protocol, path)
     return _described(shoe, path, folder, kept, protocol.name)
 
 

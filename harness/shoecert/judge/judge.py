@@ -3,9 +3,8 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 
-from shoecert_drivers.batches import batched
-
 from shoecert.core.reasons import blocking
+from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import Card

@@ -20,7 +20,7 @@ _SPOILT_AS_A_NUMBER = re.compile(r"0[0-9]+|[0-9]{16,}|[0-9]+[eE][0-9]+")
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\u2212")
 
 
-def write_findings(run: StoredRun, file: TextIO, line_end: str = "\r\n", *, pseudonyms: bool = False) -> int:
+def write_findings(run: StoredRun, file: TextIO, line_end: str, *, pseudonyms: bool) -> int:
     """Gives the number of findings written."""
     parts, writer, count = parts_of(run), csv.writer(file, lineterminator=line_end), 0
     is_job = run.result.job is not None
