@@ -1,9 +1,12 @@
 import hashlib
 import json
+import re
 
 import pytest
 
-from tests.support import hand, round_of, seat, write_log
+from shoecert.scenarios.exploring.generate import generate, trace
+from shoecert.tools.narration import narrate
+from tests.support import hand, random_profile, round_of, sampled, seat, write_log
 
 GOOD = json.dumps(round_of("TH 8H", seat(hand("TS TD", "stand", "20"))))
 SECOND = GOOD.replace('"round": "1"', '"round": "2"')
@@ -142,6 +145,21 @@ def test_play_explains_a_round_and_prints_a_record_that_audits(cli, tmp_path):
     ran = cli(*command, "--json")
     assert ran.json["seats"][0]["hands"] == [hand("T 8", "stand", "20")]
     assert cli("audit", write_log(tmp_path / "log", [ran.json]), "--profile", "live").code == 0
+
+
+@pytest.mark.parametrize("seed", sampled(range(20), 2))
+def test_play_tells_every_card_and_decision_in_order_with_a_clause(seed):
+    profile = random_profile(seed)
+    for case in generate(profile.rules, 40, seed):
+        played = trace(profile.rules, case)
+        lines = [line for line in narrate(played, profile) if " nets " not in line]
+        assert re.findall(r"is dealt (\w+)", " ".join(lines)) == list(played.deal.drawn)
+        decided = re.findall(
+            r"^Seat[^:]*? (hit|stand|double|split|surrender|insure|take)s\b", "\n".join(lines), re.M
+        )
+        assert decided == [action.replace("decline", "take") for _, action in played.history]
+        # The live rulebook has no clause on surrender or on a cap on cards.
+        assert all("(LIVE-" in line or re.search("surrender|card cap", line) for line in lines)
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,8 @@ def show_command(
             raise InputError(f"spec run would skip {file}: give it a name that ends in .feature")
         check_free(file)
     run = open_run(folder)
-    verdict, place = find_round(run, RoundName(name.strip(), table, nth), progress_bar)
-    dispute = dispute_of(run, verdict, place, pseudonyms)
+    verdict = find_round(run, RoundName(name.strip(), table, nth), progress_bar)
+    dispute = dispute_of(run, verdict, pseudonyms)
     if as_json:
         opt.print_json(dispute)
     elif not gherkin:

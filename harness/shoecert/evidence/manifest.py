@@ -15,6 +15,12 @@ class Damaged(Exception):
     """A folder is not as it was sealed. The arguments say how."""
 
 
+def refuse_later_format(version: object, path: Path) -> None:
+    """A later release's file is not damage. Any other wrong version is, which the caller finds."""
+    if type(version) is int and version > FORMAT:
+        check_format(version, str(path), FORMAT)
+
+
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -57,8 +63,7 @@ def _read(path: Path) -> dict[str, str]:
         version, hashes = data["format"], {name: str(digest) for name, digest in data["sha256"].items()}
     except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
         raise Damaged(f"{MANIFEST} cannot be read.") from None
-    if type(version) is int and version > FORMAT:
-        check_format(version, str(path), FORMAT)
+    refuse_later_format(version, path)
     if written != manifest_bytes(hashes):
         raise Damaged(f"{MANIFEST} was changed, if only in its spacing or line endings.")
     return hashes

@@ -10,10 +10,10 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization as forms
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from shoecert_drivers.text import check_format, read_text
+from shoecert_drivers.text import read_text
 from shoecert_engine.errors import InputError
 
-from .manifest import Damaged
+from .manifest import Damaged, refuse_later_format
 from .names import FORMAT, MANIFEST, SIGNATURE
 
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
@@ -103,8 +103,7 @@ def signer(folder: Path) -> str:
         signature, version = bytes.fromhex(data["signature"]), data["format"]
     except (ValueError, RecursionError, LookupError, TypeError):
         raise Damaged(f"{SIGNATURE} cannot be read.") from None
-    if type(version) is int and version > FORMAT:
-        check_format(version, str(folder / SIGNATURE), FORMAT)
+    refuse_later_format(version, folder / SIGNATURE)
     if written != _written(key, signature):
         raise Damaged(f"{SIGNATURE} was changed.")
     try:

@@ -8,7 +8,7 @@ from shoecert.core.result import Finding, Result
 from shoecert.evidence.names import RESULT
 
 _WORDING = {"message", "cause"}
-_SUBSTANCE = ("verdict", "command", "rounds", "scenarios", "cards", "findings_total")
+_COMPARED_ALWAYS = ("verdict", "command", "rounds", "scenarios", "cards", "findings_total")
 """What every release must agree on. The rest of a result describes these, and may grow or be reworded."""
 
 _PLACE = ("table", "shoe", "round", "seat", "hand", "kind", "clause", "source", "card_number", "position")
@@ -18,7 +18,7 @@ _EXACT_VALUES = ("payout", "stake")
 
 def result_differences(stored: Result, again: Result, *, same_build: bool) -> Iterator[str]:
     said, found = (_without_wording(result.model_dump(exclude={"findings"})) for result in (stored, again))
-    for key in said if same_build else _SUBSTANCE:
+    for key in said if same_build else _COMPARED_ALWAYS:
         if said[key] != found[key]:
             yield _told(key, said[key], found[key])
     yield from finding_differences(RESULT, stored.findings, again.findings, same_build=same_build)
@@ -27,7 +27,7 @@ def result_differences(stored: Result, again: Result, *, same_build: bool) -> It
 def finding_differences(
     name: str, stored: Iterable[Finding], again: Iterable[Finding], *, same_build: bool
 ) -> Iterator[str]:
-    """The first only: one finding more or less puts all the later ones out of step."""
+    """The first only: one finding more or less shifts all the later ones."""
     for number, (said, found) in enumerate(zip_longest(stored, again), 1):
         if said is None or found is None or _structure(said, same_build) != _structure(found, same_build):
             said_text, found_text = (_summary(each) for each in (said, found))

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from shoecert.core.profile import ASSUMED, Profile
-from shoecert.core.progress import SILENT, Progress
+from shoecert.core.progress import Progress
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.names import RUNS
-from shoecert.runs.job.judging import JobReport, judge_report
+from shoecert.runs.job import JobReport, judge_report
 from shoecert.runs.kind import Finished, StoredRun
 from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
@@ -25,11 +25,11 @@ MOST_RUNS = 40
 def report(
     folders: Sequence[Path],
     out: Path,
-    profile: Profile | None = None,
-    details: Details | None = None,
+    profile: Profile | None,
+    details: Details | None,
     *,
-    pseudonyms: bool = False,
-    progress: Progress = SILENT,
+    pseudonyms: bool,
+    progress: Progress,
 ) -> Result:
     """With no `profile` or `details`, those of the runs are merged."""
     runs = _opened(folders)
@@ -38,18 +38,18 @@ def report(
     hide = pseudonyms or details.pseudonyms or any(run.record.details.pseudonyms for run in runs)
 
     def gather(folder: EvidenceFolder) -> Finished:
-        job = JobReport(
+        kind = JobReport(
             runs=[f"{RUNS}/{n}-{re.sub('[^a-z]+', '-', run.record.command)}" for n, run in enumerate(runs, 1)]
         )
         with progress("runs to verify", len(runs)) as step:
-            for run, name in zip(runs, job.runs, strict=True):
+            for run, name in zip(runs, kind.runs, strict=True):
                 # The copy is what is verified, since it is what will be signed.
                 found = verify(_copied(run.path, out / name))
                 if found.exit_code:
                     why = (found.problems or found.differences)[0]
                     raise InputError(f"{run.path} does not verify: {why} Repeat the run, or leave it out")
                 step()
-        return Finished(job, judge_report(job, out, game, folder.details, folder.findings_file), game)
+        return Finished(kind, judge_report(kind, out, game, folder.details, folder.findings_file), game)
 
     return run_and_seal(gather, out, details.model_copy(update={"pseudonyms": hide}))
 
@@ -101,5 +101,5 @@ def _merged_details(runs: Sequence[StoredRun]) -> Details:
     stated = [run.record.details for run in sorted(runs, key=lambda run: run.profile is None)]
     merged = {name: value for details in reversed(stated) for name, value in details if value}
     merged["deviations"] = list(dict.fromkeys(line for details in stated for line in details.deviations))
-    # These speak of one run's report, and not of the job's.
+    # These belong to one run's report, and not to the job's.
     return Details.model_validate(merged | dict.fromkeys(("report_number", "issued", "amends")))

@@ -14,6 +14,7 @@ from shoecert.core.resources import tool_version
 from shoecert.core.result import Result, Verdict
 from shoecert.evidence.manifest import Damaged, sha256
 from shoecert.evidence.names import FINDINGS, JUNIT, MANIFEST, REPORT, RESULT, RUN, RUNS, SIGNATURE
+from shoecert.evidence.signing import fingerprint, load_public_key, signer
 from shoecert.report.junit import junit_xml
 from shoecert.report.page import report_html
 from shoecert.runs.kind import StoredRun
@@ -55,7 +56,7 @@ class Verification(BaseModel):
 def verify(folder: Path, key: Path | None = None) -> Verification:
     """`key` is the public key of whoever should have signed."""
     found = Verification()
-    wanted = _fingerprint_of(key) if key else None
+    wanted = fingerprint(load_public_key(key)) if key else None
     try:
         run = read_run(folder)
         found.id, found.written_by, found.verdict = run.record.id, run.record.shoecert, run.result.verdict
@@ -69,16 +70,8 @@ def verify(folder: Path, key: Path | None = None) -> Verification:
     return found
 
 
-def _fingerprint_of(key: Path) -> str:
-    from shoecert.evidence.signing import fingerprint, load_public_key
-
-    return fingerprint(load_public_key(key))
-
-
 def _check_signature(folder: Path, wanted: str | None, found: Verification) -> None:
     if (folder / SIGNATURE).exists():
-        from shoecert.evidence.signing import signer
-
         found.signed_by = signer(folder)
     if wanted is None:
         found.not_checked.append(CONSISTENCY_ONLY)
@@ -131,7 +124,7 @@ def _check_release(run: StoredRun) -> None:
     except InvalidVersion:
         written_by = Version("0")
     if written_by < FIRST_RELEASE:
-        raise Damaged(f"{RUN} names a release of shoecert that never was.")
+        raise Damaged(f"{RUN} names a release of shoecert that does not exist.")
     if written_by > Version(tool_version()):
         raise InputError(
             f"{run.path} is from shoecert {written_by}, and {tool_version()} cannot judge it: upgrade shoecert"

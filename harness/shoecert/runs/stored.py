@@ -1,17 +1,17 @@
 """A finished run, read back from its folder."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
-from shoecert.core.result import Result
-from shoecert.evidence.manifest import Damaged, checked_hashes
-from shoecert.evidence.names import DERIVED, FORMAT, MANIFEST, PROFILE, RESULT, RUN, UNFINISHED
-from shoecert_drivers.text import check_format
+from shoecert.core.result import Finding, Result
+from shoecert.evidence.manifest import Damaged, checked_hashes, refuse_later_format
+from shoecert.evidence.names import DERIVED, MANIFEST, PROFILE, RESULT, RUN, UNFINISHED
 from shoecert_engine.errors import InputError
 
 from .kind import RunRecord, StoredRun
@@ -47,8 +47,27 @@ def read_run(folder: Path) -> StoredRun:
 
 def open_run(folder: Path) -> StoredRun:
     """As `read_run`, for commands that use a folder and do not judge it."""
-    try:
+    with _refusing_damage(folder):
         return read_run(folder)
+
+
+def parts_of(run: StoredRun) -> dict[str, StoredRun]:
+    """A job's runs by their folders. Any other run is its own one part, with no name."""
+    if run.result.job is None:
+        return {"": run}
+    # The names in run.json, unlike those in the result, are known to lie inside the folder.
+    return {name: open_run(run.path / name) for name in run.kind.parts}
+
+
+def findings_of(run: StoredRun) -> Iterator[Finding]:
+    with _refusing_damage(run.path):
+        yield from run.findings()
+
+
+@contextmanager
+def _refusing_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except Damaged as damage:
         raise InputError(f"{folder} is not whole: {damage.args[0]} 'shoecert verify' says more") from None
 
@@ -56,8 +75,8 @@ def open_run(folder: Path) -> StoredRun:
 def _load(path: Path, model: type[_Model]) -> _Model:
     try:
         data = json.loads(path.read_bytes(), object_pairs_hook=_once_each)
-        if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
-            check_format(data["format"], str(path), FORMAT)
+        if isinstance(data, dict):
+            refuse_later_format(data.get("format"), path)
         return model.model_validate(data)
     except InputError:
         raise

@@ -1,4 +1,4 @@
-"""The whole job on an emulated bench: a simulated table, and an emulated shoe on a serial link."""
+"""An audit on an emulated bench: a simulated table, and an emulated shoe on a serial link."""
 
 import json
 from collections.abc import Sequence

@@ -9,7 +9,7 @@ from shoecert.core.profile import setting_line
 from shoecert.core.reasons import blocking
 from shoecert.judge.shoe.aligner import LINK_DOWN
 from shoecert.judge.tally import ROUNDS_UNCHECKED
-from shoecert.runs.job.substitutes import is_covered
+from shoecert.runs.job import is_covered
 from shoecert.runs.stored import read_run
 from shoecert.scenarios.planning.model import load_plan
 from shoecert.tools import studio

@@ -12,7 +12,6 @@ from .console import Row, badge, bullets, heading, say, table, text
 from .rounds import cards_text, round_lines
 
 _COLOURED_AS = {"passed": "PASS", "failed": "FAIL"}
-_VERBS = {"insure": "insures", "decline": "takes no insurance"}
 
 
 def show_dispute(out: Console, dispute: Dispute) -> None:
@@ -66,21 +65,15 @@ def _show_steps(out: Console, dispute: Dispute) -> None:
         differs = ["differs" if step.shoe else "not reported"] * (step.shoe_agrees is False)
         wrong = _marked([*stray, *differs, step.not_due])
         rows.append(
-            (dealt if step.card else None, _who(step), _what(step), step.total, *_seen(step.shoe), wrong)
+            (dealt if step.card else None, step.who, _what(step), step.total, *_seen(step.shoe), wrong)
         )
     table(out, ("#", "", "", "total", "stacked" if dispute.stacked else "shoe", "card", "byte", ""), rows)
-
-
-def _who(step: Step) -> str | None:
-    if step.to != "seat":
-        return step.to
-    return f"seat {step.seat}" + (f", hand {step.hand}" if step.hand else "")
 
 
 def _what(step: Step) -> Text | str | None:
     if step.card:
         return cards_text([step.card]) + Text(" hidden" * step.hidden)
-    return step.action and _VERBS.get(step.action, f"{step.action}s")
+    return step.verb
 
 
 def _seen(card: ShoeCard | None) -> Row:

@@ -8,6 +8,7 @@ from shoecert.judge.recorded import NO_SHOE
 from shoecert.judge.verdict import FAILED, UNCHECKED, UNPROVEN_KINDS, RoundVerdict, StreamSpan
 from shoecert.report.pseudonyms import Pseudonyms
 from shoecert.runs.kind import StoredRun
+from shoecert.runs.stored import findings_of
 from shoecert.runs.suite.driving.compare import EpisodeVerdict
 from shoecert.runs.suite.driving.player import Request
 from shoecert_drivers.logs.parse import parse_round
@@ -15,9 +16,8 @@ from shoecert_drivers.logs.records import LogEntry, RoundRecord, as_json
 from shoecert_drivers.tables.replies import Reply
 
 from .model import Dispute, Exchange, ShoeCard
-from .runs import findings_of
+from .shoe_reads import beside, read_cards
 from .steps import replayed
-from .witness import beside, read_cards
 
 JUDGED_OTHERWISE = (
     "This release judges the round otherwise than the folder does: 'shoecert verify' says more."
@@ -25,15 +25,14 @@ JUDGED_OTHERWISE = (
 _BEFORE_SHOWN = 20
 
 
-def dispute_of(run: StoredRun, verdict: RoundVerdict, place: StreamSpan | None, pseudonyms: bool) -> Dispute:
+def dispute_of(run: StoredRun, verdict: RoundVerdict, pseudonyms: bool) -> Dispute:
     """The findings are the folder's own. The rest is replayed from its inputs."""
-    assert run.profile is not None
     entry, names = verdict.entry, Pseudonyms(pseudonyms or run.record.details.pseudonyms).meet(run.result)
     findings = [names.finding(finding) for finding in _findings_on(run, entry)]
     proven = any(finding.kind not in UNPROVEN_KINDS for finding in findings)
     dispute = Dispute(
         run=run.record.id,
-        profile=run.profile.name,
+        profile=run.game.name,
         table=entry.table,
         shoe=entry.shoe,
         round=entry.round,
@@ -49,7 +48,7 @@ def dispute_of(run: StoredRun, verdict: RoundVerdict, place: StreamSpan | None, 
     if isinstance(verdict, EpisodeVerdict):
         _add_transcript(dispute, verdict)
     elif dispute.record:
-        _add_shoe(dispute, run, place)
+        _add_shoe(dispute, run, verdict.place)
     if verdict.unchecked:
         dispute.notes.append(f"Not checked: {verdict.unchecked}.")
     if proven != (verdict.status == FAILED):
@@ -75,10 +74,10 @@ def _add_shoe(dispute: Dispute, run: StoredRun, place: StreamSpan | None) -> Non
     if place is None:
         dispute.notes.append("No cards of the capture were matched to this record.")
         return
-    skipped, before = (captured.window.from_card or 1) - 1, place.before[-_BEFORE_SHOWN:]
-    # A card that repeats the round's last is held against it, though it lies outside.
+    before = place.before[-_BEFORE_SHOWN:]
+    # A card that repeats the round's last is a finding on it, though it lies outside.
     blamed = [f.card_number for f in dispute.findings if (f.card_number or 0) > max(place.cards, default=0)]
-    numbers = [number + skipped for number in (*before, *place.cards, *filter(None, blamed))]
+    numbers = [number + captured.skipped for number in (*before, *place.cards, *filter(None, blamed))]
     read = read_cards(captured.shoe, run.path, numbers)
     dispute.before = read[: len(before)]
     dispute.steps = beside(dispute.steps, read[len(before) :], any_ten=captured.any_ten)

@@ -8,15 +8,14 @@ from typing import TextIO
 from shoecert.core.result import Finding
 from shoecert.report.pseudonyms import Pseudonyms
 from shoecert.runs.kind import StoredRun
+from shoecert.runs.stored import findings_of, parts_of
 from shoecert_drivers.text import printable
-
-from .runs import findings_of, parts_of
 
 COLUMNS = tuple(Finding.model_fields)
 _AMOUNT_COLUMNS = ("expected", "observed", "overpaid")
 _ID_COLUMNS = ("table", "shoe", "round", "dealer_id")
 _AMOUNT = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-_SPOILT_AS_A_NUMBER = re.compile(r"0[0-9]+|[0-9]{16,}|[0-9]+[eE][0-9]+")
+_ALTERED_AS_A_NUMBER = re.compile(r"0[0-9]+|[0-9]{16,}|[0-9]+[eE][0-9]+")
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\u2212")
 
 
@@ -37,7 +36,9 @@ def write_findings(run: StoredRun, file: TextIO, line_end: str, *, pseudonyms: b
 def _cell(column: str, value: str | int | None) -> str | int | None:
     if not isinstance(value, str) or (column in _AMOUNT_COLUMNS and _AMOUNT.fullmatch(value)):
         return value
-    return f"'{value}" if column in _ID_COLUMNS and _SPOILT_AS_A_NUMBER.fullmatch(value) else text_cell(value)
+    return (
+        f"'{value}" if column in _ID_COLUMNS and _ALTERED_AS_A_NUMBER.fullmatch(value) else text_cell(value)
+    )
 
 
 def text_cell(value: str) -> str:

@@ -28,7 +28,7 @@ def feature_of(profile: Profile, verdict: RoundVerdict, findings: Sequence[Findi
     elif isinstance(entry, RoundRecord) and verdict.replay is not None:
         case = _as_logged(profile.rules, entry)
         if owed := trace(profile.rules, case).deal.dealer.cards[len(entry.dealer) :]:
-            notes.append(f"The log lacks what the dealer had to draw, so {' '.join(owed)} stands in for it.")
+            notes.append(f"The log lacks what the dealer had to draw, so {' '.join(owed)} takes its place.")
     else:
         raise InputError(
             f"the record at {entry.source} was not judged, so it cannot be written as a scenario: "
@@ -92,7 +92,7 @@ def _as_requested(rules: Rules, verdict: EpisodeVerdict) -> Case:
             seat, action = request["seat"], request["action"]
             order = [each.number for each in played.deal.seats]
             if played.turn and asked == seat and seat in order[order.index(played.turn.seat) :]:
-                # The table passed over a turn that was due, and the later seats keep their decisions.
+                # The table skipped a turn that was due, and the later seats keep their decisions.
                 pass_turns(until=seat)
             if played.refusal(action, seat):
                 attempts.add(len(acts))

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from shoecert.core.progress import SILENT, Progress
+from shoecert.core.progress import Progress
 from shoecert.core.reasons import counted
-from shoecert.judge.verdict import RoundVerdict, StreamSpan
+from shoecert.judge.verdict import RoundVerdict
 from shoecert.runs.kind import StoredRun
 from shoecert_drivers.logs.records import LogEntry
 from shoecert_engine.errors import InputError
@@ -34,9 +34,7 @@ def label(entry: LogEntry) -> str:
     return name if entry.table is None else f"{name} of table {entry.table}"
 
 
-def find_round(
-    run: StoredRun, wanted: RoundName, progress: Progress = SILENT
-) -> tuple[RoundVerdict, StreamSpan | None]:
+def find_round(run: StoredRun, wanted: RoundName, progress: Progress) -> RoundVerdict:
     _check_kind(run)
     candidates: list[str] = []
     found = first = last = None
@@ -48,7 +46,7 @@ def find_round(
             if not wanted.matches(verdict.entry):
                 continue
             count += 1
-            found = verdict, verdict.place
+            found = verdict
             if count == wanted.nth:
                 return found
             if count <= _LISTED:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from shoecert.core.result import Finding
+from shoecert_engine.hands import DECLINE
 from shoecert_engine.settings import Plain
 
 
@@ -28,7 +29,19 @@ class Step(BaseModel):
     total: str | None = None
     not_due: str | None = Field(default=None, description="What the rules asked for instead.")
     shoe: ShoeCard | None = None
-    shoe_agrees: bool | None = Field(default=None, description="None where no shoe witnessed the card.")
+    shoe_agrees: bool | None = Field(default=None, description="None where no shoe read the card.")
+    topic: str | None = Field(default=None, description="The subject of the rule behind the step.")
+    held: str | None = Field(default=None, description="The hand on which a decision was taken.")
+
+    @property
+    def who(self) -> str | None:
+        if self.to != "seat":
+            return self.to
+        return f"seat {self.seat}" + (f", hand {self.hand}" if self.hand else "")
+
+    @property
+    def verb(self) -> str | None:
+        return self.action and ("takes no insurance" if self.action == DECLINE else f"{self.action}s")
 
 
 class Wager(BaseModel):

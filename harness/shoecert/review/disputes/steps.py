@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from shoecert.judge.rounds.logged_party import LoggedParty
+from shoecert.judge.rounds.logged_party import LoggedParty, described
 from shoecert.judge.rounds.shape import misfit
 from shoecert.judge.rounds.wagers import compare_wagers, staked_by
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_engine.cards import POINTS, Card, best_total
 from shoecert_engine.decisions import refusal
-from shoecert_engine.hands import DECLINE, INSURE, Hand, Seat
+from shoecert_engine.hands import DECLINE, INSURE, SPLIT, Hand, Seat
 from shoecert_engine.money import format_amount
 from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Rules
@@ -19,11 +19,13 @@ from .model import Step, Wager
 NO_ORDER = (
     "The cards do not fit the decisions, so the order in which they had to leave the shoe is not known."
 )
-OVERDREW = "What was due is reckoned on the dealer's hand without the cards that were not due."
-STOOD_SHORT = "What was due is reckoned on the dealer's hand as it lay: the card still owed was never drawn."
+OVERDREW = "What was due is worked out on the dealer's hand without the cards that were not due."
+STOOD_SHORT = (
+    "What was due is worked out on the dealer's hand as it lay: the card still owed was never drawn."
+)
 
 
-class _Witness(LoggedParty):
+class _StepRecorder(LoggedParty):
     """Writes down each thing that the engine takes from the log."""
 
     def __init__(self, rules: Rules, seats: dict[int, SeatRecord], dealer_log: list[Card]) -> None:
@@ -43,18 +45,22 @@ class _Witness(LoggedParty):
         def noted() -> Card:
             holder = next(each for each in self.deal.seats if each.number == seat)
             hand, card = next(each for each in holder.hands if each.serial == serial), draw()
-            self._note(Step(kind="card", card=card, total=_total([*hand.cards, card])), holder, hand)
+            step = Step(kind="card", card=card, total=_total([*hand.cards, card]))
+            step.topic = hand.actions[-1] if hand.cards[1:] else "split-hands" if hand.from_split else "deal"
+            self._note(step, holder, hand)
             return card
 
         return noted
 
     def dealer_cards(self, hole_first: bool) -> Callable[[], Card]:
         draw = super().dealer_cards(hole_first)
+        has_hole = self.rules.hole_card != "none"
 
         def noted() -> Card:
             held, card = self.dealer.cards, draw()
-            hidden = self.rules.hole_card != "none" and len(held) == (0 if hole_first else 1)
+            hidden = has_hole and len(held) == (0 if hole_first else 1)
             step = Step(kind="card", to="dealer", card=card, hidden=hidden, total=_total([*held, card]))
+            step.topic = "dealer-draw" if held[1:] else "dealer-turn" if held and not has_hole else "deal"
             step.not_due = "no card was due" if self.overdrew_from else None
             self.steps.append(step)
             return card
@@ -63,14 +69,15 @@ class _Witness(LoggedParty):
 
     def insures(self, seat: Seat) -> bool:
         insured = super().insures(seat)
-        self._note(Step(kind="decision", action=INSURE if insured else DECLINE), seat, seat.hands[0])
+        action, topic = (INSURE, "insurance-cost") if insured else (DECLINE, "insurance-offer")
+        self._note(Step(kind="decision", action=action, topic=topic), seat, seat.hands[0])
         return insured
 
     def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
         noted = len(self.differences)
         if action := super().decide(seat, hand, offered):
             refused = None if action in offered else refusal(self.rules, seat, hand, action)
-            step = Step(kind="decision", action=action, total=_total(hand.cards))
+            step = _decision(action, hand, "split-pair" if action == SPLIT else action)
             never_asked = "it was never asked" if len(self.differences) > noted else None
             step.not_due = refused.reason if refused else never_asked
             self._note(step, seat, hand)
@@ -79,8 +86,11 @@ class _Witness(LoggedParty):
     def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
         if not (drew := super().dealer_draws(dealer, due, topic)):
             self.stood_short = due and not self.overdrew_from
-            action = "bust" if dealer.total > 21 else "stand"
-            step = Step(kind="decision", to="dealer", action=action, total=_total(dealer.cards))
+            if dealer.total > 21:
+                step = _decision("bust", dealer, "dealer-bust")
+            else:
+                step = _decision("stand", dealer, "peek" if "peek" in self.deal.arose else topic)
+            step.to = "dealer"
             step.not_due = "a card was due" if self.stood_short else None
             self.steps.append(step)
         return drew
@@ -90,6 +100,10 @@ class _Witness(LoggedParty):
         self.steps.append(step)
         if hand.from_split:
             self._split_hands.append((step, seat, hand))
+
+
+def _decision(action: str, hand: Hand, topic: str) -> Step:
+    return Step(kind="decision", action=action, total=_total(hand.cards), topic=topic, held=described(hand))
 
 
 def _total(cards: list[Card]) -> str:
@@ -104,17 +118,17 @@ def replayed(rules: Rules, record: RoundRecord) -> tuple[list[Step], list[Wager]
     if record.void is not None or not fitting or len(record.dealer) < 2:
         wagers = [wager for seat in record.seats for wager in _wagers(seat, None, record.void is not None)]
         return [], wagers, [NO_ORDER] * (record.void is None and bool(record.seats))
-    played = _Witness(rules, fitting, record.dealer)
-    deal = _Witness(rules, fitting, record.dealer[: played.overdrew_from or None]).deal
+    played = _StepRecorder(rules, fitting, record.dealer)
+    deal = _StepRecorder(rules, fitting, record.dealer[: played.overdrew_from or None]).deal
     whole, due = len(fitting) == len(record.seats), {seat.number: seat for seat in deal.seats}
     if rules.dealer_blackjack_takes == "original" and deal.dealer.blackjack:
-        _let_the_table_choose_the_hand(deal, fitting)
+        _accept_either_hand(deal, fitting)
     wagers = [wager for seat in record.seats for wager in _wagers(seat, due.get(seat.seat), False)]
     notes = [OVERDREW] * bool(played.overdrew_from) + [STOOD_SHORT] * played.stood_short
     return (played.steps, wagers, notes) if whole else ([], wagers, [NO_ORDER, *notes])
 
 
-def _let_the_table_choose_the_hand(deal: Deal, logged: dict[int, SeatRecord]) -> None:
+def _accept_either_hand(deal: Deal, logged: dict[int, SeatRecord]) -> None:
     """The rules take one opening stake from a split seat, and do not say from which of its hands."""
     wrong = {difference.seat for difference in compare_wagers(deal, logged)}
     for seat in deal.seats:

@@ -3,18 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from shoecert.core.progress import SILENT, Progress
+from shoecert.core.progress import Progress
 from shoecert.core.reasons import counted
-from shoecert.review.disputes.runs import parts_of
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.reader.judging import NO_SUITS, ReaderRun
+from shoecert.runs.stored import parts_of
 
 from .conditions import differences
-from .failures import Failures, ScenarioKey, excused
+from .failures import Failures, ScenarioKey, not_counted
 from .model import Change, Fault, Retest, Retested, Side, Subject
 from .rounds import Rounds
 
-OTHER_TERMS = Retested(False, "the new run's settings or release would not count the old failure")
+OTHER_SETTINGS = Retested(False, "the new run's settings or release would not count the old failure")
 NEWLY_CHECKED = "the old run did not check this"
 _LEFT_OUT = {"failed": "still fails", "not_run": "was not run", "not_applicable": "did not apply"}
 
@@ -40,7 +40,7 @@ class _Test:
         return any(each and each.passed + each.failed for each in counts)
 
 
-def compare(old: StoredRun, new: StoredRun, progress: Progress = SILENT) -> Retest:
+def compare(old: StoredRun, new: StoredRun, progress: Progress) -> Retest:
     before, after = _Test(old), _Test(new)
     comparison = _Comparison(before, after, progress)
     retest = Retest(
@@ -87,11 +87,11 @@ def _together(checks: Iterable[Retested]) -> Retested:
 class _Comparison:
     def __init__(self, old: _Test, new: _Test, progress: Progress) -> None:
         self.old, self.new = old, new
-        self.excused = {each for part in old.parts for each in excused(part, new.parts)}
+        self.not_counted = {each for part in old.parts for each in not_counted(part, new.parts)}
         unresolved = {clause for part in new.parts for clause in part.unresolved}
         self.unresolved = {fault for fault in old.faults if fault.clause in unresolved}
         before, after = (old.runs, new.runs) if old.faults or new.faults else ([], [])
-        self.rounds = Rounds(before, after, self.excused | self.unresolved, progress)
+        self.rounds = Rounds(before, after, self.not_counted | self.unresolved, progress)
 
     def subjects(self) -> Iterator[tuple[Subject, str, int, int, Iterable[Retested], bool]]:
         """Each with its failures before and after, how it was retested, and whether the old run tried it."""
@@ -110,8 +110,8 @@ class _Comparison:
             yield "scenario", name, was["failed"], now["failed"], [self._scenario(key)], was["passed"] > 0
 
     def _fault(self, fault: Fault) -> Iterator[Retested]:
-        if fault in self.excused:
-            yield OTHER_TERMS
+        if fault in self.not_counted:
+            yield OTHER_SETTINGS
             return
         if fault in self.unresolved:
             yield Retested(False, f"the new run leaves {fault.clause or 'it'} unresolved")
@@ -130,8 +130,8 @@ class _Comparison:
 
     def _scenario(self, key: ScenarioKey) -> Retested:
         was, now = self.old.scenarios[key], self.new.scenarios[key]
-        if key in self.excused:
-            return OTHER_TERMS
+        if key in self.not_counted:
+            return OTHER_SETTINGS
         if now["passed"] >= was["passed"] + was["failed"] and now["passed"] and not now["failed"]:
             return Retested(True, "")
         if status := next((status for status in _LEFT_OUT if now[status]), None):

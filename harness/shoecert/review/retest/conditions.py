@@ -8,7 +8,7 @@ from shoecert.core.profile import toml_value
 from shoecert.evidence.names import INPUTS
 from shoecert.runs.kind import StoredRun
 
-_JOB_KEYS = ("tags", "explore", "seed", "window", "any_ten", "order", "decks", "serial", "firmware")
+_OPTIONS = ("tags", "explore", "seed", "window", "any_ten", "order", "decks", "serial", "firmware")
 _LISTED = 8
 
 
@@ -55,7 +55,7 @@ def _stated(run: StoredRun, with_settings: bool) -> Iterator[tuple[str, object]]
             yield "Table software", f"{source.name} ({source.declared})"
         elif source.role == "shoe":
             yield "Shoe", f"{source.protocol} ({source.declared})"
-    for key in _JOB_KEYS:
+    for key in _OPTIONS:
         value = run.record.job.get(key)
         if isinstance(value, dict):
             value = " ".join(f"{name}={bound}" for name, bound in value.items() if bound is not None)

@@ -12,8 +12,8 @@ from shoecert.core.result import Finding, Result
 from shoecert.evidence.manifest import Damaged
 from shoecert.evidence.names import FINDINGS
 from shoecert.judge.verdict import UNPROVEN_KINDS
-from shoecert.review.disputes.runs import findings_of
 from shoecert.runs.kind import StoredRun
+from shoecert.runs.stored import findings_of
 from shoecert_engine.errors import InputError
 
 from .model import Fault
@@ -62,20 +62,20 @@ class Failures:
         return ScenarioKey(self.run.record.command, self.basis, file, name)
 
 
-def excused(old: Failures, new: Sequence[Failures]) -> set[Fault | ScenarioKey]:
+def not_counted(old: Failures, new: Sequence[Failures]) -> set[Fault | ScenarioKey]:
     """The old failures that the retest's settings or release would not have counted. No fix is needed for those."""
     found: set[Fault | ScenarioKey] = set()
     tried = []
     for run in (each.run for each in new if each.basis == old.basis and old.failing):
-        alike = _terms(run.profile) == _terms(old.run.profile)
-        if (alike and run.record.build == old.run.record.build) or _terms(run.profile) in tried:
+        alike = _settings(run.profile) == _settings(old.run.profile)
+        if (alike and run.record.build == old.run.record.build) or _settings(run.profile) in tried:
             continue
-        tried.append(_terms(run.profile))
+        tried.append(_settings(run.profile))
         found |= old.failing - _failing_under(old.run, run.profile)
     return found
 
 
-def _terms(profile: Profile | None) -> object:
+def _settings(profile: Profile | None) -> object:
     return profile and (profile.values, profile.open_settings, [clause.id for clause in profile.clauses])
 
 
@@ -85,9 +85,9 @@ def _failing_under(run: StoredRun, profile: Profile | None) -> set[Fault | Scena
     with tempfile.TemporaryDirectory(prefix="shoecert-") as name:
         scratch = Path(name)
         try:
-            on_new_terms = replace(run, profile=run.profile and (profile or run.profile))
-            result = run.kind.judge_again(on_new_terms, scratch / FINDINGS)
+            as_retested = replace(run, profile=run.profile and (profile or run.profile))
+            result = run.kind.judge_again(as_retested, scratch / FINDINGS)
         except (InputError, Damaged, ValueError, LookupError):
-            # What cannot be judged on the new terms cannot be shown to be fixed on them.
+            # What cannot be judged under the new settings cannot be shown to be fixed under them.
             return set()
         return Failures(run, result, findings_of(replace(run, path=scratch))).failing

@@ -59,7 +59,7 @@ class Retest(BaseModel):
     )
     still_failing: list[Change] = []
     not_retested: list[Change] = []
-    not_checked: list[str] = Field(default=[], description="What stands between the new run and a PASS.")
+    not_checked: list[str] = Field(default=[], description="What rules out a PASS for the new run.")
 
     def add(self, outcome: Outcome, change: Change) -> None:
         getattr(self, outcome).append(change)

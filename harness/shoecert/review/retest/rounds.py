@@ -1,4 +1,4 @@
-"""Whether a retest's rounds gave an old fault the chance to show again."""
+"""Whether a retest's rounds could have shown an old fault again."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
@@ -25,8 +25,8 @@ ROUNDS_LISTED = 1000
 _SHOE, _PACK, _REFUND = "the shoe", "the pack", "a void"
 
 
-class Venue(NamedTuple):
-    """Rounds speak only for the table that played them, and a log not for software that was driven."""
+class Origin(NamedTuple):
+    """Rounds are evidence only of the table that played them, and a log is none of software that was driven."""
 
     logged: bool
     basis: str
@@ -36,7 +36,7 @@ class Venue(NamedTuple):
 class _Round(NamedTuple):
     """Many rounds are alike in all of this, and share one."""
 
-    venue: Venue
+    origin: Origin
     faults: frozenset[Fault]
     judged: bool
     tried: frozenset[str]
@@ -47,16 +47,16 @@ class Rounds:
     """One pass over each side's rounds. It keeps a number for each round, and no round itself."""
 
     def __init__(
-        self, old: Sequence[StoredRun], new: Sequence[StoredRun], excused: Set[object], progress: Progress
+        self, old: Sequence[StoredRun], new: Sequence[StoredRun], not_counted: Set[object], progress: Progress
     ) -> None:
         self.shared = 0
         self.counts: Counter[Outcome] = Counter()
         self.listed: list[tuple[Outcome, Change]] = []
-        self._failed: dict[Fault, Counter[Venue]] = defaultdict(Counter)
-        self._mended: Counter[tuple[Fault, Venue]] = Counter()
-        self._tried_before: dict[str, Counter[Venue]] = defaultdict(Counter)
-        self._tried_afresh: dict[str, Counter[Venue]] = defaultdict(Counter)
-        self._excused = excused
+        self._failed: dict[Fault, Counter[Origin]] = defaultdict(Counter)
+        self._fixed: Counter[tuple[Fault, Origin]] = Counter()
+        self._tried_before: dict[str, Counter[Origin]] = defaultdict(Counter)
+        self._tried_in_new: dict[str, Counter[Origin]] = defaultdict(Counter)
+        self._not_counted = not_counted
         self._names: dict[int, str] = {}
         before = self._read_old(old, progress)
         met = self._read_new(new, before, progress)
@@ -74,9 +74,9 @@ class Rounds:
                 self._names[key] = label(verdict.entry)
         for played, times in Counter(before.values()).items():
             for fault in played.faults:
-                self._failed[fault][played.venue] += times
+                self._failed[fault][played.origin] += times
             for check in played.tried:
-                self._tried_before[check][played.venue] += times
+                self._tried_before[check][played.origin] += times
         return before
 
     def _read_new(self, runs: Sequence[StoredRun], before: dict[int, _Round], progress: Progress) -> set[int]:
@@ -90,20 +90,20 @@ class Rounds:
                 self._compare(label(verdict.entry), before[key], played, verdict.witnessed)
         for played, times in fresh.items():
             for check in played.tried:
-                self._tried_afresh[check][played.venue] += times
+                self._tried_in_new[check][played.origin] += times
         self.shared = len(met)
         return met
 
-    def _compare(self, name: str, was: _Round, now: _Round, witnessed: bool) -> None:
-        mended = {
+    def _compare(self, name: str, was: _Round, now: _Round, with_shoe: bool) -> None:
+        fixed = {
             fault
             for fault in was.faults - now.faults
-            if now.judged and (witnessed or _check_of(fault) != _SHOE) and fault not in self._excused
+            if now.judged and (with_shoe or _check_of(fault) != _SHOE) and fault not in self._not_counted
         }
-        self._mended.update((fault, was.venue) for fault in mended)
+        self._fixed.update((fault, was.origin) for fault in fixed)
         if now.faults:
             self._note("still_failing" if was.faults else "broke", name, int(bool(was.faults)), 1)
-        elif was.faults and mended == was.faults:
+        elif was.faults and fixed == was.faults:
             self._note("fixed", name, 1, 0)
         elif was.faults:
             self._note("not_retested", name, 1, 0, "it was not checked in the same way")
@@ -115,26 +115,26 @@ class Rounds:
 
     def retested(self, fault: Fault) -> list[Retested]:
         """For each table on which the fault was seen."""
-        found = [self._on(venue, fault, failed) for venue, failed in self._failed[fault].items()]
+        found = [self._on(origin, fault, failed) for origin, failed in self._failed[fault].items()]
         return found or [Retested(False, "this release does not find it in the old rounds")]
 
-    def _on(self, venue: Venue, fault: Fault, failed: int) -> Retested:
-        check, at = _check_of(fault), f" on table {venue.table}" if venue.table else ""
+    def _on(self, origin: Origin, fault: Fault, failed: int) -> Retested:
+        check, at = _check_of(fault), f" on table {origin.table}" if origin.table else ""
         # One copy too many shows only if the rounds before it are counted too.
-        if self._mended[fault, venue] == failed and (check != _PACK or self._all_held):
+        if self._fixed[fault, origin] == failed and (check != _PACK or self._all_held):
             return Retested(True, f"checked again in the same {counted(failed, 'round')}{at}")
-        if fault.kind == "decision" and venue.logged:
+        if fault.kind == "decision" and origin.logged:
             return Retested(False, "a log does not show what a table refuses: retest it with a scenario")
         fresh = sum(
             times
-            for other, times in self._tried_afresh[check].items()
-            if other[:2] == venue[:2] and (other.table == venue.table or venue.table is None)
+            for other, times in self._tried_in_new[check].items()
+            if other[:2] == origin[:2] and (other.table == origin.table or origin.table is None)
         )
         if not fresh:
             return Retested(
                 False, f"not all its failing rounds were played again, and no new round{at} tried {check}"
             )
-        sound = self._tried_before[check][venue]
+        sound = self._tried_before[check][origin]
         needed = ceil(log(MISSED_BY_CHANCE) / log(sound / (sound + failed))) if sound else 1
         why = f"{counted(fresh, 'new round')}{at} tried {check}; it failed {failed:,} of {sound + failed:,} before"
         return (
@@ -153,18 +153,17 @@ def _check_of(fault: Fault) -> str:
 def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int, RoundVerdict, _Round]]:
     alike: dict[_Round, _Round] = {}
     for run in (each for each in runs if each.kind.has_rounds):
-        assert run.profile is not None
         logged, basis = run.kind.from_a_log, run.basis
         with progress("rounds compared", None) as step:
             for verdict in run.kind.rounds(run):
                 step()
                 if verdict.scenario is None and isinstance(verdict.entry, RoundRecord):
-                    played = _summary(run.profile, verdict, Venue(logged, basis, verdict.entry.table))
-                    key = hash((played.venue, _deal_of(verdict, verdict.entry)))
+                    played = _summary(run.game, verdict, Origin(logged, basis, verdict.entry.table))
+                    key = hash((played.origin, _deal_of(verdict, verdict.entry)))
                     yield key, verdict, alike.setdefault(played, played)
 
 
-def _summary(profile: Profile, verdict: RoundVerdict, venue: Venue) -> _Round:
+def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
     faults = frozenset(
         Fault(d.kind, d.clause_in(profile), d.cause)
         for d in verdict.differences
@@ -177,8 +176,8 @@ def _summary(profile: Profile, verdict: RoundVerdict, venue: Venue) -> _Round:
     elif status == VOID and isinstance(verdict.entry, RoundRecord) and verdict.entry.seats:
         tried.add(_REFUND)
     # A log's round is judged to its end whatever else is wrong with it. A driven one stops at a fault.
-    whole = venue.logged and replay is not None and replay.in_order and verdict.unchecked is None
-    return _Round(venue, faults, whole or status in (PASSED, VOID), frozenset(tried))
+    whole = origin.logged and replay is not None and replay.in_order and verdict.unchecked is None
+    return _Round(origin, faults, whole or status in (PASSED, VOID), frozenset(tried))
 
 
 def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from shoecert.core.profile import Profile, setting_line
 from shoecert.core.reasons import Reason, blocking, gap, routine
-from shoecert.core.result import ClauseCounts, Job, JobRun, Result, decide
+from shoecert.core.result import ClauseCounts, Job, JobRun, Result, ScenarioResult, decide
 from shoecert.evidence.details import Details
 from shoecert.evidence.references import InFolder
 from shoecert.judge.recorded import binding_limits
 from shoecert.runs.kind import Description, RunKind, StoredRun
+from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 from shoecert.runs.stored import read_run
-
-from .substitutes import is_covered
 
 NO_SHOE_TEST = gap("no-shoe-test", "The card reader by itself: the job has no shoe test on a known order.")
 _NOT_THE_TABLE = {"emulator": "ran on an emulator", "engine": "ran on the reference engine alone"}
@@ -40,10 +39,10 @@ class JobReport(RunKind):
 
 
 def judge_report(
-    job: JobReport, folder: Path, profile: Profile, details: Details, findings_file: Path | None = None
+    kind: JobReport, folder: Path, profile: Profile, details: Details, findings_file: Path | None
 ) -> Result:
-    runs = {name: read_run(folder / name) for name in job.runs}
-    # Statistics speak of chance, and stand apart from a verdict on rounds.
+    runs = {name: read_run(folder / name) for name in kind.runs}
+    # Statistics rest on chance, and are no part of a verdict on rounds.
     judged = {name: run for name, run in runs.items() if run.basis != "statistics"}
     of_table = [run for run in runs.values() if run.basis == "table"]
     clauses = {clause.id: _summed(clause.id, of_table) for clause in profile.clauses}
@@ -53,8 +52,8 @@ def judge_report(
         uncovered=[clause for clause, counts in clauses.items() if not counts.passed + counts.failed],
         unsettled=list(profile.open_settings),
     )
-    holes = [
-        *_holes(summary),
+    blockers = [
+        *_shortfalls(summary),
         *_other_settings(judged, profile),
         *_unheld_limits(judged, profile),
         *_other_items(judged, details),
@@ -64,13 +63,13 @@ def judge_report(
         verdict=decide(
             failed=any(each.verdict == "FAIL" for each in results),
             checked=bool(of_table),
-            unchecked=bool(holes),
+            unchecked=bool(blockers),
         ),
         command="report",
         profile=profile.name,
         evidence=[source for each in results for source in each.evidence],
         job=summary,
-        reasons=[*holes, *_not_checked(runs, of_table)],
+        reasons=[*blockers, *_not_checked(runs, of_table)],
         assumptions={name: profile.values[name] for name in profile.open_settings},
         departures=[str(departure) for departure in profile.departures],
         clauses=clauses,
@@ -97,7 +96,7 @@ def _entry(name: str, run: StoredRun, of_table: Sequence[StoredRun], profile: Pr
     )
 
 
-def _holes(job: Job) -> Iterator[Reason]:
+def _shortfalls(job: Job) -> Iterator[Reason]:
     if job.uncovered:
         text = "{count:clause} with no evidence from the table itself: {clauses}."
         yield blocking("clauses-uncovered", text, count=len(job.uncovered), clauses=job.uncovered)
@@ -175,6 +174,50 @@ def _not_checked(runs: dict[str, StoredRun], of_table: Sequence[StoredRun]) -> I
             said_by.setdefault(line, []).append(_short(name))
     for line, names in said_by.items():
         yield routine("in-a-run", "In {runs}: {line}", runs=names, line=line)
+
+
+def is_covered(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -> bool:
+    """Whether other runs passed all that an inconclusive one missed, as a top-up shoe or a checklist may."""
+    result = run.result
+    missed = [each for each in result.scenario_results if each.status == "not_run"]
+    if result.verdict != "INCONCLUSIVE" or not missed or not _lacks_only(missed, run):
+        return False
+    betting = {clause.id for clause in profile.clauses if clause.kind == "betting"}
+    checklists = [
+        each.result
+        for each in of_table
+        if each.record.command == "checklist" and each.result.verdict == "PASS"
+    ]
+    observed = {clause for each in checklists for clause, counts in each.clauses.items() if counts.passed}
+    passed = {
+        (each.name, each.source)
+        for other in of_table
+        # Software that passes a scenario does not show that the dealer would.
+        if other.record.command == run.record.command
+        for each in other.result.scenario_results
+        if each.status == "passed"
+    }
+
+    def covered(scenario: ScenarioResult) -> bool:
+        if (scenario.name, scenario.source) in passed:
+            return True
+        lacked = scenario.reason == NO_BETTING.code
+        return lacked and bool(checklists) and betting.intersection(scenario.clauses) <= observed
+
+    return all(map(covered, missed))
+
+
+def _lacks_only(missed: Sequence[ScenarioResult], run: StoredRun) -> bool:
+    """Any reason but these scenarios rules out a pass by itself: a lost table, a damaged record, other rounds."""
+    result = run.result
+    if result.findings_total or result.unresolved:
+        return False
+    reasons = [r for r in result.reasons_at("blocking") if not r.is_(SCENARIOS_NOT_RUN, ROUNDS_NOT_PLAYED)]
+    if not run.kind.from_a_log or result.rounds is None:
+        return not reasons
+    dealt = [each for each in missed if each.reason not in (NEVER_PLAYED.code, WAS_VOID.code)]
+    theirs = all(reason.fields.get("why") in [each.reason or "" for each in dealt] for reason in reasons)
+    return theirs and result.rounds.unchecked <= len({each.planned_round for each in dealt})
 
 
 def _short(folder: str) -> str:
