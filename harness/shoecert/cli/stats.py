@@ -1,6 +1,5 @@
 """shoecert stats"""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -57,18 +56,16 @@ def stats_command(
         source = port.source(str(shoe))
     else:
         port.refuse_without_shoe()
-    # It loads SciPy, which --help and a refusal need not wait for.
+    # They load SciPy, which --help and a refusal need not wait for.
+    from shoecert.runs.stats.judging import StatsOptions
     from shoecert.runs.stats.run import run_stats
 
-    run = partial(
-        run_stats,
-        profile=game,
-        recorded=reading.recorded(logs or [], source, Window(table=table)),
+    recorded = reading.recorded(logs or [], source, Window(table=table))
+    options = StatsOptions(
         confidence=confidence,
         cards_per_shoe=cards_per_shoe,
         burn_starts_shoe=burn_starts_shoe,
         ignore_shuffles=ignore_shuffles,
         readings=readings,
-        progress=progress_bar,
     )
-    output.end_with(output.seal(run))
+    output.end_with(output.seal(lambda folder: run_stats(folder, game, recorded, options, progress_bar)))

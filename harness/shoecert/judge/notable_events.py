@@ -10,6 +10,15 @@ from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, Round
 from .verdict import RoundVerdict
 
 _KEYS_NAMED = 30
+_NOT_JUDGED = {
+    SIDE_BET: gap("side-bets", "{count:side bet}: these rules do not cover them."),
+    BET_BEHIND: gap("bets-behind", "{count:bet} behind a seat: these rules do not cover them."),
+    TIMED_OUT: gap(
+        "timed-out",
+        "Whether the table chose rightly for {count:timed-out hand}, and waited long enough. "
+        "Its choices were judged as a player's would be.",
+    ),
+}
 
 
 class NotableEvents:
@@ -56,17 +65,7 @@ class NotableEvents:
 
     def reasons(self, shuffle: str) -> Iterator[Reason]:
         seen = self._counts
-        if count := seen[SIDE_BET]:
-            yield gap("side-bets", "{count:side bet}: these rules do not cover them.", count=count)
-        if count := seen[BET_BEHIND]:
-            yield gap("bets-behind", "{count:bet} behind a seat: these rules do not cover them.", count=count)
-        if count := seen[TIMED_OUT]:
-            yield gap(
-                "timed-out",
-                "Whether the table chose rightly for {count:timed-out hand}, and waited long enough. "
-                "Its choices were judged as a player's would be.",
-                count=count,
-            )
+        yield from (reason(count=seen[thing]) for thing, reason in _NOT_JUDGED.items() if seen[thing])
         if self.without_shoe_id and shuffle == "per-shoe":
             text = "Copies of a card in the pack, over {count:round} with no shoe id."
             yield gap("no-shoe-id", text, count=self.without_shoe_id)
@@ -81,11 +80,8 @@ class NotableEvents:
                 events=" and ".join(listed),
             )
         if keys := list(self._ignored_keys):
-            yield gap(
-                "unknown-keys",
-                "Keys of the log that the format does not have: {keys}.",
-                keys=first_keys(keys),
-            )
+            text = "Keys of the log that the format does not have: {keys}."
+            yield gap("unknown-keys", text, keys=first_keys(keys))
         yield from self._listed
 
 

@@ -1,7 +1,9 @@
 """A log, and perhaps a shoe's capture, as evidence."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import Reason, blocking, gap, routine
@@ -14,10 +16,11 @@ from shoecert_engine.settings import Rules
 from .evidence import Remarks
 from .judge import Judge
 from .rounds.replay import Limits, replay
-from .shoe import opening
 from .shoe.aligner import ENDS_EARLY, STARTS_LATE, Aligner, Picker
+from .shoe.card_stream import CardStream, encode, lacks_suits, ranks_only
 from .shoe.disorder import NOT_IN_ORDER, Claims, Disorder, find_disorder
 from .shoe.faults import sorted_ranks
+from .shoe.fitting import FAR
 from .verdict import RoundVerdict
 
 SAME_READER = routine(
@@ -38,6 +41,9 @@ OTHER_SUITS = gap(
     "Whether the reader or the log has the suits wrong: the ranks agree in order, and most suits do not.",
 )
 _ROUNDS_NOT_FOUND = (STARTS_LATE, ENDS_EARLY, FOREIGN, NOT_IN_ORDER)
+_ROUNDS_TO_KNOW_A_TABLE = 100
+_ROUNDS_TO_KNOW_THE_SUITS = 1000
+_RANKS_BEYOND_CHANCE = 16
 
 
 def binding_limits(profile: Profile) -> Limits:
@@ -90,9 +96,9 @@ class RecordedPlay:
             remarks.settings_used.add("hole_card")
 
     def look_for_disorder(self, rules: Rules, result: Result) -> bool:
-        """Set `disorder`, if the result has rounds at odds with the shoe and the log's order is the cause."""
-        at_odds = any(cause.finding.card_number for cause in result.causes) or result.has(*_ROUNDS_NOT_FOUND)
-        return at_odds and self.find_disorder(rules.changed(**result.unresolved))
+        """Set `disorder`, if the result has rounds that disagree with the shoe and the log's order is the cause."""
+        disagree = any(cause.finding.card_number for cause in result.causes) or result.has(*_ROUNDS_NOT_FOUND)
+        return disagree and self.find_disorder(rules.changed(**result.unresolved))
 
     def find_disorder(self, rules: Rules) -> bool:
         if self.events and (claims := Claims(self.entries(), self.shoe_table)).backwards:
@@ -104,8 +110,8 @@ class RecordedPlay:
         assert isinstance(verdict.entry, RoundRecord)
         assert verdict.replay is not None
         read = verdict.read or verdict.replay.cards
-        at_odds = any(difference.card_number for difference in verdict.differences)
-        if at_odds and (
+        disagree = any(difference.card_number for difference in verdict.differences)
+        if disagree and (
             sorted_ranks(read) != sorted_ranks(verdict.replay.cards) or read == verdict.replay.cards
         ):
             return None
@@ -117,14 +123,43 @@ class RecordedPlay:
         return tuple(wrong)
 
     def table_in_capture(self, rules: Rules) -> str | None:
-        assert self.events is not None
-        return opening.table_in_capture(rules, self.entries(), self.events())
+        """The table whose opening rounds are most often found in the capture."""
+        stream = self._first_cards()
+        tried: Counter[str] = Counter()
+        found: Counter[str] = Counter()
+        for entry in self.entries():
+            if (
+                isinstance(entry, RoundRecord)
+                and entry.table
+                and tried[entry.table] < _ROUNDS_TO_KNOW_A_TABLE
+            ):
+                tried[entry.table] += 1
+                codes = encode(replay(rules, entry).cards)
+                if len(codes) > 5 and _holds(stream, codes, by_rank=stream.bare or lacks_suits(codes)):
+                    found[entry.table] += len(codes)
+        return max(found, key=found.__getitem__, default=None)
 
     def look_for_other_suits(self, rules: Rules, result: Result) -> bool:
-        """Set `by_rank`, if rounds were not found in the capture only because it gives other suits."""
+        """Set `by_rank`, if rounds were not found and most long runs of their ranks come in other suits."""
         if self.events and result.has(*_ROUNDS_NOT_FOUND):
-            self.by_rank = opening.only_ranks_agree(rules, self.entries(), self.events())
+            stream, run = self._first_cards(), ""
+            with_suits: Counter[bool] = Counter()
+            for entry in islice(self.entries(), _ROUNDS_TO_KNOW_THE_SUITS):
+                run += encode(replay(rules, entry).cards) if isinstance(entry, RoundRecord) else ""
+                if len(run) >= _RANKS_BEYOND_CHANCE:
+                    if not (stream.bare or lacks_suits(run)) and _holds(stream, run, by_rank=True):
+                        with_suits[_holds(stream, run, by_rank=False)] += 1
+                    run = ""
+            self.by_rank = with_suits[False] > with_suits[True]
         return self.by_rank
+
+    def _first_cards(self) -> CardStream:
+        stream = CardStream()
+        for batch in self.events() if self.events else ():
+            stream.extend(batch)
+            if stream.end > FAR:
+                break
+        return stream
 
     def _reasons_from_shoe(self, aligner: Aligner) -> Iterator[Reason]:
         stream = aligner.stream
@@ -169,3 +204,7 @@ class RecordedPlay:
             yield gap(
                 "capture-gaps", "Whatever left the shoe during {count:gap} in the capture.", count=stream.gaps
             )
+
+
+def _holds(stream: CardStream, codes: str, *, by_rank: bool) -> bool:
+    return stream.find(ranks_only(codes) if by_rank else codes, 0, FAR, by_rank) is not None

@@ -6,8 +6,8 @@ one judge, which takes the rounds in order, so the number of processes cannot ch
 
 import signal
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, Future
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
@@ -23,6 +23,7 @@ from .rounds.replay import Limits, Replay, replay
 
 _BLOCK = 500
 _Summary = tuple[Any, ...]
+Screener = Callable[[Iterable[RawRound], Rules, Limits], Iterator[LogEntry]]
 
 
 def stakes_of(record: RoundRecord) -> int:
@@ -55,23 +56,6 @@ class Screened(RoundRecord):
         return getattr(self, name)
 
 
-class Screener:
-    def __init__(self, pool: Executor, jobs: int) -> None:
-        self._pool, self._ahead = pool, 2 * jobs
-
-    def entries(self, raws: Iterable[RawRound], rules: Rules, limits: Limits) -> Iterator[LogEntry]:
-        settings, blocks = tuple(rules.settings().items()), batched(raws, _BLOCK)
-        waiting: deque[tuple[list[RawRound], Future[list[_Summary | None]]]] = deque()
-        while True:
-            for block in islice(blocks, self._ahead - len(waiting)):
-                waiting.append((block, self._pool.submit(_screen, block, settings, limits)))
-            if not waiting:
-                return
-            block, summaries = waiting.popleft()
-            for raw, summary in zip(block, summaries.result(), strict=True):
-                yield parse_raw(raw) if summary is None else Screened(raw, summary)
-
-
 @contextmanager
 def screener(jobs: int) -> Iterator[Screener | None]:
     if jobs <= 1:
@@ -79,10 +63,22 @@ def screener(jobs: int) -> Iterator[Screener | None]:
         return
     from concurrent.futures import ProcessPoolExecutor
 
+    def entries(raws: Iterable[RawRound], rules: Rules, limits: Limits) -> Iterator[LogEntry]:
+        settings, blocks = tuple(rules.settings().items()), batched(raws, _BLOCK)
+        waiting: deque[tuple[list[RawRound], Future[list[_Summary | None]]]] = deque()
+        while True:
+            for block in islice(blocks, 2 * jobs - len(waiting)):
+                waiting.append((block, pool.submit(_screen, block, settings, limits)))
+            if not waiting:
+                return
+            block, summaries = waiting.popleft()
+            for raw, summary in zip(block, summaries.result(), strict=True):
+                yield parse_raw(raw) if summary is None else Screened(raw, summary)
+
     # Ctrl-C is the parent's to handle.
     pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
-        yield Screener(pool, jobs)
+        yield entries
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -96,7 +92,7 @@ def _screen(
     block: list[RawRound], settings: tuple[tuple[str, Plain], ...], limits: Limits
 ) -> list[_Summary | None]:
     rules = _rules(settings)
-    # Equal sets travel once if they are one object.
+    # Equal sets are pickled once if they are one object.
     shared: dict[frozenset[str], frozenset[str]] = {}
 
     def summary(raw: RawRound) -> _Summary | None:

@@ -75,11 +75,12 @@ class AuditRun(RunKind):
         return Description("Audit of recorded play", REPLAYED, "rounds")
 
     def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
-        return judge_audit(self, stored.path, stored.game, findings_file)
+        result = judge_play(self.play(stored.path, stored.game), stored.game, findings_file)
+        return self.describe(result, stored.path, stored.game)
 
     def rounds(self, stored: StoredRun, locate: Picker | None = None) -> Iterator[RoundVerdict]:
         result = stored.result
-        play = replace(recorded_play(self, stored.path, stored.game), locate=locate)
+        play = replace(self.play(stored.path, stored.game), locate=locate)
         play.foreign, play.by_rank = result.has(FOREIGN), result.has(OTHER_SUITS)
         if play.events and len(result.tables or ()) > 1:
             play.shoe_table = play.table_in_capture(stored.game.rules)
@@ -90,6 +91,11 @@ class AuditRun(RunKind):
     @property
     def captured(self) -> Captured | None:
         return Captured(self.shoe, self.window, self.any_ten) if self.shoe else None
+
+    @property
+    def inputs(self) -> list[Input]:
+        logs = [Input(role="log", name=Path(log).name, transport="file") for log in self.logs]
+        return [*logs, self.shoe.described] if self.shoe else logs
 
     def left_out(self, folder: Path) -> Iterator[Reason]:
         """What the mapping assumes, and what lies outside the window."""
@@ -103,6 +109,53 @@ class AuditRun(RunKind):
 
     def entries(self, folder: Path) -> Iterable[LogEntry]:
         return self.window.rounds(map(parse_raw, self.raw_rounds(folder)))
+
+    def play(self, folder: Path, profile: Profile, others: Screener | None = None) -> RecordedPlay:
+        window, limits = self.window, binding_limits(profile)
+        trouble = self.shoe.trouble(folder) if self.shoe else None
+
+        def screened(rules: Rules) -> Iterable[LogEntry]:
+            assert others is not None
+            return window.rounds(others(self.raw_rounds(folder), rules, limits))
+
+        def events() -> Iterator[Sequence[ShoeEvent]]:
+            assert self.shoe is not None
+            batches = self.shoe.events(folder)
+            batches = map(_tens_as_one, batches) if self.any_ten else batches
+            yield from window.cards(map(_distrusted, batches) if trouble else batches)
+
+        return RecordedPlay(
+            partial(self.entries, folder),
+            events if self.shoe else None,
+            limits,
+            start_bounded=window.from_round is not None,
+            end_bounded=window.to_round is not None or self.end_bounded,
+            screened=screened if others else None,
+        )
+
+    def describe(self, result: Result, folder: Path, profile: Profile) -> Result:
+        """Add what the verdict rests on, and what such evidence cannot show."""
+        result.evidence = self.inputs
+        if self.shoe:
+            result.add_reasons([self.shoe.trouble(folder)], first=True)
+        result.add_reasons(
+            [
+                *self.left_out(folder),
+                *self._unread(folder),
+                UNSEEN_IN_A_LOG,
+                *_unseen_clauses(result, profile),
+            ]
+        )
+        return result
+
+    def _unread(self, folder: Path) -> Iterator[Reason]:
+        mapping = folder / self.mapping if self.mapping else None
+        for log in self.logs:
+            if keys := unread_outer_keys(folder / log, self.log_format, mapping):
+                text = "Keys beside the rounds of {log}, which were not read: {keys}."
+                yield gap("unread-keys", text, log=Path(log).name, keys=first_keys(keys))
+        if self.shoe and self.any_ten and not (mapping and mapping_any_ten(mapping)):
+            yield ANY_TEN
 
 
 def gather(folder: EvidenceFolder, recorded: Recorded) -> AuditRun:
@@ -129,25 +182,10 @@ def run_audit(
     on_round: Callable[[RoundVerdict], object] | None = None,
     jobs: int = 1,
 ) -> Finished:
-    job = gather(folder, recorded)
-    return Finished(
-        job, judge_audit(job, folder.base, profile, folder.findings_file, on_round, jobs), profile
-    )
-
-
-def judge_audit(
-    job: AuditRun,
-    folder: Path,
-    profile: Profile,
-    findings_file: Path | None = None,
-    on_round: Callable[[RoundVerdict], object] | None = None,
-    jobs: int = 1,
-) -> Result:
+    run = gather(folder, recorded)
     with screener(jobs) as others:
-        play = recorded_play(job, folder, profile, others)
-        result = judge_play(play, profile, findings_file, on_round)
-    describe_audit(result, job, folder, profile)
-    return result
+        result = judge_play(run.play(folder.base, profile, others), profile, folder.findings_file, on_round)
+    return Finished(run, run.describe(result, folder.base, profile), profile)
 
 
 def judge_play(
@@ -173,55 +211,8 @@ def judge_play(
     return result
 
 
-def recorded_play(
-    job: AuditRun, folder: Path, profile: Profile, others: Screener | None = None
-) -> RecordedPlay:
-    window, limits = job.window, binding_limits(profile)
-    trouble = job.shoe.trouble(folder) if job.shoe else None
-
-    def screened(rules: Rules) -> Iterable[LogEntry]:
-        assert others is not None
-        return window.rounds(others.entries(job.raw_rounds(folder), rules, limits))
-
-    def events() -> Iterator[Sequence[ShoeEvent]]:
-        assert job.shoe is not None
-        batches = job.shoe.events(folder)
-        batches = map(_tens_as_one, batches) if job.any_ten else batches
-        yield from window.cards(map(_distrusted, batches) if trouble else batches)
-
-    return RecordedPlay(
-        lambda: job.entries(folder),
-        events if job.shoe else None,
-        limits,
-        start_bounded=window.from_round is not None,
-        end_bounded=window.to_round is not None or job.end_bounded,
-        screened=screened if others else None,
-    )
-
-
-def describe_audit(result: Result, job: AuditRun, folder: Path, profile: Profile) -> None:
-    """Add what the verdict rests on, and what such evidence cannot show."""
-    result.evidence = [Input(role="log", name=Path(log).name, transport="file") for log in job.logs]
-    if job.shoe:
-        result.evidence.append(job.shoe.described)
-        result.add_reasons([job.shoe.trouble(folder)], first=True)
-    result.add_reasons(
-        [*job.left_out(folder), *_unread(job, folder), UNSEEN_IN_A_LOG, *_unseen_clauses(result, profile)]
-    )
-
-
-def _unread(job: AuditRun, folder: Path) -> Iterator[Reason]:
-    mapping = folder / job.mapping if job.mapping else None
-    for log in job.logs:
-        if keys := unread_outer_keys(folder / log, job.log_format, mapping):
-            text = "Keys beside the rounds of {log}, which were not read: {keys}."
-            yield gap("unread-keys", text, log=Path(log).name, keys=first_keys(keys))
-    if job.shoe and job.any_ten and not (mapping and mapping_any_ten(mapping)):
-        yield ANY_TEN
-
-
 def _distrusted(events: list[ShoeEvent]) -> list[ShoeEvent]:
-    """A card that chance made out of foreign bytes must not be held against the table."""
+    """A card decoded by chance from another protocol's bytes must not be held against the table."""
     return [Unread("the stream is not understood") if isinstance(e, CardRead) else e for e in events]
 
 

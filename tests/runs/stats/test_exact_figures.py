@@ -9,13 +9,21 @@ import numpy as np
 import pytest
 from scipy.stats import binom, hypergeom
 
-from shoecert.runs.stats.bounds import critical_sum, log_evidence
 from shoecert.runs.stats.card_tests import CardScores, Earlier
-from shoecert.runs.stats.catalogue import COLUMNS, KIND_SHARE, RETURN, SUMMED, WHOLE_SHARE, share_of
-from shoecert.runs.stats.judging import Capture, judge_statistics
+from shoecert.runs.stats.catalogue import (
+    COLUMNS,
+    KIND_SHARE,
+    RESIDUAL,
+    RETURN,
+    SUMMED,
+    VARIANCE,
+    WHOLE_SHARE,
+    share_of,
+)
+from shoecert.runs.stats.judging import StatsOptions, judge_statistics
 from shoecert.runs.stats.packs import Detail, Drawn, codes_of
 from shoecert.runs.stats.stretches import Dealt, Stretch, encode
-from shoecert.runs.stats.sums import RESIDUAL, VARIANCE
+from shoecert.runs.stats.weighing import critical_sum, log_evidence
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_engine.cards import DECK
@@ -73,7 +81,7 @@ def test_a_shoes_tens_deviate_as_a_hypergeometric_count_does():
     rng, pack = Random(1), list(DECK * 8)
     shoes = [rng.sample(pack, 300) for _ in range(30)]
     events = [[CardRead(card) for card in shoe] for shoe in shoes]
-    found = judge_statistics(LIVE, None, Capture(events, 300)).statistics.tests[0].worst
+    found = judge_statistics(LIVE, None, events, StatsOptions(cards_per_shoe=300)).statistics.tests[0].worst
     tens, law = sum(card[0] in "TJQK" for shoe in shoes for card in shoe), hypergeom(416, 128, 300)
     assert (found.observed, found.expected) == (tens, pytest.approx(30 * law.mean(), abs=0.01))
     assert abs(found.deviation) > 0.5

@@ -7,9 +7,8 @@ from statistics import fmean, pstdev
 
 import pytest
 
-from shoecert.runs.stats.catalogue import COLUMNS
-from shoecert.runs.stats.judging import judge_statistics
-from shoecert.runs.stats.sums import RESIDUAL, TRIALS, VARIANCE, Sums
+from shoecert.runs.stats.catalogue import COLUMNS, RESIDUAL, TRIALS, VARIANCE, Sums
+from shoecert.runs.stats.judging import StatsOptions, judge_statistics
 from shoecert.runs.stats.weighing import Level, Weighed
 from shoecert_drivers.logs.records import BadRecord, RoundRecord, record_of
 from shoecert_engine.cards import DECK, POINTS
@@ -103,7 +102,7 @@ def test_a_continuous_shuffler_is_not_failed_and_can_be_tested():
     asked = judge_statistics(profile, records)
     assert not asked.findings
     assert "for a continuous shuffler, --ignore-shuffles" in asked.inconclusive[0]
-    told = judge_statistics(profile, records, ignore_shuffles=True)
+    told = judge_statistics(profile, records, options=StatsOptions(ignore_shuffles=True))
     assert {test.status for test in told.statistics.tests} == {"fits", "not_run"}
     assert any("as --ignore-shuffles asks" in line for line in told.not_checked)
 

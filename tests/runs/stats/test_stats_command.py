@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from shoecert.runs.stats.judging import Capture, judge_statistics
+from shoecert.runs.stats.judging import StatsOptions, judge_statistics
 from shoecert_drivers.logs.records import as_json
 from shoecert_drivers.shoes.events import CardRead, Gap, Unread
 from tests.report.samples import page_of
@@ -107,7 +107,7 @@ def test_marked_burns_start_shoes_and_a_gap_loses_the_pack_until_the_next():
         for _, burned, own in Table(LIVE).play(1, shoes=5)
     ]
     events[3] += [Gap("link down"), Unread("smudged")]
-    result = judge_statistics(LIVE, None, Capture(events, burn_starts_shoe=True))
+    result = judge_statistics(LIVE, None, events, StatsOptions(burn_starts_shoe=True))
     assert result.statistics.shoes == 5
     assert [line[:14] for line in result.inconclusive] == [
         "1 card that th",
@@ -158,7 +158,7 @@ def test_stored_floats_are_short_enough_to_be_the_same_on_any_processor():
         (("--shoe", "LOG", "--protocol", "barcode", "--table", "t"), "are for a log"),
     ],
 )
-def test_a_wrong_option_is_refused_with_its_cure(cli, tmp_path, arguments, said):
+def test_a_wrong_option_is_refused_with_what_to_do(cli, tmp_path, arguments, said):
     log = log_of(tmp_path, Table(LIVE, name="t"), rounds=2)
     ran = cli("stats", "--profile", "live", *(log if each == "LOG" else each for each in arguments))
     assert ran.code == 2

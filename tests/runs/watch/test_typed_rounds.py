@@ -3,7 +3,7 @@ import json
 import pytest
 
 from shoecert import load_profile
-from shoecert.runs.watch.typed_rounds import enter_round, typed_records
+from shoecert.runs.watch.typed_rounds import RoundForm, typed_records
 from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.journal import JournalWriter
 from shoecert_engine import InputError
@@ -45,7 +45,7 @@ def typed(path, round_, *answers):
         return left.pop(0)
 
     with JournalWriter.resume(path) if path.exists() else JournalWriter.create(path, {}) as journal:
-        record = enter_round(round_, LIVE, journal, ask, shown.append)
+        record = RoundForm(round_, LIVE, journal, ask, shown.append).fill()
     assert not left
     return record, "\n".join(shown)
 

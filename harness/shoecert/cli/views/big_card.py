@@ -8,7 +8,8 @@ from rich.console import Group
 from rich.live import Live
 from rich.text import Text
 
-from shoecert.runs.reader.reads import UNREAD, link_trouble
+from shoecert.judge.shoe.pairing import UNREAD
+from shoecert.runs.reader.matching import link_trouble
 from shoecert_drivers.shoes.events import CardRead, Drawn, ShoeEvent, Unread
 from shoecert_engine.cards import Card
 

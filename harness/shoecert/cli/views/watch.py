@@ -11,10 +11,10 @@ from rich.text import Text
 from shoecert.cli import prompts
 from shoecert.core.events import Event, Note
 from shoecert.judge.verdict import FAILED, PASSED, VOID
-from shoecert.runs.reader.reads import link_trouble
-from shoecert.runs.watch.events import Resuming, RoundDue, ShoeHeard, Started, Stopped
+from shoecert.runs.reader.matching import link_trouble
 from shoecert.runs.watch.guide import Guide
 from shoecert.runs.watch.live import LiveJudge, News
+from shoecert.runs.watch.run import Resuming, RoundDue, ShoeHeard, Started, Stopped
 from shoecert.runs.watch.streams import Streams
 from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.logs.records import RoundRecord, as_json
@@ -126,7 +126,7 @@ class WatchView:
 
     def _board(self, live: LiveJudge, guide: Guide | None, streams: Streams) -> Panel:
         verdict = "FAIL" if guide and guide.reader_failed else live.verdict
-        verdict = "INCONCLUSIVE" if verdict == "PASS" and guide and guide.spoilt else verdict
+        verdict = "INCONCLUSIVE" if verdict == "PASS" and guide and guide.not_as_planned else verdict
         counts = ", ".join(f"{count:,} {status}" for status, count in list(live.counts.items()) if count)
         clauses = [clause.id for clause in live.profile.clauses if clause.kind == "play"]
         unseen = [clause for clause in clauses if clause not in live.covered]

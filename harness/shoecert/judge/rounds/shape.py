@@ -69,15 +69,8 @@ def misfit(seat: SeatRecord) -> Difference | None:
 def _wrong_count(
     seat: int, hand: int, cards: list[Card], actions: tuple[str, ...], shape: Shape
 ) -> Difference:
-    topic = (
-        "double"
-        if DOUBLE in actions
-        else "hit"
-        if HIT in actions
-        else "split-hands"
-        if shape.splits
-        else "deal"
-    )
+    topic = "split-hands" if shape.splits else "deal"
+    topic = "double" if DOUBLE in actions else "hit" if HIT in actions else topic
     after = f" after {', '.join(actions)}" if actions else ""
     text = (
         f"the hand has {counted(len(cards), 'card')} ({' '.join(cards)}), but {shape.cards} were due{after}"

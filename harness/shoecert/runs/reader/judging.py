@@ -11,6 +11,7 @@ from shoecert.core.result import FINDINGS_IN_RESULT, CardCounts, Confusion, Find
 from shoecert.core.window import Window
 from shoecert.evidence.references import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture
+from shoecert.judge.shoe.pairing import UNREAD
 from shoecert.runs.kind import Captured, Description, RunKind, StoredRun
 from shoecert_drivers.shoes.detect import diagnose
 from shoecert_engine.cards import Card
@@ -24,11 +25,11 @@ from .matching import (
     NOT_REACHED,
     NOT_READ,
     SWAPPED,
-    Slip,
+    Mismatch,
+    Reads,
     against_order,
     against_pack,
 )
-from .reads import UNREAD, Reads
 
 NO_IDENTITY = gap(
     "no-identity",
@@ -59,7 +60,7 @@ class ReaderRun(RunKind):
     def description(self) -> Description:
         return Description(
             "Card reader test",
-            "Cards were drawn through the shoe, and its reads were compared with their known order or, with "
+            "Cards were drawn from the shoe, and its reads were compared with their known order or, with "
             "none, with the cards that the pack holds.",
         )
 
@@ -71,44 +72,39 @@ class ReaderRun(RunKind):
         return Captured(self.shoe, Window(), any_ten=False)
 
     def expected(self, folder: Path) -> list[Card]:
-        return (
-            sorted_pack(self.decks)
-            if self.order in (None, "sorted")
-            else read_order(str(folder / str(self.order)))
-        )
+        if self.order is None or self.order == "sorted":
+            return sorted_pack(self.decks)
+        return read_order(str(folder / self.order))
 
 
-def judge_shoe(job: ReaderRun, folder: Path, findings_file: Path | None = None) -> Result:
-    expected, reads = job.expected(folder), Reads.of(job.shoe.events(folder))
-    read, not_checked = reads.cards, [] if job.order else [NO_IDENTITY]
+def judge_shoe(run: ReaderRun, folder: Path, findings_file: Path | None = None) -> Result:
+    expected, reads = run.expected(folder), Reads(run.shoe.events(folder))
+    read, not_checked = reads.cards, [] if run.order else [NO_IDENTITY]
     # A shoe that gives suits and leaves one out has misread that card, and is not excused the others.
     if {len(card) for card in read if card != UNREAD} == {1}:
         expected = [card[0] for card in expected]
         not_checked.append(NO_SUITS)
-    cut_short = job.count is not None and len(read) >= job.count
-    slips = (against_order if job.order else against_pack)(expected, read, reads.cuts(), cut_short)
-    unusable = _why_unusable(job, folder, expected, read, slips)
+    cut_short = run.count is not None and len(read) >= run.count
+    mismatches = (against_order if run.order else against_pack)(expected, read, reads.cuts(), cut_short)
+    unusable = _why_unusable(run, folder, expected, read, mismatches)
     if unusable:
-        slips = [Slip(NOT_REACHED, None, None, None, None)] * len(expected)
-    counts = Counter(slip.kind for slip in slips)
-    errors = sum(counts[kind] for kind in (*_PROVEN, NOT_READ))
+        mismatches = [Mismatch(NOT_REACHED, None, None, None, None)] * len(expected)
+    counts = Counter(mismatch.kind for mismatch in mismatches)
+    errors = [each for each in mismatches if each.kind in (*_PROVEN, NOT_READ)]
     trials = len(expected) - counts[LOST] - counts[NOT_REACHED]
     details = ShoeTest(
-        identity_checked=job.order is not None,
-        serial=job.serial,
-        firmware=job.firmware,
+        identity_checked=run.order is not None,
+        serial=run.serial,
+        firmware=run.firmware,
         trials=trials,
-        errors=errors,
+        errors=len(errors),
         confidence=CONFIDENCE,
-        error_rate_bound=upper_bound(errors, trials),
-        max_error_rate=job.max_error_rate,
-        reads_needed=None if job.max_error_rate is None else reads_needed(job.max_error_rate, errors),
-        confusions=_confusions(slips),
+        error_rate_bound=upper_bound(len(errors), trials),
+        max_error_rate=run.max_error_rate,
+        reads_needed=None if run.max_error_rate is None else reads_needed(run.max_error_rate, len(errors)),
+        confusions=_confusions(mismatches),
         link_errors=reads.link_errors[:FINDINGS_IN_RESULT],
     )
-    findings = [
-        _finding(slip, job.shoe.described.name, read) for slip in slips if slip.kind in (*_PROVEN, NOT_READ)
-    ]
     inconclusive = [unusable] if unusable else list(_why_inconclusive(counts, reads, details))
     if harmless := [error for error in reads.link_errors if error.kind == "noise"]:
         not_checked.append(
@@ -119,7 +115,7 @@ def judge_shoe(job: ReaderRun, folder: Path, findings_file: Path | None = None) 
             failed=any(counts[kind] for kind in _PROVEN), checked=trials > 0, unchecked=bool(inconclusive)
         ),
         command="shoe test",
-        evidence=[job.shoe.described],
+        evidence=[run.shoe.described],
         cards=CardCounts(
             expected=len(expected),
             read=sum(card != UNREAD for card in read),
@@ -132,23 +128,23 @@ def judge_shoe(job: ReaderRun, folder: Path, findings_file: Path | None = None) 
         shoe_test=details,
         reasons=[*inconclusive, *not_checked, NO_FIRMWARE],
     )
-    result.add_findings(findings, findings_file)
+    result.add_findings((_finding(each, run.shoe.described.name, read) for each in errors), findings_file)
     return result
 
 
 def _why_unusable(
-    job: ReaderRun, folder: Path, expected: list[Card], read: list[Card], slips: list[Slip]
+    run: ReaderRun, folder: Path, expected: list[Card], read: list[Card], mismatches: list[Mismatch]
 ) -> Reason | None:
     """Why the run says nothing about the reader, if that is so."""
     known = [card for card in read if card != UNREAD]
     if len(known) * 2 <= len(read) and (
-        wrong := diagnose(folder / job.shoe.file, job.shoe.load_protocol(folder))
+        wrong := diagnose(folder / run.shoe.file, run.shoe.load_protocol(folder))
     ):
         return blocking("stream-not-understood", wrong[0].upper() + wrong[1:].rstrip(".") + ".")
     if not read:
         return blocking("no-cards", "No card was read.", "Check the shoe's power, the cable and the port.")
-    misplaced = sum(slip.kind in _PROVEN for slip in slips)
-    if job.order and misplaced * 2 > len(expected) > 8 and Counter(known) <= Counter(expected):
+    misplaced = sum(mismatch.kind in _PROVEN for mismatch in mismatches)
+    if run.order and misplaced * 2 > len(expected) > 8 and Counter(known) <= Counter(expected):
         if known[::-1] == expected[-len(known) :] or known == expected[::-1][: len(known)]:
             return blocking(
                 "pack-reversed",
@@ -176,11 +172,8 @@ def _why_inconclusive(counts: Counter[str], reads: Reads, details: ShoeTest) -> 
         yield blocking("cards-not-reached", text, count=counts[NOT_REACHED])
     # A link that goes down after the last card has cost nothing.
     whole = not counts[LOST] + counts[NOT_REACHED]
-    errors = [
-        e
-        for e in reads.link_errors
-        if not (whole and e.kind == "disconnect" and e.after_card == len(reads.cards))
-    ]
+    harmless = {("disconnect", len(reads.cards))} if whole else set()
+    errors = [error for error in reads.link_errors if (error.kind, error.after_card) not in harmless]
     for kind, count in Counter(error.kind for error in errors if error.kind not in _HARMLESS).items():
         yield blocking(
             "link-errors", "Whatever was lost to {errors} on the link.", errors=counted(count, kind)
@@ -193,9 +186,9 @@ def _why_inconclusive(counts: Counter[str], reads: Reads, details: ShoeTest) -> 
         )
 
 
-def _confusions(slips: list[Slip]) -> list[Confusion]:
+def _confusions(mismatches: list[Mismatch]) -> list[Confusion]:
     pairs = Counter(
-        (s.expected, s.observed) for s in slips if s.kind == MISREAD and " " not in (s.expected or " ")
+        (s.expected, s.observed) for s in mismatches if s.kind == MISREAD and " " not in (s.expected or " ")
     )
     return [
         Confusion(card=str(card), read_as=str(read), count=count)
@@ -203,39 +196,31 @@ def _confusions(slips: list[Slip]) -> list[Confusion]:
     ]
 
 
-def _finding(slip: Slip, source: str, read: list[Card]) -> Finding:
-    number = slip.card_number or 0
-    where = f"Card {slip.position}" if slip.position else f"Read {number}" if number else "The pack"
-    if slip.kind == EXTRA:
-        doubled = slip.observed in read[max(number - 2, 0) : number - 1] + read[number : number + 1]
-        why = (
-            "twice running"
-            if doubled
-            else "but no such card was due"
-            if slip.position is not None
-            else "once too often"
-        )
-        where = f"After card {slip.position}" if slip.position else where
-        text = f"the shoe reported {slip.observed} {why}"
-    elif slip.kind == MISREAD and slip.position is None:
-        text = (
-            f"the shoe reported {slip.observed} once too often, and {slip.expected or 'another'} too seldom"
-        )
+def _finding(mismatch: Mismatch, source: str, read: list[Card]) -> Finding:
+    number = mismatch.card_number or 0
+    where = f"Card {mismatch.position}" if mismatch.position else f"Read {number}" if number else "The pack"
+    if mismatch.kind == EXTRA:
+        doubled = mismatch.observed in read[max(number - 2, 0) : number - 1] + read[number : number + 1]
+        why = "once too often" if mismatch.position is None else "but no such card was due"
+        where = f"After card {mismatch.position}" if mismatch.position else where
+        text = f"the shoe reported {mismatch.observed} {'twice running' if doubled else why}"
+    elif mismatch.kind == MISREAD and mismatch.position is None:
+        text = f"the shoe reported {mismatch.observed} once too often, and {mismatch.expected or 'another'} too seldom"
     else:
-        card = slip.expected or "a card"
+        card = mismatch.expected or "a card"
         text = {
-            MISREAD: f"{card} was read as {slip.observed}",
+            MISREAD: f"{card} was read as {mismatch.observed}",
             DROPPED: f"{card} was never reported",
-            SWAPPED: f"{card} were reported as {slip.observed}",
+            SWAPPED: f"{card} were reported as {mismatch.observed}",
             NOT_READ: f"the shoe said that it could not read {card}",
-        }[slip.kind]
+        }[mismatch.kind]
     return Finding(
-        kind="record" if slip.kind == NOT_READ else "shoe",
-        expected=slip.expected,
-        observed=slip.observed,
+        kind="record" if mismatch.kind == NOT_READ else "shoe",
+        expected=mismatch.expected,
+        observed=mismatch.observed,
         source=source,
-        message=f"{where}: {text} ({slip.kind}).",
-        cause=slip.kind,
-        card_number=slip.card_number,
-        position=slip.position,
+        message=f"{where}: {text} ({mismatch.kind}).",
+        cause=mismatch.kind,
+        card_number=mismatch.card_number,
+        position=mismatch.position,
     )

@@ -1,26 +1,74 @@
-"""Sets what a shoe read against what went through it."""
+"""Compares what a shoe read with the cards that were drawn from it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from shoecert.core.result import LinkError
+from shoecert.judge.shoe.pairing import UNREAD
+from shoecert_drivers.shoes.events import (
+    BAD_CHECKSUM,
+    Alarm,
+    CardRead,
+    Gap,
+    Noise,
+    Restart,
+    ShoeEvent,
+    Unread,
+)
 from shoecert_engine.cards import Card
-
-from .reads import UNREAD
 
 MISREAD, DROPPED, EXTRA, SWAPPED, NOT_READ = "misread", "dropped", "extra", "swapped", "unread"
 LOST, NOT_REACHED = "lost", "not reached"
 """Missing where the link failed, and missing because the run began late or ended early. Neither is blamed."""
 
-_IN_STEP, _REACH, _HOPELESS = 4, 60, 60
+_IN_STEP, _REACH, _MOST_OUT_OF_STEP = 4, 60, 60
 _SKIPS = sorted(
     ((a, b) for a in range(_REACH) for b in range(_REACH) if a or b), key=lambda s: (max(s), sum(s))
 )
 
 
-class Slip(NamedTuple):
+class Reads:
+    """A shoe's stream, sorted into the cards it read and the errors on its link."""
+
+    def __init__(self, batches: Iterable[Sequence[ShoeEvent]]) -> None:
+        self.cards: list[Card] = []
+        self.link_errors: list[LinkError] = []
+        for event in chain.from_iterable(batches):
+            if isinstance(event, CardRead | Unread):
+                self.cards.append(event.card if isinstance(event, CardRead) else UNREAD)
+            elif trouble := link_trouble(event):
+                self._note(*trouble)
+
+    def cuts(self) -> set[int]:
+        """After how many reads the link may have lost cards."""
+        return {error.after_card for error in self.link_errors if error.kind != "alarm"}
+
+    def _note(self, kind: str, text: str) -> None:
+        error = LinkError(kind=kind, after_card=len(self.cards), text=text)
+        last = self.link_errors[-1] if self.link_errors else None
+        repeats = last is not None and (last.kind, last.after_card) == (kind, error.after_card)
+        # Switching the shoe on is no fault.
+        if not repeats and not (kind == "restart" and not self.cards):
+            self.link_errors.append(error)
+
+
+def link_trouble(event: ShoeEvent) -> tuple[str, str] | None:
+    if isinstance(event, Gap):
+        return "sequence gap" if event.sequence else "disconnect", event.reason
+    if isinstance(event, Noise):
+        if event.reason == BAD_CHECKSUM:
+            return "bad checksum", "a message failed its checksum"
+        return "noise", "bytes that formed no message"
+    if isinstance(event, Restart):
+        return "restart", "the shoe powered up again"
+    return ("alarm", event.text) if isinstance(event, Alarm) else None
+
+
+class Mismatch(NamedTuple):
     kind: str
     position: int | None
     """In the known order, from 1; for an extra card, that of the card before. None if no order is known."""
@@ -30,28 +78,35 @@ class Slip(NamedTuple):
     """Which of the shoe's reads it is, or comes before."""
 
 
-def against_order(order: Sequence[Card], read: Sequence[Card], cuts: set[int], cut_short: bool) -> list[Slip]:
+def against_order(
+    order: Sequence[Card], read: Sequence[Card], cuts: set[int], cut_short: bool
+) -> list[Mismatch]:
     """`cut_short` says that the run was ended for it, so that a missing last card is not the reader's doing."""
-    slips: list[Slip] = []
+    mismatches: list[Mismatch] = []
     due = seen = out_of_step = 0
-    while due < len(order) and seen < len(read) and out_of_step < _HOPELESS:
+    while due < len(order) and seen < len(read) and out_of_step < _MOST_OUT_OF_STEP:
         if order[due] == read[seen]:
             due, seen = due + 1, seen + 1
             continue
         skip = _back_in_step(order, read, due, seen, seen in cuts)
         out_of_step = 0 if skip else out_of_step + 1
         more_due, more_seen = skip or (1, 1)
-        slips += _stretch(order[due : due + more_due], read[seen : seen + more_seen], due, seen, cuts)
+        mismatches += _stretch(order[due : due + more_due], read[seen : seen + more_seen], due, seen, cuts)
         due, seen = due + more_due, seen + more_seen
     if due == len(order):
-        slips += _stretch([], read[seen:], due, seen, cuts)
+        mismatches += _stretch([], read[seen:], due, seen, cuts)
     # One card missing at either end is a drop. More than that is a run that began late or ended early.
     last = (
         LOST if seen in cuts else DROPPED if len(order) - due == 1 and read and not cut_short else NOT_REACHED
     )
-    slips += [Slip(last, place + 1, order[place], None, seen + 1) for place in range(due, len(order))]
-    late = sum(slip.kind == DROPPED and slip.card_number == 1 for slip in slips)
-    return [slip._replace(kind=NOT_REACHED) if n < late > 1 else slip for n, slip in enumerate(slips)]
+    mismatches += [
+        Mismatch(last, place + 1, order[place], None, seen + 1) for place in range(due, len(order))
+    ]
+    late = sum(mismatch.kind == DROPPED and mismatch.card_number == 1 for mismatch in mismatches)
+    return [
+        mismatch._replace(kind=NOT_REACHED) if n < late > 1 else mismatch
+        for n, mismatch in enumerate(mismatches)
+    ]
 
 
 def _back_in_step(
@@ -86,34 +141,38 @@ def _agree(order: Sequence[Card], read: Sequence[Card], due: int, seen: int) -> 
 
 def _stretch(
     order: Sequence[Card], read: Sequence[Card], due: int, seen: int, cuts: set[int]
-) -> Iterator[Slip]:
+) -> Iterator[Mismatch]:
     if len(order) == 2 and list(order) == list(reversed(read)):
-        yield Slip(SWAPPED, due + 1, " ".join(order), " ".join(read), seen + 1)
+        yield Mismatch(SWAPPED, due + 1, " ".join(order), " ".join(read), seen + 1)
         return
     cut = any(place in cuts for place in range(seen, seen + len(read) + 1))
     for edit in Levenshtein.editops(list(order), list(read)):
         position, number = due + edit.src_pos + 1, seen + edit.dest_pos + 1
         if edit.tag == "delete":
-            yield Slip(LOST if cut else DROPPED, position, order[edit.src_pos], None, number)
+            yield Mismatch(LOST if cut else DROPPED, position, order[edit.src_pos], None, number)
         elif edit.tag == "insert":
             card = read[edit.dest_pos]
-            yield Slip(NOT_READ if card == UNREAD else EXTRA, position - 1, None, card, number)
+            yield Mismatch(NOT_READ if card == UNREAD else EXTRA, position - 1, None, card, number)
         else:
             card = read[edit.dest_pos]
-            yield Slip(NOT_READ if card == UNREAD else MISREAD, position, order[edit.src_pos], card, number)
+            yield Mismatch(
+                NOT_READ if card == UNREAD else MISREAD, position, order[edit.src_pos], card, number
+            )
 
 
-def against_pack(pack: Sequence[Card], read: Sequence[Card], cuts: set[int], cut_short: bool) -> list[Slip]:
+def against_pack(
+    pack: Sequence[Card], read: Sequence[Card], cuts: set[int], cut_short: bool
+) -> list[Mismatch]:
     """With the order unknown only counts can be compared, so which card was missed is often not known."""
     left = Counter(pack)
     unread, surplus = [], []
     for number, card in enumerate(read, 1):
         if card == UNREAD:
-            unread.append(Slip(NOT_READ, None, None, UNREAD, number))
+            unread.append(Mismatch(NOT_READ, None, None, UNREAD, number))
         elif left[card]:
             left[card] -= 1
         else:
-            surplus.append(Slip(EXTRA, None, None, card, number))
+            surplus.append(Mismatch(EXTRA, None, None, card, number))
     missing = list(left.elements())
     short = max(len(missing) - len(unread), 0)
     misread = min(len(surplus), short)
@@ -124,10 +183,10 @@ def against_pack(pack: Sequence[Card], read: Sequence[Card], cuts: set[int], cut
     named = missing if absent == len(missing) else [candidates] * absent
     if unfinished:
         # Cards still in the shoe may be the missing ones, so a surplus card is not known to be a misread.
-        return unread + surplus + [Slip(kind, None, None, None, None)] * short
+        return unread + surplus + [Mismatch(kind, None, None, None, None)] * short
     return [
         *unread,
-        *(slip._replace(kind=MISREAD, expected=candidates) for slip in surplus[:misread]),
+        *(mismatch._replace(kind=MISREAD, expected=candidates) for mismatch in surplus[:misread]),
         *surplus[misread:],
-        *(Slip(kind, None, card, None, None) for card in named),
+        *(Mismatch(kind, None, card, None, None) for card in named),
     ]

@@ -1,4 +1,4 @@
-"""Runs a known pack through a shoe."""
+"""Records a shoe while a known pack is drawn from it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from shoecert_engine.errors import InputError
 from .judging import ReaderRun, judge_shoe
 
 SETTLE_SECONDS = 3.0
-"""How long to go on listening once the pack seems through, in case the reader has more to say."""
+"""How long to go on listening once the last card seems drawn, in case the reader sends more."""
 _LONGER_IN_DOUBT = 5
 _MOST_DROPPED = 5
 
@@ -39,12 +39,12 @@ class Pack:
 
 
 class _Finish:
-    """Knows when the pack is through, even if the reader has dropped a few of its cards."""
+    """Knows when the whole pack has been drawn, even if the reader has dropped a few of its cards."""
 
     def __init__(self, cards: list[Card], in_order: bool, patience: float | None) -> None:
         self._size = len(cards)
         self._last = cards[-1] if in_order else None
-        self._last_has_a_twin = cards[-1] in cards[-2 * _MOST_DROPPED : -1]
+        self._last_is_repeated = cards[-1] in cards[-2 * _MOST_DROPPED : -1]
         self._wait = math.inf if patience is None else patience
         self._count = 0
         self._now, self._heard, self._just_heard = 0.0, 0.0, False
@@ -56,7 +56,7 @@ class _Finish:
         ended = self._count >= self._size - _MOST_DROPPED and any(
             isinstance(event, CardRead) and event.card == self._last for event in events
         )
-        if (full and self._last is None) or (ended and (full or not self._last_has_a_twin)):
+        if (full and self._last is None) or (ended and (full or not self._last_is_repeated)):
             self._wait = min(self._wait, SETTLE_SECONDS)
         elif full or ended:
             # Cards may be left in the shoe, and a pause before one must not make it a drop.
@@ -82,7 +82,7 @@ def run_shoe_test(
     patience: float | None = None,
     on_events: Callable[[Sequence[ShoeEvent]], object] | None = None,
 ) -> Finished:
-    """With neither a count nor an idle time, a live run ends when the pack is through, or on Ctrl-C."""
+    """With neither a count nor an idle time, a live run ends after the last card, or on Ctrl-C."""
     finish = _Finish(pack.cards(), pack.order is not None, patience)
 
     def hear(events: Sequence[ShoeEvent]) -> None:
@@ -96,7 +96,7 @@ def run_shoe_test(
     order = pack.order
     if order is not None:
         order = "sorted" if order.lower() == "sorted" else folder.relative(folder.take(Path(order), "order"))
-    job = ReaderRun(
+    run = ReaderRun(
         shoe=capture_shoe(source, folder),
         decks=pack.decks,
         order=order,
@@ -105,4 +105,4 @@ def run_shoe_test(
         serial=serial,
         firmware=firmware,
     )
-    return Finished(job, judge_shoe(job, folder.base, folder.findings_file))
+    return Finished(run, judge_shoe(run, folder.base, folder.findings_file))

@@ -1,10 +1,21 @@
-"""The tests, what each measures, and its share of the false alarms that a run may give."""
+"""The tests, their shares of the false alarms that a run may give, and the sums kept for their measures."""
 
+from dataclasses import dataclass, field, fields
+from decimal import Decimal
 from itertools import accumulate
 from typing import NamedTuple
 
-from shoecert_engine.cards import RANKS, SUITS
+import numpy as np
+from numpy.typing import NDArray
 
+from shoecert_engine.cards import RANKS, SUITS
+from shoecert_engine.money import EXACT, ZERO
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+RESIDUAL, VARIANCE, TRIALS, OBSERVED, EXPECTED, ALLOWED = range(6)
+"""The rows of `Sums.measures`. `ALLOWED` is the drift that a fair game can have where the pack is not known."""
 LAGS = (1, 2, 3, 4, 5)
 VALUES = "A23456789T"
 
@@ -18,7 +29,7 @@ class Test(NamedTuple):
     """Whether it counts events, so that observed and expected mean something."""
     one_sided: bool = False
     of_hands: bool = False
-    feels_decks: bool = False
+    depends_on_decks: bool = False
     """Whether a fair pack of fewer decks than the profile's would move it."""
 
 
@@ -28,8 +39,10 @@ SUMMED = (
     Test("rank", "Frequency of ranks", tuple(f"rank {rank}" for rank in RANKS)),
     Test("suit", "Frequency of suits", ("spades", "hearts", "diamonds", "clubs")),
     Test("card", "Frequency of cards", tuple(rank + suit for rank in RANKS for suit in SUITS)),
-    Test("runs", "Runs", ("changes between low and high", "changes of colour"), feels_decks=True),
-    Test("serial", "Serial correlation", tuple(f"lag {n}" for n in LAGS), counts=False, feels_decks=True),
+    Test("runs", "Runs", ("changes between low and high", "changes of colour"), depends_on_decks=True),
+    Test(
+        "serial", "Serial correlation", tuple(f"lag {n}" for n in LAGS), counts=False, depends_on_decks=True
+    ),
     Test("overlap", "Overlap with the last shuffle", ("which were dealt",), counts=False),
     Test("position", "Places kept from the last shuffle", ("matches",)),
     Test("neighbours", "Neighbours kept from the last shoe", ("pairs of cards",), counts=False),
@@ -56,14 +69,14 @@ SUMMED = (
         "Blackjacks",
         ("players’ blackjacks", "dealer’s blackjacks"),
         of_hands=True,
-        feels_decks=True,
+        depends_on_decks=True,
     ),
     Test(
         "dealer",
         "Dealer’s outcomes",
         (*(f"totals of {total}" for total in range(17, 22)), "busts"),
         of_hands=True,
-        feels_decks=True,
+        depends_on_decks=True,
     ),
     Test(
         "busts",
@@ -71,7 +84,7 @@ SUMMED = (
         tuple(f"busts under {value}" for value in VALUES),
         weight=0.5,
         of_hands=True,
-        feels_decks=True,
+        depends_on_decks=True,
     ),
 )
 """The tests whose measures are sums of bounded residuals."""
@@ -91,3 +104,54 @@ WHOLE_SHARE, KIND_SHARE = 0.7, 0.075
 
 def share_of(test: Test) -> float:
     return test.weight / sum(each.weight for each in (*SUMMED, RETURN))
+
+
+@dataclass(slots=True)
+class Luck:
+    """What chance gave the players, with the round as the unit: its seats share one dealer's hand."""
+
+    total: float = 0.0
+    squares: float = 0.0
+    usual_squares: float = 0.0
+
+    @property
+    def variance(self) -> float:
+        """A few quiet rounds must not pass for a quiet game."""
+        return max(self.squares, self.usual_squares)
+
+    def __add__(self, other: "Luck") -> "Luck":
+        return Luck(
+            self.total + other.total, self.squares + other.squares, self.usual_squares + other.usual_squares
+        )
+
+
+@dataclass(slots=True)
+class Sums:
+    """All that is kept of a group of rounds. It has a fixed size, and adds."""
+
+    measures: Floats = field(default_factory=lambda: np.zeros((6, WIDTH)))
+    if_unshuffled: Floats = field(default_factory=lambda: np.zeros(WIDTH))
+    """The residuals in `SINCE_LAST_SHUFFLE` of cards that the last pack could have given with no shuffle."""
+    rounds: int = 0
+    cards: int = 0
+    lost: int = 0
+    """Rounds, or cards of a capture, that could not be read in order."""
+    off_rule: int = 0
+    tens_drift: float = 0.0
+    """How far each ten that a pack lacks moves the residuals of ten-value cards."""
+    valued: int = 0
+    staked: Decimal = ZERO
+    net: Decimal = ZERO
+    luck: Luck = field(default_factory=Luck)
+    weighted_luck: Luck = field(default_factory=Luck)
+    """The same, weighted to what a full pack would have given."""
+    weighted_stakes: float = 0.0
+    allowed_luck: float = 0.0
+
+    def add(self, other: "Sums") -> None:
+        for name in _NAMES:
+            mine, theirs = getattr(self, name), getattr(other, name)
+            setattr(self, name, EXACT.add(mine, theirs) if isinstance(mine, Decimal) else mine + theirs)
+
+
+_NAMES = [each.name for each in fields(Sums)]

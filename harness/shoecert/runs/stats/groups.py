@@ -1,15 +1,14 @@
 """Each table, dealer and shoe by itself."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from shoecert.core.statistics import Group, GroupKind, rounded
 
-from .catalogue import COLUMNS, KIND_SHARE
+from .catalogue import COLUMNS, KIND_SHARE, OBSERVED, Sums
 from .ledger import margin_of
 from .power import missing_tens
-from .sums import OBSERVED, Sums
 from .tally import GROUPS_SHOWN, Tally
 from .weighing import Level, Weighed
 
@@ -28,12 +27,10 @@ class Groups:
 
     def add_all(self, tally: Tally) -> None:
         """A table or a dealer that has all the rounds is the whole, and is not tested twice."""
-        if len(tally.tables) > 1:
-            self.add("table", [(name, None, sums) for name, sums in tally.tables.items() if name is not None])
-        if len(tally.dealers) > 1:
-            self.add(
-                "dealer", [(name, None, sums) for name, sums in tally.dealers.items() if name is not None]
-            )
+        by_name: dict[GroupKind, Mapping[str | None, Sums]] = {"table": tally.tables, "dealer": tally.dealers}
+        for kind, members in by_name.items():
+            if len(members) > 1:
+                self.add(kind, [(name, None, sums) for name, sums in members.items() if name is not None])
         if shoes := len(tally.shoe_evidence):
             odd = sorted(tally.odd_shoes, reverse=True)
             self.add("shoe", [(name, table, sums) for _, _, table, name, sums in odd], shoes)

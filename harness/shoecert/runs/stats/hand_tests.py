@@ -11,11 +11,8 @@ from shoecert_engine.odds.counting import ACE, ONE, TEN, full_shoe
 from shoecert_engine.odds.dealer import BLACKJACK, Dealer
 from shoecert_engine.settings import Rules
 
-from .bounds import Floats
 from .card_tests import ORDER_DRIFT
-from .catalogue import COLUMNS
-from .packs import Ints
-from .sums import ALLOWED, Luck, Sums
+from .catalogue import ALLOWED, COLUMNS, Floats, Ints, Luck, Sums
 from .valuing import BITS, BUST, NOT_DRAWN, Played
 
 _FEWEST_FOR_A_DEALER = 20
@@ -128,33 +125,33 @@ class _Hands:
         """
         played, full, decks = self.played, self.full, self.rules.decks
         shares, usual = self.packs / self.packs.sum(axis=1, keepdims=True), full / full.sum()
-        level = self.possible | ~self.known
-        level &= (self.packs.min(axis=1) >= _FEWEST_OF_A_VALUE) & (
+        usable = self.possible | ~self.known
+        usable &= (self.packs.min(axis=1) >= _FEWEST_OF_A_VALUE) & (
             ((shares - usual) ** 2 / usual).sum(axis=1) <= _MOST_SKEW
         )
-        cards = (self.held + self.dealer[self.round_of]) * (level & self.possible)[self.round_of, None]
+        cards = (self.held + self.dealer[self.round_of]) * (usable & self.possible)[self.round_of, None]
         weights = np.exp(_log_chance(full[None], cards) - _log_chance(self.packs[self.round_of], cards))
         by_seat = np.array([*chain.from_iterable(each.luck for each in played)])
-        luck, weighted = self._by_round(by_seat), self._by_round(by_seat * weights) * level
+        luck, weighted = self._by_round(by_seat), self._by_round(by_seat * weights) * usable
         usual_squares = np.array([each.usual_square for each in played])
-        stakes = np.array([float(each.staked) for each in played]) * level
+        stakes = np.array([float(each.staked) for each in played]) * usable
         allowed = stakes * (_SEEN_IN_THE_ROUND / decks + _COUNTING / decks**0.5 * ~self.known)
-        allowed += np.array([each.doubt for each in played]) * level
+        allowed += np.array([each.doubt for each in played]) * usable
         columns = (
             luck,
             luck**2,
             usual_squares,
             weighted,
             weighted**2,
-            usual_squares * level,
+            usual_squares * usable,
             stakes,
             allowed,
         )
         found = np.add.reduceat(np.stack(columns, axis=1), self.starts).tolist()
         for piece, row in zip(self.pieces, found, strict=True):
             sums = piece.sums
-            sums.luck, sums.level_luck = Luck(*row[:3]), Luck(*row[3:6])
-            sums.level_stakes, sums.allowed_luck = row[6:]
+            sums.luck, sums.weighted_luck = Luck(*row[:3]), Luck(*row[3:6])
+            sums.weighted_stakes, sums.allowed_luck = row[6:]
 
 
 def _rows(happened: Floats, chances: Floats) -> Floats:

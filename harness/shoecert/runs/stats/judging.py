@@ -1,8 +1,9 @@
 """The verdict of `stats`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from pydantic import BaseModel
 
 from shoecert.core.profile import Profile
 from shoecert.core.progress import SILENT, Progress
@@ -19,38 +20,38 @@ from .catalogue import WHOLE_SHARE
 from .groups import Groups
 from .ledger import Ledger
 from .power import power_of
-from .reading import LogReader
-from .stretches import CaptureCutter, Stretch
+from .stretches import CaptureCutter, LogReader, Stretch
 from .tally import Tally
 from .valuing import analysis_of
 from .weighing import Level, Weighed
 from .wording import NO_PROOF, power_line, rejection
 
 
-@dataclass(frozen=True)
-class Capture:
-    events: Iterable[Sequence[ShoeEvent]]
+class StatsOptions(BaseModel):
+    confidence: float = 0.99
     cards_per_shoe: int | None = None
     burn_starts_shoe: bool = False
+    ignore_shuffles: bool = False
+    readings: bool = False
 
 
 def judge_statistics(
     profile: Profile,
     entries: Iterable[LogEntry] | None,
-    capture: Capture | None = None,
+    events: Iterable[Sequence[ShoeEvent]] | None = None,
+    options: StatsOptions | None = None,
     *,
-    confidence: float = 0.99,
     any_ten: bool = False,
-    ignore_shuffles: bool = False,
-    readings: bool = False,
     findings_file: Path | None = None,
     progress: Progress = SILENT,
 ) -> Result:
     """With both a log and a capture, the log is the whole and the capture one more group."""
+    options = options or StatsOptions()
+    confidence, ignore_shuffles = options.confidence, options.ignore_shuffles
     rules, decks_open = profile.rules, "decks" in profile.open_settings
     ledger = Ledger(analysis_of(rules).player_ev, confidence, rules.payout_unit)
     groups = Groups(confidence, rules.decks, decks_open)
-    holes: list[Reason] = []
+    blockers: list[Reason] = []
     limits: list[Reason] = []
 
     def tallied(stretches: Iterable[Stretch], *, of_capture: bool) -> Tally:
@@ -58,7 +59,7 @@ def judge_statistics(
         for stretch in stretches:
             tally.add(stretch)
         tally.flush()
-        holes.extend(remarks.overdrawn(tally, profile, of_capture=of_capture))
+        blockers.extend(remarks.overdrawn(tally, profile, of_capture=of_capture))
         limits.extend(remarks.card_limits(tally, of_capture=of_capture, ignore_shuffles=ignore_shuffles))
         return tally
 
@@ -67,21 +68,23 @@ def judge_statistics(
         reader = LogReader(rules, ledger, ignore_shuffles)
         with progress("rounds", None) as step:
             tallies.append(tallied(reader.stretches(entries, step), of_capture=False))
-        holes[:0] = remarks.log_holes(reader)
+        blockers[:0] = remarks.log_omissions(reader)
         limits += [remarks.NOT_AN_AUDIT, *remarks.log_limits(reader)]
-    if capture is not None:
-        cutter = CaptureCutter(capture.cards_per_shoe, capture.burn_starts_shoe)
-        tallies.append(tallied(cutter.stretches(capture.events), of_capture=True))
-        holes += remarks.capture_holes(cutter.counts)
+    if events is not None:
+        cutter = CaptureCutter(options.cards_per_shoe, options.burn_starts_shoe)
+        tallies.append(tallied(cutter.stretches(events), of_capture=True))
+        blockers += remarks.capture_losses(cutter.counts)
         limits.append(remarks.NO_ROUNDS if entries is None else remarks.SIDE_BY_SIDE)
     main, *beside = tallies
     groups.add_all(main)
     groups.add("capture", [("capture", None, tally.whole) for tally in beside])
-    holes += [blocking("no-cards", "The capture holds no card.") for tally in beside if not tally.whole.cards]
+    blockers += [
+        blocking("no-cards", "The capture holds no card.") for tally in beside if not tally.whole.cards
+    ]
     whole = Weighed(main.whole, Level(1 - confidence, WHOLE_SHARE, decks_open))
     statistics = Statistics(
         confidence=confidence,
-        theory=_exact_figures(profile, readings, progress),
+        theory=_exact_figures(profile, options.readings, progress),
         rounds=main.whole.rounds,
         cards=main.whole.cards,
         shoes=len(main.shoe_evidence),
@@ -93,15 +96,18 @@ def judge_statistics(
         power=power_of(whole, rules.decks, len(main.shoe_evidence)),
     )
     findings = list(_findings(statistics))
-    holes += [*remarks.unresolved(statistics, profile), *([] if findings else remarks.too_little(statistics))]
-    verdict = decide(failed=bool(findings), checked=statistics.power.enough, unchecked=bool(holes))
+    blockers += [
+        *remarks.unresolved(statistics, profile),
+        *([] if findings else remarks.too_little(statistics)),
+    ]
+    verdict = decide(failed=bool(findings), checked=statistics.power.enough, unchecked=bool(blockers))
     passed = [gap("no-proof", f"{NO_PROOF} {power_line(statistics)}")] * (verdict == "PASS")
     result = Result(
         verdict=verdict,
         command="stats",
         profile=profile.name,
         statistics=statistics,
-        reasons=[*holes, *passed, *remarks.small_groups(groups), *limits],
+        reasons=[*blockers, *passed, *remarks.small_groups(groups), *limits],
         assumptions={
             name: profile.values[name]
             for name in profile.open_settings

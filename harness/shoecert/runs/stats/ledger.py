@@ -8,11 +8,10 @@ from scipy.special import ndtri  # type: ignore[import-untyped]
 from shoecert.core.statistics import Part, Point, Return, rounded
 from shoecert_engine.money import EXACT, ZERO, add, format_amount
 
-from .sums import Luck
+from .catalogue import Luck
 from .valuing import Played
 
 _MOST_POINTS = 240
-_DIGITS = 6
 
 
 def margin_of(luck: Luck, confidence: float) -> float:
@@ -79,7 +78,7 @@ class Ledger:
         )
 
     def _amount(self, expectation: float) -> Decimal:
-        return Decimal(repr(rounded(expectation, self._places, _DIGITS)))
+        return Decimal(repr(rounded(expectation, self._places)))
 
     def _percent(self, amount: Decimal | float) -> float:
         return 100 * float(amount) / float(self._staked)

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .catalogue import Ints
 from .stretches import BARE, Pack, Stretch
-
-Ints = NDArray[np.int64]
 
 RANK = np.arange(52) // 4
 SUIT = np.arange(52) % 4

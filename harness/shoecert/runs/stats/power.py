@@ -7,8 +7,7 @@ from scipy.special import ndtri  # type: ignore[import-untyped]
 
 from shoecert.core.statistics import Power, rounded
 
-from .catalogue import COLUMNS
-from .sums import ALLOWED, TRIALS, VARIANCE
+from .catalogue import ALLOWED, COLUMNS, TRIALS, VARIANCE
 from .weighing import Weighed
 
 _SPARE = float(ndtri(0.99))
@@ -33,9 +32,9 @@ def power_of(weighed: Weighed, decks: int, shoes: int) -> Power:
     if tens is None:
         return power
     power.missing_tens, power.enough = ceil(rounded(10 * tens)) / 10, tens <= decks
-    if sums.level_stakes:
-        seen = weighed.return_limit + _SPARE * sqrt(sums.level_luck.variance)
-        power.return_points = rounded(100 * seen / sums.level_stakes, 1)
+    if sums.weighted_stakes:
+        seen = weighed.return_limit + _SPARE * sqrt(sums.weighted_luck.variance)
+        power.return_points = rounded(100 * seen / sums.weighted_stakes, 1)
     if draws := sums.measures[TRIALS, _BUSTS]:
         power.bust_points = rounded(100 * _shown(weighed, _BUSTS) / draws, 1)
     if not power.enough and (growth := _growth(weighed, decks)):

@@ -9,89 +9,86 @@ from shoecert.core.statistics import Outcome, Statistics
 
 from .catalogue import OF_LAST_SHUFFLE
 from .groups import Groups
-from .reading import LogReader
+from .stretches import LogReader
 from .tally import Tally
 from .wording import rejection
 
-_NO_PACK = gap(
-    "no-pack",
-    "The overlap between shoes, and each card against what was left of its pack, for {count:card} {which} "
-    "The other tests allow for that, and need more data.",
+_NO_PACK = (
+    "The overlap between shoes, and each card against what was left of its pack, for {count:card} {which}. "
+    "The other tests allow for that, and need more data."
 )
-_NO_IDS = "in rounds with no shoe id."
-_IGNORED = "of the log, as --ignore-shuffles asks."
+_NO_IDS = "in rounds with no shoe id", ""
+_IGNORED = "of the log, as --ignore-shuffles asks", ""
 _SCATTERED = (
-    "of shoes that come back later in the log: give each table its id, and its rounds in the order of play."
+    "of shoes that come back later in the log",
+    "Give each table its id, and its rounds in the order of play.",
 )
-_NO_STARTS = "of the capture whose shoe is not known: give --cards-per-shoe or --burn-starts-shoe."
-_LOG_CURE = "shuffle, and run 'shoecert audit'. If the shoe ids do not mark shuffles, add --ignore-shuffles"
+_NO_STARTS = "of the capture whose shoe is not known", "Give --cards-per-shoe or --burn-starts-shoe."
+_CHECK_CAPTURE = "Check decks and where its shoes start."
+_CHECK_LOG = (
+    "Check decks and shuffle, and run 'shoecert audit'. "
+    "If the shoe ids do not mark shuffles, add --ignore-shuffles."
+)
+_LOG_OMISSIONS = {
+    "differs": blocking(
+        "rounds-differ",
+        "{count:round} not played or paid as the profile says, the first at {first}.{left_out}",
+        "To see how, run 'shoecert audit'.",
+    ),
+    "unreadable": blocking(
+        "bad-records",
+        "{count:unreadable record}, left out. The first is at {first}.",
+        "'shoecert audit' says why.",
+    ),
+    "repeated": blocking("repeated-rounds", "{count:repeated round}, left out. The first is at {first}."),
+}
+_NOT_COUNTED = {
+    "void": "{count:void or seatless round}: their cards leave the pack untested, and their stakes do not count.",
+    "resettled": "{count:resettlement}: a round counts once, as it was first paid.",
+    "side bet": "{count} side bets and bets behind: the return is that of the main game.",
+    "burned": "{count:burned card}: unseen cards change no chance, so they are taken as still in the pack.",
+}
+_CAPTURE_LOSSES = {
+    "unread": blocking("cards-not-read", "{count:card} that the shoe could not read."),
+    "gap": blocking("capture-gaps", "Whatever left the shoe during {count:gap} in the capture."),
+    "noise": blocking(
+        "noise", "Bytes that formed no message and may hide cards, in {count:place} of the capture."
+    ),
+    "overlong": blocking(
+        "shoes-overlong",
+        "{count:shoe} of the capture with more cards between burns than a pack holds.",
+        "Leave out --burn-starts-shoe unless the shoe marks a burn after every shuffle.",
+    ),
+}
 NO_ROUNDS = gap("no-log", "The return, blackjacks and the dealer’s outcomes: they need the table’s log.")
 NOT_AN_AUDIT = routine(
-    "not-an-audit", "Whether each round was played and paid by the rules: 'shoecert audit' judges that."
+    "not-an-audit", "Whether each round was played and paid by the rules.", "'shoecert audit' judges that."
 )
 SIDE_BY_SIDE = routine(
     "side-by-side",
-    "Whether the log and the capture agree: 'shoecert audit --shoe' judges that. "
-    "Here each is tested by itself, so no card counts twice.",
+    "Whether the log and the capture agree. Here each is tested by itself, so no card counts twice.",
+    "'shoecert audit --shoe' compares them.",
 )
 
 
-def log_holes(reader: LogReader) -> Iterator[Reason]:
-    counts, first = reader.counts, reader.first
-    if counts["differs"]:
-        left_out = f" {counts['off rule']:,} of them are left out of the return and the dealer’s outcomes."
-        yield blocking(
-            "rounds-differ",
-            f"{counted(counts['differs'], 'round')} not played or paid as the profile says, the first at "
-            f"{first['differs']}: run 'shoecert audit'.{left_out if counts['off rule'] else ''}",
-        )
-    if counts["unreadable"]:
-        records = counted(counts["unreadable"], "unreadable record")
-        yield blocking(
-            "bad-records",
-            f"{records}, left out. The first is at {first['unreadable']}: 'shoecert audit' says why.",
-        )
-    if counts["repeated"]:
-        yield blocking(
-            "repeated-rounds",
-            f"{counted(counts['repeated'], 'repeated round')}, left out. The first is at {first['repeated']}.",
-        )
+def log_omissions(reader: LogReader) -> Iterator[Reason]:
+    off_rule = reader.counts["off rule"]
+    left_out = (
+        f" {off_rule:,} of them are left out of the return and the dealer’s outcomes." if off_rule else ""
+    )
+    for what, reason in _LOG_OMISSIONS.items():
+        if count := reader.counts[what]:
+            yield reason(count=count, first=reader.first[what], left_out=left_out * (what == "differs"))
 
 
 def log_limits(reader: LogReader) -> Iterator[Reason]:
-    for what, noun, how in (
-        (
-            "void",
-            "void or seatless round",
-            "their cards leave the pack untested, and their stakes do not count",
-        ),
-        ("resettled", "resettlement", "a round counts once, as it was first paid"),
-        ("side bet", "side bet or bet behind", "the return is that of the main game"),
-        ("burned", "burned card", "unseen cards change no chance, so they are taken as still in the pack"),
-    ):
+    for what, text in _NOT_COUNTED.items():
         if count := reader.counts[what]:
-            things = f"{count:,} side bets and bets behind" if what == "side bet" else counted(count, noun)
-            yield routine("not-counted", f"{things}: {how}.")
+            yield routine("not-counted", text, count=count)
 
 
-def capture_holes(counts: Counter[str]) -> Iterator[Reason]:
-    if counts["unread"]:
-        yield blocking("cards-not-read", f"{counted(counts['unread'], 'card')} that the shoe could not read.")
-    if counts["gap"]:
-        yield blocking(
-            "capture-gaps", f"Whatever left the shoe during {counted(counts['gap'], 'gap')} in the capture."
-        )
-    if counts["noise"]:
-        yield blocking(
-            "noise",
-            f"Bytes that formed no message and may hide cards, in {counted(counts['noise'], 'place')} of the capture.",
-        )
-    if counts["overlong"]:
-        yield blocking(
-            "shoes-overlong",
-            f"{counted(counts['overlong'], 'shoe')} of the capture with more cards between burns than a pack holds: "
-            "leave out --burn-starts-shoe unless the shoe marks a burn after every shuffle.",
-        )
+def capture_losses(counts: Counter[str]) -> list[Reason]:
+    return [reason(count=counts[what]) for what, reason in _CAPTURE_LOSSES.items() if counts[what]]
 
 
 def overdrawn(tally: Tally, profile: Profile, *, of_capture: bool) -> Iterator[Reason]:
@@ -101,11 +98,11 @@ def overdrawn(tally: Tally, profile: Profile, *, of_capture: bool) -> Iterator[R
     if first.shoe is not None:
         where = f"{counted(tally.overdrawn, 'shoe')}, first in shoe {first.shoe}"
     where += " of the capture" if of_capture else f" of table {first.table}" if first.table else ""
-    cure = "where its shoes start" if of_capture else _LOG_CURE
     yield blocking(
         "too-many-copies",
         f"More copies of a card than {counted(profile.rules.decks, 'deck')} can hold came out in {where}. "
-        f"Those cards are tested as from an unknown pack: check decks and {cure}.",
+        f"Those cards are tested as from an unknown pack.",
+        _CHECK_CAPTURE if of_capture else _CHECK_LOG,
     )
 
 
@@ -113,19 +110,15 @@ def card_limits(tally: Tally, *, of_capture: bool, ignore_shuffles: bool) -> Ite
     counts = tally.cards
     source = "the capture" if of_capture else "the log"
     no_pack = _NO_STARTS if of_capture else _IGNORED if ignore_shuffles else _NO_IDS
-    for count, why in ((counts["no pack"], no_pack), (counts["scattered"], _SCATTERED)):
+    for count, (which, next_step) in ((counts["no pack"], no_pack), (counts["scattered"], _SCATTERED)):
         if count:
-            yield _NO_PACK(count=count, which=why)
-    if counts["no suits"]:
-        yield gap(
-            "no-suits-in-records",
-            f"Suits, colours and single cards, for {counted(counts['no suits'], 'card')}: {source} lacks suits there.",
-        )
-    if counts["no faces"]:
-        yield gap(
-            "any-ten",
-            f"Which ten-value card was which, for {counted(counts['no faces'], 'card')} of {source}.",
-        )
+            yield gap("no-pack", _NO_PACK, next_step, count=count, which=which)
+    if count := counts["no suits"]:
+        text = "Suits, colours and single cards, for {count:card}: {source} lacks suits there."
+        yield gap("no-suits-in-records", text, count=count, source=source)
+    if count := counts["no faces"]:
+        text = "Which ten-value card was which, for {count:card} of {source}."
+        yield gap("any-ten", text, count=count, source=source)
 
 
 def too_little(statistics: Statistics) -> Iterator[Reason]:
@@ -148,28 +141,32 @@ def too_little(statistics: Statistics) -> Iterator[Reason]:
 
 def unresolved(statistics: Statistics, profile: Profile) -> Iterator[Reason]:
     found = [(test, None) for test in statistics.tests] + [(g.worst, g) for g in statistics.groups if g.worst]
-    causes: dict[str, str] = {}
+    causes: dict[tuple[str, str], str] = {}
     for test, group in found:
         if test.status == "unresolved":
             causes.setdefault(_innocent_cause(test, profile), rejection(test, group))
-    for cause, rejected in causes.items():
-        yield blocking("rejection-unresolved", f"{rejected} {cause}")
+    for (cause, next_step), rejected in causes.items():
+        yield blocking("rejection-unresolved", f"{rejected} {cause}", next_step)
 
 
-def _innocent_cause(test: Outcome, profile: Profile) -> str:
+def _innocent_cause(test: Outcome, profile: Profile) -> tuple[str, str]:
+    """What else could cause the rejection, and the next step."""
     if test.test not in OF_LAST_SHUFFLE:
         decks = setting_line("decks", profile.rules.decks)
         return (
-            f"A fair pack of fewer decks could do that, and {decks} is only assumed: set it in the profile."
+            f"A fair pack of fewer decks could do that, and {decks} is only assumed.",
+            "Set it in the profile.",
         )
     if profile.rules.shuffle == "per-round":
         return (
-            "The cards do not all go back into the pack after each round. For a table that deals from a shoe, add "
-            "--set shuffle=per-shoe; for a continuous shuffler, --ignore-shuffles. In any other it is a fault."
+            "The cards do not all go back into the pack after each round.",
+            "For a table that deals from a shoe, add --set shuffle=per-shoe; for a continuous shuffler, "
+            "--ignore-shuffles. In any other it is a fault.",
         )
     return (
-        "The shoes are so short that they may not start at a shuffle. If a log’s shoe ids do not mark shuffles, add "
-        "--ignore-shuffles; for a capture, check where its shoes start. Otherwise it is a fault."
+        "The shoes are so short that they may not start at a shuffle.",
+        "If a log’s shoe ids do not mark shuffles, add --ignore-shuffles; for a capture, check where its shoes "
+        "start. Otherwise it is a fault.",
     )
 
 

@@ -7,25 +7,22 @@ from pydantic import Field
 from shoecert.core.profile import Profile
 from shoecert.core.progress import SILENT, Progress
 from shoecert.core.reasons import counted
-from shoecert.core.result import Basis, Input, Result
+from shoecert.core.result import Basis, Result
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeSource
 from shoecert.runs.audit import AuditRun, Recorded, gather
 from shoecert.runs.kind import Description, Finished, StoredRun
 from shoecert_engine.errors import InputError
 
-from .judging import Capture, judge_statistics
+from .judging import StatsOptions, judge_statistics
 
 
-class StatsRun(AuditRun):
+class StatsRun(StatsOptions, AuditRun):
     command = "stats"
     from_a_log = False
 
     confidence: float = Field(default=0.99, ge=0.5, lt=1)
     cards_per_shoe: int | None = Field(default=None, ge=1)
-    burn_starts_shoe: bool = False
-    ignore_shuffles: bool = False
-    readings: bool = False
 
     @property
     def description(self) -> Description:
@@ -37,35 +34,41 @@ class StatsRun(AuditRun):
         )
 
     def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
-        return judge_stats(self, stored.path, stored.game, findings_file)
+        return self.judge(stored.path, stored.game, findings_file, SILENT)
 
     def basis(self, stored: StoredRun) -> Basis:
         return "statistics"
 
+    def judge(self, folder: Path, profile: Profile, findings_file: Path | None, progress: Progress) -> Result:
+        events = trouble = None
+        if self.shoe:
+            # Cards decoded by chance from another protocol's bytes must not be held against the table.
+            trouble = self.shoe.trouble(folder)
+            events = () if trouble else self.shoe.events(folder)
+        entries = self.entries(folder) if self.logs else None
+        result = judge_statistics(
+            profile,
+            entries,
+            events,
+            self,
+            any_ten=self.any_ten,
+            findings_file=findings_file,
+            progress=progress,
+        )
+        result.evidence = self.inputs
+        result.add_reasons([trouble], first=True)
+        result.add_reasons(self.left_out(folder))
+        return result
+
 
 def run_stats(
-    folder: EvidenceFolder,
-    profile: Profile,
-    recorded: Recorded,
-    *,
-    confidence: float = 0.99,
-    cards_per_shoe: int | None = None,
-    burn_starts_shoe: bool = False,
-    ignore_shuffles: bool = False,
-    readings: bool = False,
-    progress: Progress = SILENT,
+    folder: EvidenceFolder, profile: Profile, recorded: Recorded, options: StatsOptions, progress: Progress
 ) -> Finished:
-    logs, shoe = recorded.logs, recorded.shoe
-    for_a_log = (
-        recorded.window.table,
-        recorded.log_format,
-        recorded.mapping,
-        recorded.any_ten,
-        ignore_shuffles,
-    )
+    logs, shoe, confidence = recorded.logs, recorded.shoe, options.confidence
+    for_a_log = (recorded.window.table, recorded.log_format, recorded.mapping, recorded.any_ten)
     if not logs and shoe is None:
         raise InputError("there is nothing to test: name a log, or a capture with --shoe")
-    if not logs and any(for_a_log):
+    if not logs and (any(for_a_log) or options.ignore_shuffles):
         raise InputError(
             "--table, --format, --mapping, --any-ten and --ignore-shuffles are for a log: "
             "name one, or leave them out"
@@ -74,16 +77,9 @@ def run_stats(
         raise InputError(
             f"--confidence cannot be {confidence:g}: give a share from 0.5 to under 1, such as 0.99"
         )
-    _check_shoe_starts(profile, shoe, cards_per_shoe, burn_starts_shoe)
-    job = StatsRun(
-        **dict(gather(folder, recorded)),
-        confidence=confidence,
-        cards_per_shoe=cards_per_shoe,
-        burn_starts_shoe=burn_starts_shoe,
-        ignore_shuffles=ignore_shuffles,
-        readings=readings,
-    )
-    return Finished(job, judge_stats(job, folder.base, profile, folder.findings_file, progress), profile)
+    _check_shoe_starts(profile, shoe, options.cards_per_shoe, options.burn_starts_shoe)
+    run = StatsRun(**dict(gather(folder, recorded)), **dict(options))
+    return Finished(run, run.judge(folder.base, profile, folder.findings_file, progress), profile)
 
 
 def _check_shoe_starts(profile: Profile, shoe: ShoeSource | None, cards: int | None, at_burns: bool) -> None:
@@ -102,35 +98,3 @@ def _check_shoe_starts(profile: Profile, shoe: ShoeSource | None, cards: int | N
         raise InputError(
             f"--cards-per-shoe cannot be {cards}: with {counted(decks, 'deck')}, give 1 to {52 * decks}"
         )
-
-
-def judge_stats(
-    job: StatsRun,
-    folder: Path,
-    profile: Profile,
-    findings_file: Path | None = None,
-    progress: Progress = SILENT,
-) -> Result:
-    capture = trouble = None
-    if job.shoe:
-        # Cards that chance made out of foreign bytes must not be held against the table.
-        trouble = job.shoe.trouble(folder)
-        capture = Capture(
-            () if trouble else job.shoe.events(folder), job.cards_per_shoe, job.burn_starts_shoe
-        )
-    result = judge_statistics(
-        profile,
-        job.entries(folder) if job.logs else None,
-        capture,
-        confidence=job.confidence,
-        any_ten=job.any_ten,
-        ignore_shuffles=job.ignore_shuffles,
-        readings=job.readings,
-        findings_file=findings_file,
-        progress=progress,
-    )
-    result.evidence = [Input(role="log", name=Path(log).name, transport="file") for log in job.logs]
-    result.evidence += [job.shoe.described] if job.shoe else []
-    result.add_reasons([trouble], first=True)
-    result.add_reasons(job.left_out(folder))
-    return result

@@ -1,16 +1,24 @@
 """Cuts logs and captures into stretches: a shoe each, or about a shoe's worth of cards where there is none."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
+from shoecert.judge.rounds.repeats import SeenRounds
+from shoecert.judge.rounds.replay import replay
+from shoecert_drivers.batches import batched
+from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
 from shoecert_engine.cards import RANKS, SUITS, Card
 from shoecert_engine.settings import Rules
 
-from .valuing import Played
+from .ledger import Ledger
+from .valuing import Played, Replayed, Valuer
 
+_BLOCK = 48
+"""The processor's caches make a stage faster if it does many rounds together."""
 BARE = 52
 """A card's code is four times its rank plus its suit. A rank with no suit is this much higher."""
 _CODES = {rank + suit: 4 * r + s for r, rank in enumerate(RANKS) for s, suit in enumerate(SUITS)}
@@ -53,10 +61,10 @@ class Stretch:
     """Whether the log left its shoe for others, and came back to it."""
 
 
-class Sorter:
+class _Sorter:
     """Holds the shoes that are being dealt. A log may interleave tables."""
 
-    def __init__(self, rules: Rules, ignore_shuffles: bool = False) -> None:
+    def __init__(self, rules: Rules, ignore_shuffles: bool) -> None:
         self._size = 52 * rules.decks
         self._by_shoe = rules.shuffle == "per-shoe" and not ignore_shuffles
         self._no_shoe: Pack = "round" if rules.shuffle == "per-round" and not ignore_shuffles else "unknown"
@@ -97,6 +105,74 @@ class Sorter:
         return stretch
 
 
+def _is_played(record: RoundRecord) -> bool:
+    return record.void is None and bool(record.seats)
+
+
+class LogReader:
+    """Takes each round of the logs once, and counts what it has to leave out."""
+
+    def __init__(self, rules: Rules, ledger: Ledger, ignore_shuffles: bool) -> None:
+        self.counts: Counter[str] = Counter()
+        self.first: dict[str, str] = {}
+        """Where each thing that is counted was first met."""
+        self._rules, self._ledger = rules, ledger
+        self._sorter = _Sorter(rules, ignore_shuffles)
+        self._valuer, self._seen = Valuer(rules), SeenRounds()
+
+    def stretches(self, entries: Iterable[LogEntry], step: Callable[[], object]) -> Iterator[Stretch]:
+        sorter, last = self._sorter, Dealt(b"")
+        for block in batched(entries, _BLOCK):
+            block = [entry for entry in block if self._is_new(entry, step)]
+            rounds = iter(self._dealt([entry for entry in block if isinstance(entry, RoundRecord)]))
+            for entry in block:
+                if isinstance(entry, BadRecord):
+                    last.lost += 1
+                elif (dealt := next(rounds)).cards:
+                    dealt.lost += 0 if last.cards else last.lost
+                    last = dealt
+                    yield from sorter.add(entry.table, entry.shoe, dealt)
+        yield from sorter.rest()
+
+    def _is_new(self, entry: LogEntry, step: Callable[[], object]) -> bool:
+        step()
+        if isinstance(entry, BadRecord):
+            self._note("unreadable", entry.source)
+        elif self._seen.is_repeat(entry):
+            self._note("repeated" if entry.resettled is None else "resettled", entry.source)
+            return False
+        return True
+
+    def _dealt(self, records: list[RoundRecord]) -> list[Dealt]:
+        replayed = iter(self._valuer.replay([record for record in records if _is_played(record)]))
+        return [self._counted(record, next(replayed) if _is_played(record) else None) for record in records]
+
+    def _counted(self, record: RoundRecord, replayed: Replayed | None) -> Dealt:
+        if record.burned:
+            self.counts["burned"] += record.burned
+        for thing in record.unjudged:
+            self.counts["side bet"] += thing in (SIDE_BET, BET_BEHIND)
+        if replayed is None:
+            self._note("void", record.source)
+            if replay(self._rules, record).differences:
+                self._note("differs", record.source)
+            return Dealt(encode(record.cards), record.dealer_id, in_order=False)
+        cards, in_order, played, differs = replayed
+        if differs:
+            self._note("differs", record.source)
+        if played:
+            self._ledger.add(played)
+        else:
+            self._note("off rule", record.source)
+        return Dealt(
+            encode(cards), record.dealer_id, in_order, played, int(not in_order), in_order and not played
+        )
+
+    def _note(self, what: str, where: str) -> None:
+        self.counts[what] += 1
+        self.first.setdefault(what, where)
+
+
 class CaptureCutter:
     """No protocol reports a change of shoe, so the user says where shoes start."""
 
@@ -109,7 +185,7 @@ class CaptureCutter:
 
     def stretches(self, batches: Iterable[Sequence[ShoeEvent]]) -> Iterator[Stretch]:
         burning = False
-        for event in (event for batch in batches for event in batch):
+        for event in chain.from_iterable(batches):
             if isinstance(event, CardRead | Unread):
                 if self._at_burns and event.burn and not burning:
                     yield from self._cut()
@@ -132,10 +208,9 @@ class CaptureCutter:
             yield from self._cut()
         if isinstance(event, CardRead):
             self._cards.append(event.card)
-            self.counts["burn"] += event.burn
         else:
             self._unread += 1
-            self.counts["unread burn" if event.burn else "unread"] += 1
+            self.counts["unread"] += not event.burn
             self._lost += not event.burn
 
     def _cut(self) -> Iterator[Stretch]:

@@ -10,13 +10,11 @@ import numpy as np
 from shoecert_engine.money import add
 from shoecert_engine.settings import Rules
 
-from .card_tests import CardScores, Earlier
-from .catalogue import SINCE_LAST_SHUFFLE
+from .card_tests import CardScores, Earlier, Memory
+from .catalogue import RESIDUAL, SINCE_LAST_SHUFFLE, Ints, Sums
 from .hand_tests import Piece, score_hands
-from .packs import VALUE, Detail, Drawn, Ints, codes_of, has_faces
-from .repeats import Memory
+from .packs import VALUE, Detail, Drawn, codes_of, has_faces
 from .stretches import BARE, Dealt, Stretch
-from .sums import RESIDUAL, Sums
 from .weighing import strongest_evidence
 
 GROUPS_SHOWN = 100
@@ -26,7 +24,7 @@ _BY_VALUE = np.eye(10)[VALUE]
 
 
 class Tally:
-    def __init__(self, rules: Rules, *, any_ten: bool = False, of_rounds: bool = True) -> None:
+    def __init__(self, rules: Rules, *, any_ten: bool, of_rounds: bool) -> None:
         self.whole = Sums()
         self.tables: defaultdict[str | None, Sums] = defaultdict(Sums)
         self.dealers: defaultdict[str | None, Sums] = defaultdict(Sums)
@@ -49,12 +47,12 @@ class Tally:
             self.flush()
 
     def _pieces(self, stretch: Stretch) -> list[tuple[str | None, Piece]]:
-        """One for each spell of a dealer, with its cards scored."""
+        """One for each turn of a dealer, with its cards scored."""
         codes = codes_of(stretch)
         drawn = Drawn(stretch, codes, self._detail(stretch.table, codes), self._rules.decks)
         self._note_limits(stretch, drawn)
-        spells = [list(rounds) for _, rounds in groupby(stretch.rounds, lambda dealt: dealt.dealer_id)]
-        firsts = np.cumsum([0, *map(len, spells[:-1])])
+        turns = [list(rounds) for _, rounds in groupby(stretch.rounds, lambda dealt: dealt.dealer_id)]
+        firsts = np.cumsum([0, *map(len, turns[:-1])])
         earlier = self._earlier.get(stretch.table)
         scores = CardScores(drawn, drawn.round_starts[firsts], earlier, self._memory)
         unshuffled = drawn.pack == "round" or (
@@ -63,7 +61,7 @@ class Tally:
         self._earlier[stretch.table] = Earlier(codes, codes[drawn.shuffles[-1] :])
         packs = drawn.left[drawn.round_starts] @ _BY_VALUE
         pieces = []
-        for number, (first, rounds) in enumerate(zip(firsts, spells, strict=True)):
+        for number, (first, rounds) in enumerate(zip(firsts, turns, strict=True)):
             sums = self._counted(rounds)
             sums.measures, sums.tens_drift = scores.sums[number], float(scores.tens_drift[number])
             if unshuffled:

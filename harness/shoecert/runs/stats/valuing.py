@@ -60,10 +60,6 @@ class Replayed(NamedTuple):
     differs: bool
 
 
-def unrounded_stake(rules: Rules) -> Decimal:
-    return EXACT.multiply(rules.payout_unit, 2 * rules.blackjack_pays.per * rules.insurance_pays.per)
-
-
 # A table sees the same few amounts again and again, and a decimal is slow to convert.
 _float = lru_cache(maxsize=4096)(float)
 
@@ -79,7 +75,9 @@ _DEALERS: Dealers = {}
 
 @lru_cache(maxsize=8)
 def analysis_of(rules: Rules) -> Analysis:
-    return Analysis(rules, unrounded_stake(rules), _DEALERS)
+    """At a stake whose payments need no rounding."""
+    stake = EXACT.multiply(rules.payout_unit, 2 * rules.blackjack_pays.per * rules.insurance_pays.per)
+    return Analysis(rules, stake, _DEALERS)
 
 
 class _Choices(LoggedParty):

@@ -1,4 +1,10 @@
-"""From a group's sums to the outcome of each test."""
+"""From a group's sums to the outcome of each test, by a bound that holds at any sample size and stopping point.
+
+A residual is what a card or hand scored, less its exact expectation given all that came before, and is at
+most 1 in size. With S their sum and V the sum of their variances, exp(rS - (e^r - 1 - r)V) is a
+supermartingale for each rate r (Bennett, Freedman), and so is the mean over several rates. By Ville's
+inequality, a fair game ever takes that mean to 1/p with a chance of p at most.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,15 +14,53 @@ import numpy as np
 
 from shoecert.core.statistics import Measure, Outcome, rounded
 
-from .bounds import Floats, critical_sum, log_evidence
-from .catalogue import COLUMNS, RETURN, SUMMED, Test, share_of
-from .sums import ALLOWED, EXPECTED, OBSERVED, RESIDUAL, TRIALS, VARIANCE, Sums
+from .catalogue import (
+    ALLOWED,
+    COLUMNS,
+    EXPECTED,
+    OBSERVED,
+    RESIDUAL,
+    RETURN,
+    SUMMED,
+    TRIALS,
+    VARIANCE,
+    Floats,
+    Sums,
+    Test,
+    share_of,
+)
 
+_RATES = 2.0 ** np.arange(-8, 2.25, 0.5)
+_PENALTIES = np.expm1(_RATES) - _RATES
 _LOST_DEVIATIONS = 8
 """What was left out may have been left out for its cards. Each such round is allowed to have been this odd."""
 _SMALLEST_P = 1e-99
 _ONE_DECK_DRIFT = 1 / 51
 """The most that dealing from one deck moves a trial, in standard deviations."""
+
+
+_Ranked = tuple[tuple[bool, float], Outcome]
+"""An outcome, after whether it is a proven rejection and how near it comes to its limit."""
+
+
+def log_evidence(total: Floats, variance: Floats) -> Floats:
+    """Minus the logarithm of the bound on p, for a sum this far on one side."""
+    powers = total[..., None] * _RATES - variance[..., None] * _PENALTIES
+    top = powers.max(axis=-1)
+    found: Floats = top + np.log(np.exp(powers - top[..., None]).mean(axis=-1))
+    return found
+
+
+def critical_sum(variance: Floats, needed: Floats) -> Floats:
+    """The sum whose `log_evidence` is `needed`."""
+    # One rate alone gets there by this sum. The function is convex, so Newton's steps only go down.
+    by_rate = (needed[..., None] + np.log(len(_RATES)) + variance[..., None] * _PENALTIES) / _RATES
+    total: Floats = by_rate.min(-1)
+    for _ in range(6):
+        now = log_evidence(total, variance)
+        shares = np.exp(total[..., None] * _RATES - variance[..., None] * _PENALTIES - now[..., None])
+        total = total - (now - needed) / (shares * _RATES).mean(axis=-1)
+    return total
 
 
 def _by_column(values: list[float] | list[bool]) -> Floats:
@@ -26,7 +70,7 @@ def _by_column(values: list[float] | list[bool]) -> Floats:
 _LOG_SHARES = np.log(_by_column([share_of(t) / len(t.measures) / (2 - t.one_sided) for t in SUMMED]))
 _ONE_SIDED = _by_column([test.one_sided for test in SUMMED]) > 0
 _OF_HANDS = _by_column([test.of_hands for test in SUMMED])
-_FEELS_DECKS = _by_column([test.feels_decks for test in SUMMED])
+_DEPENDS_ON_DECKS = _by_column([test.depends_on_decks for test in SUMMED])
 
 
 def _allowance(sums: Sums) -> Floats:
@@ -75,16 +119,19 @@ class Weighed:
         self.sums, self.level = sums, level
         self.limits = level.limits(sums.measures[VARIANCE]) + _allowance(sums)
         self.return_limit = self._return_allowance() + sqrt(
-            2 * (level.needed - log(share_of(RETURN) / 2)) * sums.level_luck.variance
+            2 * (level.needed - log(share_of(RETURN) / 2)) * sums.weighted_luck.variance
         )
         ranked = [*self._summed(), *([self._return()] if with_return else [])]
         self.outcomes = [outcome for _, outcome in ranked]
         self.nearness, self.worst = max(ranked, key=lambda pair: pair[0])
 
-    def _summed(self) -> Iterator[tuple[tuple[bool, float], Outcome]]:
+    def _summed(self) -> Iterator[_Ranked]:
         rows, sizes, evidence = self.sums.measures, _sizes(self.sums), _evidence(self.sums)
         excuse = (
-            _FEELS_DECKS * self.level.decks_open * _ONE_DECK_DRIFT * np.sqrt(rows[TRIALS] * rows[VARIANCE])
+            _DEPENDS_ON_DECKS
+            * self.level.decks_open
+            * _ONE_DECK_DRIFT
+            * np.sqrt(rows[TRIALS] * rows[VARIANCE])
         )
         excuse += (rows[RESIDUAL] < 0) * np.maximum(-self.sums.if_unshuffled, 0)
         nearness = np.round(sizes / self.limits, 6)
@@ -113,12 +160,12 @@ class Weighed:
 
     def _return_allowance(self) -> float:
         sums = self.sums
-        typical = sqrt(sums.level_luck.variance / max(sums.valued, 1))
+        typical = sqrt(sums.weighted_luck.variance / max(sums.valued, 1))
         return sums.allowed_luck + _LOST_DEVIATIONS * (sums.lost + sums.off_rule) * typical
 
-    def _return(self) -> tuple[tuple[bool, float], Outcome]:
+    def _return(self) -> _Ranked:
         """Stakes have no bound, so this is a self-normalised sum, with twice exp(-z²/2) for its two tails."""
-        luck = self.sums.level_luck
+        luck = self.sums.weighted_luck
         if not luck.variance:
             return _not_run(RETURN)
         size, deviation = abs(luck.total), sqrt(luck.variance)
@@ -130,19 +177,19 @@ class Weighed:
             limit=rounded(self.return_limit / deviation, 2),
         )
         proven = (
-            size - self.level.decks_open * _ONE_DECK_DRIFT / 2 * self.sums.level_stakes > self.return_limit
+            size - self.level.decks_open * _ONE_DECK_DRIFT / 2 * self.sums.weighted_stakes > self.return_limit
         )
         p = self.level.p(beyond**2 / 2 + log(share_of(RETURN) / 2))
         return _outcome(RETURN, round(size / self.return_limit, 6), proven, p, measure, [measure])
 
 
-def _not_run(test: Test) -> tuple[tuple[bool, float], Outcome]:
+def _not_run(test: Test) -> _Ranked:
     return (False, -np.inf), Outcome(test=test.name, title=test.title, status="not_run")
 
 
 def _outcome(
     test: Test, nearness: float, proven: bool, p: float, worst: Measure, measures: list[Measure]
-) -> tuple[tuple[bool, float], Outcome]:
+) -> _Ranked:
     return (proven, nearness), Outcome(
         test=test.name,
         title=test.title,

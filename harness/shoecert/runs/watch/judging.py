@@ -1,15 +1,16 @@
-"""The final verdict on a watch: an audit of what it recorded, held to its plan if it had one."""
+"""The final verdict on a watch: an audit of what it recorded, compared with its plan if it had one."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from pydantic import Field
 
 from shoecert.core.profile import Profile
-from shoecert.core.reasons import Reason, blocking, counted, gap
+from shoecert.core.reasons import blocking, counted, gap
 from shoecert.core.result import Input, Result, ScenarioCounts, clause_counts_of
 from shoecert.evidence.manifest import Damaged
 from shoecert.evidence.references import InFolder
@@ -17,15 +18,19 @@ from shoecert.judge.conclude import conclude
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict
-from shoecert.runs.audit import REPLAYED, AuditRun, describe_audit, judge_play, recorded_play
+from shoecert.runs.audit import REPLAYED, AuditRun, judge_play
 from shoecert.runs.kind import Captured, Description, RunKind, StoredRun
 from shoecert.runs.missed import ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN
 from shoecert.scenarios.planning.model import load_plan
 from shoecert_drivers.logs.feed import feed_lines
 
-from .planned import PlannedPlay, ScenarioTally
-from .stack import answers
+from .planned import PlannedPlay, ScenarioTally, answers
 from .typed_rounds import typed_records
+
+ENDED_EARLY = blocking("ended-early", "The watch was asked for {asked}, and ended sooner.")
+TYPED = gap(
+    "typed-rounds", "The table's own records: the operator typed the dealer's cards and the payments."
+)
 
 
 class WatchRun(RunKind):
@@ -51,74 +56,58 @@ class WatchRun(RunKind):
         )
 
     def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
-        _check_log_against_journal(self, stored.path)
-        return judge_watch(self, stored.path, stored.game, findings_file)
+        self._check_log_against_journal(stored.path)
+        return self.judge(stored.path, stored.game, findings_file)
 
     def rounds(self, stored: StoredRun, locate: Picker | None = None) -> Iterator[RoundVerdict]:
         if self.plan is None:
             return self.audit.rounds(stored, locate)
-        play = replace(self.planned_play(stored.path, stored.game), locate=locate)
+        play = replace(self._planned_play(stored.path, stored.game), locate=locate)
         return play.judge(stored.rules_as_read, Remarks())
 
     @property
     def captured(self) -> Captured | None:
         return self.audit.captured
 
-    def planned_play(self, folder: Path, profile: Profile) -> PlannedPlay:
+    def _planned_play(self, folder: Path, profile: Profile) -> PlannedPlay:
         assert self.plan is not None
-        play = replace(
-            recorded_play(self.audit, folder, profile), start_bounded=True, end_bounded=True, spares=True
-        )
+        play = replace(self.audit.play(folder, profile), start_bounded=True, end_bounded=True, spares=True)
         return PlannedPlay(
             **vars(play), plan=load_plan(folder / self.plan), answers=answers(folder / self.journal)
         )
 
-
-def judge_watch(job: WatchRun, folder: Path, profile: Profile, findings_file: Path | None = None) -> Result:
-    if job.plan is None:
-        result = judge_play(recorded_play(job.audit, folder, profile), profile, findings_file)
-        result.add_reasons(_shortfall(job), first=True)
-    else:
-        planned = job.planned_play(folder, profile)
-        tally = ScenarioTally(planned)
-        result = conclude(planned, profile, findings_file=findings_file, on_round=tally.note)
-        _add_scenarios(result, profile, planned, tally)
-    describe_audit(result, job.audit, folder, profile)
-    result.command, result.evidence[0] = "watch", job.feed
-    if job.typed:
-        text = "The table's own records: the dealer's cards and payments are the operator's word."
-        result.add_reasons([gap("typed-rounds", text)], first=True)
-    return result
-
-
-def _shortfall(job: WatchRun) -> Iterator[Reason]:
-    asked = [counted(n, what) for n, what in ((job.rounds_asked, "round"), (job.cards_asked, "card")) if n]
-    if asked and not job.audit.end_bounded:
-        yield blocking(
-            "ended-early", "The watch was asked for {asked}, and ended sooner.", asked=" or ".join(asked)
-        )
-
-
-def journalled_lines(job: WatchRun, folder: Path, *, complete_only: bool = False) -> Iterator[str]:
-    """Every line of the feed that is in the journal, or every round that the operator typed."""
-    path = folder / job.journal
-    return (
-        map(json.dumps, typed_records(path)) if job.typed else feed_lines(path, complete_only=complete_only)
-    )
-
-
-def _check_log_against_journal(job: WatchRun, folder: Path) -> None:
-    """The log that is judged is a copy of what was received."""
-    with (folder / job.audit.logs[0]).open(encoding="utf-8", errors="surrogateescape", newline="\n") as log:
-        for received in journalled_lines(job, folder):
-            if not (line := log.readline()) and job.audit.end_bounded:
-                return
-            if line != received + "\n":
-                break
+    def judge(self, folder: Path, profile: Profile, findings_file: Path | None) -> Result:
+        if self.plan is None:
+            result = judge_play(self.audit.play(folder, profile), profile, findings_file)
+            bounds = ((self.rounds_asked, "round"), (self.cards_asked, "card"))
+            if (asked := [counted(n, what) for n, what in bounds if n]) and not self.audit.end_bounded:
+                result.add_reasons([ENDED_EARLY(asked=" or ".join(asked))], first=True)
         else:
-            if not log.read(1):
-                return
-    raise Damaged(f"{job.audit.logs[0]} is not what {job.journal} received.")
+            planned = self._planned_play(folder, profile)
+            tally = ScenarioTally(planned)
+            result = conclude(planned, profile, findings_file=findings_file, on_round=tally.note)
+            _add_scenarios(result, profile, planned, tally)
+        self.audit.describe(result, folder, profile)
+        result.command, result.evidence[0] = "watch", self.feed
+        if self.typed:
+            result.add_reasons([TYPED], first=True)
+        return result
+
+    def received(self, folder: Path, *, complete_only: bool = False) -> Iterator[str]:
+        """Every line of the feed that is in the journal, or every round that the operator typed."""
+        if self.typed:
+            return map(json.dumps, typed_records(folder / self.journal))
+        return feed_lines(folder / self.journal, complete_only=complete_only)
+
+    def _check_log_against_journal(self, folder: Path) -> None:
+        """The log that is judged is a copy of what was received."""
+        name = self.audit.logs[0]
+        with (folder / name).open(encoding="utf-8", errors="surrogateescape", newline="\n") as log:
+            for line, received in zip_longest(log, self.received(folder)):
+                if line is None and self.audit.end_bounded:
+                    return
+                if received is None or line != received + "\n":
+                    raise Damaged(f"{name} is not what {self.journal} received.")
 
 
 def _add_scenarios(result: Result, profile: Profile, planned: PlannedPlay, tally: ScenarioTally) -> None:

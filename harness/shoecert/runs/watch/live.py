@@ -39,7 +39,7 @@ class LiveJudge:
         self._evidence = RecordedPlay(tuple, None, binding_limits(profile))
         self._told: dict[int, tuple[str, int]] = {}
         """For each round that is not final: its status, and how many differences have been told."""
-        self._mendable: dict[frozenset[str], bool] = {}
+        self._explained: dict[frozenset[str], bool] = {}
 
     @property
     def verdict(self) -> Verdict:
@@ -70,8 +70,7 @@ class LiveJudge:
             yield from self._tell(self._aligner.pending[-1][0])
 
     def add_shoe(self, events: Sequence[ShoeEvent] | None) -> Iterator[News]:
-        if self._aligner:
-            yield from self._news(self._judge.add_shoe_events(events))
+        return self._news(self._judge.add_shoe_events(events))
 
     def _news(self, final: Iterable[RoundVerdict]) -> Iterator[News]:
         for verdict in final:
@@ -81,11 +80,11 @@ class LiveJudge:
             return
         if self._aligner.last is not None:
             yield from self._tell(self._aligner.last)
-        if (stuck := self._aligner.disputed) is not None and id(stuck) not in self._told:
-            self._told[id(stuck)] = IN_DOUBT, 0
+        if (disputed := self._aligner.disputed) is not None and id(disputed) not in self._told:
+            self._told[id(disputed)] = IN_DOUBT, 0
             self.counts[IN_DOUBT] += 1
             yield News(
-                stuck, IN_DOUBT, ("the shoe and the log differ so far; the next rounds will show where",)
+                disputed, IN_DOUBT, ("the shoe and the log differ so far; the next rounds will show where",)
             )
 
     def _tell(self, verdict: RoundVerdict) -> Iterator[News]:
@@ -111,7 +110,7 @@ class LiveJudge:
 
     def _another_reading_fits(self, verdict: RoundVerdict) -> bool:
         causes = frozenset(difference.cause for difference in verdict.differences)
-        if self._mendable.get(causes) is not False or not self.counts[FAILED]:
+        if self._explained.get(causes) is not False or not self.counts[FAILED]:
             fits = could_be_a_reading(self._evidence, self.profile.rules, self.profile.open_settings, verdict)
-            self._mendable[causes] = fits
-        return self._mendable[causes]
+            self._explained[causes] = fits
+        return self._explained[causes]

@@ -4,7 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from shoecert.core.reasons import Reason, blocking
 from shoecert.core.result import ScenarioResult, ScenarioStatus
@@ -12,9 +16,11 @@ from shoecert.judge.difference import Difference
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.recorded import SAME_READER, RecordedPlay
 from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
+from shoecert.judge.shoe.pairing import UNREAD
 from shoecert.judge.verdict import UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.runs.missed import NEVER_PLAYED, WAS_VOID
 from shoecert.scenarios.planning.model import Plan, PlannedRound
+from shoecert_drivers import journal
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_engine.cards import Card, same_card
@@ -22,10 +28,29 @@ from shoecert_engine.hands import DECLINE, INSURE, STAND
 from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.settings import Rules
 
-from .stack import Mismatch
-
-NOT_AS_PLANNED = blocking("not-as-planned", "not run, because {slip}")
+STACK = "stack"
+"""The journal source for the operator's answers."""
+NOT_AS_PLANNED = blocking("not-as-planned", "not run, because {deviation}")
 _RANK: dict[ScenarioStatus, int] = {"not_run": 0, "passed": 1, "failed": 2}
+
+
+class Mismatch(BaseModel):
+    round: str
+    position: int
+    """In the round's packet, from 1."""
+    planned: Card
+    read: Card
+    physical: Card | None = None
+    """What the operator says the card is."""
+
+    @property
+    def reader_failed(self) -> bool:
+        return self.physical is not None and not same_card(self.physical, self.read)
+
+
+def answers(path: Path) -> list[Mismatch]:
+    entries = (entry for entry in journal.read_journal(path) if entry.source == STACK)
+    return [Mismatch.model_validate_json(entry.data) for entry in entries if isinstance(entry, journal.Chunk)]
 
 
 class Matcher:
@@ -35,11 +60,15 @@ class Matcher:
         self._rounds = plan.rounds
         self.next = 0
 
+    @property
+    def upcoming(self) -> PlannedRound | None:
+        return self._rounds[self.next] if self.next < len(self._rounds) else None
+
     def match(self, record: RoundRecord) -> PlannedRound | None:
         cards, seats = record.cards, {seat.seat for seat in record.seats}
         if not cards:
             # Only its number can tie a round with no cards to the plan, as when the operator skips one.
-            upcoming = self._rounds[self.next] if self.next < len(self._rounds) else None
+            upcoming = self.upcoming
             if record.void is None or upcoming is None or upcoming.round != record.round:
                 return None
             self.next += 1
@@ -63,15 +92,15 @@ class Matcher:
         return self._rounds[place]
 
 
-def stack_slip(planned: PlannedRound, drawn: Sequence[Card]) -> str | None:
+def stack_deviation(planned: PlannedRound, drawn: Sequence[Card]) -> str | None:
     for position, (card, due) in enumerate(zip(drawn, planned.cards, strict=False), 1):
-        if card != "??" and not same_card(card, due):
+        if card != UNREAD and not same_card(card, due):
             return f"card {position} of packet {planned.round} came as {card}, and the plan has {due}"
     return None
 
 
-def script_slip(planned: PlannedRound, record: RoundRecord) -> str | None:
-    """How the people at the seats strayed from the script, if they did."""
+def script_deviation(planned: PlannedRound, record: RoundRecord) -> str | None:
+    """How the seats departed from the script, if they did."""
     seats, bets = {seat.seat: seat for seat in record.seats}, {bet.seat: bet.stake for bet in planned.bets}
     if seats.keys() != bets.keys():
         return f"seats {_named(sorted(seats))} played, and the plan has {_named(sorted(bets))}"
@@ -84,10 +113,12 @@ def script_slip(planned: PlannedRound, record: RoundRecord) -> str | None:
             if turn.seat == number and turn.action not in (STAND, DECLINE)
         ]
         if (made := _decisions(seat)) != due:
-            slip = (
+            deviation = (
                 f"seat {number} played {_named(made or [STAND])}, and the plan has {_named(due or [STAND])}"
             )
-            return f"{slip} (or the table ended the hand too soon)" if len(made) < len(due) else slip
+            return (
+                f"{deviation} (or the table ended the hand too soon)" if len(made) < len(due) else deviation
+            )
     return None
 
 
@@ -115,7 +146,7 @@ class PlannedPlay(RecordedPlay):
             verdict.differences[:] = [d for d in verdict.differences if d.cause != TOO_MANY_COPIES]
             if isinstance(verdict.entry, RoundRecord) and (planned := matcher.match(verdict.entry)):
                 self.planned_as[verdict.entry.source] = planned
-                self._hold_to_plan(verdict, verdict.entry, planned)
+                self._compare_with_plan(verdict, verdict.entry, planned)
                 verdict.differences += [
                     _misread(answer) for answer in unblamed if answer.round == planned.round
                 ]
@@ -127,24 +158,28 @@ class PlannedPlay(RecordedPlay):
             )
         remarks.reasons = [reason for reason in remarks.reasons if not reason.is_(SAME_READER)]
 
-    def _hold_to_plan(self, verdict: RoundVerdict, record: RoundRecord, planned: PlannedRound) -> None:
+    def _compare_with_plan(self, verdict: RoundVerdict, record: RoundRecord, planned: PlannedRound) -> None:
         assert verdict.replay is not None
         if verdict.status == VOID:
             return
         drawn = verdict.read or verdict.replay.cards
         if self.events is not None and not verdict.witnessed:
-            slip: str | None = "its cards were not found in the shoe's stream"
+            deviation: str | None = "its cards were not found in the shoe's stream"
         else:
-            slip = stack_slip(planned, drawn) if verdict.read or verdict.replay.in_order else None
-        if slip:
+            deviation = stack_deviation(planned, drawn) if verdict.read or verdict.replay.in_order else None
+        if deviation:
             # Either the stack or the reader is at fault, and only the operator can say which.
             verdict.differences[:] = [d for d in verdict.differences if d.kind != "shoe"]
-        if slip := slip or self._repeat_at_an_edge(planned, drawn) or script_slip(planned, record):
-            verdict.unchecked = verdict.unchecked or NOT_AS_PLANNED(slip=slip)
+        if (
+            deviation := deviation
+            or self._repeat_at_an_edge(planned, drawn)
+            or script_deviation(planned, record)
+        ):
+            verdict.unchecked = verdict.unchecked or NOT_AS_PLANNED(deviation=deviation)
 
     @cached_property
     def _dealt(self) -> str:
-        events = (event for batch in (self.events() if self.events else ()) for event in batch)
+        events = chain.from_iterable(self.events() if self.events else ())
         return " ".join(event.card for event in events if isinstance(event, CardRead) and not event.burn)
 
     def _repeat_at_an_edge(self, planned: PlannedRound, drawn: Sequence[Card]) -> str | None:

@@ -1,6 +1,6 @@
 """Opens a watch's ports and journal, new or resumed, and turns the journal into the files that are judged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +11,7 @@ from shoecert.core.profile import Profile
 from shoecert.core.result import Input
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.shoe_input import ShoeCapture, ShoeSource, capture_shoe, describe_shoe, shoe_protocol
+from shoecert.evidence.shoe_input import ShoeSource, capture_shoe, describe_shoe, shoe_protocol
 from shoecert.runs.audit import AuditRun
 from shoecert.scenarios.planning.model import Plan, load_plan
 from shoecert_drivers.journal import JournalWriter
@@ -23,7 +23,7 @@ from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Affects, settings_that
 
-from .judging import WatchRun, journalled_lines
+from .judging import WatchRun
 
 STARTED = "watch.json"
 
@@ -48,6 +48,7 @@ class _Started(BaseModel):
 
     format: int = 1
     job: WatchRun
+    """Named as in `run.json`."""
     profile: Profile
     started: str
     details: Details
@@ -67,50 +68,41 @@ class Recording:
             listener = ShoeListener(shoe.source, protocol, None, line=line, listen_only=shoe.listen_only)
             self.listener = stack.enter_context(listener)
         if options.resume:
-            self.job = self._resumed_job(options, profile)
-            self._open_feed(options, stack, folder.path / self.job.journal)
-            self.journal = stack.enter_context(JournalWriter.resume(folder.path / self.job.journal))
+            self.run = self._resumed_run(options, profile)
+        resumed = folder.path / self.run.journal if options.resume else None
+        if options.log is not None:
+            self.feed = stack.enter_context(open_feed(options.log, resume=resumed, from_end=options.from_end))
+        if resumed:
+            self.journal = stack.enter_context(JournalWriter.resume(resumed))
         else:
-            self._open_feed(options, stack, None)
             self._start(options, profile, stack)
         # It is judged as it was followed, whatever its content or its name suggests.
-        self.job.audit.log_format = "jsonl"
-        self.job.rounds_asked, self.job.cards_asked = options.rounds, options.count
+        self.run.audit.log_format = "jsonl"
+        self.run.rounds_asked, self.run.cards_asked = options.rounds, options.count
         for source in (self.listener, self.feed):
             if source is not None:
                 source.journal = self.journal
 
-    @property
-    def plan(self) -> Plan | None:
-        return load_plan(self.folder.path / self.job.plan) if self.job.plan else None
-
-    def lines(self, *, complete_only: bool = False) -> Iterator[str]:
-        return journalled_lines(self.job, self.folder.path, complete_only=complete_only)
-
     def events(self) -> Iterable[Sequence[ShoeEvent]]:
-        return self.job.audit.shoe.events(self.folder.path) if self.job.audit.shoe else ()
+        return self.run.audit.shoe.events(self.folder.path) if self.run.audit.shoe else ()
 
     def write_log(self, rounds: int | None) -> None:
         """The rounds as an ordinary log, so that `audit` can read them too."""
-        path, written = self.folder.path / self.job.audit.logs[0], 0
+        path, written = self.folder.path / self.run.audit.logs[0], 0
         with path.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
-            for line in self.lines():
+            for line in self.run.received(self.folder.path):
                 if written == rounds:
                     break
                 file.write(line + "\n")
                 written += bool(line.strip())
-        self.job.audit.end_bounded = written == rounds
-
-    def _open_feed(self, options: WatchOptions, stack: ExitStack, resumed: Path | None) -> None:
-        if options.log is not None:
-            self.feed = stack.enter_context(open_feed(options.log, resume=resumed, from_end=options.from_end))
+        self.run.audit.end_bounded = written == rounds
 
     def _start(self, options: WatchOptions, profile: Profile, stack: ExitStack) -> None:
         folder, shoe = self.folder, options.shoe
         plan = folder.take(options.plan, "plan") if options.plan else None
         if plan:
             _check_plan(load_plan(plan), profile)
-        capture: ShoeCapture | None = capture_shoe(shoe, folder) if shoe and not self.listener else None
+        capture = capture_shoe(shoe, folder) if shoe and not self.listener else None
         path = folder.new_input("watch.journal")
         header = self.listener.metadata(shoe.declared or "undeclared") if self.listener and shoe else {}
         self.journal = stack.enter_context(JournalWriter.create(path, header))
@@ -126,7 +118,7 @@ class Recording:
             )
         else:
             feed = Input(role="log", name=log.name, transport=self.feed.transport)
-        self.job = WatchRun(
+        self.run = WatchRun(
             audit=AuditRun(logs=[folder.relative(log)], shoe=capture),
             journal=folder.relative(path),
             feed=feed,
@@ -134,10 +126,10 @@ class Recording:
             typed=self.feed is None,
             bench=options.bench,
         )
-        started = _Started(job=self.job, profile=profile, started=folder.started, details=folder.details)
+        started = _Started(job=self.run, profile=profile, started=folder.started, details=folder.details)
         folder.write(STARTED, started.model_dump_json(indent=2))
 
-    def _resumed_job(self, options: WatchOptions, profile: Profile) -> WatchRun:
+    def _resumed_run(self, options: WatchOptions, profile: Profile) -> WatchRun:
         try:
             started = _Started.model_validate_json((self.folder.path / STARTED).read_bytes())
         except (OSError, ValidationError):
@@ -145,16 +137,16 @@ class Recording:
                 f"{self.folder.path} holds no watch to resume: start one in a new folder"
             ) from None
         self.folder.started, self.folder.details = started.started, options.details or started.details
-        job, shoe = started.job, started.job.audit.shoe
-        was_live = shoe is not None and shoe.file == job.journal
+        run, shoe = started.job, started.job.audit.shoe
+        was_live = shoe is not None and shoe.file == run.journal
         same_shoe = was_live == (self.listener is not None)
         if same_shoe and shoe and options.shoe:
             same_shoe = shoe_protocol(options.shoe)[1].name == shoe.described.protocol
-        if started.profile.values != profile.values or job.typed != (options.log is None) or not same_shoe:
+        if started.profile.values != profile.values or run.typed != (options.log is None) or not same_shoe:
             raise InputError(
                 "--resume needs the profile, the protocol and the kind of feed that the watch began with"
             )
-        return job
+        return run
 
 
 def _check_plan(plan: Plan, profile: Profile) -> None:

@@ -1,28 +1,27 @@
-"""The loop of a watch."""
+"""The loop of a watch, and the events that it emits. Verdicts on rounds come as `live.News`."""
 
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from shoecert.core.events import Ask, Emit, Note
+from shoecert.core.events import Ask, Emit, Event, Note
 from shoecert.core.profile import Profile
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.verdict import FAILED, UNCHECKED
 from shoecert.runs.kind import Finished
-from shoecert.scenarios.planning.model import PlannedRound
+from shoecert.scenarios.planning.model import PlannedRound, load_plan
 from shoecert_drivers.logs.jsonl import parse_line
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent, count_cards
 from shoecert_engine.errors import InputError
 
-from .events import Resuming, RoundDue, ShoeHeard, Started, Stopped
 from .guide import Guide
-from .judging import judge_watch
 from .live import LiveJudge, News
 from .recording import Recording, WatchOptions
 from .streams import Streams
-from .typed_rounds import enter_round
+from .typed_rounds import RoundForm
 
 LAG_SECONDS = 10.0
 """How long one stream is waited for, in silence, once the other has reached the end of a bounded watch."""
@@ -32,6 +31,35 @@ _REPEAT_SECONDS = 0.3
 """How long the shoe is given to report the last card a second time."""
 _CARDS_TO_PLACE_A_ROUND = 64
 """With this many after it, more cards say nothing new about a round in doubt."""
+
+
+class Resuming(Event):
+    """The events from here to `Started` are read back from the journal, and are not news."""
+
+
+@dataclass(frozen=True)
+class Started(Event):
+    """Its fields go on changing, so a listener can read the state of the watch from them at any time."""
+
+    live: LiveJudge
+    guide: Guide | None
+    streams: Streams
+
+
+class Stopped(Event):
+    """No more is read. The final verdict follows."""
+
+
+@dataclass(frozen=True)
+class ShoeHeard(Event):
+    events: Sequence[ShoeEvent]
+
+
+@dataclass(frozen=True)
+class RoundDue(Event):
+    """The planned round to deal next."""
+
+    planned: PlannedRound
 
 
 def watch(
@@ -46,9 +74,8 @@ def watch(
         if recording.listener:
             recording.listener.finish("the watch ended")
     recording.write_log(watching.last_round)
-    return Finished(
-        recording.job, judge_watch(recording.job, folder.path, profile, folder.findings_file), profile
-    )
+    result = recording.run.judge(folder.path, profile, folder.findings_file)
+    return Finished(recording.run, result, profile)
 
 
 class _Watch:
@@ -56,16 +83,17 @@ class _Watch:
         self, profile: Profile, options: WatchOptions, recording: Recording, emit: Emit, ask: Ask | None
     ) -> None:
         self._options, self._recording, self._emit, self._ask = options, recording, emit, ask
-        plan, shoe = recording.plan, recording.job.audit.shoe
+        run, shoe = recording.run, recording.run.audit.shoe
+        plan = load_plan(recording.folder.path / run.plan) if run.plan else None
         # With a plan the cards are followed along the stack, spares and all, and not along the log.
         self._live = LiveJudge(profile, with_shoe=shoe is not None and plan is None)
         self._guide = Guide(plan, lambda line: emit(Note(line, "alert")), ask) if plan else None
         self._due: PlannedRound | None = None
-        self._name = Path(recording.job.audit.logs[0]).name
+        self._name = Path(run.audit.logs[0]).name
         self._lines = self._cards = self._cards_logged = 0
         self.last_round = options.rounds
         """How many rounds the watch is of, once that is known."""
-        self._log_was_through = False
+        self._log_was_done = False
         self._shoe_ended = shoe is None
 
     def run(self) -> None:
@@ -87,7 +115,7 @@ class _Watch:
         self._emit(Resuming())
         for events in self._recording.events() if self._recording.listener else ():
             self._hear(events)
-        self._read(self._recording.lines(complete_only=True))
+        self._read(self._recording.run.received(self._recording.folder.path, complete_only=True))
         if self._guide:
             self._guide.forget_questions()
 
@@ -97,11 +125,9 @@ class _Watch:
         if due and due is not self._due:
             self._due = due
             self._emit(RoundDue(due))
-        if due and self._ask and self._recording.job.typed:
-            record = enter_round(
-                due, self._live.profile, journal, self._ask, lambda line: self._emit(Note(line))
-            )
-            self._read([json.dumps(record)])
+        if due and self._ask and self._recording.run.typed:
+            form = RoundForm(due, self._live.profile, journal, self._ask, lambda line: self._emit(Note(line)))
+            self._read([json.dumps(form.fill())])
         arrival = streams.next(_TICK_SECONDS)
         while arrival:
             self._hear(arrival.events)
@@ -109,8 +135,8 @@ class _Watch:
             if arrival.shoe_ended:
                 self._shoe_ended = True
                 self._tell(self._live.add_shoe(None))
-            # Typing a round takes long, and its cards have piled up meanwhile.
-            arrival = streams.next(0) if self._recording.job.typed else None
+            # Typing a round takes long, and its cards have queued meanwhile.
+            arrival = streams.next(0) if self._recording.run.typed else None
         if guide and guide.raise_questions(journal):
             # The table has waited for the operator, and has not fallen silent.
             streams.restart_quiet()
@@ -147,30 +173,30 @@ class _Watch:
 
     def _tell(self, news: Iterable[News]) -> None:
         for each in news:
-            slip = self._guide.settle(each.verdict) if self._guide else None
-            if slip and each.status != FAILED:
-                self._live.counts.update({each.status: -1})
+            deviation = self._guide.settle(each.verdict) if self._guide else None
+            if deviation and each.status != FAILED:
+                self._live.counts[each.status] -= 1
                 self._live.counts[UNCHECKED] += 1
-                each = News(each.verdict, "not as planned", (*each.lines, slip))
+                each = News(each.verdict, "not as planned", (*each.lines, deviation))
             self._emit(each)
 
     def _done(self, streams: Streams) -> bool:
         options, guide, live = self._options, self._guide, self._live
-        if options.idle is not None and streams.quiet_for >= options.idle and not self._recording.job.typed:
+        if options.idle is not None and streams.quiet_for >= options.idle and not self._recording.run.typed:
             return True
         enough_cards = options.count is not None and self._cards >= options.count
         if enough_cards and guide is None and live.rounds and not live.cards_waiting + live.rounds_waiting:
             self.last_round = live.rounds  # The shoe has counted burns that the log does not.
-        through = live.rounds == self.last_round or (guide is not None and guide.upcoming is None)
-        if through and not self._log_was_through:
+        log_done = live.rounds == self.last_round or (guide is not None and guide.upcoming is None)
+        if log_done and not self._log_was_done:
             streams.restart_quiet()
-        self._log_was_through = through
+        self._log_was_done = log_done
         patience = options.idle or LAG_SECONDS
-        if through:
-            return self._shoe_is_through(streams, patience)
+        if log_done:
+            return self._shoe_is_done(streams, patience)
         return enough_cards and streams.quiet_for >= patience
 
-    def _shoe_is_through(self, streams: Streams, patience: float) -> bool:
+    def _shoe_is_done(self, streams: Streams, patience: float) -> bool:
         """Only the shoe's silence counts here: the table may play on."""
         live, listener, quiet = self._live, streams.listener, streams.shoe_quiet_for
         if self._shoe_ended or quiet >= patience or (listener and listener.lost_for_good and quiet > 0):

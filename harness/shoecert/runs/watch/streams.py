@@ -93,7 +93,7 @@ class Streams:
 
     @property
     def quiet_for(self) -> float:
-        """How long every stream has been listened to in vain. A file is not quiet until it is read through."""
+        """How long every stream has waited for input. A file is not quiet until it is read to its end."""
         quiet = min((each.quiet_for for each in self._streams), default=0)
         return quiet if self._arrivals.empty() else 0
 

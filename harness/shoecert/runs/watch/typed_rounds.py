@@ -8,17 +8,16 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from shoecert.core.events import Ask
 from shoecert.core.profile import Profile
+from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.journal import JournalWriter, Mark, read_journal
 from shoecert_drivers.logs.records import as_json, record_of
 from shoecert_engine import Bet, InputError, Round
 from shoecert_engine.cards import parse_cards
 from shoecert_engine.money import format_amount, parse_amount
-
-if TYPE_CHECKING:
-    from shoecert.scenarios.planning.model import PlannedRound
 
 SOURCE = "operator"
 ENTRY, CORRECTION, RECORD = "entry", "correction", "record"
@@ -35,19 +34,8 @@ class _Item:
     value: str | None = None
 
 
-def enter_round(
-    planned: "PlannedRound",
-    profile: Profile,
-    journal: JournalWriter,
-    ask: Callable[[str], str],
-    say: Callable[[str], object],
-) -> dict[str, Any]:
-    """The round-log record of what the operator types: a void one if the round did not go as scripted."""
-    return _Form(planned.round, _scripted_seats(planned, profile), journal, ask, say).fill()
-
-
 def typed_records(journal_path: Path) -> Iterator[dict[str, Any]]:
-    """The records that `enter_round` gave. A round that was never confirmed has none."""
+    """The records that a `RoundForm` gave. A round that was never confirmed has none."""
     for entry in read_journal(journal_path):
         if isinstance(entry, Mark) and (entry.source, entry.kind) == (SOURCE, RECORD):
             try:
@@ -59,7 +47,7 @@ def typed_records(journal_path: Path) -> Iterator[dict[str, Any]]:
             yield record
 
 
-def _scripted_seats(planned: "PlannedRound", profile: Profile) -> list[dict[str, Any]]:
+def _scripted_seats(planned: PlannedRound, profile: Profile) -> list[dict[str, Any]]:
     try:
         bets = [Bet(bet.seat, parse_amount(bet.stake)) for bet in planned.bets]
         played = Round(profile.rules, bets, planned.cards)
@@ -104,28 +92,30 @@ def _dealer_cards(text: str) -> str:
 
 
 def _amount(word: str) -> str:
-    # A sign suggests a net result, and 1e2 a slip of the finger.
+    # A sign suggests a net result, and 1e2 a typing error.
     if not re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", word):
         raise InputError(f"{word[:24]!r} is not an amount: type plain digits with a point, and 0 for a loss")
     return format_amount(parse_amount(word))
 
 
-class _Form:
+class RoundForm:
     def __init__(
         self,
-        round_id: str,
-        seats: list[dict[str, Any]],
+        planned: PlannedRound,
+        profile: Profile,
         journal: JournalWriter,
-        ask: Callable[[str], str],
+        ask: Ask,
         say: Callable[[str], object],
     ) -> None:
-        self._round, self._seats, self._journal, self._ask, self._say = round_id, seats, journal, ask, say
-        self._items = list(_items(seats))
+        self._round, self._seats = planned.round, _scripted_seats(planned, profile)
+        self._journal, self._ask, self._say = journal, ask, say
+        self._items = list(_items(self._seats))
         self._corrections: list[dict[str, str]] = []
         self._visited: list[int] = []
         """The item that each question so far began at, for `back`."""
 
     def fill(self) -> dict[str, Any]:
+        """The round-log record of what the operator types: a void one if the round did not go as scripted."""
         self._say(
             f"Round {self._round}: type what you saw. "
             "`back` goes back; `skip` if the seats' cards, stakes or decisions were not as scripted."

@@ -12,7 +12,7 @@ from shoecert.judge.recorded import RecordedPlay
 from shoecert.judge.rounds.replay import NO_LIMITS, replay
 from shoecert.judge.tally import finding_fields
 from shoecert.judge.verdict import PASSED, UNCHECKED, VOID, RoundVerdict
-from shoecert.runs.audit import AuditRun, recorded_play
+from shoecert.runs.audit import AuditRun
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.settings import SETTINGS, Plain, Rules
 
@@ -118,7 +118,7 @@ def _check(job: AuditRun, profile: Profile, result: Inference, progress: Progres
     survey, rounds = Survey(), Rounds()
     result.rounds, result.unreadable = rounds, []
     with progress("rounds checked", None) as step:
-        for verdict in recorded_play(job, Path(), profile).judge(profile.rules, Remarks()):
+        for verdict in job.play(Path(), profile).judge(profile.rules, Remarks()):
             survey.add(verdict)
             status = verdict.status
             rounds.fit += status == PASSED
