@@ -2,13 +2,14 @@
 
 import re
 import tomllib
+from collections.abc import Collection
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from shoecert_engine.errors import InputError
+from shoecert_engine.errors import InputError, did_you_mean
 
-from .text import plain_spaces, printable, read_text
+from .text import check_format, plain_spaces, printable, read_text
 
 _TEXT_OR_BARE = re.compile(
     r"""#.*|"{3}(?:\\[\s\S]|[^\\])*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'.*?'|(?P<bare>[^#"']+)"""
@@ -21,6 +22,17 @@ _MISTAKES = (
     (r"=\s*[0-9]+,[0-9]", "Write a number with a decimal point and no commas"),
     ("", 'Write each setting once, as name = value, with text in "quotes"'),
 )
+
+
+def read_settings(path: Path, what: str, keys: Collection[str], **aliases: str) -> dict[str, Any]:
+    """A TOML file of format 1 with no key but these. `aliases` gives the key that a wrong one may mean."""
+    name, data = f"{what} {printable(str(path))}", read_toml(path, what)
+    check_format(data.pop("format", None), name)
+    for key in data:
+        if key not in keys:
+            hint = did_you_mean(aliases.get(key, key), keys) or f": its keys are {', '.join(keys)}"
+            raise InputError(f"{name} has no key '{printable(key[:60])}'{hint}")
+    return data
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from shoecert.scenarios.exploring.generate import generate, trace
+from shoecert.scenarios.exploring.generate import generate
 from shoecert.tools.narration import narrate
+from shoecert_engine.round import Round
 from tests.support import hand, random_profile, round_of, sampled, seat, write_log
 
 GOOD = json.dumps(round_of("TH 8H", seat(hand("TS TD", "stand", "20"))))
@@ -151,7 +152,10 @@ def test_play_explains_a_round_and_prints_a_record_that_audits(cli, tmp_path):
 def test_play_tells_every_card_and_decision_in_order_with_a_clause(seed):
     profile = random_profile(seed)
     for case in generate(profile.rules, 40, seed):
-        played = trace(profile.rules, case)
+        played = Round(profile.rules, case.bets, case.cards)
+        for number, action in case.acts:
+            if not played.refusal(action, number):
+                played.act(action, number)
         lines = [line for line in narrate(played, profile) if " nets " not in line]
         assert re.findall(r"is dealt (\w+)", " ".join(lines)) == list(played.deal.drawn)
         decided = re.findall(

@@ -115,10 +115,8 @@ def test_a_banner_is_not_taken_for_a_reply(table):
 
 def test_stderr_keeps_its_head_and_tail(table, tmp_path):
     body = "sys.stderr.buffer.write(b'first\\n' + b'noise\\n' * 10**6 + b'\\x1blast\\n'); sys.exit(1)"
-    with table(body) as link:
-        with pytest.raises(TableLost, match="exit code 1"):
-            link.exchange(b"{}")
-        assert link.stderr_tail(2) == "noise\n\\x1blast"
+    with table(body) as link, pytest.raises(TableLost, match="exit code 1"):
+        link.exchange(b"{}")
     kept = (tmp_path / "err").read_bytes()
     assert kept.startswith(b"first\n") and kept.endswith(b"last\n")
     assert b"[%d bytes left out]" % (6_000_012 - 2 * KEPT) in kept
@@ -132,10 +130,10 @@ def test_stderr_within_the_cap_is_kept_whole(table, tmp_path, size):
     assert (tmp_path / "err").read_bytes() == (b"0123456" * 10**5)[:size]
 
 
-def test_a_sound_table_sees_the_end_of_its_input_before_it_is_stopped(table):
+def test_a_sound_table_sees_the_end_of_its_input_before_it_is_stopped(table, tmp_path):
     with table(ECHO + "\nprint('saved', file=sys.stderr)") as link:
         link.exchange(b"{}")
-    assert link.stderr_tail() == "saved"
+    assert (tmp_path / "err").read_text().strip() == "saved"
 
 
 @needs_proc
@@ -190,7 +188,7 @@ def test_tcp(tmp_path):
         threading.Thread(target=echo_once, daemon=True).start()
         address = f"tcp://127.0.0.1:{listener.getsockname()[1]}"
         with open_table(address, timeout=20, stderr_path=tmp_path / "err") as link:
-            assert (link.transport, link.exchange(b"a"), link.stderr_tail()) == ("tcp", b"a", "")
+            assert (link.transport, link.exchange(b"a")) == ("tcp", b"a")
             with pytest.raises(TableLost, match="closed the connection"):
                 link.exchange(b"b")
         silent = open_table(address, timeout=0.05, stderr_path=tmp_path / "err")

@@ -47,7 +47,7 @@ def test_stdio_with_a_fault(tmp_path):
         assert (hello["name"], hello["emulator"]) == ("shoecert-simulated", True)
         assert hello["capabilities"] == ["play", "betting", "shoe"]
         assert returned(ask(link, DEAL | {"cards": BLACKJACK})) == "20"
-    assert link.stderr_tail() == "The fault ninth-card cannot show under these settings."
+    assert (tmp_path / "err").read_text().strip() == "The fault ninth-card cannot show under these settings."
 
 
 def test_tcp_serves_a_fresh_table_to_each_connection(tmp_path):

@@ -116,16 +116,15 @@ def test_the_script_has_every_request_in_order():
         {"op": "wait", "seconds": 9},
     )
     assert script.request_lines == (5, 5, 6, 7, 8, 11, 12, 13, 14, 15, 16)
-    assert (script.prompts[1].line, script.prompts[1].text) == (5, "Ann sits at seat 3")
     assert Script.model_validate_json(script.model_dump_json()) == script
 
 
-def replay(rules, script):
+def replay(rules, scenario, script):
     """A fresh table refuses the requests of the "tries" steps, and no others."""
-    table, texts = EngineTable(rules), {prompt.line: prompt.text for prompt in script.prompts}
+    table, texts = EngineTable(rules), {step.line: step.text for step in scenario.steps}
     for line, request in zip(script.request_lines, script.requests, strict=True):
         attempt = " tries to " in texts[line] and request["op"] != "reset"
-        assert table.handle(request)["ok"] != attempt, (script.scenario, request)
+        assert table.handle(request)["ok"] != attempt, (scenario.name, request)
 
 
 @pytest.mark.parametrize("name", built_in_profiles())
@@ -144,5 +143,5 @@ def test_every_betting_clause_is_covered_under_any_reading_minimum_timer_and_idl
             assert outcome.status != "failed", f"{outcome} under {reading}"
             if outcome.script:
                 covered.update(scenario.clauses)
-                replay(rules, outcome.script)
+                replay(rules, scenario, outcome.script)
         assert covered >= needed

@@ -15,7 +15,6 @@ from .formats import BUILT_IN, check_unpacked_size, format_of, text_head, wraps_
 from .json_document import read_document, unread_keys
 from .jsonl import read_lines
 from .mapping.applying import mapped_rounds, normalised_rounds
-from .mapping.caveats import caveats_of
 from .mapping.load import load_mapping
 from .mapping.model import UP, Mapping
 from .records import BadRecord, RawRound
@@ -48,16 +47,6 @@ def check_log(path: Path, log_format: str | None = None, mapping: Path | None = 
         next(table_rows(path, name, layout, _columns(layout, path)), None)
     else:
         next(_objects(path, name, layout), None)
-
-
-def mapping_caveats(mapping_path: Path) -> list[str]:
-    """Lines for a result's `not_checked`: what the mapping works out or assumes instead of reading."""
-    return list(caveats_of(load_mapping(mapping_path)))
-
-
-def mapping_any_ten(mapping_path: Path) -> bool:
-    """Whether the mapping says what `--any-ten` does."""
-    return load_mapping(mapping_path).any_ten
 
 
 def read_logs(

@@ -14,6 +14,7 @@ from typing import IO, Any
 from shoecert_engine.errors import InputError
 
 from ..files import open_bytes
+from .formats import FREELY_UNPACKED, MAX_RATIO
 from .rows import (
     ABOVE_HEADER,
     HEADER_WITHIN,
@@ -157,7 +158,7 @@ class _Workbook:
 def _check_size(parts: list[zipfile.ZipInfo], path: Path) -> None:
     unpacked, packed = sum(part.file_size for part in parts), sum(part.compress_size for part in parts)
     held = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
-    if unpacked > min(MAX_UNPACKED, max(32 << 20, 250 * packed)) or held > MAX_HELD:
+    if unpacked > min(MAX_UNPACKED, max(FREELY_UNPACKED, MAX_RATIO * packed)) or held > MAX_HELD:
         raise InputError(
             f"{path.name} unpacks to {unpacked >> 20:,} MB, which is past the limit: save it as CSV"
         )

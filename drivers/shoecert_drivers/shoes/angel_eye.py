@@ -1,6 +1,6 @@
 """Angel Eye baccarat shoes: numbered, checksummed frames that disclose each card after its round."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from shoecert_engine.cards import POINTS, RANKS, Card
@@ -137,6 +137,14 @@ def _next_position(player: list[int], banker: list[int]) -> int | None:
     if player_total <= 5:
         return _PLAYER + 3
     return _BANKER + 3 if banker_total <= 5 else None
+
+
+def round_length(cards: Iterable[Card]) -> int:
+    """How many of these cards a round of baccarat takes."""
+    player, banker, shoe = list[int](), list[int](), iter(cards)
+    while position := _next_position(player, banker):
+        (banker if position > _BANKER else player).append(POINTS[next(shoe)] % 10)
+    return len(player) + len(banker)
 
 
 class AngelEyeEncoder(Encoder):

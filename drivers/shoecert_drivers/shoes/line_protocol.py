@@ -9,10 +9,10 @@ from typing import Any
 import regex
 
 from shoecert_engine.cards import Card
-from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_engine.errors import InputError
 
-from ..text import check_format, plain_spaces, printable
-from ..toml_file import read_toml
+from ..text import plain_spaces, printable
+from ..toml_file import read_settings
 from .base import Driver, Encoder, LineSettings, ShoeProtocol
 from .card_map import look_up, read_card_map, unknown_code
 from .events import Alarm, CardRead, Notice, ShoeEvent, Unread
@@ -22,7 +22,6 @@ from .lines import LineCodes, LineDecoder
 _PATTERNS = ("unread", "alarm", "ignore", "burn", "pattern")
 _TEMPLATES = ("template", "burn_template", "unread_template")
 _TEXT_KEYS = (*_PATTERNS, *_TEMPLATES, "line", "map", "confirmed")
-_KEYS = (*_TEXT_KEYS, "format", "baud")
 _MATCH_SECONDS = 2.0
 _NOT_READ = "the shoe could not read the card"
 
@@ -97,7 +96,7 @@ def file_driver(path: Path) -> Driver:
 
 def _build(path: Path, options: Mapping[str, str]) -> ShoeProtocol:
     name = f"protocol file {printable(str(path))}"
-    settings = read_toml(path, "protocol file")
+    settings = read_settings(path, "protocol file", (*_TEXT_KEYS, "baud"))
     _check_keys(settings, name)
     if "map" in settings:
         # As an option, the map can be kept with the evidence and named there in its new place.
@@ -122,10 +121,7 @@ def _build(path: Path, options: Mapping[str, str]) -> ShoeProtocol:
 
 
 def _check_keys(settings: Mapping[str, Any], name: str) -> None:
-    check_format(settings.get("format"), name)
     for key, value in settings.items():
-        if key not in _KEYS:
-            raise InputError(f"{name} has no setting {key[:40]!r}{did_you_mean(key, _KEYS)}")
         if key in _TEXT_KEYS and not (isinstance(value, str) and value and "\0" not in value):
             raise InputError(f"{name}: write {key} as text in 'quotes', and do not leave it empty")
         if key in (*_PATTERNS, *_TEMPLATES) and plain_spaces(value) != value:

@@ -35,8 +35,6 @@ class _Channel(Protocol):
     def ending(self) -> str | None:
         """How the table ended, if it is known to have."""
 
-    def stderr_tail(self, lines: int) -> str: ...
-
     def close(self, patient: bool) -> None: ...
 
 
@@ -80,10 +78,6 @@ class TableLink(Closable):
             self._lost = self._lost or self._violation
         if self._lost:
             raise self._lost
-
-    def stderr_tail(self, lines: int = 10) -> str:
-        """The last lines of the table's stderr, safe to print. A `tcp` table has none."""
-        return self._channel.stderr_tail(lines)
 
     def close(self) -> None:
         is_sound = not (self._lost or self._violation or self._awaiting)

@@ -74,9 +74,6 @@ class TableProcess:
             return f"ended with exit code {code}"
         return f"was killed by signal {-code} ({signal.strsignal(-code)})"
 
-    def stderr_tail(self, lines: int) -> str:
-        return self._log.tail(lines)
-
     def close(self, patient: bool) -> None:
         """A sound table gets the end of its input first, and a moment to finish by itself."""
         if self not in _running:

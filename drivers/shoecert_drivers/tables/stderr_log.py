@@ -38,12 +38,6 @@ class StderrLog:
         if self._drainer:
             self._drainer.join(1)
 
-    def tail(self, lines: int) -> str:
-        with self._lock:
-            text = self._tail.decode("utf-8", "replace")
-        last = text.rstrip().split("\n")[-lines:] if lines > 0 else []
-        return "\n".join(printable(line.rstrip().expandtabs()[:500]) for line in last)
-
     def close(self) -> None:
         self.wait()
         with self._lock, suppress(OSError, ValueError), self._file:

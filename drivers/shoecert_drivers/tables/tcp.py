@@ -31,9 +31,6 @@ class TableConnection:
     def ending(self) -> str | None:
         return "closed the connection" if self._is_down else None
 
-    def stderr_tail(self, lines: int) -> str:
-        return ""
-
     def close(self, patient: bool) -> None:
         with self._socket, suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)

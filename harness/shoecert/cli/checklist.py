@@ -11,7 +11,7 @@ import typer
 from rich.text import Text
 
 from shoecert.core.events import Event, Note
-from shoecert.core.profile import Profile, setting_line
+from shoecert.core.profile import Profile, settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Finding
 from shoecert.runs.checklist.events import AnsweredNo, HelpAsked, ItemDue, ListAsked, Started
@@ -23,7 +23,7 @@ from .views.console import console, heading, say, say_beside, text
 
 _HELP = (
     ("y", "Every step could be done, and every CHECK held."),
-    ("n, n 4", "The table did otherwise (at step 4). If the slip was yours, do the item again."),
+    ("n, n 4", "The table did otherwise (at step 4). If the mistake was yours, do the item again."),
     ("s [WHY]", "Not done, or not all of it. It counts as not run."),
     ("note TEXT", "Add a note to this item, before you answer it."),
     ("attach FILE", "Copy a screenshot into the evidence. You can drag the file here."),
@@ -105,11 +105,9 @@ class ChecklistView:
             "Read an item through, do it at the table, then answer. Names such as Ann are your test accounts. "
             'Where a CHECK says "cannot", try it: the control must be missing, disabled or refused. T is a ten.'
         )
-        quoted = [
-            name for name in ("min_bet", "betting_seconds", "idle_rounds") if name in profile.open_settings
-        ]
+        quoted = profile.assumed(("min_bet", "betting_seconds", "idle_rounds"))
         if quoted and any(item.is_betting for item in self._items):
-            assumed = ", ".join(setting_line(name, profile.values[name]) for name in quoted)
+            assumed = settings_line(quoted)
             self.say(
                 f"Figures in brackets assume {assumed}. If the table differs, start again with --set.",
                 "yellow",

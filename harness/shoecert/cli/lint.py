@@ -1,6 +1,5 @@
 """shoecert spec lint, and shoecert spec steps"""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,7 +35,7 @@ def lint_command(profile: _Profile = None, features: _Features = None, as_json: 
     built_in = built_in_features() + (built_in_firmware_features() if profile is None else [])
     report = lint(features or built_in, profiles)
     if as_json:
-        print(json.dumps(_as_json(report), indent=2))
+        opt.print_json(_as_json(report))
     else:
         _show(report)
     raise typer.Exit(1 if report.problems else 0)
@@ -81,13 +80,11 @@ def steps_command(as_json: opt.AsJson = False) -> None:
             ]
             for name, forms in (("steps", FORMS), ("firmware_steps", FIRMWARE_FORMS))
         }
-        print(json.dumps({"format": 1, **listed}, indent=2))
+        opt.print_json({"format": 1, **listed})
         return
     out = console()
-    for form in FORMS:
+    for form in (*FORMS, *FIRMWARE_FORMS):
+        if form is FIRMWARE_FORMS[0]:
+            heading(out, "In firmware scenarios (spec run --shoe):")
         say(out, f"{form.keyword} {form.example}", "bold")
         say(out, form.meaning, indent=4)
-    heading(out, "In firmware scenarios (spec run --shoe):")
-    for each in FIRMWARE_FORMS:
-        say(out, f"{each.keyword} {each.example}", "bold")
-        say(out, each.meaning, indent=4)

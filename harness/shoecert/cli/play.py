@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from shoecert.core.profile import Profile, load_profile, setting_line
+from shoecert.core.profile import Profile, load_profile, settings_line
 from shoecert.judge.rounds.logged_party import described
 from shoecert.tools.narration import narrate
+from shoecert_drivers.logs.drafting.vocabulary import LETTERS
 from shoecert_drivers.logs.records import as_json as record_json
 from shoecert_drivers.logs.records import record_of
 from shoecert_engine import Bet, InputError, Refused, Round
@@ -18,16 +19,6 @@ from shoecert_engine.money import parse_amount
 
 from . import options as opt
 from .views.console import console, say
-
-_LETTERS = {
-    "h": "hit",
-    "s": "stand",
-    "d": "double",
-    "p": "split",
-    "r": "surrender",
-    "i": "insure",
-    "n": "decline",
-}
 
 
 def play_command(
@@ -59,8 +50,8 @@ def play_command(
         say(out, line)
     if spare := shoe[len(played.deal.drawn) :]:
         say(out, f"Left in the shoe: {' '.join(spare)}", "dim")
-    if assumed := [name for name in game.open_settings if name in played.deal.settings_used]:
-        say(out, f"Assumed: {', '.join(setting_line(name, game.values[name]) for name in assumed)}", "dim")
+    if assumed := game.assumed(played.deal.settings_used):
+        say(out, f"Assumed: {settings_line(assumed)}", "dim")
 
 
 def _bets(stakes: list[str]) -> list[Bet]:
@@ -75,7 +66,7 @@ def _bets(stakes: list[str]) -> list[Bet]:
 
 def _take(played: Round, words: list[str], game: Profile) -> None:
     for number, word in enumerate(words, 1):
-        action = _LETTERS.get(word, word)
+        action = LETTERS.get(word, word)
         if action not in ACTIONS:
             raise InputError(f"there is no action {word!r}{did_you_mean(word, ACTIONS)}")
         # As in a log, a last stand may be written on a hand that had ended by itself.

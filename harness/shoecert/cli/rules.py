@@ -13,12 +13,13 @@ from shoecert.evidence.folder import evidence_folder
 from shoecert.runs.audit import Recorded, gather
 
 from . import options as opt
+from .commands import App
 from .new_file import check_free, new_file
 from .views.console import console
 from .views.progress import progress_bar
 from .views.rules import show_profile
 
-app = typer.Typer(help="The rules that a table is held to.", no_args_is_help=True)
+app = App(help="The rules that a table is held to.")
 
 
 @app.command()
@@ -28,7 +29,7 @@ def show(
     """Show the clauses and settings. Defects in the rule document are listed too."""
     game = load_profile(profile, settings or ())
     if as_json:
-        print(game.model_dump_json(indent=2, ensure_ascii=True))
+        opt.print_json(game)
     else:
         show_profile(console(), game)
 
@@ -40,12 +41,10 @@ def new(
     """Write a commented rulebook to start from."""
     from shoecert.tools.new_rulebook import new_rulebook
 
-    if out is None:
-        print(new_rulebook(), end="")
-        return
     with new_file(out) as file:
         file.write(new_rulebook())
-    opt.tell(f"The rulebook is in {out}")
+    if out is not None:
+        opt.tell(f"The rulebook is in {out}")
 
 
 @app.command()
@@ -61,7 +60,7 @@ def infer(
     ] = None,
     log_format: opt.LogFormat = None,
     mapping: opt.LogMapping = None,
-    table: Annotated[str | None, typer.Option(metavar="ID", help="Only this table's rounds.")] = None,
+    table: opt.Table = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the profile to this new file.")
     ] = None,
@@ -80,10 +79,10 @@ def infer(
     bases = {_as_extended(name, out): load_profile(name, settings or ()) for name in names}
     given = opt.assignments(settings, "--set")
     with evidence_folder(None) as folder:
-        job = gather(folder, Recorded(logs, None, Window(table=table), log_format, mapping))
-        inference = infer_profile(job, bases, given, progress_bar)
+        run = gather(folder, Recorded(logs, None, Window(table=table), log_format, mapping))
+        inference = infer_profile(run, bases, given, progress_bar)
     if as_json:
-        print(inference.model_dump_json(indent=2, ensure_ascii=True))
+        opt.print_json(inference)
     if inference.settings and out is not None:
         with new_file(out) as file:
             file.write(profile_text(inference))

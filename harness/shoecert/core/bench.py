@@ -6,11 +6,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from shoecert_drivers.text import check_format, printable
-from shoecert_drivers.toml_file import read_toml
-from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_drivers.text import printable
+from shoecert_drivers.toml_file import read_settings
+from shoecert_engine.errors import InputError
 
-FORMAT = 1
 _LABELS = ("table", "shoe_serial", "firmware", "operator")
 _WANTED = {
     "baud": "a whole number above 0, with no quotes",
@@ -62,15 +61,8 @@ class Bench(BaseModel):
 def load_bench(path: Path) -> Bench:
     """Paths in the file are relative to its folder."""
     what = f"bench file {printable(str(path))}"
-    data = read_toml(path, "bench file")
-    check_format(data.pop("format", None), what, FORMAT)
+    data = read_settings(path, "bench file", Bench.model_fields, feed="log", port="shoe")
     for key, value in data.items():
-        if key not in Bench.model_fields:
-            meant = {"feed": "log", "port": "shoe"}.get(key, key)
-            hint = (
-                did_you_mean(meant, Bench.model_fields) or f": its keys are {', '.join(Bench.model_fields)}"
-            )
-            raise InputError(f"{what} has no key '{printable(key[:60])}'{hint}")
         if key in _LABELS and type(value) in (int, Decimal):
             data[key] = str(value)
         elif isinstance(value, str) and key not in _LABELS:

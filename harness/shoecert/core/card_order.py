@@ -12,7 +12,7 @@ from shoecert_engine.errors import InputError
 SORTED = "sorted"
 
 _MOST_DECKS = 100_000
-_SUIT_NAMES = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
+SUIT_NAMES = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
 _SHEET_ROW = 13
 _NUMBERED = re.compile(r"(\d{1,9})[.):]?\s+(\S{2,4})")
 _POSITION = re.compile(r"(\d{1,9})(?:[.):]|[.,]0+)?")
@@ -116,7 +116,7 @@ def order_sheet(cards: Sequence[Card]) -> str:
     lines = [
         f"Stack {len(cards):,} card{'s' * (len(cards) != 1)} in this order, row by row, left to right.",
         "Card 1 leaves the shoe first. Leave out jokers and cut cards.",
-        "  ".join(f"{letter} = {name}" for letter, name in _SUIT_NAMES.items()),
+        "  ".join(f"{letter} = {name}" for letter, name in SUIT_NAMES.items()),
     ]
     width = len(str(len(cards)))
     for start in range(0, len(cards), _SHEET_ROW):

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -81,6 +81,20 @@ class Profile(BaseModel):
         return {name: entry.readings for name, entry in self.settings.items() if entry.origin == ASSUMED}
 
     @property
+    def clause_ids(self) -> list[str]:
+        return [clause.id for clause in self.clauses]
+
+    def assumed(self, among: Container[str] = SETTINGS) -> dict[str, Plain]:
+        """The values that the open settings have."""
+        return {name: self.settings[name].value for name in self.open_settings if name in among}
+
+    def clauses_of(self, kind: str) -> list[str]:
+        return [clause.id for clause in self.clauses if clause.kind == kind]
+
+    def clauses_on(self, topics: Iterable[str]) -> set[str]:
+        return {clause for topic in topics for clause in self.topics.get(topic, ())}
+
+    @property
     def departures(self) -> list[Departure]:
         found = []
         for name, entry in self.settings.items():
@@ -128,6 +142,10 @@ def toml_value(value: Plain) -> str:
 
 def setting_line(name: str, value: Plain) -> str:
     return f"{name} = {toml_value(value)}"
+
+
+def settings_line(settings: Mapping[str, Plain]) -> str:
+    return ", ".join(setting_line(name, value) for name, value in settings.items())
 
 
 def _parse_assignments(assignments: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""How a long job says how far it is, without knowing who listens."""
+"""How a long run says how far it is, without knowing who listens."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager

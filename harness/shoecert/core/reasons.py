@@ -30,7 +30,7 @@ class Reason(BaseModel):
     code: str
     level: Level = Field(
         description="`blocking` rules out a PASS. A `gap` is particular to this run, and `routine` holds for "
-        "most runs of its kind. An `event` happened at the table, and is worth a look."
+        "most runs of its kind. An `event` happened at the table, and should be reviewed."
     )
     fields: dict[str, int | str | list[str]] = Field(
         default={}, description="`why` is the code of a reason that this one rests on."

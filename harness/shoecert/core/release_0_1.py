@@ -21,6 +21,11 @@ _SCENARIO_REASONS = {
 }
 
 
+def tells_of_a_stray_line(gap: str) -> bool:
+    """A table's journal of 0.1.0 has no mark of its own for a line that nobody asked for."""
+    return "that nobody asked for" in gap
+
+
 def with_codes(result: dict[str, Any]) -> dict[str, Any]:
     inconclusive, not_checked, listed = (
         _list(result.get(key), str) for key in ("inconclusive", "not_checked", "listed")

@@ -1,5 +1,6 @@
 """The result of a run. Every report is a view of it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
@@ -9,7 +10,6 @@ from pydantic import BaseModel, Field, computed_field, model_validator
 from shoecert_engine.settings import Plain
 
 from .findings_file import findings_writer
-from .profile import Profile
 from .reasons import Level, Reason
 from .release_0_1 import with_codes
 from .statistics import Statistics
@@ -269,6 +269,19 @@ class Result(BaseModel):
                 if write:
                     write(finding.model_dump())
 
+    def set_scenarios(self, scenarios: list[ScenarioResult], clauses: Iterable[str]) -> ScenarioCounts:
+        """Keep them, and count them in all and under each of these clauses."""
+        self.scenario_results = scenarios
+        self.scenarios = ScenarioCounts(
+            total=len(scenarios), **Counter[str](each.status for each in scenarios)
+        )
+        self.clauses = {clause: ClauseCounts() for clause in clauses}
+        for scenario in scenarios:
+            for clause in scenario.clauses:
+                self.clauses[clause].passed += scenario.status == "passed"
+                self.clauses[clause].failed += scenario.status == "failed"
+        return self.scenarios
+
     def to_json(self) -> str:
         """Sections that do not apply to the run are left out."""
         absent = {name for name in type(self).model_fields if getattr(self, name) is None}
@@ -280,12 +293,3 @@ def decide(*, failed: bool, checked: bool, unchecked: bool) -> Verdict:
     if failed:
         return "FAIL"
     return "PASS" if checked and not unchecked else "INCONCLUSIVE"
-
-
-def clause_counts_of(profile: Profile, scenarios: Iterable[ScenarioResult]) -> dict[str, ClauseCounts]:
-    counts = {clause.id: ClauseCounts() for clause in profile.clauses}
-    for scenario in scenarios:
-        for clause in scenario.clauses:
-            counts[clause].passed += scenario.status == "passed"
-            counts[clause].failed += scenario.status == "failed"
-    return counts

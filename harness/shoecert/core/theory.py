@@ -80,7 +80,7 @@ def theory_of(
         strategy_exceptions=[
             OwnPlay(cards=cards, up=up, action=action) for cards, up, action in chart.exceptions
         ],
-        assumptions={name: profile.values[name] for name in profile.open_settings},
+        assumptions=profile.assumed(),
         readings=list(_readings(profile, analysis, dealers, progress)) if readings else [],
         departures=[str(departure) for departure in profile.departures],
         not_modelled=[*analysis.approximations(), *[DEPTH] * (profile.rules.shuffle == "per-shoe")],

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from shoecert_drivers.text import check_format, printable
-from shoecert_drivers.toml_file import read_toml
-from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_drivers.text import printable
+from shoecert_drivers.toml_file import read_settings
+from shoecert_engine.errors import InputError
 
 _LONGEST, _MOST = 2000, 100
 _WANTED = {
@@ -54,12 +54,7 @@ class Details(BaseModel):
 
 def load_details(path: Path) -> Details:
     what = f"details file {printable(str(path))}"
-    data = read_toml(path, "details file")
-    check_format(data.pop("format", None), what)
-    for key in data:
-        if key not in Details.model_fields:
-            hint = did_you_mean(key, Details.model_fields)
-            raise InputError(f"{what} has no key '{printable(key[:60])}'{hint}")
+    data = read_settings(path, "details file", Details.model_fields)
     try:
         details = Details.model_validate(_as_text(data))
     except ValidationError as error:

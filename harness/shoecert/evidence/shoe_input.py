@@ -13,6 +13,7 @@ from shoecert_drivers.shoes.captures import locate_cards, read_start
 from shoecert_drivers.shoes.detect import diagnose
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import ShoeListener
+from shoecert_drivers.shoes.port import line_settings
 from shoecert_drivers.shoes.protocols import ShoeProtocol, load_protocol, protocol_names
 from shoecert_drivers.shoes.sources import describe_capture, is_live, read_events, record_shoe
 from shoecert_engine.errors import InputError
@@ -51,6 +52,10 @@ class ShoeSource:
     """Whether Ctrl-C is a normal end of the recording."""
     on_poll: Callable[[ShoeListener], object] | None = None
     """Called after each poll of a live port, and after `on_events`."""
+
+    def listener(self, protocol: ShoeProtocol) -> ShoeListener:
+        line = line_settings(protocol.line, self.baud, self.line)
+        return ShoeListener(self.source, protocol, None, line=line, listen_only=self.listen_only)
 
     def record(self, protocol: ShoeProtocol, journal: Path | None) -> None:
         """Listen on a live port to the end that the fields set."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from shoecert.core.findings_file import findings_writer
-from shoecert.core.profile import Profile, setting_line
+from shoecert.core.profile import Profile, setting_line, settings_line
 from shoecert.core.reasons import blocking
 from shoecert.core.result import Result
 from shoecert_engine.settings import Plain
@@ -48,7 +48,7 @@ def conclude(
     }
     if reading := best_reading(evidence, rules, choices, survey):
         remarks = Remarks(settings_used=set(reading))
-        remarks.reasons.append(OTHER_READING(settings=_named(reading)))
+        remarks.reasons.append(OTHER_READING(settings=settings_line(reading)))
         as_read = evidence.judge(rules.changed(**reading), remarks)
         result = tally(_merge(evidence.judge(rules, Remarks()), as_read, reading), remarks, Survey())
         result.assumptions |= reading
@@ -61,15 +61,11 @@ def conclude(
     return result
 
 
-def _named(reading: dict[str, Plain]) -> str:
-    return ", ".join(setting_line(name, value) for name, value in reading.items())
-
-
 def _merge(
     by_default: Iterable[RoundVerdict], as_read: Iterable[RoundVerdict], reading: dict[str, Plain]
 ) -> Iterator[RoundVerdict]:
     """The verdicts under the reading, with each difference that it removed put back as unresolved."""
-    named = _named(reading)
+    named = settings_line(reading)
     for verdict, before in zip(as_read, by_default, strict=False):
         remaining = {_place(difference) for difference in verdict.differences}
         removed = [

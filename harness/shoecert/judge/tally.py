@@ -226,9 +226,8 @@ class Tally:
             self._examples.append(example)
 
     def _count_situations(self) -> None:
-        topics = self.profile.topics
         for situation, rounds in self._situations.items():
-            for clause in {clause for topic in situation for clause in topics.get(topic, ())}:
+            for clause in self.profile.clauses_on(situation):
                 self._clauses[clause].passed += rounds
         self._situations.clear()
 
@@ -254,8 +253,7 @@ class Tally:
         for topic, setting in _ORDER_SETTINGS.items():
             if topic in self._ordered_by_shoe:
                 settings_used.add(setting)
-        values = self.profile.values
-        return {name: values[name] for name in self.profile.open_settings if name in settings_used}
+        return self.profile.assumed(settings_used)
 
 
 def _example_of(verdict: RoundVerdict) -> Example | None:

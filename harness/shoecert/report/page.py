@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from shoecert.core.profile import setting_line
+from shoecert.core.profile import setting_line, settings_line
 from shoecert.core.reasons import counted
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.reader.bounds import percent
@@ -82,6 +82,7 @@ def _environment(limit: SizeLimit) -> Environment:
         wording=wording,
         figures=figures,
         setting_line=setting_line,
+        settings_line=settings_line,
         meanings={name: setting.meaning for name, setting in SETTINGS.items()},
         ranks=RANKS,
         # The selector after each sign keeps phones from drawing it as an emoji.

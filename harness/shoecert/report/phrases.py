@@ -1,12 +1,10 @@
 """The parts of a result that the terminal and the report word alike."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from shoecert.core.profile import setting_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Cause, Input, Result, RoundCounts, ScenarioCounts
 from shoecert.runs.reader.bounds import percent
-from shoecert_engine.settings import Plain
 
 _ROLES = {
     "log": "Table’s log",
@@ -32,10 +30,6 @@ def counts_lines(result: Result) -> Iterator[str]:
 
 def cause_line(cause: Cause) -> str:
     return f"{cause.count:,} × {cause.cause}" + (f" ({cause.clause})" if cause.clause else "")
-
-
-def settings_line(settings: Mapping[str, Plain]) -> str:
-    return ", ".join(setting_line(name, value) for name, value in settings.items())
 
 
 def error_bound(result: Result) -> str | None:

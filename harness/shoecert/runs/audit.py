@@ -21,10 +21,10 @@ from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict
 from shoecert.runs.kind import Captured, Description, Finished, RunKind, StoredRun
 from shoecert_drivers.logs.jsonl import parse_raw
+from shoecert_drivers.logs.mapping.caveats import caveats_of
+from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.readers import (
     check_log,
-    mapping_any_ten,
-    mapping_caveats,
     read_logs,
     unread_outer_keys,
 )
@@ -99,7 +99,7 @@ class AuditRun(RunKind):
 
     def left_out(self, folder: Path) -> Iterator[Reason]:
         """What the mapping assumes, and what lies outside the window."""
-        for caveat in mapping_caveats(folder / self.mapping) if self.mapping else ():
+        for caveat in caveats_of(load_mapping(folder / self.mapping)) if self.mapping else ():
             yield gap("mapping", caveat)
         yield from filter(None, [self.window.left_out()])
 
@@ -154,7 +154,7 @@ class AuditRun(RunKind):
             if keys := unread_outer_keys(folder / log, self.log_format, mapping):
                 text = "Keys beside the rounds of {log}, which were not read: {keys}."
                 yield gap("unread-keys", text, log=Path(log).name, keys=first_keys(keys))
-        if self.shoe and self.any_ten and not (mapping and mapping_any_ten(mapping)):
+        if self.shoe and self.any_ten and not (mapping and load_mapping(mapping).any_ten):
             yield ANY_TEN
 
 
@@ -171,7 +171,7 @@ def gather(folder: EvidenceFolder, recorded: Recorded) -> AuditRun:
         window=recorded.window,
         log_format=recorded.log_format,
         mapping=folder.relative(mapping) if mapping else None,
-        any_ten=recorded.any_ten or (mapping is not None and mapping_any_ten(mapping)),
+        any_ten=recorded.any_ten or (mapping is not None and load_mapping(mapping).any_ten),
     )
 
 
@@ -225,9 +225,7 @@ def _tens_as_one(events: list[ShoeEvent]) -> list[ShoeEvent]:
 
 def _unseen_clauses(result: Result, profile: Profile) -> Iterator[Reason]:
     counts = result.clauses
-    never = [
-        c.id for c in profile.clauses if c.kind == "play" and not counts[c.id].passed + counts[c.id].failed
-    ]
+    never = [each for each in profile.clauses_of("play") if not counts[each].passed + counts[each].failed]
     if never and result.rounds and result.rounds.passed:
         yield gap(
             "clauses-unseen",

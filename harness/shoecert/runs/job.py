@@ -70,7 +70,7 @@ def judge_report(
         evidence=[source for each in results for source in each.evidence],
         job=summary,
         reasons=[*blockers, *_not_checked(runs, of_table)],
-        assumptions={name: profile.values[name] for name in profile.open_settings},
+        assumptions=profile.assumed(),
         departures=[str(departure) for departure in profile.departures],
         clauses=clauses,
     )
@@ -182,7 +182,7 @@ def is_covered(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) 
     missed = [each for each in result.scenario_results if each.status == "not_run"]
     if result.verdict != "INCONCLUSIVE" or not missed or not _lacks_only(missed, run):
         return False
-    betting = {clause.id for clause in profile.clauses if clause.kind == "betting"}
+    betting = set(profile.clauses_of("betting"))
     checklists = [
         each.result
         for each in of_table

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import Result
+from shoecert.scenarios.runner import Outcome
 from shoecert.scenarios.scenario import Scenario
-from shoecert.scenarios.selection import Proven
 from shoecert_engine.topics import BETTING_TOPICS
 
 SCENARIOS_NOT_RUN = blocking("scenarios-not-run", "{count:scenario} not run: {why}.")
@@ -33,7 +33,7 @@ def not_run(whys: Sequence[Reason]) -> Iterator[Reason]:
 
 
 def left_out(
-    result: Result, tags: str | None, not_applicable: Sequence[Proven], engine_only: int
+    result: Result, tags: str | None, not_applicable: Sequence[Outcome], engine_only: int
 ) -> Iterator[Reason]:
     """The scenarios of the game that a run did not set out to try."""
     if tags is not None:

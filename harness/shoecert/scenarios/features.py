@@ -19,8 +19,8 @@ from shoecert.evidence.names import FEATURES, holds_evidence
 from shoecert_drivers.text import plain_spaces, printable, read_text
 from shoecert_engine.errors import InputError
 
-from .firmware.forms import match as match_firmware
-from .scenario import Scenario, Step, clause_tags
+from .firmware.forms import FORMS as FIRMWARE_FORMS
+from .scenario import Scenario, Step, clause_tags, find_form
 from .steps.forms import match
 
 _MOST_SYNTAX_ERRORS = 20
@@ -164,7 +164,7 @@ def _parse(text: str, path: Path) -> tuple[Any, list[Problem]]:
         lines[line - 1] = ""
     return {}, [
         *problems,
-        Problem(path, line, "the rest of the file was not read: mend the lines above first"),
+        Problem(path, line, "the rest of the file was not read: correct the lines above first"),
     ]
 
 
@@ -193,7 +193,7 @@ def _silent_gaps(nodes: list[Any]) -> Iterator[tuple[int, str]]:
         line = node["location"]["line"]
         for prose in node["description"].splitlines():
             tails = (" ".join(prose.split()[skip:]) for skip in range(keyword_words + 1))
-            if any(match(tail) or match_firmware(tail) for tail in tails):
+            if any(match(tail) or find_form(FIRMWARE_FORMS, tail) for tail in tails):
                 problem = f"{prose.strip()!r} is read as a description: check the keywords below this line"
                 yield line, problem
                 break

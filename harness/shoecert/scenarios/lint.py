@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.rulebook import clause_tag
-from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_engine.errors import InputError
 
 from .clauses import tag_problems, traced
 from .features import Problem, feature_files, feature_text, inspect_text
 from .firmware.lint import scenario_problems as firmware_problems
 from .firmware.requirements import REQUIREMENTS, is_firmware
-from .scenario import NotApplicable, Scenario, Step
+from .scenario import NotApplicable, Scenario, Step, nearest_form
 from .selection import prove
 from .steps import play_checks, play_steps, words
 from .steps.forms import FORMS, match
@@ -106,13 +106,12 @@ def _scenario_problems(scenario: Scenario, profile: Profile, whole: bool) -> Ite
 def _step_problems(step: Step, scenario: Scenario, profile: Profile) -> Iterator[str]:
     if unfilled := _PLACEHOLDER.findall(step.text):
         yield from (
-            f"{name[:60]} has no column under Examples: add one, or mend the name" for name in unfilled
+            f"{name[:60]} has no column under Examples: add one, or correct the name" for name in unfilled
         )
         return
     found = match(step.text)
     if found is None:
-        hint = did_you_mean(step.text, [form.example for form in FORMS], nearness=0.5)
-        yield f"no step form reads like {step.text[:80]!r}{hint}"
+        yield f"no step form reads like {step.text[:80]!r}{nearest_form(FORMS, step.text)}"
         return
     form, parts = found[0], found[1].groupdict()
     try:

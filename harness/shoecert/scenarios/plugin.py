@@ -19,7 +19,7 @@ from .clauses import tag_problems, traced
 from .features import compile_features
 from .runner import Outcome, begin, run_step, stopped
 from .scenario import NotApplicable, Scenario, StepFailed
-from .selection import Proven, prove
+from .selection import prove
 
 pytest_plugins = [bridge.__name__]
 
@@ -37,7 +37,7 @@ class _Run:
             run_step(self.state, steps[place]._replace(text=text))
             # Within the last step, so that no step-by-step report shows a failed scenario all green.
             if place == len(steps) - 1:
-                self.outcome = Outcome(self.scenario, "passed", self.state.finish())
+                self.outcome = Outcome(self.scenario, "passed", script=self.state.finish())
         except (StepFailed, NotApplicable) as stop:
             self.outcome = stopped(self.scenario, stop)
             raise pytest.fail.Exception(str(self.outcome), pytrace=False) from None
@@ -72,7 +72,7 @@ def scenario_tests(paths: Iterable[Path], profiles: Sequence[Profile]) -> dict[s
 
 def prove_with_pytest(
     scenarios: Sequence[Scenario], profile: Profile, step: Callable[[], object]
-) -> list[Proven]:
+) -> list[Outcome]:
     """As `prove`, with pytest-bdd's outcome for each scenario that applies."""
     proven = prove(scenarios, profile)
     runs = {
@@ -84,6 +84,6 @@ def prove_with_pytest(
         step()
     bridge.run_cases([bridge.Case(run.scenario, run.step) for run in runs.values()], step)
     for place, run in runs.items():
-        unfinished = Proven(run.scenario, "not_run", "pytest-bdd did not run it to its end")
-        proven[place] = Proven.of(run.outcome) if run.outcome else unfinished
+        unfinished = Outcome(run.scenario, "not_run", "pytest-bdd did not run it to its end")
+        proven[place] = run.outcome or unfinished
     return proven

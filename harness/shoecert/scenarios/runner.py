@@ -1,13 +1,13 @@
 """Runs a scenario on the engine, with no pytest."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from shoecert.core.result import ScenarioStatus
 from shoecert_drivers.text import printable
 from shoecert_engine import Rules
-from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_engine.errors import InputError
 
-from .scenario import NotApplicable, Scenario, Step, StepFailed
+from .scenario import NotApplicable, Scenario, Step, StepFailed, nearest_form
 from .script import Script
 from .steps.forms import FORMS, match
 from .steps.state import State
@@ -15,12 +15,21 @@ from .steps.state import State
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """A scenario after its run on the engine."""
+
     scenario: Scenario
-    status: Literal["passed", "failed", "not_applicable"]
+    status: ScenarioStatus
+    message: str = ""
     script: Script | None = None
+    """What to play on a table. A scenario that a setting rules out may still have one."""
     step: Step | None = None
     """The step that failed, unless the fault lies with the scenario as a whole."""
-    message: str = ""
+    departs: bool = False
+    """Whether it is ruled out by a setting that departs from the rulebook."""
+
+    @property
+    def why(self) -> str:
+        return (f'line {self.step.line}, "{self.step}": ' if self.step else "") + self.message
 
     def __str__(self) -> str:
         where = f"{self.scenario.path}:{self.step.line if self.step else self.scenario.line}"
@@ -33,7 +42,7 @@ def run_scenario(scenario: Scenario, rules: Rules) -> Outcome:
         state = begin(scenario, rules)
         for step in scenario.steps:
             run_step(state, step)
-        return Outcome(scenario, "passed", state.finish())
+        return Outcome(scenario, "passed", script=state.finish())
     except (StepFailed, NotApplicable) as stop:
         return stopped(scenario, stop)
 
@@ -50,8 +59,7 @@ def begin(scenario: Scenario, rules: Rules) -> State:
     for step in scenario.steps:
         found = match(step.text)
         if found is None:
-            hint = did_you_mean(step.text, [form.example for form in FORMS], nearness=0.5)
-            raise StepFailed(step, f"no step form reads like this{hint}")
+            raise StepFailed(step, f"no step form reads like this{nearest_form(FORMS, step.text)}")
         checks |= found[0].keyword == "Then"
     if not checks:
         raise StepFailed(None, "the scenario checks nothing: add a Then step")

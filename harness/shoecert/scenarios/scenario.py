@@ -1,10 +1,13 @@
 """A compiled scenario, and the ways in which running one can stop."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from shoecert.core.result import ScenarioResult, ScenarioStatus
+from shoecert_engine.errors import did_you_mean
 from shoecert_engine.topics import TOPICS
 
 LABELS = ("play", "betting", "engine")
@@ -37,6 +40,20 @@ class Scenario:
     """The clauses that it tests: as tagged, until `clauses.traced` has given it a rulebook's own ids."""
 
     @property
+    def source(self) -> str:
+        return f"{self.path.parent.name}/{self.path.name}:{self.line}"
+
+    def result(self, status: ScenarioStatus, message: str = "", reason: str | None = None) -> ScenarioResult:
+        return ScenarioResult(
+            name=self.name,
+            source=self.source,
+            clauses=self.clauses,
+            status=status,
+            message=message,
+            reason=reason,
+        )
+
+    @property
     def topics(self) -> tuple[str, ...]:
         """Empty if it is tagged with clauses: it is then written for one rulebook, and other tags are labels."""
         return () if clause_tags(self.tags) else tuple(tag for tag in self.tags if tag in TOPICS)
@@ -56,6 +73,28 @@ def clause_tags(tags: Iterable[str]) -> tuple[str, ...]:
     return tuple(
         tag for tag in tags if tag not in TOPICS and any(sign.isupper() or sign.isdigit() for sign in tag)
     )
+
+
+class Form(NamedTuple):
+    """One way to write a step, of a game or of firmware."""
+
+    keyword: Literal["Given", "When", "Then"]
+    """The keyword that suits it. Only a Then form checks anything."""
+    pattern: str
+    """Its named groups are passed to `run`: for a game, after the scenario's state."""
+    example: str
+    meaning: str
+    run: Callable[..., Any]
+
+
+def find_form(forms: Iterable[Form], text: str) -> tuple[Form, re.Match[str]] | None:
+    """The form that a step's text, without its keyword, is written in."""
+    text = " ".join(text.split())
+    return next(((form, found) for form in forms if (found := re.fullmatch(form.pattern, text))), None)
+
+
+def nearest_form(forms: Iterable[Form], text: str) -> str:
+    return did_you_mean(text, [form.example for form in forms], nearness=0.5)
 
 
 class StepFailed(Exception):

@@ -1,7 +1,7 @@
 """What a scenario did on the engine, as data that can be played on a table or packed into a shoe."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
@@ -54,8 +54,6 @@ class RoundScript(_Data):
     """Cards named for the dealer that this round had no need of."""
     acts: tuple[Act, ...]
     """In playing order. Refused attempts can follow the decision that ends the round."""
-    topics: tuple[str, ...]
-    """The rules whose situation came up."""
     settings_used: tuple[str, ...]
     """The settings that the cards and money depended on."""
     fixed_seating: bool
@@ -66,23 +64,9 @@ class RoundScript(_Data):
         return {"op": "deal", "round": round_id, "cards": [*self.cards, *spare], "bets": bets}
 
 
-class Prompt(_Data):
-    """A step as written, for walking an operator through the scenario."""
-
-    line: int
-    keyword: str
-    text: str
-
-
 class Script(_Data):
     """True under the settings it was run with. For other settings, run the scenario again."""
 
-    format: Literal[1] = 1
-    scenario: str
-    file: str
-    line: int
-    tags: tuple[str, ...]
-    clauses: tuple[str, ...]
     rounds: tuple[RoundScript, ...]
     """Empty for a betting scenario, whose rounds depend on balances and are among its `requests`."""
     requests: tuple[dict[str, Any], ...] = ()
@@ -92,4 +76,3 @@ class Script(_Data):
     """
     request_lines: tuple[int, ...] = ()
     """For each request, the line of the step that made it."""
-    prompts: tuple[Prompt, ...] = ()

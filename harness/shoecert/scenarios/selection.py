@@ -1,14 +1,12 @@
 """Which scenarios a run is about, and how each fares on the engine."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from shoecert.core.profile import Profile, built_in_profiles, load_profile, setting_line
-from shoecert.core.result import ScenarioStatus
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, Plain, settings_that
 
@@ -16,30 +14,8 @@ from .clauses import traced
 from .features import compile_features
 from .runner import Outcome, run_scenario
 from .scenario import LABELS, Scenario
-from .script import Script
 from .steps.forms import settings_asked
 from .tags import tagged
-
-
-@dataclass(frozen=True)
-class Proven:
-    """A scenario after its run on the engine."""
-
-    scenario: Scenario
-    status: ScenarioStatus
-    message: str = ""
-    script: Script | None = None
-    """What to play on a table. A scenario that a setting rules out may still have one."""
-    departs: bool = False
-
-    @classmethod
-    def of(cls, outcome: Outcome) -> "Proven":
-        where = f'line {outcome.step.line}, "{outcome.step}": ' if outcome.step else ""
-        return cls(outcome.scenario, outcome.status, where + outcome.message, outcome.script)
-
-
-def source_of(scenario: Scenario) -> str:
-    return f"{scenario.path.parent.name}/{scenario.path.name}:{scenario.line}"
 
 
 def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> list[Scenario]:
@@ -49,16 +25,17 @@ def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> 
     return tagged(scenarios, tags, LABELS)
 
 
-def for_a_table(proven: Sequence[Proven]) -> list[Proven]:
+def for_a_table(proven: Sequence[Outcome]) -> list[Outcome]:
     """Set aside the @engine scenarios, which may count neither for a table nor against it."""
     why = "it is tagged @engine, so no table is held to it"
     return [
-        Proven(each.scenario, "not_applicable", why) if each.scenario.engine_only else each for each in proven
+        Outcome(each.scenario, "not_applicable", why) if each.scenario.engine_only else each
+        for each in proven
     ]
 
 
-def prove(scenarios: Iterable[Scenario], profile: Profile) -> list[Proven]:
-    proven = (Proven.of(run_scenario(scenario, profile.rules)) for scenario in scenarios)
+def prove(scenarios: Iterable[Scenario], profile: Profile) -> list[Outcome]:
+    proven = (run_scenario(scenario, profile.rules) for scenario in scenarios)
     return [(each.status == "failed" and _ruled_out(each.scenario, profile)) or each for each in proven]
 
 
@@ -70,7 +47,7 @@ class _Change(NamedTuple):
     departs: bool = False
 
 
-def _ruled_out(scenario: Scenario, profile: Profile) -> Proven | None:
+def _ruled_out(scenario: Scenario, profile: Profile) -> Outcome | None:
     """A scenario that fails only for a setting that it was not written for is not the engine's failure."""
     # A value that is no legitimate reading of an open setting can be the cause, as a departure can.
     taken_back = [_Change({each.setting: each.allowed[0]}, str(each), True) for each in profile.departures]
@@ -102,9 +79,9 @@ def _ruled_out(scenario: Scenario, profile: Profile) -> Proven | None:
         if outcome.status == "passed":
             playable = change.settings.keys().isdisjoint(settings_that(Affects.SEATS | Affects.STAKES))
             script = outcome.script if playable else None
-            return Proven(scenario, "not_applicable", change.why, script, change.departs)
+            return Outcome(scenario, "not_applicable", change.why, script, departs=change.departs)
         if outcome.status == "not_applicable" and change in together:
-            not_applicable = Proven(scenario, "not_applicable", change.why)
+            not_applicable = Outcome(scenario, "not_applicable", change.why)
     return not_applicable
 
 

@@ -1,5 +1,6 @@
 """An audit on an emulated bench: a simulated table, and an emulated shoe on a serial link."""
 
+import io
 import json
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,8 @@ from shoecert.core.result import Result
 from shoecert.evidence.shoe_input import ShoeSource
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.protocols import load_protocol
-from shoecert_drivers.tables.simulated import play_session
+
+from .studio import deal, ordinary_rounds
 
 ROUNDS = 120
 FAULT = "blackjack-pays-6-to-5"
@@ -21,24 +23,16 @@ _PROTOCOL = "beetek"
 
 def run_bench(profile: Profile, faults: Sequence[str], scratch: Path, out: Path | None = None) -> Result:
     """Deal a session, send its cards down the link as a shoe would, and audit the log against them."""
-    session = list(play_session(profile.values, ROUNDS, _SEED, faults))
+    session = list(ordinary_rounds(profile, ROUNDS, _SEED, faults))
     log = scratch / ("faulty-table.jsonl" if faults else "sound-table.jsonl")
-    log.write_text("".join(json.dumps(played.record) + "\n" for played in session), encoding="utf-8")
+    log.write_text("".join(json.dumps(each.record) + "\n" for each in session), encoding="utf-8")
     with ThreadPoolExecutor(1) as dealer, EmulatedShoe(load_protocol(_PROTOCOL)) as shoe:
-
-        def deal() -> None:
-            for played in session:
-                for card in played.burned:
-                    shoe.draw(card, burn=True)
-                for card in played.cards:
-                    shoe.draw(card)
-
         source = ShoeSource(
             shoe.source,
             _PROTOCOL,
-            count=sum(len(played.burned) + len(played.cards) for played in session),
+            count=sum(len(each.burned_before) + len(each.cards) for each in session),
             idle=5,
             declared="emulator",
-            on_open=lambda: dealer.submit(deal),
+            on_open=lambda: dealer.submit(deal, session, shoe, io.StringIO(), lambda: None),
         )
         return audit([log], profile, shoe=source, out=out)

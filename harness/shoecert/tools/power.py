@@ -11,7 +11,7 @@ from shoecert.runs.suite.driving.compare import Origin, judge_episode
 from shoecert.runs.suite.driving.player import Episode, Request, episodes_of, play_episode
 from shoecert.runs.suite.driving.stakes import within_limits
 from shoecert.runs.suite.driving.transcript import Exchanges
-from shoecert.scenarios.selection import for_a_table, prove, select, source_of
+from shoecert.scenarios.selection import for_a_table, prove, select
 from shoecert_drivers.tables.replies import Reply, check_reply
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
 from shoecert_engine.settings import Plain
@@ -33,10 +33,7 @@ class Bench:
         self._profile = profile
         limits = binding_limits(profile)
         self._episodes = [
-            (
-                Origin(each.scenario.name, source_of(each.scenario), each.scenario.clauses),
-                within_limits(episode, limits),
-            )
+            (Origin.of(each.scenario), within_limits(episode, limits))
             for each in for_a_table(prove(select(features, profile, tags), profile))
             for episode in (episodes_of(each.script) if each.script else ())
         ]

@@ -3,7 +3,8 @@ import tomllib
 
 import pytest
 
-from shoecert_drivers.logs.readers import mapping_any_ten, mapping_caveats
+from shoecert_drivers.logs.mapping.caveats import caveats_of
+from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_engine.errors import InputError
 from tests.drivers.logs.support import EXAMPLES, read, saved
 from tests.support import hand, round_of, seat, write_log
@@ -56,11 +57,11 @@ def test_a_changed_win_in_it_fails(cli, shared, tmp_path, win, kind):
 
 
 def test_what_a_mapping_works_out_is_said():
-    said = " ".join(mapping_caveats(OUTSIDE))
+    said = " ".join(caveats_of(load_mapping(OUTSIDE)))
     for thing in ("ten-value", "gives it as 1", "worked out from its actions", "stake plus net", "numbered"):
         assert thing in said
-    assert mapping_any_ten(OUTSIDE) and not mapping_any_ten(EXAMPLES / "nested.toml")
-    assert "worked out" not in " ".join(mapping_caveats(EXAMPLES / "nested.toml"))
+    assert load_mapping(OUTSIDE).any_ten and not load_mapping(EXAMPLES / "nested.toml").any_ten
+    assert "worked out" not in " ".join(caveats_of(load_mapping(EXAMPLES / "nested.toml")))
 
 
 @pytest.mark.parametrize(

@@ -51,16 +51,17 @@ _LOOSE = {
 LOOSE = {key: names.split() for key, names in _LOOSE.items()}
 """Names whose place depends on what else the log has."""
 
+LETTERS = {
+    "h": "hit",
+    "s": "stand",
+    "d": "double",
+    "p": "split",
+    "r": "surrender",
+    "i": "insure",
+    "n": "decline",
+}
 ACTIONS: dict[str, str | list[str]] = {
-    **{
-        "h": "hit",
-        "s": "stand",
-        "d": "double",
-        "p": "split",
-        "r": "surrender",
-        "i": "insure",
-        "n": "decline",
-    },
+    **LETTERS,
     **{"st": "stand", "stay": "stand", "stick": "stand", "twist": "hit", "draw": "hit", "card": "hit"},
     **{"dd": "double", "dbl": "double", "sp": "split", "spl": "split", "sur": "surrender"},
     **{"insurance": "insure", "noinsurance": "decline", "timeout": ["stand", "timed_out"]},

@@ -8,6 +8,7 @@ from rich.console import Group
 from rich.live import Live
 from rich.text import Text
 
+from shoecert.core.card_order import SUIT_NAMES
 from shoecert.judge.shoe.pairing import UNREAD
 from shoecert.runs.reader.matching import link_trouble
 from shoecert_drivers.shoes.events import CardRead, Drawn, ShoeEvent, Unread
@@ -36,7 +37,6 @@ _SIGNS = {
     "D": "...#... ..###.. .#####. ..###.. ...#...",
     "C": "..###.. ..###.. ##.#.## ####### ...#...",
 }
-_SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 
 
 def big_card(card: str) -> Text:
@@ -63,7 +63,7 @@ class _Screen:
             alarm = f"card {self.count} was not read: {event.reason}" if isinstance(event, Unread) else None
         elif trouble := link_trouble(event):
             alarm = f"{trouble[0]} after card {self.count}: {trouble[1]}"
-        # A shoe that sends each frame three times spoils it three times.
+        # A shoe that sends each frame three times gives each fault three times.
         if alarm is None or alarm in self.alarms:
             return None
         self.alarms.append(alarm)
@@ -72,8 +72,8 @@ class _Screen:
     def __rich__(self) -> Group:
         face = big_card(self.card) if self.card else Text("\n\n  Waiting for the first card\n\n")
         name = (
-            f"   {self.card} ({_SUIT_NAMES[self.card[1]]})"
-            if self.card and self.card[1:] in _SUIT_NAMES
+            f"   {self.card} ({SUIT_NAMES[self.card[1]].lower()})"
+            if self.card and self.card[1:] in SUIT_NAMES
             else ""
         )
         waiting = (

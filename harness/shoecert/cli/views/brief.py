@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rich.console import Console
 
+from shoecert.core.profile import settings_line
 from shoecert.core.result import Result
 from shoecert.judge.verdict import UNPROVEN_KINDS
-from shoecert.report.phrases import bound_sentence, settings_line
+from shoecert.report.phrases import bound_sentence
 from shoecert.runs.stats import wording
 
 from .console import say, text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from shoecert.report.phrases import settings_line
+from shoecert.core.profile import settings_line
 from shoecert.review.disputes.model import Dispute, ShoeCard, Step, Wager
 
 from .console import Row, badge, bullets, heading, say, table, text

@@ -5,7 +5,7 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from shoecert.core.profile import setting_line
+from shoecert.core.profile import setting_line, settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import (
     Cause,
@@ -61,7 +61,7 @@ def show_result(out: Console, result: Result) -> None:
     bullets(out, "Events to review", result.listed, most=5)
     if result.assumptions:
         heading(out, "Assumed, where the rules are silent")
-        say(out, phrases.settings_line(result.assumptions), indent=2)
+        say(out, settings_line(result.assumptions), indent=2)
     bullets(out, "Not checked", result.not_checked)
     bullets(out, "Evidence", [describe_input(source) for source in result.evidence], most=8)
     out.print()

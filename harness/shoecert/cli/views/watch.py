@@ -128,7 +128,7 @@ class WatchView:
         verdict = "FAIL" if guide and guide.reader_failed else live.verdict
         verdict = "INCONCLUSIVE" if verdict == "PASS" and guide and guide.not_as_planned else verdict
         counts = ", ".join(f"{count:,} {status}" for status, count in list(live.counts.items()) if count)
-        clauses = [clause.id for clause in live.profile.clauses if clause.kind == "play"]
+        clauses = live.profile.clauses_of("play")
         unseen = [clause for clause in clauses if clause not in live.covered]
         lines = [
             Text("So far   ") + badge(verdict, verdict, counts or "no round yet"),

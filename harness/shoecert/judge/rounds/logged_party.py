@@ -1,10 +1,10 @@
 """Feeds a logged round to the engine, noting each step that was not due."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.records import HandRecord, SeatRecord
-from shoecert_engine.cards import POINTS, Card
+from shoecert_engine.cards import POINTS, Card, total
 from shoecert_engine.decisions import PEEK, refusal
 from shoecert_engine.hands import STAND, Hand, Seat
 from shoecert_engine.sequence import Deal
@@ -14,8 +14,14 @@ from .shape import split_history
 
 
 def described(hand: Hand) -> str:
-    total = "blackjack" if hand.blackjack else f"{'soft ' if hand.soft else ''}{hand.total}"
-    return f"{total} ({' '.join(hand.cards)})"
+    worth = "blackjack" if hand.blackjack else f"{'soft ' if hand.soft else ''}{hand.total}"
+    return f"{worth} ({' '.join(hand.cards)})"
+
+
+def total_of(cards: Sequence[Card]) -> tuple[int, bool]:
+    """The total, and whether it is soft."""
+    best = total(cards)
+    return best, best != sum(POINTS[card] for card in cards)
 
 
 class LoggedParty:

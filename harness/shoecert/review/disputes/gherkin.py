@@ -49,7 +49,7 @@ def feature_of(profile: Profile, verdict: RoundVerdict, findings: Sequence[Findi
 
 def _beyond_a_scenario(profile: Profile, finding: Finding) -> bool:
     """The reader's faults, and bets that should not have been taken: a stacked deal takes any."""
-    betting = {clause.id for clause in profile.clauses if clause.kind == "betting"}
+    betting = set(profile.clauses_of("betting"))
     return finding.kind == "shoe" or (finding.scenario is None and finding.clause in betting)
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from shoecert.judge.rounds.logged_party import LoggedParty, described
+from shoecert.judge.rounds.logged_party import LoggedParty, described, total_of
 from shoecert.judge.rounds.shape import misfit
 from shoecert.judge.rounds.wagers import compare_wagers, staked_by
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
-from shoecert_engine.cards import POINTS, Card, best_total
+from shoecert_engine.cards import Card
 from shoecert_engine.decisions import refusal
 from shoecert_engine.hands import DECLINE, INSURE, SPLIT, Hand, Seat
 from shoecert_engine.money import format_amount
@@ -107,9 +107,8 @@ def _decision(action: str, hand: Hand, topic: str) -> Step:
 
 
 def _total(cards: list[Card]) -> str:
-    points = [POINTS[card] for card in cards]
-    total = best_total(sum(points), 1 in points)
-    return f"soft {total}" if total != sum(points) else str(total)
+    total, soft = total_of(cards)
+    return f"soft {total}" if soft else str(total)
 
 
 def replayed(rules: Rules, record: RoundRecord) -> tuple[list[Step], list[Wager], list[str]]:

@@ -76,11 +76,11 @@ def not_counted(old: Failures, new: Sequence[Failures]) -> set[Fault | ScenarioK
 
 
 def _settings(profile: Profile | None) -> object:
-    return profile and (profile.values, profile.open_settings, [clause.id for clause in profile.clauses])
+    return profile and (profile.values, profile.open_settings, profile.clause_ids)
 
 
 def _failing_under(run: StoredRun, profile: Profile | None) -> set[Fault | ScenarioKey]:
-    if run.profile and profile and [c.id for c in run.profile.clauses] != [c.id for c in profile.clauses]:
+    if run.profile and profile and run.profile.clause_ids != profile.clause_ids:
         return set()
     with tempfile.TemporaryDirectory(prefix="shoecert-") as name:
         scratch = Path(name)

@@ -171,7 +171,7 @@ def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
     )
     replay, status, tried = verdict.replay, verdict.status, set[str]()
     if replay and status == PASSED:
-        tried.update(clause for topic in replay.arose for clause in profile.topics.get(topic, ()))
+        tried |= profile.clauses_on(replay.arose)
         tried.update([_SHOE] * verdict.witnessed + [_PACK] * (verdict.entry.shoe is not None))
     elif status == VOID and isinstance(verdict.entry, RoundRecord) and verdict.entry.seats:
         tried.add(_REFUND)

@@ -1,21 +1,18 @@
 """The result of a checklist, from its evidence folder alone."""
 
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import Field
 
-from shoecert.core.profile import Profile, setting_line
+from shoecert.core.profile import Profile, settings_line
 from shoecert.core.reasons import Reason, blocking, event, gap, routine
 from shoecert.core.result import (
     Finding,
     Input,
     Result,
-    ScenarioCounts,
-    ScenarioResult,
     ScenarioStatus,
-    clause_counts_of,
     decide,
 )
 from shoecert.evidence.manifest import sha256
@@ -24,7 +21,6 @@ from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import SCENARIOS_NOT_RUN, left_out, unmapped_betting
 from shoecert.scenarios.checklist.items import Catalogue, Item, Line, catalogue
 from shoecert.scenarios.checklist.open_settings import settings_used
-from shoecert.scenarios.selection import source_of
 from shoecert_engine.errors import InputError
 
 from .answers import Answers, Said, read_answers
@@ -32,6 +28,7 @@ from .answers import Answers, Said, read_answers
 OBSERVED = "observed by the operator"
 _SKIPPED, _UNANSWERED = "skipped by the operator", "not answered"
 _ITEMS_NOT_RUN = blocking(SCENARIOS_NOT_RUN.code, "{count:item} not run ({items}): {because}.")
+_CORRECTED = event("answer-corrected", 'Item {number}, "{name}", was corrected: {answers}.')
 _OPEN = 'the operator\'s "no" rests on an open setting'
 
 
@@ -61,63 +58,38 @@ def key_of(item: Item, folder: Path) -> str:
     return f"{item.scenario.path.relative_to(folder).as_posix()}:{item.scenario.line}"
 
 
-def load_items(job: ChecklistRun, folder: Path, profile: Profile) -> tuple[list[Item], Catalogue]:
-    """The job's items, and all that they were chosen from."""
-    whole = catalogue([folder / each for each in job.features], profile, job.tags, like_cards=not job.every)
+def load_items(run: ChecklistRun, folder: Path, profile: Profile) -> tuple[list[Item], Catalogue]:
+    """The run's items, and all that they were chosen from."""
+    whole = catalogue([folder / each for each in run.features], profile, run.tags, like_cards=not run.every)
     by_key = {key_of(item, folder): item for item in whole.items}
-    for key in job.items:
+    for key in run.items:
         if key not in by_key:
             raise InputError(f"{folder} no longer has the scenario at {key}: use an unchanged copy")
-    return [by_key[key] for key in job.items], whole
+    return [by_key[key] for key in run.items], whole
 
 
 def judge_checklist(
-    job: ChecklistRun, folder: Path, profile: Profile, findings_file: Path | None = None
+    run: ChecklistRun, folder: Path, profile: Profile, findings_file: Path | None = None
 ) -> Result:
-    items, whole = load_items(job, folder, profile)
-    answers = read_answers(folder / job.journal)
+    items, whole = load_items(run, folder, profile)
+    answers = read_answers(folder / run.journal)
     results, findings, listed = [], list[Finding](), []
     missed: dict[str, list[int]] = {}
     for number, item in enumerate(items, 1):
         said = answers.by_item[number]
         found = list(findings_of(item, said, profile))
-        findings += (finding.model_copy(update={"table": job.bench.get("table")}) for finding in found)
+        findings += (finding.model_copy(update={"table": run.bench.get("table")}) for finding in found)
         status, why = _outcome(said, found)
         if status == "not_run":
             missed.setdefault(why, []).append(number)
         if len(said.answers) > 1:
-            text = 'Item {number}, "{name}", was corrected: {answers}.'
-            listed.append(
-                event(
-                    "answer-corrected",
-                    text,
-                    number=number,
-                    name=item.name,
-                    answers=", then ".join(said.answers),
-                )
-            )
-        results.append(
-            ScenarioResult(
-                name=item.name,
-                source=source_of(item.scenario),
-                clauses=tuple(
-                    dict.fromkeys([*item.clauses, *(each.clause for each in found if each.clause)])
-                ),
-                status=status,
-                message="; ".join([why, *_remarks(said)]),
-            )
-        )
-    results += (
-        ScenarioResult(
-            name=each.scenario.name,
-            source=source_of(each.scenario),
-            clauses=each.scenario.clauses,
-            status="not_applicable",
-            message=each.message,
-        )
-        for each in (whole.not_applicable if job.every else ())
-    )
-    counts = ScenarioCounts(total=len(results), **Counter[str](each.status for each in results))
+            listed.append(_CORRECTED(number=number, name=item.name, answers=", then ".join(said.answers)))
+        cited = tuple(dict.fromkeys([*item.clauses, *(each.clause for each in found if each.clause)]))
+        asked = replace(item.scenario, name=item.name, clauses=cited)
+        results.append(asked.result(status, "; ".join([why, *_remarks(said)])))
+    if run.every:
+        results += (each.scenario.result(each.status, each.message) for each in whole.not_applicable)
+    statuses = {each.status for each in results}
     inconclusive = [
         _ITEMS_NOT_RUN(count=len(numbers), items=_ranges(numbers), because=why)
         for why, numbers in missed.items()
@@ -125,19 +97,19 @@ def judge_checklist(
     inconclusive += _damage(answers, folder)
     transport = "answers from a pipe or file" if answers.piped else "terminal"
     result = Result(
-        verdict=decide(failed=counts.failed > 0, checked=counts.passed > 0, unchecked=bool(inconclusive)),
+        verdict=decide(
+            failed="failed" in statuses, checked="passed" in statuses, unchecked=bool(inconclusive)
+        ),
         command="checklist",
         profile=profile.name,
-        evidence=[Input(role="operator", name=job.bench.get("operator", "unnamed"), transport=transport)],
-        scenarios=counts,
-        scenario_results=results,
+        evidence=[Input(role="operator", name=run.bench.get("operator", "unnamed"), transport=transport)],
         reasons=[*inconclusive, *listed],
-        assumptions={name: profile.values[name] for name in profile.open_settings},
+        assumptions=profile.assumed(),
         departures=[str(departure) for departure in profile.departures],
-        clauses=clause_counts_of(profile, results),
     )
+    result.set_scenarios(results, profile.clause_ids)
     result.add_findings(findings, findings_file)
-    result.add_reasons(_not_checked(job, whole, result, answers, profile))
+    result.add_reasons(_not_checked(run, whole, result, answers, profile))
     return result
 
 
@@ -152,14 +124,14 @@ def findings_of(item: Item, said: Said, profile: Profile) -> Iterator[Finding]:
         message = f'"{expected}" {what}, as {OBSERVED} ({", ".join(clauses)}).'
         message += "".join(f" {remark[0].upper()}{remark[1:]}." for remark in _remarks(said))
         if settings := settings_used(item, line.step if line else None, profile):
-            assumed = ", ".join(setting_line(name, profile.values[name]) for name in settings)
+            assumed = settings_line(profile.assumed(settings))
             message += f" It assumes {assumed}, which the rules leave open: give the table's own with --set."
         yield Finding(
             kind="unresolved" if settings else "scenario" if item.is_betting else "decision",
             clause=clauses[0],
             expected=expected,
             observed="; ".join(said.notes) or "the operator answered no",
-            source=source_of(item.scenario),
+            source=item.scenario.source,
             scenario=item.name,
             cause=OBSERVED,
             message=message,
@@ -199,7 +171,7 @@ def _damage(answers: Answers, folder: Path) -> Iterator[Reason]:
 
 
 def _not_checked(
-    job: ChecklistRun, whole: Catalogue, result: Result, answers: Answers, profile: Profile
+    run: ChecklistRun, whole: Catalogue, result: Result, answers: Answers, profile: Profile
 ) -> Iterator[Reason]:
     yield gap(
         "operator-only",
@@ -212,11 +184,11 @@ def _not_checked(
     if answers.piped:
         text = "That a person read the steps: answers came from a pipe or a file, and not from a terminal."
         yield gap("answers-piped", text)
-    if left := len(whole.items) - len(job.items):
+    if left := len(whole.items) - len(run.items):
         yield gap("short-set", "{count:item} outside the short set, which --all gives.", count=left)
-    if not job.every:
+    if not run.every:
         yield routine(
             "like-cards", "The exact cards of a refusal, where the item allows others that lead to it."
         )
-    yield from left_out(result, job.tags, whole.not_applicable, whole.engine_only)
+    yield from left_out(result, run.tags, whole.not_applicable, whole.engine_only)
     yield from unmapped_betting((item.scenario for item in whole.items), profile)

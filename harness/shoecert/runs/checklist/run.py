@@ -44,6 +44,7 @@ class _Begun(BaseModel):
     """The journal's header, which is all that resuming needs."""
 
     job: ChecklistRun
+    """Named as in `run.json`."""
     profile: Profile
     started: str
     details: Details = Details()
@@ -57,16 +58,16 @@ def run_checklist(
         raise InputError(f"--out {out} holds no checklist to resume: name the folder that one was started in")
     path = out / INPUTS / JOURNAL
     begun = _resumed(options, path) if options.resume else _begin(options, folder)
-    job, profile, folder.started = begun.job, begun.profile, begun.started
+    run, profile, folder.started = begun.job, begun.profile, begun.started
     folder.details = options.details or begun.details
-    items, _ = load_items(job, out, profile)
+    items, _ = load_items(run, out, profile)
     header = begun.model_dump(mode="json")
     with JournalWriter.resume(path) if options.resume else JournalWriter.create(path, header) as journal:
         if piped:
             journal.mark(SOURCE, PIPED)
         with suppress(KeyboardInterrupt):
             Session(items, profile, read_answers(path), journal, folder, emit, ask).run()
-    return Finished(job, judge_checklist(job, out, profile, folder.findings_file), profile)
+    return Finished(run, judge_checklist(run, out, profile, folder.findings_file), profile)
 
 
 def _begin(options: ChecklistOptions, folder: EvidenceFolder) -> _Begun:
@@ -82,7 +83,7 @@ def _begin(options: ChecklistOptions, folder: EvidenceFolder) -> _Begun:
         raise InputError(
             f"no @betting scenario or refusal is left to ask about under {profile.name}: check --tags and --features"
         )
-    job = ChecklistRun(
+    run = ChecklistRun(
         features=[folder.relative(copy) for copy in copies],
         tags=options.tags,
         every=options.every,
@@ -90,7 +91,7 @@ def _begin(options: ChecklistOptions, folder: EvidenceFolder) -> _Begun:
         journal=folder.relative(folder.new_input(JOURNAL)),
         bench=options.bench,
     )
-    return _Begun(job=job, profile=profile, started=folder.started, details=folder.details)
+    return _Begun(job=run, profile=profile, started=folder.started, details=folder.details)
 
 
 def _resumed(options: ChecklistOptions, path: Path) -> _Begun:
@@ -98,14 +99,14 @@ def _resumed(options: ChecklistOptions, path: Path) -> _Begun:
         begun = _Begun.model_validate(read_metadata(path))
     except ValidationError:
         raise InputError(f"the header of {path} is damaged: start anew in another folder") from None
-    job = begun.job
-    stored = [Path(each).name for each in job.features]
+    run = begun.job
+    stored = [Path(each).name for each in run.features]
     changed = {
         "--profile or --set": options.profile
         and (options.profile.name, options.profile.values) != (begun.profile.name, begun.profile.values),
-        "--tags": options.tags not in (None, job.tags),
-        "--all": options.every and not job.every,
-        "--bench": options.bench and options.bench != job.bench,
+        "--tags": options.tags not in (None, run.tags),
+        "--all": options.every and not run.every,
+        "--bench": options.bench and options.bench != run.bench,
         "--features": any(
             (each if each.is_dir() else each.parent).resolve().name not in stored for each in options.features
         ),

@@ -1,6 +1,5 @@
 """The result of a firmware run, from its evidence folder alone."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +8,9 @@ from pydantic import Field
 
 from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import (
-    ClauseCounts,
     Finding,
     Input,
     Result,
-    ScenarioCounts,
     ScenarioResult,
     ScenarioStatus,
     decide,
@@ -27,12 +24,11 @@ from shoecert.scenarios.firmware.checks import Breach, Done, is_sequence_gap
 from shoecert.scenarios.firmware.forms import Check
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS
 from shoecert.scenarios.firmware.selection import Planned, plan, select
-from shoecert.scenarios.selection import source_of
 from shoecert_drivers.shoes.detect import diagnose
 from shoecert_drivers.shoes.events import BAD_CHECKSUM, CardRead, Gap, Noise, ShoeEvent, Unread
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 
-from .record import AS_ASKED, DONE, SKIPPED, SLIP, Recorded, read_record
+from .record import AS_ASKED, DONE, MISTAKE, SKIPPED, Recorded, read_record
 
 SILENT = "the port was silent: check the cable, the power and the port's name"
 UNATTENDED = "stdin is not a terminal, so no operator could be asked: run at one, or use --shoe emulator"
@@ -73,7 +69,7 @@ def judge_scenario(
     """The scenario's outcome, or that of its first `upto` steps."""
     if planned.not_applicable:
         return Judged("not_applicable", planned.not_applicable)
-    # A decoder of its own: scenarios reuse physical cards, and one's fault must not spoil the next.
+    # A decoder of its own: scenarios reuse physical cards, and one's fault must not affect the next.
     decoder = protocol.decoder()
     done: list[Done] = []
     for place, step in enumerate(planned.steps[:upto]):
@@ -92,9 +88,9 @@ def judge_scenario(
             if all(_is_garbage(event) for each in done for event in each.events):
                 return Judged("not_run", f"no {protocol.name} message arrived: check --protocol and --baud")
             if breach := step.run(done):
-                if not breach.may_be_slip or answer == AS_ASKED:
+                if not breach.may_be_operator or answer == AS_ASKED:
                     return Judged("failed", breach.message, breach)
-                if answer == SLIP:
+                if answer == MISTAKE:
                     return Judged("not_run", "the operator did something else than was asked")
                 return Judged("not_run", f"the operator did not confirm that {breach.message}", breach)
     return Judged("passed")
@@ -113,27 +109,19 @@ def _unwitnessed(answer: str | None, lost: str | None, events: list[ShoeEvent]) 
     return None if answer == DONE else "the run ended before it was done"
 
 
-def judge_firmware(job: FirmwareRun, folder: Path, findings_file: Path | None = None) -> Result:
-    shoe = job.shoe
+def judge_firmware(run: FirmwareRun, folder: Path, findings_file: Path | None = None) -> Result:
+    shoe = run.shoe
     protocol, path = shoe.load_protocol(folder), folder / shoe.file
-    planned = plan(select([folder / each for each in job.features], job.tags), protocol)
+    planned = plan(select([folder / each for each in run.features], run.tags), protocol)
     record = read_record(path)
-    hindrance = diagnose(path, protocol) if job.operator else UNATTENDED
+    hindrance = diagnose(path, protocol) if run.operator else UNATTENDED
     results, findings = [], []
-    clauses = {name: ClauseCounts() for name in REQUIREMENTS}
     for each in planned:
-        scenario, source = each.scenario, source_of(each.scenario)
+        scenario = each.scenario
         status, message, breach = judge_scenario(each, record[each.number], protocol)
         if hindrance and status != "not_applicable":
             status, message = "not_run", hindrance.rstrip(".")
-        results.append(
-            ScenarioResult(
-                name=scenario.name, source=source, clauses=scenario.clauses, status=status, message=message
-            )
-        )
-        for clause in scenario.clauses:
-            clauses[clause].passed += status == "passed"
-            clauses[clause].failed += status == "failed"
+        results.append(scenario.result(status, message))
         if breach and status == "failed":
             findings.append(
                 Finding(
@@ -141,43 +129,41 @@ def judge_firmware(job: FirmwareRun, folder: Path, findings_file: Path | None = 
                     clause=scenario.clauses[0],
                     expected=breach.expected,
                     observed=breach.observed,
-                    source=source,
+                    source=scenario.source,
                     scenario=scenario.name,
                     cause=breach.cause,
                     message=f"{message[0].upper()}{message[1:]} ({scenario.clauses[0]}).",
                 )
             )
-    counts = ScenarioCounts(total=len(results), **Counter[str](each.status for each in results))
+    statuses = {each.status for each in results}
     inconclusive = list(
         not_run([blocking("not-witnessed", each.message) for each in results if each.status == "not_run"])
     )
-    if not inconclusive and not counts.passed + counts.failed:
+    if not inconclusive and statuses.isdisjoint(("passed", "failed")):
         inconclusive.append(NOTHING_RUN)
     outside = protocol.decoder().feed(record[0].data.get(0, b""))
     stray = sum(isinstance(event, (CardRead, Unread)) for event in outside)
     result = Result(
-        verdict=decide(failed=bool(findings), checked=bool(counts.passed), unchecked=bool(inconclusive)),
+        verdict=decide(failed=bool(findings), checked="passed" in statuses, unchecked=bool(inconclusive)),
         command="spec run --shoe",
-        evidence=[job.shoe.described, *([job.operator] if job.operator else [])],
-        scenarios=counts,
-        scenario_results=results,
-        reasons=[*inconclusive, *_not_checked(job, results, stray)],
-        clauses=clauses,
+        evidence=[run.shoe.described, *([run.operator] if run.operator else [])],
+        reasons=[*inconclusive, *_not_checked(run, results, stray)],
     )
+    result.set_scenarios(results, REQUIREMENTS)
     result.add_findings(findings, findings_file)
     return result
 
 
-def _not_checked(job: FirmwareRun, results: Sequence[ScenarioResult], stray: int) -> Iterator[Reason]:
-    if job.shoe.described.declared == "emulator":
-        faults = f" with the faults {', '.join(job.faults)}" if job.faults else ""
+def _not_checked(run: FirmwareRun, results: Sequence[ScenarioResult], stray: int) -> Iterator[Reason]:
+    if run.shoe.described.declared == "emulator":
+        faults = f" with the faults {', '.join(run.faults)}" if run.faults else ""
         yield gap("emulator", f"Any real shoe: this was an emulator{faults}.")
     for each in results:
         if each.status == "not_applicable":
             text = 'Not applicable: "{name}" ({clauses}): {because}.'
             yield gap("not-applicable", text, name=each.name, clauses=each.clauses, because=each.message)
-    if job.tags is not None:
-        yield OUTSIDE_TAGS(tags=job.tags)
+    if run.tags is not None:
+        yield OUTSIDE_TAGS(tags=run.tags)
     if bare := [name for name in REQUIREMENTS if not any(name in each.clauses for each in results)]:
         yield gap("clauses-untried", "Requirements with no scenario in this run: {clauses}.", clauses=bare)
     if stray:

@@ -8,11 +8,12 @@ from contextlib import suppress
 from typing import Protocol
 
 from shoecert.core.events import Ask, Emit, Note
-from shoecert.scenarios.firmware.actions import SORTED_PACK, Action
+from shoecert.scenarios.firmware.actions import Action
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.events import count_cards
 from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_drivers.shoes.protocols import ShoeProtocol
+from shoecert_engine.cards import DECK
 
 _POLL = 0.05
 _QUIET, _LONGEST_SETTLING = 0.5, 5.0
@@ -51,7 +52,7 @@ def instructions(action: Action, protocol: ShoeProtocol) -> Iterator[Note]:
         elif in_rounds:
             yield Note(f"Stack {what}, and deal them{pace} as baccarat rounds, one round a line:")
         else:
-            yield Note(f"Draw{pace} {'a sorted pack, in this order' if cards == SORTED_PACK else what}:")
+            yield Note(f"Draw{pace} {'a sorted pack, in this order' if cards == DECK else what}:")
         lines = [cards[start : start + _CARDS_A_LINE] for start in range(0, len(cards), _CARDS_A_LINE)]
         yield from (Note(" ".join(line), "cards") for line in (action.rounds() if in_rounds else lines))
         if len(set(cards)) < len(cards):

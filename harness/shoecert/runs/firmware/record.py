@@ -8,7 +8,7 @@ from shoecert_drivers import journal
 from shoecert_drivers.shoes.captures import SHOE
 
 OPERATOR = "operator"
-BEGIN, DONE, SKIPPED, AS_ASKED, SLIP = "begin", "done", "skipped", "as-asked", "slip"
+BEGIN, DONE, SKIPPED, AS_ASKED, MISTAKE = "begin", "done", "skipped", "as-asked", "slip"
 
 
 @dataclass

@@ -14,8 +14,6 @@ from shoecert.runs.kind import Finished
 from shoecert.scenarios.features import built_in_firmware_features
 from shoecert.scenarios.firmware.selection import plan, select
 from shoecert_drivers.journal import JournalWriter
-from shoecert_drivers.shoes.listener import ShoeListener
-from shoecert_drivers.shoes.port import line_settings
 from shoecert_drivers.shoes.protocols import ShoeProtocol, load_protocol, protocol_names
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
@@ -41,7 +39,6 @@ def run_firmware(
 ) -> Finished:
     """With no `ask`, nobody is there to draw cards through a real shoe."""
     protocol = _protocol(shoe, faults)
-    line = line_settings(protocol.line, shoe.baud, shoe.line)
     paths = features or built_in_firmware_features()
     select(paths, tags)  # So that a fault is reported in the user's file, and not in its copy.
     copies = [take_features(folder, path).absolute() for path in paths]
@@ -52,9 +49,7 @@ def run_firmware(
             emulator = stack.enter_context(CountingShoe(protocol, "auto", faults=faults))
             shoe = replace(shoe, source=emulator.source, declared="emulator", options=protocol.options)
         path = folder.new_input("firmware.journal")
-        listener = stack.enter_context(
-            ShoeListener(shoe.source, protocol, None, line=line, listen_only=shoe.listen_only)
-        )
+        listener = stack.enter_context(shoe.listener(protocol))
         header = listener.metadata(shoe.declared or "undeclared")
         journal = listener.journal = stack.enter_context(JournalWriter.create(path, header))
         capture = describe_shoe(shoe, path, folder)
@@ -66,14 +61,14 @@ def run_firmware(
         if operator:
             Session(planned, protocol, listener, operator, journal, path, emit).run()
         listener.finish("the scenarios ended")
-    job = FirmwareRun(
+    run = FirmwareRun(
         features=[_stored(folder, copy) for copy in copies],
         tags=tags,
         shoe=capture,
         operator=(_EMULATED if emulator else _PROMPTED) if operator else None,
         faults=list(faults),
     )
-    return Finished(job, judge_firmware(job, folder.path, folder.findings_file))
+    return Finished(run, judge_firmware(run, folder.path, folder.findings_file))
 
 
 def _protocol(shoe: ShoeSource, faults: Sequence[str]) -> ShoeProtocol:

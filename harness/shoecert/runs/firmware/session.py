@@ -19,7 +19,7 @@ from shoecert_drivers.shoes.protocols import ShoeProtocol
 
 from .judging import Judged, judge_scenario
 from .operators import Operator
-from .record import AS_ASKED, BEGIN, DONE, SKIPPED, SLIP, note, read_record
+from .record import AS_ASKED, BEGIN, DONE, MISTAKE, SKIPPED, note, read_record
 
 
 class Session:
@@ -71,7 +71,7 @@ class Session:
                 self._not_understood, judged = True, Judged("not_run", wrong.rstrip("."))
             elif judged.status == "not_run" and judged.breach:
                 if (answer := operator.did_as_asked(judged.breach.message)) is not None:
-                    note(self._journal, planned.number, place, AS_ASKED if answer else SLIP)
+                    note(self._journal, planned.number, place, AS_ASKED if answer else MISTAKE)
                 judged = self._judge(planned, place)
         if judged.status != "passed" or place == len(planned.steps) - 1:
             outcome = judged.status.replace("_", " ").capitalize()

@@ -108,11 +108,7 @@ def judge_statistics(
         profile=profile.name,
         statistics=statistics,
         reasons=[*blockers, *passed, *remarks.small_groups(groups), *limits],
-        assumptions={
-            name: profile.values[name]
-            for name in profile.open_settings
-            if name in settings_that(Affects.PACK | Affects.RETURN)
-        },
+        assumptions=profile.assumed(settings_that(Affects.PACK | Affects.RETURN)),
         departures=[str(departure) for departure in profile.departures],
     )
     result.add_findings(findings, findings_file)

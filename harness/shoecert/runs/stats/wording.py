@@ -61,7 +61,7 @@ def score(statistics: Statistics) -> str:
 
 
 def apart(runs: Iterable[JobRun]) -> str | None:
-    """The worst that a job's statistics gave, which its own verdict leaves out."""
+    """The worst that a run's statistics gave, which its own verdict leaves out."""
     verdicts = {run.verdict for run in runs if run.basis == "statistics"}
     for verdict, said in (("FAIL", "FAILED"), ("INCONCLUSIVE", "were INCONCLUSIVE"), ("PASS", "passed")):
         if verdict in verdicts:

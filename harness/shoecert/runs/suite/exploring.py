@@ -29,8 +29,8 @@ def episode_of(rules: Rules, case: Case) -> Episode:
     return Episode({"op": "deal", "cards": list(case.cards), "bets": bets}, moves)
 
 
-def play_generated(session: Session, rules: Rules, job: SuiteRun, step: Callable[[], object]) -> None:
-    for number, case in enumerate(generate(rules, job.explore, job.seed or 0), 1):
+def play_generated(session: Session, rules: Rules, run: SuiteRun, step: Callable[[], object]) -> None:
+    for number, case in enumerate(generate(rules, run.explore, run.seed or 0), 1):
         if session.lost:
             return
         session.play(episode_of(rules, case), f"x{number}", None)
@@ -38,7 +38,7 @@ def play_generated(session: Session, rules: Rules, job: SuiteRun, step: Callable
 
 
 def shrunk_scenarios(
-    session: Session, profile: Profile, as_read: Rules, job: SuiteRun, failures: Mapping[str, str]
+    session: Session, profile: Profile, as_read: Rules, run: SuiteRun, failures: Mapping[str, str]
 ) -> str:
     """A feature file with a smallest round for each cause. `as_read` is the reading that the table follows."""
     rules, wanted = profile.rules, set(list(failures.values())[:_MOST_SHRUNK])
@@ -49,7 +49,7 @@ def shrunk_scenarios(
 
     texts: dict[Case, str] = {}
     last = max(int(round_id[1:]) for round_id in wanted)
-    for number, case in zip(range(1, last + 1), generate(rules, job.explore, job.seed or 0), strict=False):
+    for number, case in zip(range(1, last + 1), generate(rules, run.explore, run.seed or 0), strict=False):
         if (round_id := f"x{number}") not in wanted:
             continue
 
@@ -59,6 +59,6 @@ def shrunk_scenarios(
         smallest = shrink(rules, case, differs)
         found = verdict_on(smallest, round_id).differences
         clauses = tuple(dict.fromkeys(filter(None, (d.clause_in(profile) for d in found))))
-        name = f"Generated round {number} of seed {job.seed}" + (f": {found[0].cause}" if found else "")
+        name = f"Generated round {number} of seed {run.seed}" + (f": {found[0].cause}" if found else "")
         texts.setdefault(smallest, scenario_text(profile, smallest, name, clauses))
     return feature_text("Rounds in which a table differed from the rules", list(texts.values()))

@@ -53,10 +53,7 @@ class SuiteRun(RunKind):
         scenarios = dict(enumerate(stored.result.scenario_results))
 
         def origin_of(went: Exchanges) -> Origin:
-            if went.scenario not in scenarios:
-                return self.generated(went)
-            scenario = scenarios[went.scenario]
-            return Origin(scenario.name, scenario.source, scenario.clauses)
+            return Origin.of(scenarios[went.scenario]) if went.scenario in scenarios else self.generated(went)
 
         return Transcript(stored.path / self.transcript, origin_of).judge(stored.rules_as_read, Remarks())
 

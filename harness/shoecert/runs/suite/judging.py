@@ -1,6 +1,5 @@
 """The result of a suite run, from its scenarios' outcomes and the table's transcript."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,16 +11,14 @@ from shoecert.core.result import (
     Input,
     Result,
     RoundCounts,
-    ScenarioCounts,
     ScenarioResult,
     ScenarioStatus,
-    clause_counts_of,
     decide,
 )
 from shoecert.judge.conclude import conclude
 from shoecert.judge.verdict import FAILED, PASSED
 from shoecert.runs.missed import NO_BETTING, WAS_VOID
-from shoecert.scenarios.selection import Proven, source_of
+from shoecert.scenarios.runner import Outcome
 from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
 from .driving.compare import Origin
@@ -36,10 +33,14 @@ NO_CAPABILITY = blocking("no-capability", "the table lacks the capability {capab
 
 
 def judge_suite(
-    job: SuiteRun, folder: Path, profile: Profile, proven: Sequence[Proven], findings_file: Path | None = None
+    run: SuiteRun,
+    folder: Path,
+    profile: Profile,
+    proven: Sequence[Outcome],
+    findings_file: Path | None = None,
 ) -> tuple[Result, TableOutcome]:
     table = TableOutcome()
-    if job.transcript is None:
+    if run.transcript is None:
         rounds = [
             played
             for each in proven
@@ -48,15 +49,11 @@ def judge_suite(
         ]
         result = Result(verdict="PASS", rounds=RoundCounts(total=len(rounds), passed=len(rounds)))
     else:
-        result = _judge_table(job, folder / job.transcript, profile, proven, table, findings_file)
-    on_table = table if job.table is not None else None
+        result = _judge_table(run, folder / run.transcript, profile, proven, table, findings_file)
+    on_table = table if run.table is not None else None
     outcomes = [_outcome(each, number, on_table) for number, each in enumerate(proven)]
-    result.scenario_results = [
-        _scenario_result(each, *outcome) for each, outcome in zip(proven, outcomes, strict=True)
-    ]
-    counts: Counter[str] = Counter(each.status for each in result.scenario_results)
-    result.scenarios = ScenarioCounts(total=len(proven), **counts)
-    by_round, result.clauses = result.clauses, clause_counts_of(profile, result.scenario_results)
+    results = [_scenario_result(each, *outcome) for each, outcome in zip(proven, outcomes, strict=True)]
+    by_round, counts = result.clauses, result.set_scenarios(results, profile.clause_ids)
     for clause, seen in by_round.items():
         # A generated round, or a scenario about something else, can break a clause too.
         result.clauses[clause].failed = result.clauses[clause].failed or seen.failed
@@ -64,37 +61,32 @@ def judge_suite(
     result.command, result.profile = "spec run", profile.name
     result.departures = [str(departure) for departure in profile.departures]
     bets_placed = any(each.script and each.script.requests for each in proven)
-    settings_used = [
-        name for name in profile.open_settings if bets_placed or name not in settings_that(Affects.BETTING)
-    ]
-    result.assumptions = {name: profile.values[name] for name in settings_used} | result.unresolved
-    result.evidence = list(_inputs(job, table))
+    unused = () if bets_placed else settings_that(Affects.BETTING)
+    result.assumptions = profile.assumed(SETTINGS.keys() - unused) | result.unresolved
+    result.evidence = list(_inputs(run, table))
     missed = [why for status, why in outcomes if status == "not_run" and why]
     result.reasons = [
-        *why_inconclusive(job, result, missed, table),
-        *not_checked(job, result, proven, profile, table),
+        *why_inconclusive(run, result, missed, table),
+        *not_checked(run, result, proven, profile, table),
     ]
     result.verdict = decide(
-        failed=result.verdict == "FAIL" or counts["failed"] > 0,
-        checked=counts["passed"] > 0,
+        failed=result.verdict == "FAIL" or counts.failed > 0,
+        checked=counts.passed > 0,
         unchecked=bool(result.inconclusive),
     )
     return result, table
 
 
 def _judge_table(
-    job: SuiteRun,
+    run: SuiteRun,
     path: Path,
     profile: Profile,
-    proven: Sequence[Proven],
+    proven: Sequence[Outcome],
     table: TableOutcome,
     findings: Path | None,
 ) -> Result:
     def origin_of(went: Exchanges) -> Origin:
-        if went.scenario is None:
-            return job.generated(went)
-        scenario = proven[went.scenario].scenario
-        return Origin(scenario.name, source_of(scenario), scenario.clauses)
+        return run.generated(went) if went.scenario is None else Origin.of(proven[went.scenario].scenario)
 
     greeting = next(read_transcript(path))
     table.lost, table.hello = greeting.lost, greeting.said[0][1] if greeting.said else None
@@ -108,7 +100,9 @@ def _judge_table(
     return conclude(evidence, profile, findings_file=findings, on_round=table.note, more_readings=readings)
 
 
-def _outcome(proven: Proven, number: int, table: TableOutcome | None) -> tuple[ScenarioStatus, Reason | None]:
+def _outcome(
+    proven: Outcome, number: int, table: TableOutcome | None
+) -> tuple[ScenarioStatus, Reason | None]:
     """With a reason only where the table changed the scenario's outcome on the engine."""
     if table is None or proven.script is None:
         return proven.status, None
@@ -127,26 +121,20 @@ def _outcome(proven: Proven, number: int, table: TableOutcome | None) -> tuple[S
     return "not_run", NO_BETTING if capability == "betting" else NO_CAPABILITY(capability=capability)
 
 
-def _scenario_result(proven: Proven, status: ScenarioStatus, why: Reason | None) -> ScenarioResult:
-    return ScenarioResult(
-        name=proven.scenario.name,
-        source=source_of(proven.scenario),
-        clauses=proven.scenario.clauses,
-        status=status,
-        message=why.text if why else proven.message,
-        reason=why.code if why and status == "not_run" else None,
-    )
+def _scenario_result(proven: Outcome, status: ScenarioStatus, why: Reason | None) -> ScenarioResult:
+    code = why.code if why and status == "not_run" else None
+    return proven.scenario.result(status, why.text if why else proven.why, code)
 
 
-def _add_engine_findings(result: Result, proven: Iterable[Proven], findings_file: Path | None) -> None:
+def _add_engine_findings(result: Result, proven: Iterable[Outcome], findings_file: Path | None) -> None:
     findings = [
         Finding(
             kind="scenario",
             clause=next(iter(each.scenario.clauses), None),
-            source=source_of(each.scenario),
+            source=each.scenario.source,
             scenario=each.scenario.name,
             cause="a scenario that does not hold on the engine",
-            message=f'"{each.scenario.name}" does not hold on the engine: {each.message}'
+            message=f'"{each.scenario.name}" does not hold on the engine: {each.why}'
             + "".join(f" ({clause})" for clause in each.scenario.clauses[:1])
             + ".",
         )
@@ -158,14 +146,14 @@ def _add_engine_findings(result: Result, proven: Iterable[Proven], findings_file
         result.explained_by = None
 
 
-def _inputs(job: SuiteRun, table: TableOutcome) -> Iterator[Input]:
+def _inputs(run: SuiteRun, table: TableOutcome) -> Iterator[Input]:
     yield Input(role="engine", name=f"shoecert {tool_version()}", transport="in process", declared="emulator")
-    if job.transcript is not None:
+    if run.transcript is not None:
         hello = table.hello
         yield Input(
             role="table",
             name=f"{hello.name} {hello.version}".strip()[:200] if hello else "that gave no name",
-            transport=job.table or "in process",
+            transport=run.table or "in process",
             declared="emulator" if hello and hello.emulator else "undeclared",
-            protocol=job.played_shoe and f"cards sent as {job.played_shoe}",
+            protocol=run.played_shoe and f"cards sent as {run.played_shoe}",
         )

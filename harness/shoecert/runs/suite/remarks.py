@@ -9,7 +9,7 @@ from shoecert.judge.conclude import OTHER_READING
 from shoecert.judge.recorded import binding_limits
 from shoecert.judge.verdict import FAILED, PASSED
 from shoecert.runs.missed import NOTHING_RUN, left_out, not_run, unmapped_betting
-from shoecert.scenarios.selection import Proven
+from shoecert.scenarios.runner import Outcome
 
 from .driving.player import episodes_of
 from .driving.stakes import within_limits
@@ -31,7 +31,7 @@ MAXIMUM_NOT_TRIED = routine(
 
 
 def why_inconclusive(
-    job: SuiteRun, result: Result, missed: Sequence[Reason], table: TableOutcome
+    run: SuiteRun, result: Result, missed: Sequence[Reason], table: TableOutcome
 ) -> Iterator[Reason]:
     if table.lost:
         yield blocking("table-lost", "The run ended early: {how}.", how=table.lost.rstrip("."))
@@ -40,26 +40,26 @@ def why_inconclusive(
     if result.unresolved:
         yield OTHER_READING(settings=result.profile_lines)
     yield from not_run(missed)
-    if left := job.explore - table.explored[PASSED] - table.explored[FAILED]:
+    if left := run.explore - table.explored[PASSED] - table.explored[FAILED]:
         text = "{count} of the {asked} generated rounds were not checked."
-        yield blocking("generated-unchecked", text, count=left, asked=job.explore)
+        yield blocking("generated-unchecked", text, count=left, asked=run.explore)
 
 
 def not_checked(
-    job: SuiteRun, result: Result, proven: Sequence[Proven], profile: Profile, table: TableOutcome
+    run: SuiteRun, result: Result, proven: Sequence[Outcome], profile: Profile, table: TableOutcome
 ) -> Iterator[Reason]:
-    yield SOFTWARE_ONLY if job.table else ENGINE_ONLY
-    if job.table:
+    yield SOFTWARE_ONLY if run.table else ENGINE_ONLY
+    if run.table:
         yield from _of_the_table(proven, profile, table)
     not_applicable = [each for each in proven if each.status == "not_applicable"]
     others = [
-        each for each in not_applicable if each.departs or not (job.table and each.scenario.engine_only)
+        each for each in not_applicable if each.departs or not (run.table and each.scenario.engine_only)
     ]
-    yield from left_out(result, job.tags, others, engine_only=len(not_applicable) - len(others))
+    yield from left_out(result, run.tags, others, engine_only=len(not_applicable) - len(others))
     yield from unmapped_betting((each.scenario for each in proven), profile)
 
 
-def _of_the_table(proven: Sequence[Proven], profile: Profile, table: TableOutcome) -> Iterator[Reason]:
+def _of_the_table(proven: Sequence[Outcome], profile: Profile, table: TableOutcome) -> Iterator[Reason]:
     limits = binding_limits(profile)
     if profile.rules.max_bet is not None:
         yield MAXIMUM_NOT_TRIED

@@ -53,7 +53,7 @@ def run_suite(
     with ExitStack() as stack:
         features = [take_features(folder, path) for path in options.features]
         scenarios = select(features, profile, options.tags)
-        job = SuiteRun(
+        run = SuiteRun(
             features=[folder.relative(path) for path in features],
             tags=options.tags,
             table=options.table,
@@ -62,38 +62,38 @@ def run_suite(
             played_shoe=options.play_shoe[1].name if options.play_shoe else None,
         )
         # The table is opened first, so that a wrong address is told at once.
-        session = stack.enter_context(_session(profile, options, job, folder))
+        session = stack.enter_context(_session(profile, options, run, folder))
         with progress("scenarios on the engine", len(scenarios)) as step:
             proven = prove_with_pytest(scenarios, profile, step)
-        if job.table:
+        if run.table:
             proven = for_a_table(proven)
         if session is not None:
             session.greet()
             limits = binding_limits(profile)
-            with progress("on the table", len(proven) * bool(job.table) + job.explore) as step:
-                for number, each in enumerate(proven if job.table else ()):
+            with progress("on the table", len(proven) * bool(run.table) + run.explore) as step:
+                for number, each in enumerate(proven if run.table else ()):
                     for place, episode in enumerate(episodes_of(each.script) if each.script else ()):
                         round_id = f"{number + 1}.{place + 1}" if place else str(number + 1)
                         session.play(within_limits(episode, limits), round_id, number)
                     step()
-                play_generated(session, profile.rules, job, step)
+                play_generated(session, profile.rules, run, step)
             last = session.last_played
             if last and not judge_episode(profile.rules, last, Origin(None, "")).kept_in_step:
                 session.await_overdue_reply()
-        result, table = judge_suite(job, folder.base, profile, proven, folder.findings_file)
+        result, table = judge_suite(run, folder.base, profile, proven, folder.findings_file)
         if session is not None and table.explored_failures:
             as_read = profile.rules.changed(**result.unresolved)
-            result.new_scenarios = shrunk_scenarios(session, profile, as_read, job, table.explored_failures)
+            result.new_scenarios = shrunk_scenarios(session, profile, as_read, run, table.explored_failures)
             folder.write(NEW_SCENARIOS, result.new_scenarios)
     result.table_stderr = _end_of_stderr(folder.path) if table.lost else None
-    return Finished(job, result, profile)
+    return Finished(run, result, profile)
 
 
-def judge_again(job: SuiteRun, folder: Path, profile: Profile, findings_file: Path) -> Result:
+def judge_again(run: SuiteRun, folder: Path, profile: Profile, findings_file: Path) -> Result:
     """The result of a stored run. The scenarios run on the engine, and the transcript speaks for the table."""
-    proven = prove(select([folder / each for each in job.features], profile, job.tags), profile)
+    proven = prove(select([folder / each for each in run.features], profile, run.tags), profile)
     result, table = judge_suite(
-        job, folder, profile, for_a_table(proven) if job.table else proven, findings_file
+        run, folder, profile, for_a_table(proven) if run.table else proven, findings_file
     )
     if (folder / NEW_SCENARIOS).exists():
         result.new_scenarios = (folder / NEW_SCENARIOS).read_bytes().decode()[:-1]
@@ -117,7 +117,7 @@ def _lint(features: Sequence[Path], profile: Profile) -> None:
 
 @contextmanager
 def _session(
-    profile: Profile, options: SuiteOptions, job: SuiteRun, folder: EvidenceFolder
+    profile: Profile, options: SuiteOptions, run: SuiteRun, folder: EvidenceFolder
 ) -> Iterator[Session | None]:
     if options.table is None and not options.explore:
         yield None
@@ -135,5 +135,5 @@ def _session(
             opened = open_table(options.table, timeout=options.timeout, stderr_path=folder.path / STDERR)
             link = stack.enter_context(opened)
         path = folder.new_input("table.journal")
-        job.transcript = folder.relative(path)
+        run.transcript = folder.relative(path)
         yield Session(link, stack.enter_context(JournalWriter.create(path, {"table": options.table})), shoe)

@@ -1,7 +1,6 @@
 """The final verdict on a watch: an audit of what it recorded, compared with its plan if it had one."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
@@ -11,7 +10,7 @@ from pydantic import Field
 
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import blocking, counted, gap
-from shoecert.core.result import Input, Result, ScenarioCounts, clause_counts_of
+from shoecert.core.result import Input, Result
 from shoecert.evidence.manifest import Damaged
 from shoecert.evidence.references import InFolder
 from shoecert.judge.conclude import conclude
@@ -111,17 +110,14 @@ class WatchRun(RunKind):
 
 
 def _add_scenarios(result: Result, profile: Profile, planned: PlannedPlay, tally: ScenarioTally) -> None:
-    result.scenario_results = tally.results()
-    counts: Counter[str] = Counter(each.status for each in result.scenario_results)
-    result.scenarios = ScenarioCounts(total=counts.total(), **counts)
-    for clause, by_tag in clause_counts_of(profile, result.scenario_results).items():
+    by_round, counts = result.clauses, result.set_scenarios(tally.results(), profile.clause_ids)
+    for clause, by_tag in result.clauses.items():
         # A clause that no scenario is about may still have been met, or broken, in a round.
-        seen = result.clauses[clause]
-        seen.passed = by_tag.passed or seen.passed
+        by_tag.passed, by_tag.failed = by_tag.passed or by_round[clause].passed, by_round[clause].failed
     reasons = []
     if unplayed := tally.unplayed():
         reasons.append(ROUNDS_NOT_PLAYED(count=len(unplayed), rounds=unplayed))
-    if count := counts["not_run"]:
+    if count := counts.not_run:
         top_up = "'shoecert plan --top-up' plans a shoe for them."
         reasons.append(blocking(SCENARIOS_NOT_RUN.code, "{count:scenario} not run.", top_up, count=count))
     result.add_reasons(reasons, first=True)

@@ -99,8 +99,7 @@ class LiveJudge:
             self.counts[before] -= 1
         self.counts[status] += 1
         if status == PASSED and verdict.replay:
-            topics = self.profile.topics
-            self.covered.update(clause for topic in verdict.replay.arose for clause in topics.get(topic, ()))
+            self.covered |= self.profile.clauses_on(verdict.replay.arose)
         lines = [finding_fields(self.profile, verdict, d)["message"] for d in verdict.differences[told:]]
         if status == IN_DOUBT:
             lines.append("another reading of an open setting may explain this")

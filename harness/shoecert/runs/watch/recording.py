@@ -18,7 +18,6 @@ from shoecert_drivers.journal import JournalWriter
 from shoecert_drivers.logs.feed import Feed, open_feed
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import ShoeListener
-from shoecert_drivers.shoes.port import line_settings
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Affects, settings_that
@@ -63,10 +62,7 @@ class Recording:
         self.feed: Feed | None = None
         shoe = options.shoe
         if shoe and is_live(shoe.source):
-            protocol = shoe_protocol(shoe)[1]
-            line = line_settings(protocol.line, shoe.baud, shoe.line)
-            listener = ShoeListener(shoe.source, protocol, None, line=line, listen_only=shoe.listen_only)
-            self.listener = stack.enter_context(listener)
+            self.listener = stack.enter_context(shoe.listener(shoe_protocol(shoe)[1]))
         if options.resume:
             self.run = self._resumed_run(options, profile)
         resumed = folder.path / self.run.journal if options.resume else None

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from typing import Self
 
 from shoecert_drivers.journal import JournalWriter
-from shoecert_drivers.logs.exact_json import loads
+from shoecert_drivers.logs.exact_json import is_object
 from shoecert_drivers.logs.feed import Feed
 from shoecert_drivers.logs.feed_text import SOURCE
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_drivers.shoes.listening_clock import LAST_READS, ListeningClock
-from shoecert_engine.errors import InputError
 
 _POLL_SECONDS = 0.05
 _BACKLOG = 10_000
@@ -54,16 +53,10 @@ class _FeedLines:
         if lines := self._feed.poll(seconds):
             given, self._given_early = self._given_early, 0
             return Arrival(lines=lines[given:])
-        if not self._given_early and (lines := self._feed.unfinished()) and _is_record(lines[-1]):
+        if not self._given_early and (lines := self._feed.unfinished()) and is_object(lines[-1]):
             self._given_early = len(lines)
             return Arrival(lines=lines)
         return Arrival() if self._journal.received[SOURCE] > before else None
-
-
-def _is_record(line: str) -> bool:
-    with suppress(InputError):
-        return line.rstrip().endswith("}") and isinstance(loads(line), dict)
-    return False
 
 
 class Streams:

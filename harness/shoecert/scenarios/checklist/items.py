@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from shoecert.core.profile import Profile
-from shoecert.scenarios.runner import run_scenario
+from shoecert.scenarios.runner import Outcome, run_scenario
 from shoecert.scenarios.scenario import Scenario, Step
 from shoecert.scenarios.script import Script
-from shoecert.scenarios.selection import Proven, prove, select
+from shoecert.scenarios.selection import prove, select
 from shoecert.scenarios.steps import betting_checks, betting_steps, play_steps
-from shoecert.scenarios.steps.forms import Form, match
+from shoecert.scenarios.steps.forms import match
 from shoecert_engine.errors import InputError
 
+from ..scenario import Form
 from . import wording
 from .refusals import Refusal, is_refusal, refusals_of
 
@@ -64,7 +65,7 @@ class Item:
 
 class Catalogue(NamedTuple):
     items: list[Item]
-    not_applicable: list[Proven]
+    not_applicable: list[Outcome]
     engine_only: int
 
 
@@ -81,7 +82,7 @@ def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like
         if each.status == "failed":
             raise InputError(
                 f'{each.scenario.path}:{each.scenario.line}: "{each.scenario.name}" does not hold on the '
-                f"engine ({each.message}), so no table can be held to it: mend the scenario"
+                f"engine ({each.why}), so no table can be held to it: correct the scenario"
             )
         if each.status == "passed" and each.script:
             items.append(_item(each.scenario, each.script, profile, like_cards))

@@ -43,7 +43,7 @@ _EFFORT |= {"1 second remains": 4, "seat 0": 12, "seat 8": 12, "a balance of": 2
 
 def short_set(items: Sequence[Item], profile: Profile) -> list[Item]:
     """A greedy cover, by what an item adds for its effort. The items keep their order."""
-    betting = {clause.id for clause in profile.clauses if clause.kind == "betting"}
+    betting = set(profile.clauses_of("betting"))
     shows = [_shows(item, betting) for item in items]
     efforts = [_effort(item, profile) for item in items]
     wanted = set[str]().union(*shows)

@@ -21,6 +21,7 @@ from shoecert_engine.money import EXACT, format_amount
 from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Affects, settings_that
 
+from ..steps.play_checks import net_words
 from .generate import Case, Trace, trace, without_stray_attempts
 
 _VERBS = {INSURE: "takes insurance", DECLINE: "declines insurance"}
@@ -64,7 +65,7 @@ def _one_line(text: str, default: str) -> str:
 
 
 def _tags(profile: Profile, deal: Deal, given: Iterable[str]) -> tuple[str, ...]:
-    known = [clause.id for clause in profile.clauses]
+    known = profile.clause_ids
     wanted: set[str | None] = set(given)
     if unknown := sorted(map(str, wanted - set(known))):
         raise InputError(f"profile {profile.name} has no clause {unknown[0][:60]!r}: name one of its own")
@@ -112,8 +113,7 @@ def _play(traced: Trace) -> Iterator[_Line]:
 
 
 def _net(returned: Decimal, stake: Decimal) -> str:
-    net = EXACT.subtract(returned, stake)
-    return f"{'wins' if net > 0 else 'loses'} {format_amount(net.copy_abs())}" if net else "breaks even"
+    return net_words(EXACT.subtract(returned, stake))
 
 
 def _results(deal: Deal) -> Iterator[_Line]:
@@ -134,7 +134,7 @@ def _results(deal: Deal) -> Iterator[_Line]:
 
 
 def _settings(profile: Profile, deal: Deal, lines: list[_Line], tags: tuple[str, ...]) -> Iterator[_Line]:
-    """A Given for each open setting that the round leaned on, and each whose other value makes it untrue."""
+    """A Given for each open setting that the round depends on, and each whose other value makes it untrue."""
     steps = tuple(Step(keyword, text, 1) for keyword, text in lines)
     scenario = Scenario("", Path(), 1, ("play", *tags), steps, "", clauses=tags)
 

@@ -33,7 +33,7 @@ class Breach(NamedTuple):
     message: str
     expected: str | None = None
     observed: str | None = None
-    may_be_slip: bool = False
+    may_be_operator: bool = False
     """Whether an operator who did something else than was asked would cause the same."""
 
 
@@ -92,7 +92,7 @@ def cards(steps: Sequence[Done]) -> Breach | None:
     found = list(_differences(asked, read))
     more = f"; and {len(found) - _MOST_NAMED} more" if len(found) > _MOST_NAMED else ""
     message = "; ".join(text for _, text in found[:_MOST_NAMED]) + more
-    return Breach(f"{found[0][0]} card", message, " ".join(asked), " ".join(read), may_be_slip=True)
+    return Breach(f"{found[0][0]} card", message, " ".join(asked), " ".join(read), may_be_operator=True)
 
 
 def burns(steps: Sequence[Done]) -> Breach | None:
@@ -101,7 +101,9 @@ def burns(steps: Sequence[Done]) -> Breach | None:
 
     asked, marked = places(_asked(steps)), places(_reported(steps))
     message = f"cards burned: {asked}; cards marked as burned: {marked}"
-    return None if asked == marked else Breach("wrong burn mark", message, asked, marked, may_be_slip=True)
+    return (
+        None if asked == marked else Breach("wrong burn mark", message, asked, marked, may_be_operator=True)
+    )
 
 
 def _powered(steps: Sequence[Done]) -> list[ShoeEvent]:
@@ -130,14 +132,16 @@ def sequence(steps: Sequence[Done]) -> Breach | None:
 
 def clean(steps: Sequence[Done]) -> Breach | None:
     if any(isinstance(event, Restart) for event in _powered(steps)):
-        return Breach("restart", "the shoe restarted by itself", may_be_slip=True)
+        return Breach("restart", "the shoe restarted by itself", may_be_operator=True)
     return checksums(steps) or framing(steps) or sequence(steps)
 
 
 def power_ups(steps: Sequence[Done]) -> Breach | None:
     for action, events in steps:
         if action.kind == "power" and not any(isinstance(event, Restart) for event in events):
-            return Breach("no power-up message", "the shoe did not announce its power-up", may_be_slip=True)
+            return Breach(
+                "no power-up message", "the shoe did not announce its power-up", may_be_operator=True
+            )
     return None
 
 
@@ -146,7 +150,7 @@ def silence(steps: Sequence[Done]) -> Breach | None:
     idle = [event for action, events in steps if action.kind == "idle" for event in events]
     said = [name for event in idle if (name := _unasked(event))]
     message = f"while left alone the shoe sent {', '.join(said[:_MOST_NAMED])}"
-    return Breach("chatter when idle", message, may_be_slip=True) if said else None
+    return Breach("chatter when idle", message, may_be_operator=True) if said else None
 
 
 def _unasked(event: ShoeEvent) -> str | None:

@@ -1,15 +1,16 @@
 """The vocabulary of firmware scenarios."""
 
-import re
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from shoecert.scenarios.steps import words
 from shoecert_drivers.shoes.protocols import ShoeProtocol
-from shoecert_engine.errors import InputError, did_you_mean
+from shoecert_engine.cards import DECK
+from shoecert_engine.errors import InputError
 
+from ..scenario import Form, find_form, nearest_form
 from . import checks
-from .actions import SORTED_PACK, Action
+from .actions import Action
 
 _TRAITS = {
     "has checksums": "checksums",
@@ -34,18 +35,10 @@ class Check(NamedTuple):
     """The kind of action without which it would check nothing."""
 
 
-class Form(NamedTuple):
-    keyword: Literal["Given", "When", "Then"]
-    pattern: str
-    example: str
-    meaning: str
-    read: Callable[..., Need | Action | Check]
-
-
 def _draw(cards: str | None, manner: str | None) -> Action:
-    drawn = tuple(words.cards(cards)) or SORTED_PACK
+    drawn = tuple(words.cards(cards)) or DECK
     for card in drawn:
-        if card not in SORTED_PACK:
+        if card not in DECK:
             raise InputError(f"a shoe reads suits too: write {card} with one, such as {card}S")
     return Action("draw", drawn, burn=manner == "in burn mode", fast=manner == "as fast as possible")
 
@@ -104,17 +97,12 @@ _IMPLIED = {checks.checksums: "has checksums", checks.sequence: "numbers its mes
 _IMPLIED |= {checks.burns: "marks burns", checks.power_ups: "announces a power-up"}
 
 
-def match(text: str) -> tuple[Form, re.Match[str]] | None:
-    text = " ".join(text.split())
-    return next(((form, found) for form in FORMS if (found := re.fullmatch(form.pattern, text))), None)
-
-
 def read_step(text: str) -> Need | Action | Check:
-    found = match(text)
+    found = find_form(FORMS, text)
     if found is None:
-        hint = did_you_mean(text, [form.example for form in FORMS], nearness=0.5)
-        raise InputError(f"no firmware step form reads like {text[:80]!r}{hint}")
-    return found[0].read(**found[1].groupdict())
+        raise InputError(f"no firmware step form reads like {text[:80]!r}{nearest_form(FORMS, text)}")
+    step: Need | Action | Check = found[0].run(**found[1].groupdict())
+    return step
 
 
 def need_of(step: Need | Action | Check) -> Need | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from shoecert.scenarios.selection import source_of
 from shoecert_engine import Bet, Rules
 from shoecert_engine.cards import DECK, POINTS, RANKS, SUITS, Card
 from shoecert_engine.decisions import PEEK
@@ -57,7 +56,7 @@ def _round(rules: Rules, layout: Layout, name: str, stakes: Stakes) -> PlannedRo
         scenarios=[
             PlannedScenario(
                 name=piece.proven.scenario.name,
-                source=source_of(piece.proven.scenario),
+                source=piece.proven.scenario.source,
                 clauses=list(piece.proven.scenario.clauses),
                 seats=sorted(seats),
             )

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from shoecert.scenarios.runner import Outcome
 from shoecert.scenarios.script import RoundScript, SeatScript
-from shoecert.scenarios.selection import Proven
 from shoecert_engine import Bet, Rules
 from shoecert_engine.cards import RANKS, Card
 from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, Hand, Seat
@@ -27,7 +27,7 @@ _SOFT_TO_HARD = ("A8Q", "AAK", "AA7J", "A6AQ", "A5AAK")
 class Piece:
     """A scenario's round."""
 
-    proven: Proven
+    proven: Outcome
     script: RoundScript
     parts: dict[int, Part]
     own_stakes: bool
@@ -48,7 +48,7 @@ def _part(seat: SeatScript) -> Part:
     return Part(seat.cards, decisions, INSURE in seat.decisions, Decimal(seat.stake))
 
 
-def pieces_of(proven: Sequence[Proven], rules: Rules) -> tuple[list[Piece], Counter[str]]:
+def pieces_of(proven: Sequence[Outcome], rules: Rules) -> tuple[list[Piece], Counter[str]]:
     """The scenarios that a packet can show in full, and how many cannot be, for each reason."""
     pieces, skipped = [], Counter[str]()
     for each in proven:
@@ -60,7 +60,7 @@ def pieces_of(proven: Sequence[Proven], rules: Rules) -> tuple[list[Piece], Coun
     return pieces, skipped
 
 
-def _piece(proven: Proven, rules: Rules) -> Piece | str:
+def _piece(proven: Outcome, rules: Rules) -> Piece | str:
     script = proven.script
     if proven.scenario.is_betting or (script and not script.rounds):
         return "about betting, which 'shoecert checklist' tries"
@@ -71,10 +71,12 @@ def _piece(proven: Proven, rules: Rules) -> Piece | str:
     if len(script.rounds) > 1:
         return "of several rounds, which 'shoecert spec run' tries"
     played = script.rounds[0]
-    if any(act.refused for act in played.acts) or any(" offered" in step.text for step in script.prompts):
+    if any(act.refused for act in played.acts) or any(
+        " offered" in step.text for step in proven.scenario.steps
+    ):
         return "about what is offered or refused, which cards and money do not show: see 'shoecert checklist'"
     stakes = {seat.stake for seat in played.seats}
-    named = not stakes.isdisjoint(re.findall(r"\d+(?:\.\d+)?", script.scenario))
+    named = not stakes.isdisjoint(re.findall(r"\d+(?:\.\d+)?", proven.scenario.name))
     legal = all(is_legal(rules, Decimal(stake)) for stake in stakes)
     if not legal and (named or "payout_unit" in played.settings_used):
         return "about a stake that this table does not take"
@@ -82,7 +84,7 @@ def _piece(proven: Proven, rules: Rules) -> Piece | str:
     return Piece(proven, played, {seat.seat: _part(seat) for seat in played.seats}, own_stakes)
 
 
-def filling_hands(proven: Sequence[Proven], rules: Rules) -> list[Part]:
+def filling_hands(proven: Sequence[Outcome], rules: Rules) -> list[Part]:
     """Every hand of the suite, and some from seeded play, which uses the ranks that scenarios neglect."""
     scripts = [each.script for each in proven if each.script and each.status == "passed"]
     parts = [_part(seat) for script in scripts for played in script.rounds for seat in played.seats]

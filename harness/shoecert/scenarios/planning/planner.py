@@ -6,7 +6,7 @@ from pathlib import Path
 
 from shoecert.core.profile import Profile
 from shoecert.scenarios.features import built_in_features
-from shoecert.scenarios.selection import prove, select, source_of
+from shoecert.scenarios.selection import prove, select
 from shoecert_engine import Rules
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Affects, settings_that
@@ -31,20 +31,20 @@ def make_plan(
     scenarios = select(features or built_in_features(), profile, tags)
     if only is not None:
         # A scenario that has moved since the first plan was made, as in a new release, is known by its name.
-        moved = {name for name, _ in set(only) - {(each.name, source_of(each)) for each in scenarios}}
-        scenarios = [each for each in scenarios if (each.name, source_of(each)) in only or each.name in moved]
+        moved = {name for name, _ in set(only) - {(each.name, each.source) for each in scenarios}}
+        scenarios = [each for each in scenarios if (each.name, each.source) in only or each.name in moved]
     proven = prove(scenarios, profile)
     if failed := next((each for each in proven if each.status == "failed"), None):
         raise InputError(
-            f"the scenario {failed.scenario.name!r} ({source_of(failed.scenario)}) fails on the engine: "
-            f"{failed.message}. Correct it, or leave it out with --tags"
+            f"the scenario {failed.scenario.name!r} ({failed.scenario.source}) fails on the engine: "
+            f"{failed.why}. Correct it, or leave it out with --tags"
         )
     pieces, skipped = pieces_of(proven, rules)
     whole = not features and tags in (None, "play", "@play") and only is None
     filling = filling_hands(proven, rules) if whole else []
     layouts = Packer(rules, pieces, filling, profile.open_settings).pack()
     packed = sum(len(layout.pieces) for layout in layouts)
-    skipped[f"for which one pack and {MAX_ROUNDS} rounds have no room"] = len(pieces) - packed
+    skipped[f"for which one pack and {MAX_ROUNDS} rounds are too small"] = len(pieces) - packed
     if only is not None:
         skipped["that the feature files no longer have"] = len(moved - {each.name for each in scenarios})
     if not layouts:
@@ -58,13 +58,11 @@ def make_plan(
 def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[str]) -> Plan:
     deals = [(planned, replay(profile.rules, planned)) for planned in rounds]
     due = [(planned, deal and visible(deal)) for planned, deal in deals]
-    clauses: dict[str, list[str]] = {clause.id: [] for clause in profile.clauses if clause.kind == "play"}
+    clauses: dict[str, list[str]] = {clause: [] for clause in profile.clauses_of("play")}
     tagged = {clause for planned in rounds for each in planned.scenarios for clause in each.clauses}
     for planned, deal in deals:
         met = {clause for each in planned.scenarios for clause in each.clauses}
-        met.update(
-            clause for topic in (deal.arose if deal else ()) for clause in profile.topics.get(topic, ())
-        )
+        met |= profile.clauses_on(deal.arose if deal else ())
         for clause in met & clauses.keys():
             clauses[clause].append(planned.round)
     readings = {
@@ -80,7 +78,7 @@ def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[s
         lines.append(f"Playing clauses that no round meets: {', '.join(missing)}.")
     if untagged := [clause for clause, found in clauses.items() if found and clause not in tagged]:
         lines.append(f"The scenarios of {', '.join(untagged)}, though the situation comes up and is judged.")
-    if betting := [clause.id for clause in profile.clauses if clause.kind == "betting"]:
+    if betting := profile.clauses_of("betting"):
         lines.append(f"The betting clauses: {', '.join(betting)}.")
     if alike := [name for name, found in readings.items() if not found]:
         lines.append(f"Readings under which these rounds give the same cards and money: {', '.join(alike)}.")

@@ -6,6 +6,7 @@ They are drawn from the game and not from a list of faults, since a table can be
 from collections.abc import Iterable, Iterator
 from itertools import product
 
+from shoecert.judge.rounds.logged_party import total_of
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, total
 from shoecert_engine.hands import HIT, SPLIT, Hand, Seat
@@ -38,16 +39,10 @@ class Index:
     def worth(self, mask: int) -> int:
         return sum([worth * (mask & bits).bit_count() for worth, bits in self._by_worth.items()])
 
-    def essential(self, mask: int) -> int:
-        return mask & self._by_worth[ESSENTIAL]
 
-
-def _totals(cards: list[str]) -> Iterator[tuple[int, bool]]:
-    """The total, and whether it is soft, after each card from the second."""
-    low, has_ace = POINTS[cards[0]], POINTS[cards[0]] == 1
-    for card in cards[1:]:
-        low, has_ace = low + POINTS[card], has_ace or POINTS[card] == 1
-        yield (low + 10, True) if has_ace and low <= 11 else (low, False)
+def _totals(cards: list[str]) -> list[tuple[int, bool]]:
+    """After each card from the second."""
+    return [total_of(cards[:end]) for end in range(2, len(cards) + 1)]
 
 
 def of_dealer(deal: Deal) -> Iterator[Situation]:
@@ -77,7 +72,7 @@ def of_dealer(deal: Deal) -> Iterator[Situation]:
 
 
 def of_table(deal: Deal) -> Iterator[Situation]:
-    """Those that another hand at the table would spoil."""
+    """Those that another hand at the table would prevent."""
     hands = [hand for seat in deal.seats for hand in seat.hands]
     waiting = [hand.total for hand in hands if hand.total <= 21 and not hand.blackjack]
     if total(deal.dealer.cards[:2]) >= 17:

@@ -1,27 +1,14 @@
 """The vocabulary of scenarios: one table of step forms, for running, lint and the manual."""
 
-import re
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Literal, NamedTuple
+from functools import lru_cache, partial
 
 from shoecert.scenarios.scenario import Scenario
 from shoecert_engine.hands import ACTIONS
 
+from ..scenario import Form, find_form
 from . import betting_checks, betting_steps, play_checks, play_steps
 from .betting_words import ATTEMPT, NAME, NAMES, SEAT_NAME, SEAT_NAMES, SUM
 from .words import AMOUNT, CARD, CARDS, HAND, SEAT
-
-
-class Form(NamedTuple):
-    keyword: Literal["Given", "When", "Then"]
-    """The keyword that suits it. Only a Then form checks anything."""
-    pattern: str
-    """Its named groups are passed to `run`, after the scenario's state."""
-    example: str
-    meaning: str
-    run: Callable[..., None]
-
 
 PLAY_FORMS: tuple[Form, ...] = (
     Form(
@@ -290,14 +277,7 @@ BETTING_FORMS: tuple[Form, ...] = (
 FORMS = PLAY_FORMS + BETTING_FORMS
 
 
-@lru_cache(maxsize=8192)
-def match(text: str) -> tuple[Form, re.Match[str]] | None:
-    """The form that a step's text, without its keyword, is written in."""
-    text = " ".join(text.split())
-    for form in FORMS:
-        if found := re.fullmatch(form.pattern, text):
-            return form, found
-    return None
+match = lru_cache(maxsize=8192)(partial(find_form, FORMS))
 
 
 def settings_asked(scenario: Scenario) -> set[str]:

@@ -144,7 +144,7 @@ def draw_order(state: State, cards: str) -> None:
     state.expect(Moment.END, verify)
 
 
-def _result(net: Decimal) -> str:
+def net_words(net: Decimal) -> str:
     return f"{'wins' if net > 0 else 'loses'} {format_amount(net.copy_abs())}" if net else "breaks even"
 
 
@@ -170,7 +170,7 @@ def settled(
             # A win and a loss that cancel are not a push.
             nets = (nets if result == "pushes" else {}) | {f"seat {seat}": played.net}
         for wager, net in nets.items():
-            _require(net == expected, f"{wager} {_result(net)} against {_shown(round_.deal.dealer)}")
+            _require(net == expected, f"{wager} {net_words(net)} against {_shown(round_.deal.dealer)}")
 
     state.expect(Moment.END, verify, int(seat))
 

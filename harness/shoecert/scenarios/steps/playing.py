@@ -116,7 +116,6 @@ def _script(round_: Round, draft: Draft, stacked: Stack, acts: list[Act]) -> Rou
         dealer=tuple(deal.dealer.cards),
         dealer_would_draw=tuple(stacked.would_draw),
         acts=tuple(acts),
-        topics=tuple(sorted(deal.arose)),
         settings_used=tuple(sorted(deal.settings_used)),
         fixed_seating=draft.fixed_seating,
     )

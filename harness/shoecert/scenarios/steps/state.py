@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from shoecert.scenarios.scenario import NotApplicable, Scenario, Step, StepFailed
-from shoecert.scenarios.script import Prompt, RoundScript, Script
+from shoecert.scenarios.script import RoundScript, Script
 from shoecert_engine import InputError, Round, Rules, Table
 from shoecert_engine.settings import MAX_SEATS
 
@@ -77,13 +77,7 @@ class State:
             self.end_round()
         sent = self._session.sent if self._session else []
         return Script(
-            scenario=self.scenario.name,
-            file=self.scenario.path.as_posix(),
-            line=self.scenario.line,
-            tags=self.scenario.tags,
-            clauses=self.scenario.clauses,
             rounds=tuple(self.rounds),
             requests=tuple(request for _, request in sent),
             request_lines=tuple(line for line, _ in sent),
-            prompts=tuple(Prompt(**step._asdict()) for step in self.scenario.steps),
         )

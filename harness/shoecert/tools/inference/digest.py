@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from random import Random
 
+from shoecert.judge.rounds.logged_party import total_of
 from shoecert.judge.rounds.repeats import PackCounter, SeenRounds
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
-from shoecert_engine.cards import POINTS, Card, best_total
+from shoecert_engine.cards import POINTS
 from shoecert_engine.hands import DOUBLE, SPLIT, SURRENDER
 from shoecert_engine.money import EXACT
 from shoecert_engine.settings import SETTINGS, Plain, Rules
@@ -88,17 +89,10 @@ class Digest:
         return rare
 
 
-def _total(cards: list[Card]) -> tuple[int, bool]:
-    points = [POINTS[card] for card in cards]
-    low = sum(points)
-    total = best_total(low, 1 in points)
-    return total, total != low
-
-
 def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
     """What is notable in a round, trait by trait. A trait left out loses evidence, and cannot invent any."""
     dealer = record.dealer
-    dealer_total, soft = _total(dealer)
+    dealer_total, soft = total_of(dealer)
     natural = dealer_total == 21 and len(dealer) == 2 and POINTS[dealer[0]]
     standing = set()
     for seat in record.seats:
@@ -109,7 +103,7 @@ def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
             yield "insurance", bool(natural), odd_part
         for hand in seat.hands:
             cards, actions = hand.cards, hand.actions
-            total = _total(cards)[0]
+            total = total_of(cards)[0]
             two_card_21 = total == 21 and len(cards) == 2
             last = actions[-1] if actions else None
             standing.add("bust" if total > 21 else (two_card_21 and min(hands, 2), last == SURRENDER))
@@ -119,10 +113,10 @@ def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
                 yield "21", hands > 1, odd_part
             elif len(cards) > 2:
                 yield "long", len(cards), total > 21, total < dealer_total <= 21, total == dealer_total
-                before = _total(cards[:-1])
+                before = total_of(cards[:-1])
                 if last == DOUBLE:
                     yield "double", before, len(cards) > 3, hands > 1
-                elif before[0] == 21 or _total(cards[:-2])[0] == 21:
+                elif before[0] == 21 or total_of(cards[:-2])[0] == 21:
                     yield "drew on 21", last
             if hands > 1 and cards:
                 aces = POINTS[cards[0]] == 1
@@ -132,7 +126,7 @@ def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
                 yield "stake", last == SURRENDER, odd_part
     short = dealer_total < 17 or (dealer_total == 17 and soft and "soft")
     waiting = (False, False) in standing or frozenset(standing)
-    yield "dealer", short, len(dealer) > 2, _total(dealer[:-1]) == (17, True), waiting
+    yield "dealer", short, len(dealer) > 2, total_of(dealer[:-1]) == (17, True), waiting
     players = [seat.player for seat in record.seats if seat.player is not None]
     if len(set(players)) < len(players):
         yield "seats held", max(Counter(players).values())

@@ -41,20 +41,20 @@ class _Sample(RecordedPlay):
 
 
 def infer(
-    job: AuditRun, bases: dict[str, Profile], given: Collection[str] = (), progress: Progress = SILENT
+    run: AuditRun, bases: dict[str, Profile], given: Collection[str] = (), progress: Progress = SILENT
 ) -> Inference:
     """Describe the table as the nearest of `bases`, by name, with changes. `given` settings are not changed."""
     first_name, first = next(iter(bases.items()))
     digest = Digest(first.rules)
     with progress("rounds read", None) as step:
-        for entry in job.entries(Path()):
+        for entry in run.entries(Path()):
             digest.add(entry)
             step()
     records = digest.kept
     kept = _Sample(lambda: records, None, NO_LIMITS)
     result = Inference(extends=first_name, rounds=Rounds(), tables=list(digest.tables))
     if not records:
-        _check(job, first, result, progress)
+        _check(run, first, result, progress)
         return result
 
     rules, choices = _fit(kept, first.rules, _LENIENT, given)
@@ -67,7 +67,7 @@ def infer(
     for refits in range(_REFITS + 1):
         profile = _described(base, rules.settings() | beside)
         known = {record.source for record in records}
-        misfits = [verdict.entry for verdict in _check(job, profile, result, progress)]
+        misfits = [verdict.entry for verdict in _check(run, profile, result, progress)]
         unseen = [entry for entry in misfits if entry.source not in known and isinstance(entry, RoundRecord)]
         if not unseen or refits == _REFITS:
             break
@@ -113,12 +113,12 @@ def _described(base: Profile, values: dict[str, Plain]) -> Profile:
     return base.with_settings({n: v for n, v in values.items() if v != base.values[n]}, "profile")
 
 
-def _check(job: AuditRun, profile: Profile, result: Inference, progress: Progress) -> list[RoundVerdict]:
+def _check(run: AuditRun, profile: Profile, result: Inference, progress: Progress) -> list[RoundVerdict]:
     """Judge the whole log as an audit would, fill in the counts, and give a sample of the misfits."""
     survey, rounds = Survey(), Rounds()
     result.rounds, result.unreadable = rounds, []
     with progress("rounds checked", None) as step:
-        for verdict in job.play(Path(), profile).judge(profile.rules, Remarks()):
+        for verdict in run.play(Path(), profile).judge(profile.rules, Remarks()):
             survey.add(verdict)
             status = verdict.status
             rounds.fit += status == PASSED

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from shoecert.core.reasons import blocking
+from shoecert.core.result import ScenarioResult
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.logged_party import described
 from shoecert.judge.rounds.replay import replay
 from shoecert.judge.verdict import PASSED, VOID, RoundVerdict
+from shoecert.scenarios.scenario import Scenario
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import BadRecord, RoundRecord
 from shoecert_drivers.tables.engine_table import EngineTable
@@ -36,6 +38,10 @@ class Origin:
     name: str | None
     source: str
     clauses: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, scenario: Scenario | ScenarioResult) -> "Origin":
+        return cls(scenario.name, scenario.source, scenario.clauses)
 
 
 @dataclass(slots=True)

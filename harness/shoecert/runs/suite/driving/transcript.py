@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shoecert.core.release_0_1 import tells_of_a_stray_line
 from shoecert_drivers import journal
 from shoecert_drivers.tables.replies import Reply, parse_reply
 from shoecert_engine.errors import InputError
@@ -15,7 +16,6 @@ SENT, RECEIVED, STACKED, TABLE = "to-table", "from-table", "stacked", "table"
 """The journal's sources. `stacked` holds the cards that went by the serial line, not in a request."""
 STRAY_LINE = "stray-line"
 """The kind of mark for a table that was lost to a line that nobody asked for."""
-_STRAY_IN_0_1_0 = "that nobody asked for"
 
 
 @dataclass
@@ -31,10 +31,10 @@ class Exchanges:
 
 
 def stray_line_in(path: Path) -> str | None:
-    """How the run ended, if a line that nobody asked for ended it. 0.1.0 said so only in a gap's text."""
+    """How the run ended, if a line that nobody asked for ended it."""
     for mark in journal.read_journal(path):
         if isinstance(mark, journal.Mark) and (
-            mark.kind == STRAY_LINE or (mark.kind == journal.GAP and _STRAY_IN_0_1_0 in mark.text)
+            mark.kind == STRAY_LINE or (mark.kind == journal.GAP and tells_of_a_stray_line(mark.text))
         ):
             return mark.text
     return None
