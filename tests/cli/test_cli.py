@@ -159,7 +159,7 @@ def test_play_tells_every_card_and_decision_in_order_with_a_clause(seed):
         lines = [line for line in narrate(played, profile) if " nets " not in line]
         assert re.findall(r"is dealt (\w+)", " ".join(lines)) == list(played.deal.drawn)
         decided = re.findall(
-            r"^Seat[^:]*? (hit|stand|double|split|surrender|insure|take)s\b", "\n".join(lines), re.M
+            r"^Seat[^:\n]*? (hit|stand|double|split|surrender|insure|take)s\b", "\n".join(lines), re.M
         )
         assert decided == [action.replace("decline", "take") for _, action in played.history]
         # The live rulebook has no clause on surrender or on a cap on cards.
