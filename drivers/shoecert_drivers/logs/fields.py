@@ -4,17 +4,45 @@ This runs for each of millions of rounds, so it is plain code and remembers the 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
-from shoecert_engine.cards import POINTS, Card
+from shoecert_engine.cards import POINTS, RANKS, SUITS, Card, parse_card
 from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.hands import HAND_ACTIONS
 
-from .amounts import read_amount
-from .card_names import read_card
-from .currencies import marks_in
+from .amounts import marks_in, read_amount
+
+_RANKS = {rank.lower(): rank for rank in RANKS} | {"10": "T"}
+_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
+_RANKS |= zip(_RANK_WORDS.split(), RANKS, strict=True)
+_SUITS = {
+    name: suit
+    for suit, word, signs in zip(
+        SUITS, ("spade", "heart", "diamond", "club"), ("♠♤", "♥♡", "♦♢", "♣♧"), strict=True
+    )
+    for name in (suit.lower(), word, word + "s", *signs)
+}
+_FILLER = re.compile(r"[\s_]of[\s_]|[\s_\-\ufe0e\ufe0f]")
+
+
+def read_card(text: str, ranks: Mapping[str, str] = {}, suits: Mapping[str, str] = {}) -> Card:
+    """`10h`, `T♥`, `H10` or `ten of hearts`. `ranks` and `suits` add a vendor's lower-case spellings."""
+    word = _FILLER.sub("", text[:60].strip().casefold()) if not text.lstrip().startswith("-") else ""
+    all_ranks, all_suits = _RANKS | dict(ranks), _SUITS | dict(suits)
+    if word in all_ranks:
+        return all_ranks[word]
+    readings = {
+        all_ranks[rank] + all_suits[suit]
+        for cut in range(1, len(word))
+        for rank, suit in ((word[:cut], word[cut:]), (word[cut:], word[:cut]))
+        if len(all_ranks.get(rank, "")) == 1 and suit in all_suits
+    }
+    if len(readings) > 1:
+        raise InputError(f"{text[:20]!r} could be {' or '.join(sorted(readings))}: list it under [cards]")
+    return readings.pop() if readings else parse_card(text)
+
 
 MAX_CARDS = 100
 MAX_TEXT = 500

@@ -8,7 +8,7 @@ from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
 from ..text import check_format, printable
-from .currencies import check_one_currency
+from .amounts import check_one_currency
 from .fields import (
     ACTIONS,
     CURRENCIES_MET,

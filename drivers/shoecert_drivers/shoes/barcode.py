@@ -11,7 +11,7 @@ from shoecert_engine.errors import InputError
 from .base import Driver, Encoder, ShoeProtocol
 from .card_map import look_up, read_card_map, unknown_code
 from .events import CardRead, ShoeEvent, Unread
-from .lines import LineCodes, LineDecoder
+from .frames import LineCodes, LineDecoder
 
 _NO_READ = "NR"
 _AIM_ID = re.compile(r"\A\][A-Za-z][0-9A-Za-z]")

@@ -16,7 +16,7 @@ from ..toml_file import read_settings
 from .base import Driver, Encoder, LineSettings, ShoeProtocol
 from .card_map import look_up, read_card_map, unknown_code
 from .events import Alarm, CardRead, Notice, ShoeEvent, Unread
-from .lines import LineCodes, LineDecoder
+from .frames import LineCodes, LineDecoder
 
 # In the order that they are tried.
 _PATTERNS = ("unread", "alarm", "ignore", "burn", "pattern")

@@ -4,17 +4,38 @@ import os
 import stat
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
+from shoecert_drivers.files import BLOCK
+from shoecert_drivers.journal import END, GAP, NOTE, JournalWriter
 from shoecert_engine.errors import InputError
 
-from ..files import BLOCK
-from ..journal import END, GAP, NOTE, JournalWriter
 from .base import LineSettings, ShoeProtocol
 from .captures import SHOE
 from .events import Gap, ShoeEvent
-from .listening_clock import ListeningClock
 from .port import LinkDown, Port, is_pty, is_url
+
+LAST_READS = 64
+"""How many reads take in what had arrived by Ctrl-C. A source that never pauses must not hold the run."""
+
+
+class ListeningClock:
+    """Leaves out time in which the program was held up, as by a busy machine or a frozen terminal.
+
+    By the wall clock, that time could end a run as idle while its input waits unread.
+    """
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    @contextmanager
+    def waiting(self, at_most: float) -> Iterator[None]:
+        began = time.monotonic()
+        yield
+        self.seconds += min(time.monotonic() - began, at_most)
+
 
 _RETRY = 0.1
 

@@ -26,8 +26,7 @@ from .captures import (
     up_to_card,
 )
 from .events import ShoeEvent, count_cards
-from .listener import ShoeListener
-from .listening_clock import LAST_READS
+from .listener import LAST_READS, ShoeListener
 from .port import is_url, line_settings
 
 __all__ = ["CaptureInfo", "describe_capture", "is_live", "locate_cards", "read_events", "record_shoe"]

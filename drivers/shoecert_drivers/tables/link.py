@@ -1,16 +1,19 @@
 """Sends a table one line and reads one back, with limits on time and size."""
 
 import queue
+import socket
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
+from shoecert_drivers.closable import Closable
+from shoecert_drivers.files import BLOCK
+from shoecert_drivers.network import connect
+from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
-from ..closable import Closable
-from ..text import printable
 from .process import TableProcess
-from .tcp import TableConnection
 
 MAX_LINE = 1 << 20
 _LONGEST_TIMEOUT = 86_400
@@ -150,3 +153,32 @@ def open_table(address: str, *, timeout: float, stderr_path: Path) -> TableLink:
     if address.lower().startswith("tcp://"):
         return TableLink(TableConnection(address, timeout), "tcp", timeout)
     raise InputError(f"{address!r} is not a table's address: write exec:COMMAND or tcp://HOST:PORT")
+
+
+class TableConnection:
+    def __init__(self, address: str, timeout: float) -> None:
+        self._socket = connect(address, "table", timeout)
+        self._socket.settimeout(None)
+        with suppress(OSError):
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._is_down = False
+
+    def read(self) -> bytes:
+        data = b""
+        with suppress(OSError):
+            data = self._socket.recv(BLOCK)
+            if hasattr(socket, "TCP_QUICKACK"):
+                # An adapter that writes its newline apart would otherwise wait for a delayed ACK.
+                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        self._is_down = not data
+        return data
+
+    def write(self, data: bytes) -> None:
+        self._socket.sendall(data)
+
+    def ending(self) -> str | None:
+        return "closed the connection" if self._is_down else None
+
+    def close(self, patient: bool) -> None:
+        with self._socket, suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)

@@ -11,9 +11,8 @@ import typer
 
 from shoecert.core.reasons import counted
 from shoecert_drivers.logs.converting import write_csv, write_jsonl
-from shoecert_drivers.logs.drafting.guesses import Draft
+from shoecert_drivers.logs.drafting.guesses import Draft, as_toml
 from shoecert_drivers.logs.drafting.sample import sample_of
-from shoecert_drivers.logs.drafting.writing import as_toml
 from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.mapping.caveats import caveats_of
 from shoecert_drivers.logs.mapping.load import load_mapping

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shoecert_drivers.logs.drafting.guesses import Draft
+from shoecert_drivers.logs.drafting.guesses import Draft, as_toml
 from shoecert_drivers.logs.drafting.sample import sample_of
-from shoecert_drivers.logs.drafting.writing import as_toml
 from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError
 from tests.drivers.logs.support import EXAMPLES, as_text, own_rows, played, read, saved

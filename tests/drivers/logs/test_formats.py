@@ -10,7 +10,7 @@ import pytest
 
 from shoecert_drivers import plug_ins
 from shoecert_drivers.logs.amounts import read_amount
-from shoecert_drivers.logs.card_names import read_card
+from shoecert_drivers.logs.fields import read_card
 from shoecert_drivers.logs.readers import check_log
 from shoecert_engine.errors import InputError
 from tests.drivers.logs.support import as_text, own_rows, played, read, saved

@@ -6,12 +6,15 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
+import tomlkit
+
+from shoecert_drivers.logs.amounts import read_amount
+from shoecert_drivers.logs.mapping.model import ACTIONS, AMOUNT, CARDS, KINDS, NET, UP, Locator, Mapping
+from shoecert_drivers.logs.mapping.values import Values, spelling
+from shoecert_drivers.logs.rows import HAND_MARK, SEAT_MARK, bare
+from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
-from ..amounts import read_amount
-from ..mapping.model import ACTIONS, AMOUNT, CARDS, KINDS, NET, UP, Locator, Mapping
-from ..mapping.values import Values, spelling
-from ..rows import HAND_MARK, SEAT_MARK, bare
 from . import vocabulary
 from .sample import Sample
 from .vocabulary import LOOSE, NAMES
@@ -238,3 +241,31 @@ def _could_be(kind: str, values: list[Any]) -> bool:
     if kind in (AMOUNT, NET, "whole"):
         return not filled or any(re.search(r"\d", str(value)) for value in filled)
     return True
+
+
+_TO_CONFIRM = "No audit starts while a question is left here. Settle each one, then delete its line."
+
+
+def as_toml(draft: Draft, name: str) -> str:
+    document = tomlkit.document()
+    document.add(
+        tomlkit.comment(f"Drafted from the first {draft.sample.count:,} records of {printable(name)}.")
+    )
+    document.update({"format": 1} | {key: _value(value) for key, value in draft.options.items()})
+    if draft.questions:
+        document.add(tomlkit.nl()).add(tomlkit.comment(_TO_CONFIRM))
+        document["to_confirm"] = tomlkit.item(_value(draft.questions)).multiline(True)
+    for section, fields in draft.sections.items():
+        if fields:
+            document[section] = {printable(key): _value(value) for key, value in fields.items()}
+    return tomlkit.dumps(document)
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update(value)
+        return table
+    if isinstance(value, list):
+        return list(map(_value, value))
+    return printable(value) if isinstance(value, str) else value

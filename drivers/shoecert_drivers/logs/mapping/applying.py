@@ -1,22 +1,22 @@
 """Reads a log's rows through a mapping."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
+from shoecert_drivers.batches import batched
+from shoecert_drivers.logs.amounts import check_one_currency
+from shoecert_drivers.logs.records import OPEN_END, BadRecord, OpenCell, OpenEnd, RawRound
+from shoecert_drivers.logs.rows import Row, bare, numbered
 from shoecert_engine.errors import InputError
 
-from ...batches import batched
-from ..currencies import check_one_currency
-from ..records import OPEN_END, BadRecord, OpenEnd, RawRound
-from ..rows import Row, bare
 from .extract import Extractor, Fields
 from .finishing import finished
 from .grouping import MAX_ROWS, Identity, Part, rounds_of
 from .merging import merged, settlements
-from .model import ACTIONS, AMOUNT, CARD, CARDS, Locator, Mapping
-from .open_end import open_end
-from .values import Values
+from .model import ACTIONS, AMOUNT, CARD, CARDS, NET, Locator, Mapping
+from .values import Values, spelling
 
 _NO_ROUND = "it has no round id (if only a round's first row has one, give fill_down = true in a mapping)"
 _CUT_ID = "it has no line end, and its last cell may be the id of the row above, cut off"
@@ -162,3 +162,40 @@ def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRoun
             yield row.source, normalised(row.data, 0)
         except InputError as error:
             yield BadRecord(row.source, str(error))
+
+
+_GROWS = re.compile(r"(?:^|[0-9.,'’\s-])\Z")
+
+
+def open_end(row: Row, fields: Fields, mapping: Mapping) -> OpenEnd:
+    cells = (cell for name in row.open_cells for cell in _fields_in(name, row.data[name], fields, mapping))
+    return OpenEnd(row.source, tuple(cells))
+
+
+def _fields_in(name: str, text: str, fields: Fields, mapping: Mapping) -> Iterator[OpenCell]:
+    for section in (mapping.round, mapping.seat, mapping.hand):
+        for key, locator in section.locators.items():
+            found = next(filter(None, (numbered(column).fullmatch(name) for column in locator.columns)), None)
+            if found is None or (locator.kind in (AMOUNT, NET) and not _GROWS.search(text)):
+                continue
+            if section is mapping.round:
+                yield OpenCell(key, alone=not text.strip())
+                continue
+            number = found.groupdict().get("seat")
+            for seat in [s for s in fields["seats"] if number is None or s.get("seat") == int(number)][-1:]:
+                holder = seat if section is mapping.seat else (seat["hands"] or [{}])[-1]
+                yield OpenCell(
+                    key,
+                    seat.get("seat"),
+                    None if holder is seat else tuple(holder.get("cards", ())),
+                    holder.get(key) if locator.kind in (AMOUNT, NET) and text.strip() else None,
+                    _alone(key, text, mapping),
+                )
+
+
+def _alone(key: str, text: str, mapping: Mapping) -> bool:
+    if key == "actions":
+        # A lost surrender leaves a hand that seems to have stood.
+        word = spelling(text)
+        return not word or any(other != word and other.startswith(word) for other in mapping.actions)
+    return key == "stake" and not ("stake" in mapping.seat and "stake" in mapping.hand)

@@ -9,10 +9,9 @@ from shoecert_engine.errors import InputError
 from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
 from .cell_cache import CellCache
-from .lists import as_list
 from .model import ACTIONS, CARDS, Locator, Mapping, Section
 from .scope import ABSENT, Scope, numbers_in
-from .values import Values
+from .values import Values, as_list
 
 Fields = dict[str, Any]
 IDENTITY = ("table", "shoe", "round")

@@ -1,17 +1,45 @@
 """Seeded play from shuffled packs, a round at a time."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from .cards import DECK
+from .cards import DECK, best_total, is_soft, pips
 from .money import write_amount
-from .players import STRATEGIES, Strategy
 from .playing import OutOfCardsError
 from .settings import Settings
 from .table import SimulatedTable
+
+Strategy = Callable[[Random, Sequence[str], Sequence[str], str], str]
+
+_WEIGHTS = {"split": 12, "hit": 3, "stand": 2, "double": 1, "surrender": 1, "insure": 1, "decline": 1}
+_INSURING_SHARE = 0.25
+
+
+def at_random(rng: Random, offered: Sequence[str], cards: Sequence[str], up_card: str) -> str:
+    """Any offered action, with splits favoured because pairs are rare."""
+    return rng.choices(offered, [_WEIGHTS[action] for action in offered])[0]
+
+
+def sensibly(rng: Random, offered: Sequence[str], cards: Sequence[str], up_card: str) -> str:
+    """Roughly basic strategy, with insurance now and then as at a real table."""
+    if "insure" in offered:
+        return "insure" if rng.random() < _INSURING_SHARE else "decline"
+    total, soft, up = best_total(cards), is_soft(cards), best_total([up_card])
+    pair = pips(cards[0])
+    wanted = {
+        "split": pair in (1, 8) or (pair in (2, 3, 6, 7, 9) and up <= 6),
+        "surrender": total == 16 and not soft and up >= 9,
+        "double": (total <= 18 and up in (5, 6)) if soft else (total in (10, 11) and up < total),
+        "hit": total <= 17 if soft else total < (12 if up <= 6 else 17),
+    }
+    return next((action for action, want in wanted.items() if want and action in offered), "stand")
+
+
+STRATEGIES: dict[str, Strategy] = {"sensible": sensibly, "random": at_random}
+
 
 _USUAL_STAKES = (1, 3, 5, 7, 10, 15, 25, 33, 50, 75, 100, 125, 505)
 

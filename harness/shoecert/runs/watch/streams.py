@@ -13,8 +13,7 @@ from shoecert_drivers.logs.exact_json import is_object
 from shoecert_drivers.logs.feed import Feed
 from shoecert_drivers.logs.feed_text import SOURCE
 from shoecert_drivers.shoes.events import ShoeEvent
-from shoecert_drivers.shoes.listener import ShoeListener
-from shoecert_drivers.shoes.listening_clock import LAST_READS, ListeningClock
+from shoecert_drivers.shoes.listener import LAST_READS, ListeningClock, ShoeListener
 
 _POLL_SECONDS = 0.05
 _BACKLOG = 10_000
