@@ -10,7 +10,7 @@ from shoecert.core.window import Window
 from shoecert.runs.audit import run_audit
 
 from . import options as opt
-from .views.progress import progress_bar
+from .views.console import progress_bar
 
 DEFAULT_IDLE = 10.0
 

@@ -14,8 +14,8 @@ from shoecert.core.events import Event, Note
 from shoecert.core.profile import Profile, settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Finding
-from shoecert.runs.checklist.events import AnsweredNo, HelpAsked, ItemDue, ListAsked, Started
 from shoecert.runs.checklist.run import ChecklistOptions, run_checklist
+from shoecert.runs.checklist.session import AnsweredNo, HelpAsked, ItemDue, ListAsked, Started
 
 from . import options as opt
 from . import prompts

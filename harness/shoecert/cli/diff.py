@@ -14,8 +14,7 @@ from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .views.console import badge, bullets, console, heading, say
-from .views.progress import progress_bar
+from .views.console import badge, bullets, console, heading, progress_bar, say
 
 _TITLES: dict[Outcome, str] = {
     "fixed": "Fixed",

@@ -17,7 +17,7 @@ from shoecert.core.result import Result
 from shoecert.core.window import Window
 from shoecert.evidence.details import Details, load_details
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.names import REPORT
+from shoecert.evidence.manifest import REPORT
 from shoecert.evidence.shoe_input import ShoeSource
 from shoecert.review.sealing import run_and_seal
 from shoecert.runs.audit import Recorded

@@ -4,11 +4,25 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
+from shoecert.core.reasons import counted
 from shoecert.evidence.folder import check_outside_evidence
+from shoecert.scenarios.planning.model import Plan
+from shoecert.scenarios.planning.planner import make_plan
+from shoecert.scenarios.planning.sheet import (
+    PLAN,
+    SHEET,
+    check_free,
+    plan_id,
+    plan_json,
+    stake_range,
+    write_plan,
+)
+from shoecert.tools import top_up as topping
 
 from . import options as opt
-from .views.console import console
+from .views.console import bullets, console, heading, say
 
 
 def plan_command(
@@ -24,12 +38,6 @@ def plan_command(
     ] = False,
 ) -> None:
     """Pack the scenarios into one shoe to stack by hand, with a sheet to print. The default profile is live."""
-    from shoecert.scenarios.planning.planner import make_plan
-    from shoecert.scenarios.planning.sheet import check_free, plan_json, write_plan
-    from shoecert.tools import top_up as topping
-
-    from .views.plan import show_plan
-
     check_outside_evidence(out / "plan.json")
     check_free(out)
     if top_up and not bench.name:
@@ -46,3 +54,29 @@ def plan_command(
         print(plan_json(plan), end="")
     else:
         show_plan(console(), plan, out)
+
+
+def show_plan(out: Console, plan: Plan, folder: Path) -> None:
+    rounds, settings = plan.rounds, plan.settings
+    cards = sum(len(planned.cards) for planned in rounds)
+    spares = cards - sum(planned.cards_used for planned in rounds)
+    scenarios = counted(sum(len(planned.scenarios) for planned in rounds), "scenario")
+    bets = counted(sum(len(planned.bets) for planned in rounds), "bet")
+    say(out, f"Plan {plan_id(plan)} for {plan.profile}: {counted(len(rounds), 'round')}", "bold")
+    for line in (
+        f"{cards} of the pack's {52 * settings['decks']} cards, {spares} of them spares",
+        f"{bets}, with stakes from {stake_range(plan)}",
+        f"{scenarios}, on {counted(len(plan.clauses), 'playing clause')}",
+        f"tells {counted(len(plan.readings), 'other reading')} of open settings from the profile's",
+    ):
+        say(out, line, indent=2)
+    bullets(out, "Left out", plan.left_out)
+    heading(out, "Next")
+    work = "force its cards" if plan.forced else "stack its packets"
+    for line in (
+        f"- Check seat_order ({settings['seat_order']}), hole_card ({settings['hole_card']}) and the stakes "
+        "with the table. If it differs, plan again with --set.",
+        f"- Print {folder / SHEET} and {work}.",
+        f"- Run 'shoecert watch' with --plan {folder / PLAN} and the same profile.",
+    ):
+        say(out, line, indent=2)

@@ -10,7 +10,7 @@ from shoecert.review.job import report
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .views.progress import progress_bar
+from .views.console import progress_bar
 
 
 def report_command(

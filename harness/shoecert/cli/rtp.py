@@ -14,8 +14,7 @@ from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.settings import Rules
 
 from . import options as opt
-from .views.console import bullets, console, heading, say, text
-from .views.progress import progress_bar
+from .views.console import bullets, console, heading, progress_bar, say, text
 
 _LETTERS = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
 _STYLES = {"stand": "yellow", "double": "green", "split": "cyan", "surrender": "magenta"}

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
 
-from shoecert.core.profile import built_in_profiles, load_profile
+from shoecert.core.profile import ASSUMED, Profile, built_in_profiles, load_profile, setting_line, toml_value
+from shoecert.core.rulebook import Defect
 from shoecert.core.window import Window
 from shoecert.evidence.folder import evidence_folder
 from shoecert.runs.audit import Recorded, gather
+from shoecert_engine.settings import SETTINGS
 
 from . import options as opt
 from .commands import App
 from .new_file import check_free, new_file
-from .views.console import console
-from .views.progress import progress_bar
-from .views.rules import show_profile
+from .views.console import bullets, console, heading, progress_bar, say
 
 app = App(help="The rules that a table is held to.")
 
@@ -105,3 +106,31 @@ def _as_extended(name: str, out: Path | None) -> str:
         with suppress(ValueError):  # On Windows, no relative path leads to another drive.
             return f"./{Path(os.path.relpath(path, out.resolve().parent)).as_posix()}"
     return path.as_posix()
+
+
+def show_profile(out: Console, profile: Profile) -> None:
+    say(out, f"{profile.name}: {profile.title} (rulebook version {profile.version or 'not given'})", "bold")
+    heading(out, "Clauses")
+    for clause in profile.clauses:
+        say(out, f"- {clause.id}  {clause.text}", indent=2)
+    heading(out, "Settings")
+    lines = {name: setting_line(name, value) for name, value in profile.values.items()}
+    for name, line in lines.items():
+        entry = profile.settings[name]
+        origin = entry.origin
+        if origin == ASSUMED:
+            others = ", ".join(map(toml_value, entry.readings[1:]))
+            origin = "assumed, open" + (f"; also {others}" if others else "")
+        say(out, f"{line:<40} {origin}", "yellow" if entry.origin == ASSUMED else "", indent=2)
+        say(out, SETTINGS[name].meaning, "dim", indent=6)
+    bullets(out, "Departures from the rulebook", [str(departure) for departure in profile.departures])
+    bullets(out, "Defects in the rule document", [describe_defect(d) for d in profile.defects])
+
+
+def describe_defect(defect: Defect) -> str:
+    parts = [f"{', '.join(defect.clauses)}: {defect.problem}"]
+    if defect.reading:
+        parts.append(f"Binding reading: {defect.reading}")
+    if defect.setting:
+        parts.append(f"See the setting {defect.setting}.")
+    return " ".join(parts)

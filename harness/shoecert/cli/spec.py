@@ -10,7 +10,7 @@ import typer
 from shoecert.core.profile import load_profile, setting_line
 from shoecert.core.result import Result
 from shoecert.evidence.folder import EvidenceFolder, check_outside_evidence
-from shoecert.evidence.names import JUNIT
+from shoecert.evidence.manifest import JUNIT
 from shoecert.report.junit import junit_xml
 from shoecert.runs.kind import Finished
 from shoecert_drivers.shoes.protocols import load_protocol
@@ -21,8 +21,7 @@ from . import prompts
 from .commands import App
 from .lint import lint_command, steps_command
 from .new_file import free_path
-from .views.console import console, heading, say, show_note
-from .views.progress import progress_bar
+from .views.console import console, heading, progress_bar, say, show_note
 
 app = App(help="The Gherkin suite.")
 

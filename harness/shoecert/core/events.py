@@ -1,8 +1,9 @@
 """How a run tells what is happening, and asks the operator, without knowing who listens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 
 class Event:
@@ -20,3 +21,15 @@ class Note(Event):
 Emit = Callable[[Event], object]
 Ask = Callable[[str], str]
 """Gives the operator's answer to a question. Raises KeyboardInterrupt once they have left."""
+
+
+Progress: TypeAlias = Callable[[str, int | None], AbstractContextManager[Callable[[], object]]]
+"""Given what is counted and how many there are, gives the function to call for each one done."""
+
+
+@contextmanager
+def _silent(what: str, total: int | None) -> Iterator[Callable[[], object]]:
+    yield lambda: None
+
+
+SILENT: Progress = _silent

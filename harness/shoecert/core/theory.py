@@ -11,8 +11,8 @@ from shoecert_engine.odds.chart import chart_of
 from shoecert_engine.payouts import amounts
 from shoecert_engine.settings import Affects, Plain, settings_that
 
+from .events import SILENT, Progress
 from .profile import Profile
-from .progress import SILENT, Progress
 
 DEPTH = (
     'shuffle = "per-shoe": the figure is for the first round of a shoe. Dealing to a cut card lowers the return a '

@@ -12,7 +12,7 @@ from pathlib import Path
 from shoecert_engine.errors import InputError
 
 from .details import Details
-from .names import FINDINGS, INPUTS, MANIFEST, UNFINISHED, holds_evidence
+from .manifest import FINDINGS, INPUTS, MANIFEST, UNFINISHED, holds_evidence
 
 BAD_PATH_ERRORS = (
     errno.ENAMETOOLONG,

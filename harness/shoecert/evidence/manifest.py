@@ -1,14 +1,27 @@
-"""The list of a folder's files and their hashes."""
+"""The files of an evidence folder: their names, and the list of their hashes."""
 
 import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
 
 from shoecert_drivers.text import check_format
 
-from .names import FORMAT, MANIFEST, SIGNATURE, UNFINISHED
+FORMAT = 1
+INPUTS, FEATURES, RUNS = "inputs", "features", "runs"
+MANIFEST, SIGNATURE, UNFINISHED = "manifest.json", "signature.json", "UNFINISHED.txt"
+RUN, PROFILE = "run.json", "profile.json"
+RESULT, FINDINGS, JUNIT, REPORT = "result.json", "findings.jsonl", "junit.xml", "report.html"
+DERIVED = frozenset({RESULT, FINDINGS, JUNIT, REPORT})
+"""What can be worked out again from the rest."""
+
+
+def holds_evidence(folder: Path) -> bool:
+    return (folder / UNFINISHED).exists() or ((folder / MANIFEST).exists() and (folder / RUN).exists())
 
 
 class Damaged(Exception):
@@ -80,3 +93,15 @@ def _entries(folder: Path) -> Iterator[tuple[str, bool]]:
                     waiting.append(f"{under}{entry.name}/")
                 else:
                     yield under + entry.name, entry.is_file(follow_symlinks=False)
+
+
+def check_in_folder(path: str, info: ValidationInfo) -> str:
+    """The context is the names of the folder's files. A run that is still being made has none."""
+    names = info.context
+    if names is not None and path not in names and not any(name.startswith(f"{path}/") for name in names):
+        raise Damaged(f"{RUN} names {path[:200]}, which is not in the folder.")
+    return path
+
+
+InFolder = Annotated[str, AfterValidator(check_in_folder)]
+"""A file or a folder, by its path from the evidence folder."""

@@ -19,7 +19,7 @@ from shoecert_drivers.shoes.sources import describe_capture, is_live, read_event
 from shoecert_engine.errors import InputError
 
 from .folder import EvidenceFolder
-from .references import InFolder, check_in_folder
+from .manifest import InFolder, check_in_folder
 
 NO_BYTES = blocking(
     "no-bytes",

@@ -13,8 +13,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from shoecert_drivers.text import read_text
 from shoecert_engine.errors import InputError
 
-from .manifest import Damaged, refuse_later_format
-from .names import FORMAT, MANIFEST, SIGNATURE
+from .manifest import FORMAT, MANIFEST, SIGNATURE, Damaged, refuse_later_format
 
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 _NOT_ED25519 = "is not an Ed25519 {} key in PEM or OpenSSH form: 'shoecert keygen' makes a pair"

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from shoecert.core.result import ClauseCounts, Result, RoundCounts, ShoeTest
-from shoecert.evidence.names import MANIFEST, RUNS
+from shoecert.evidence.manifest import MANIFEST, RUNS
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.kind import StoredRun
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS

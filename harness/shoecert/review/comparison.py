@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from shoecert.core.result import Finding, Result
-from shoecert.evidence.names import RESULT
+from shoecert.evidence.manifest import RESULT
 
 _WORDING = {"message", "cause"}
 _COMPARED_ALWAYS = ("verdict", "command", "rounds", "scenarios", "cards", "findings_total")

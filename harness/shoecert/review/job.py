@@ -5,12 +5,12 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from shoecert.core.events import Progress
 from shoecert.core.profile import ASSUMED, Profile
-from shoecert.core.progress import Progress
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.names import RUNS
+from shoecert.evidence.manifest import RUNS
 from shoecert.runs.job import JobReport, judge_report
 from shoecert.runs.kind import Finished, StoredRun
 from shoecert.runs.stored import open_run

@@ -13,8 +13,18 @@ from shoecert.core.resources import tool_version
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder, evidence_folder, now
-from shoecert.evidence.manifest import hash_files, manifest_bytes, sha256
-from shoecert.evidence.names import JUNIT, MANIFEST, PROFILE, REPORT, RESULT, RUN, UNFINISHED
+from shoecert.evidence.manifest import (
+    JUNIT,
+    MANIFEST,
+    PROFILE,
+    REPORT,
+    RESULT,
+    RUN,
+    UNFINISHED,
+    hash_files,
+    manifest_bytes,
+    sha256,
+)
 from shoecert.runs.kind import Finished, RunRecord, StoredRun
 from shoecert.runs.stored import judged_files
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from shoecert.evidence.names import JUNIT, REPORT, RESULT
+from shoecert.evidence.manifest import JUNIT, REPORT, RESULT
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.kind import StoredRun
 

@@ -12,8 +12,18 @@ from pydantic import BaseModel, Field
 
 from shoecert.core.resources import tool_version
 from shoecert.core.result import Result, Verdict
-from shoecert.evidence.manifest import Damaged, sha256
-from shoecert.evidence.names import FINDINGS, JUNIT, MANIFEST, REPORT, RESULT, RUN, RUNS, SIGNATURE
+from shoecert.evidence.manifest import (
+    FINDINGS,
+    JUNIT,
+    MANIFEST,
+    REPORT,
+    RESULT,
+    RUN,
+    RUNS,
+    SIGNATURE,
+    Damaged,
+    sha256,
+)
 from shoecert.evidence.signing import fingerprint, load_public_key, signer
 from shoecert.report.junit import junit_xml
 from shoecert.report.page import report_html

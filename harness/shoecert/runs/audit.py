@@ -10,7 +10,7 @@ from shoecert.core.reasons import Reason, gap, routine
 from shoecert.core.result import Input, Result
 from shoecert.core.window import Window
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.references import InFolder
+from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture, ShoeSource, capture_shoe
 from shoecert.judge.conclude import conclude
 from shoecert.judge.evidence import Remarks

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.names import FEATURES
+from shoecert.evidence.manifest import FEATURES
 from shoecert.scenarios.features import feature_files
 
 

@@ -8,7 +8,7 @@ from shoecert.core.profile import Profile, setting_line
 from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import ClauseCounts, Job, JobRun, Result, ScenarioResult, decide
 from shoecert.evidence.details import Details
-from shoecert.evidence.references import InFolder
+from shoecert.evidence.manifest import InFolder
 from shoecert.judge.recorded import binding_limits
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID

@@ -13,8 +13,7 @@ from shoecert.core.profile import Profile
 from shoecert.core.result import Basis, Finding, Result
 from shoecert.core.window import Window
 from shoecert.evidence.details import Details
-from shoecert.evidence.manifest import Damaged
-from shoecert.evidence.names import FINDINGS, FORMAT, PROFILE
+from shoecert.evidence.manifest import FINDINGS, FORMAT, PROFILE, Damaged
 from shoecert.evidence.shoe_input import ShoeCapture
 from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict

@@ -10,8 +10,17 @@ from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
 from shoecert.core.result import Finding, Result
-from shoecert.evidence.manifest import Damaged, checked_hashes, refuse_later_format
-from shoecert.evidence.names import DERIVED, MANIFEST, PROFILE, RESULT, RUN, UNFINISHED
+from shoecert.evidence.manifest import (
+    DERIVED,
+    MANIFEST,
+    PROFILE,
+    RESULT,
+    RUN,
+    UNFINISHED,
+    Damaged,
+    checked_hashes,
+    refuse_later_format,
+)
 from shoecert_engine.errors import InputError
 
 from .kind import RunRecord, StoredRun

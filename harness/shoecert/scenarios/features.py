@@ -15,7 +15,7 @@ from gherkin.parser import Parser
 from gherkin.pickles.compiler import Compiler
 
 from shoecert.core.resources import spec_dir
-from shoecert.evidence.names import FEATURES, holds_evidence
+from shoecert.evidence.manifest import FEATURES, holds_evidence
 from shoecert_drivers.text import plain_spaces, printable, read_text
 from shoecert_engine.errors import InputError
 

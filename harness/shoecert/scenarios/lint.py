@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.rulebook import clause_tag
+from shoecert.scenarios.firmware.selection import scenario_problems as firmware_problems
 from shoecert_engine.errors import InputError
 
 from .clauses import tag_problems, traced
 from .features import Problem, feature_files, feature_text, inspect_text
-from .firmware.lint import scenario_problems as firmware_problems
 from .firmware.requirements import REQUIREMENTS, is_firmware
 from .scenario import NotApplicable, Scenario, Step, nearest_form
 from .selection import prove

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
 from shoecert.core.result import ScenarioResult
-from shoecert.evidence.names import PROFILE, RESULT, RUN, UNFINISHED
+from shoecert.evidence.manifest import PROFILE, RESULT, RUN, UNFINISHED
 from shoecert.scenarios.planning.model import Plan, load_plan
 from shoecert.scenarios.planning.planner import described, make_plan
 from shoecert_drivers.logs import exact_json

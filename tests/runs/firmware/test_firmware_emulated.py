@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from shoecert.runs.firmware.judging import FirmwareRun, judge_firmware
-from shoecert.scenarios.firmware.actions import Action
+from shoecert.scenarios.firmware.checks import Action
 
 RUN = ("spec", "run", "--json", "--shoe", "emulator", "--protocol")
 

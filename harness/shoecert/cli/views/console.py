@@ -1,8 +1,11 @@
 """The terminal. Nothing printed through here is read as markup or can send escape codes."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from shoecert.core.events import Event, Note
@@ -91,3 +94,31 @@ def show_note(event: Event) -> None:
             say(out, line, "bold cyan", 6)
         case Note(line, tone):
             say(out, line, "bold yellow" if tone == "alert" else "", 2)
+
+
+_REDRAW_SECONDS = 0.1
+
+
+@contextmanager
+def progress_bar(what: str, total: int | None) -> Iterator[Callable[[], object]]:
+    """Where stderr is not a terminal, one plain line stands for the bar."""
+    err = console(stderr=True)
+    if not err.is_terminal:
+        if total and total > 1:
+            say(err, f"{total:,} {what}")
+        yield lambda: None
+        return
+    count = "{task.completed:,}" + (f" of {total:,} " if total else " ")
+    with Progress(
+        BarColumn(), TextColumn(count + what), TimeElapsedColumn(), console=err, transient=True
+    ) as bar:
+        task, done, due = bar.add_task("", total=total), 0, 0.0
+
+        def step() -> None:
+            nonlocal done, due
+            done += 1
+            if time.monotonic() > due:
+                due = time.monotonic() + _REDRAW_SECONDS
+                bar.update(task, completed=done)
+
+        yield step

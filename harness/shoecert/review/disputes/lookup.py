@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from shoecert.core.progress import Progress
+from shoecert.core.events import Progress
 from shoecert.core.reasons import counted
 from shoecert.judge.verdict import RoundVerdict
 from shoecert.runs.kind import StoredRun

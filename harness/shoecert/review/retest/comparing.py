@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from shoecert.core.progress import Progress
+from shoecert.core.events import Progress
 from shoecert.core.reasons import counted
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.reader.judging import NO_SUITS, ReaderRun

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from shoecert.core.profile import toml_value
-from shoecert.evidence.names import INPUTS
+from shoecert.evidence.manifest import INPUTS
 from shoecert.runs.kind import StoredRun
 
 _OPTIONS = ("tags", "explore", "seed", "window", "any_ten", "order", "decks", "serial", "firmware")

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from shoecert.core.profile import Profile
 from shoecert.core.result import Finding, Result
-from shoecert.evidence.manifest import Damaged
-from shoecert.evidence.names import FINDINGS
+from shoecert.evidence.manifest import FINDINGS, Damaged
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.stored import findings_of

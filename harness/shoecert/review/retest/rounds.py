@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence, Set
 from math import ceil, log
 from typing import NamedTuple
 
+from shoecert.core.events import Progress
 from shoecert.core.profile import Profile
-from shoecert.core.progress import Progress
 from shoecert.core.reasons import counted
 from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
 from shoecert.judge.rounds.wagers import WRONG_REFUND

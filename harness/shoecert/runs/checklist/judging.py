@@ -15,8 +15,7 @@ from shoecert.core.result import (
     ScenarioStatus,
     decide,
 )
-from shoecert.evidence.manifest import sha256
-from shoecert.evidence.references import InFolder
+from shoecert.evidence.manifest import InFolder, sha256
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import SCENARIOS_NOT_RUN, left_out, unmapped_betting
 from shoecert.scenarios.checklist.items import Catalogue, Item, Line, catalogue

@@ -11,7 +11,7 @@ from shoecert.core.events import Ask, Emit
 from shoecert.core.profile import Profile
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.names import INPUTS
+from shoecert.evidence.manifest import INPUTS
 from shoecert.runs.feature_copies import take_features
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.checklist.items import catalogue

@@ -15,12 +15,11 @@ from shoecert.core.result import (
     ScenarioStatus,
     decide,
 )
-from shoecert.evidence.references import InFolder
+from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NOTHING_RUN, OUTSIDE_TAGS, not_run
-from shoecert.scenarios.firmware.actions import Action
-from shoecert.scenarios.firmware.checks import Breach, Done, is_sequence_gap
+from shoecert.scenarios.firmware.checks import Action, Breach, Done, is_sequence_gap
 from shoecert.scenarios.firmware.forms import Check
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS
 from shoecert.scenarios.firmware.selection import Planned, plan, select

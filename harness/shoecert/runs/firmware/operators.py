@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from shoecert.core.events import Ask, Emit, Note
-from shoecert.scenarios.firmware.actions import Action
+from shoecert.scenarios.firmware.checks import Action
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.events import count_cards
 from shoecert_drivers.shoes.listener import ShoeListener

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from shoecert.core.result import Result
-from shoecert.evidence.names import RESULT, UNFINISHED
+from shoecert.evidence.manifest import RESULT, UNFINISHED
 
 from .bounds import upper_bound
 

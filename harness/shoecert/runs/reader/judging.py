@@ -9,7 +9,7 @@ from shoecert.core.card_order import read_order, sorted_pack
 from shoecert.core.reasons import Reason, blocking, counted, gap, routine
 from shoecert.core.result import FINDINGS_IN_RESULT, CardCounts, Confusion, Finding, Result, ShoeTest, decide
 from shoecert.core.window import Window
-from shoecert.evidence.references import InFolder
+from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture
 from shoecert.judge.shoe.pairing import UNREAD
 from shoecert.runs.kind import Captured, Description, RunKind, StoredRun

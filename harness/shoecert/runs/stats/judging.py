@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from shoecert.core.events import SILENT, Progress
 from shoecert.core.profile import Profile
-from shoecert.core.progress import SILENT, Progress
 from shoecert.core.reasons import Reason, blocking, gap
 from shoecert.core.result import Finding, Result, decide
 from shoecert.core.statistics import ExactFigures, ReadingWorth, Statistics, rounded

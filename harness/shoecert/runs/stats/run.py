@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import Field
 
+from shoecert.core.events import SILENT, Progress
 from shoecert.core.profile import Profile
-from shoecert.core.progress import SILENT, Progress
 from shoecert.core.reasons import counted
 from shoecert.core.result import Basis, Result
 from shoecert.evidence.folder import EvidenceFolder

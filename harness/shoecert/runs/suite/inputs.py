@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from shoecert.core.result import Basis, Result
-from shoecert.evidence.references import InFolder
+from shoecert.evidence.manifest import InFolder
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict

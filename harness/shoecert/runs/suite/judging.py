@@ -26,8 +26,7 @@ from .driving.player import episodes_of
 from .driving.table_evidence import Transcript
 from .driving.transcript import Exchanges, read_transcript
 from .inputs import SuiteRun
-from .outcome import TableOutcome
-from .remarks import not_checked, why_inconclusive
+from .remarks import TableOutcome, not_checked, why_inconclusive
 
 NO_CAPABILITY = blocking("no-capability", "the table lacks the capability {capability}")
 

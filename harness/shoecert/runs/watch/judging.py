@@ -11,8 +11,7 @@ from pydantic import Field
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import blocking, counted, gap
 from shoecert.core.result import Input, Result
-from shoecert.evidence.manifest import Damaged
-from shoecert.evidence.references import InFolder
+from shoecert.evidence.manifest import Damaged, InFolder
 from shoecert.judge.conclude import conclude
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.shoe.aligner import Picker

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from shoecert.core.profile import Profile
 from shoecert.scenarios.steps.forms import settings_asked
 
-from .items import Item
-from .refusals import IN_PASSING
+from .items import IN_PASSING, Item
 
 # A clause's tag is also on scenarios that only skirt it, so the heart of each is asked for by its steps.
 _BET = r"seats? .* bet of"

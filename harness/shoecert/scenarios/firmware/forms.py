@@ -10,7 +10,7 @@ from shoecert_engine.errors import InputError
 
 from ..scenario import Form, find_form, nearest_form
 from . import checks
-from .actions import Action
+from .checks import Action
 
 _TRAITS = {
     "has checksums": "checksums",

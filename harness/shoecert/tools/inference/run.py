@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from shoecert.core.events import SILENT, Progress
 from shoecert.core.profile import Profile
-from shoecert.core.progress import SILENT, Progress
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.readings.candidates import all_choices
 from shoecert.judge.readings.search import Survey, best_fit
@@ -18,8 +18,7 @@ from shoecert_engine.settings import SETTINGS, Plain, Rules
 
 from .digest import Digest
 from .model import Inference, Misfit, Rounds
-from .settings import OUTSIDE_A_ROUND, Settings, best_pack, limits_reached
-from .support import ValueTester
+from .settings import OUTSIDE_A_ROUND, Settings, ValueTester, best_pack, limits_reached
 
 _REFITS, _EXAMPLES = 3, 10
 # Whatever these allow makes more rounds fit and none fail, so the search starts with them and drops the unused.

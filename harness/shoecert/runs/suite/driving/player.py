@@ -1,14 +1,14 @@
 """Makes a scenario's requests of a table. It judges nothing: that is done afterwards, from the transcript."""
 
-from collections import deque
+import random
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from shoecert.scenarios.script import Script
 from shoecert_drivers.tables.replies import Reply
+from shoecert_engine.cards import DECK, SUITS, Card
 from shoecert_engine.hands import DECLINE, INSURE, STAND
-
-from .stacking import stacked_shoe
 
 Request = dict[str, Any]
 Ask = Callable[[Request], Reply]
@@ -98,3 +98,20 @@ def _next_best(planned: Mapping[int, deque[str]], seat: int, offered: list[str])
     if actions and actions[0] in offered:
         return actions.popleft()
     return next((action for action in (DECLINE, STAND) if action in offered), offered[0])
+
+
+SPARES = 60
+
+
+def stacked_shoe(cards: Sequence[Card], salt: str) -> list[Card]:
+    """The cards with suits, then spares. `salt` varies both from round to round, the same in every run."""
+    chance = random.Random(salt)
+    used = Counter(card for card in cards if len(card) == 2)
+    shoe = []
+    for card in cards:
+        if len(card) == 1:
+            card = min((card + suit for suit in chance.sample(SUITS, 4)), key=used.__getitem__)
+            used[card] += 1
+        shoe.append(card)
+    spares = sorted(chance.sample(DECK, len(DECK)), key=used.__getitem__)
+    return shoe + (spares * 2)[:SPARES]
