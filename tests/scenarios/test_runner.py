@@ -102,14 +102,14 @@ def test_a_wrong_expectation_fails_at_its_own_step(steps, right, wrong):
     assert (outcome.status, outcome.step.text, outcome.script) == ("failed", wrong, None)
 
 
-def test_every_form_is_used_documented_and_shown_to_fail():
+def test_every_form_is_used_listed_and_shown_to_fail(cli):
     used = {match(step.text)[0] for scenario in built_in_scenarios() for step in scenario.steps}
     assert used == set(FORMS)
     assert {match(wrong)[0] for _, _, wrong in EXPECTATIONS} == {f for f in PLAY_FORMS if f.keyword == "Then"}
-    manual = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text(encoding="utf-8")
+    listed = cli("spec", "steps").out
     for form in FORMS:
         assert match(form.example)[0] is form
-        assert f"| `{form.keyword} {form.example}` | {form.meaning} |" in manual
+        assert f"{form.keyword} {form.example}\n    {form.meaning}" in listed
 
 
 @pytest.mark.parametrize(
