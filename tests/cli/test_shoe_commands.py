@@ -94,6 +94,7 @@ def test_ports_are_listed(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("ending", sampled(["SIGKILL", "SIGINT"]))
+@pytest.mark.exhaustive
 def test_a_recording_outlives_ctrl_c_and_kill(cli, needs_pty, tmp_path, ending):
     record = tmp_path / "journal"
     # A test run in the background inherits an ignored SIGINT.

@@ -49,7 +49,7 @@ def misplaced_blame(seed, marks_burns):
     return [number + 1 for number in sorted(found + missed)]
 
 
-@pytest.mark.parametrize("seed", sampled([10, 1, 0, 3, 128, 130], 2))
+@pytest.mark.parametrize("seed", sampled([10, 1, 0, 3, 128, 130]))
 def test_scattered_reader_faults_blame_their_own_rounds(seed):
     assert misplaced_blame(seed, marks_burns=seed % 2 == 0) == []
 

@@ -154,6 +154,7 @@ def test_more_copies_than_the_pack_holds(rounds, cards, shoes, blame):
 
 
 @pytest.mark.parametrize("name", sampled(["online-multihand", "live"]))
+@pytest.mark.exhaustive
 def test_every_fault_of_the_simulated_table_that_shows_in_play_fails(name, monkeypatch):
     monkeypatch.setattr("shoecert.judge.conclude.explanation", lambda *_: None)
     profile = settled(name, peek="ace-and-ten")
@@ -164,7 +165,7 @@ def test_every_fault_of_the_simulated_table_that_shows_in_play_fails(name, monke
             assert any(judged(log, profile, flat(cards)).verdict == "FAIL" for log, cards in sessions), fault
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", sampled(range(60), 20))
 def test_a_sound_table_passes_under_any_rules(seed):
     profile = random_profile(seed)
     records, events = session(profile, 60, seed, strategy="random")
@@ -189,7 +190,7 @@ def changes_to(record, chance):
         yield holder, key, cards[:-1]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", sampled(range(12), 3))
 def test_any_one_change_to_money_or_cards_fails_that_round_alone(seed, monkeypatch):
     monkeypatch.setattr("shoecert.judge.conclude.explanation", lambda *_: None)
     profile, chance = random_profile(seed), random.Random(seed)

@@ -46,7 +46,7 @@ def test_a_stated_setting_is_no_reading():
     assert (result.verdict, result.explained_by) == ("FAIL", {"dealer_hits_soft_17": True})
 
 
-@pytest.mark.parametrize("name", sampled(PROFILES, 3))
+@pytest.mark.parametrize("name", sampled(PROFILES))
 @pytest.mark.parametrize("seed", sampled(range(8)))
 def test_a_sound_table_never_fails_whatever_its_reading(name, seed):
     profile, chance = load_profile(name), random.Random(seed)

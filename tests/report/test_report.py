@@ -179,6 +179,7 @@ def test_the_largest_result_stays_under_five_megabytes_and_says_what_is_cut(fail
     assert re.search(r"And 1,99\d more, listed in section", cover_of(html))
 
 
+@pytest.mark.exhaustive
 def test_another_process_draws_the_same_bytes_from_a_moved_folder(runs, tmp_path):
     moved = shutil.copytree(runs["job"], tmp_path / "moved")
     environment = os.environ | {"PYTHONHASHSEED": "1", "TZ": "Asia/Tokyo", "LC_ALL": "C"}

@@ -10,7 +10,7 @@ from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.script import Script
 from shoecert.scenarios.steps.forms import BETTING_FORMS, match
 from shoecert_drivers.tables.engine_table import EngineTable
-from tests.support import built_in_scenarios
+from tests.support import built_in_scenarios, sampled
 
 VIP = load_profile("live-vip").rules
 
@@ -127,7 +127,7 @@ def replay(rules, scenario, script):
         assert table.handle(request)["ok"] != attempt, (scenario.name, request)
 
 
-@pytest.mark.parametrize("name", built_in_profiles())
+@pytest.mark.parametrize("name", sampled(built_in_profiles()))
 def test_every_betting_clause_is_covered_under_any_reading_minimum_timer_and_idle_limit(name):
     profile, random = load_profile(name), Random(3)
     needed = {clause.id for clause in profile.clauses if clause.kind == "betting"}

@@ -22,7 +22,7 @@ _ISOLATED = (
     *("--assert=plain", "--capture=no", "-p", "pytest_bdd.plugin", "-p", __name__),
     *(
         part
-        for name in ("cacheprovider", "terminal", "faulthandler", "logging")
+        for name in ("cacheprovider", "terminal", "faulthandler", "logging", "unraisableexception")
         for part in ("-p", f"no:{name}")
     ),
 )

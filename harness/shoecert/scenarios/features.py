@@ -1,6 +1,8 @@
 """Compiles feature files to scenarios, and refuses what Gherkin would drop in silence."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,10 +101,16 @@ def plain_text(path: Path) -> str:
 
 
 def compile_text(text: str, path: Path) -> list[Scenario]:
-    compiled = inspect_text(text, path)
+    compiled = _inspected(text)
     if compiled.problems:
-        raise InputError(str(compiled.problems[0]))
-    return compiled.scenarios
+        raise InputError(str(compiled.problems[0]._replace(path=path)))
+    return [replace(scenario, path=path) for scenario in compiled.scenarios]
+
+
+@lru_cache(maxsize=64)
+def _inspected(text: str) -> Compiled:
+    """Each run of a job holds its own copy of the same files."""
+    return inspect_text(text, Path())
 
 
 def inspect_text(text: str, path: Path) -> Compiled:

@@ -33,6 +33,7 @@ def result_of(folder):
     return json.loads((folder / "result.json").read_text())
 
 
+@pytest.mark.exhaustive
 def test_the_scenarios_hold_on_the_engine_and_catch_the_same_faults(cli, audited, on_a_table, tmp_path):
     folder = audited([record | {"round": fault} for fault, record in FAULTY.items()], "--set", "peek=ace")
     features = tmp_path / "new"
@@ -59,6 +60,7 @@ def test_a_forbidden_action_becomes_its_refusal(cli, audited, tmp_path, played, 
     assert [each.status for each in prove(select([feature], live), live)] == ["passed"]
 
 
+@pytest.mark.exhaustive
 def test_a_turn_that_a_table_passed_over_is_put_back(cli, on_a_table, tmp_path):
     (tmp_path / "two.feature").write_text(TWO_SEATS)
     folder = on_a_table("--features", tmp_path / "two.feature", faults=["no-insurance-on-natural"])

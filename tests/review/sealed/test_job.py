@@ -65,7 +65,7 @@ def test_clauses_without_evidence_are_named(report, lab):
     assert (result["verdict"], result["job"]["uncovered"]) == ("INCONCLUSIVE", BETTING)
 
 
-def test_two_part_shoes_make_each_other_good(report, lab):
+def test_two_part_shoes_cover_each_other(report, lab):
     assert report(lab / "first", lab / "rest", lab / "asked").json["verdict"] == "PASS"
 
 
@@ -155,7 +155,7 @@ def test_rounds_never_played_do_not_excuse_another_unchecked_round(report, lab, 
     assert report(first, lab / "rest", lab / "asked").json["verdict"] == "INCONCLUSIVE"
 
 
-def test_a_top_up_makes_good_a_round_that_strayed_from_the_script(report, lab, tmp_path):
+def test_a_top_up_covers_a_round_that_strayed_from_the_script(report, lab, tmp_path):
     records = [json.loads(line) for line in (lab / "whole.jsonl").read_text().splitlines()]
     seat = records[0]["seats"][0]
     for wager in (seat, *seat["hands"], seat.get("insurance", {})):

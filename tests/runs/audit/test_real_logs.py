@@ -144,6 +144,7 @@ def test_a_bare_ten_stands_for_a_king_only_when_asked(audit, tmp_path):
     assert audit([record], *shoe, "--any-ten")["verdict"] == "PASS"
 
 
+@pytest.mark.exhaustive
 def test_jobs_and_gzip_change_nothing(cli, tmp_path):
     records, events = session(PROFILE, 1100, seed=3)
     records[700]["seats"][0]["hands"][0]["returned"] = "0.07"

@@ -149,6 +149,7 @@ def test_a_damaged_correction_does_not_leave_a_pass(checklist, tmp_path):
     assert judged_again(tmp_path / "out").verdict == "INCONCLUSIVE"
 
 
+@pytest.mark.exhaustive
 def test_resuming_after_a_kill_asks_only_what_is_left(checklist, tmp_path):
     command = [sys.executable, "-m", "shoecert", "checklist", *START, "--out", "out"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:

@@ -37,6 +37,7 @@ def rejected(result):
     return {finding.source for finding in result.findings}
 
 
+@pytest.mark.exhaustive
 def test_fair_tables_raise_no_alarm_and_their_deviations_are_standard():
     tables = (
         Table(LIVE, 7),
@@ -51,6 +52,7 @@ def test_fair_tables_raise_no_alarm_and_their_deviations_are_standard():
     assert pstdev(m.deviation for m in measures) == pytest.approx(1, abs=0.08)
 
 
+@pytest.mark.exhaustive
 def test_the_data_that_is_asked_for_gives_a_pass_and_flags_eight_missing_tens():
     little = judged(Table(LIVE), shoes=8)
     needed = little.statistics.power.shoes_needed
@@ -147,6 +149,7 @@ def test_a_crooked_dealer_is_named_among_tables_that_interleave():
     assert result.statistics.shoes == len({(r.table, r.shoe) for pair in pairs for r in pair})
 
 
+@pytest.mark.exhaustive
 def test_players_who_bet_only_into_rich_packs_win_and_the_table_is_not_blamed():
     rng, records = Random(1), []
     low = [card for card in DECK * 4 if 2 <= POINTS[card] <= 6]

@@ -304,6 +304,7 @@ def test_over_tcp(cli, features):
 
 
 @pytest.mark.parametrize(("fault", "code"), [("", 0), ("--fault win-pays-half", 1)])
+@pytest.mark.exhaustive
 def test_a_table_takes_its_cards_from_the_serial_line(cli, features, tmp_path, fault, code):
     shoe = ["--play-shoe", "auto", "--protocol", "beetek", "--out", tmp_path / "out"]
     assert cli("spec", "run", *features, "--table", emulated(fault), *shoe).code == code

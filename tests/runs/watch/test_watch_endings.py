@@ -165,6 +165,7 @@ def full_disk(monkeypatch):
 
 
 @pytest.mark.parametrize("command", ["watch", "checklist", "shoe test", "spec run"])
+@pytest.mark.exhaustive
 def test_a_full_disk_stops_a_run_that_had_started(cli, dealt, log, tmp_path, full_disk, command):
     write_log(log, records(dealt))
     with EmulatedShoe(BEETEK) as shoe:

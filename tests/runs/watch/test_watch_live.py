@@ -91,6 +91,7 @@ def test_either_stream_may_lead_and_an_audit_of_the_recording_agrees(tmp_path, c
     assert again.json["findings"] == result["findings"]
 
 
+@pytest.mark.exhaustive
 def test_a_killed_watch_is_resumed_with_nothing_lost(tmp_path):
     dealt = rounds(9)
     dealt[1].record["seats"][0]["hands"][0]["returned"] = "9999"
@@ -112,6 +113,7 @@ def test_a_killed_watch_is_resumed_with_nothing_lost(tmp_path):
     assert result["rounds"]["passed"] >= 7
 
 
+@pytest.mark.exhaustive
 def test_a_pulled_cable_costs_the_rounds_dealt_meanwhile_and_blames_nobody(tmp_path):
     dealt = rounds(10)
     with (
