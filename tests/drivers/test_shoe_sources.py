@@ -222,6 +222,7 @@ def test_cards_are_located_by_their_last_byte(path):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")  # pyserial's own use of threads
+@pytest.mark.exhaustive
 def test_an_rfc2217_server_that_hangs_up_loses_nothing(path):
     opened = threading.Event()
 

@@ -205,7 +205,7 @@ def test_an_unreadable_record_costs_only_its_round():
     assert result.rounds.passed == 28
 
 
-@pytest.mark.parametrize("late", [1, 7, 700])
+@pytest.mark.parametrize("late", sampled([7, 1, 700]))
 def test_either_stream_may_start_late(late):
     records, events = session(PROFILE, 800)
     late_log = judged(records[late:], PROFILE, flat(events))

@@ -2,19 +2,19 @@
 
 import pytest
 
-from tests.support import flat, hand, judged, round_of, seat, session, settled
+from tests.support import flat, hand, judged, round_of, sampled, seat, session, settled
 
 SETTLED = settled()
 
 
-@pytest.mark.parametrize("seed", [0, 3, 4])
+@pytest.mark.parametrize("seed", sampled([0, 3, 4]))
 def test_six_to_five_and_soft_17_are_explained_by_exactly_those(seed):
     changes = {"blackjack_pays": "6:5", "dealer_hits_soft_17": True}
     records, events = session(settled(**changes), 250, seed)
     assert judged(records, SETTLED, flat(events) if seed % 2 else None).explained_by == changes
 
 
-@pytest.mark.parametrize("seed", [0, 3])
+@pytest.mark.parametrize("seed", sampled([0, 3]))
 def test_a_dealer_who_takes_to_hitting_soft_17_halfway_is_not_explained(seed):
     stands, _ = session(settled(blackjack_pays="6:5"), 250, seed, table="a")
     hits, _ = session(settled(blackjack_pays="6:5", dealer_hits_soft_17=True), 250, seed, table="b")

@@ -58,7 +58,7 @@ def test_a_sound_table_never_fails_whatever_its_reading(name, seed):
     assert judged(records, profile.with_settings(result.unresolved), flat(events)).verdict == "PASS"
 
 
-@pytest.mark.parametrize("pays", ["6:5", "5:4"])
+@pytest.mark.parametrize("pays", sampled(["6:5", "5:4"]))
 def test_the_fewest_changes_explain_a_failure(pays):
     records, events = session(settled(blackjack_pays=pays, dealer_hits_soft_17=True), 400)
     result = judged(records, LIVE, flat(events))

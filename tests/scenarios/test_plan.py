@@ -85,7 +85,9 @@ def assert_stackable(plan, decks):
     assert all(len(planned.cards) >= planned.used + 4 for planned in plan.rounds)
 
 
-@pytest.mark.parametrize(("name", "seats"), [("live", 7), ("online-multihand", 3)])
+@pytest.mark.parametrize(
+    ("name", "seats"), [("live", 7), pytest.param("online-multihand", 3, marks=pytest.mark.exhaustive)]
+)
 def test_one_pack_meets_every_playing_clause_and_passes_a_sound_table(name, seats):
     plan, profile = plan_for(name), settled(name)
     assert_stackable(plan, 8)

@@ -19,9 +19,7 @@ def logged(dealer, *seats):
     return case_of(LIVE.rules, parse_round(round_of(dealer, *seats), "log:1"))
 
 
-@pytest.mark.parametrize(
-    "profile", sampled([*map(load_profile, PROFILES), *map(random_profile, range(6))], 3)
-)
+@pytest.mark.parametrize("profile", sampled([*map(load_profile, PROFILES), *map(random_profile, range(6))]))
 def test_a_written_round_plays_the_same_again(profile):
     cases = list(generate(profile.rules, 10, len(str(profile.values))))
     text = feature_text("Found", [scenario_text(profile, case, "same name") for case in cases])

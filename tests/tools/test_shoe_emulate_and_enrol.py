@@ -75,6 +75,7 @@ def test_faults_are_listed_by_protocol(cli):
     assert "bad-checksum" not in cli("shoe", "emulate", "--list-faults", "--protocol", "beetek").out
 
 
+@pytest.mark.exhaustive
 def test_the_emulator_serves_a_reader_and_ends_when_it_leaves(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("shoecert.tools.enrolment._AFTER_THE_LAST", 0.05)
     program = "import shoecert.tools.emulating as e, shoecert.__main__ as m; e._REOPEN = 0.2; m.main()"

@@ -39,6 +39,7 @@ def report(cli, tmp_path):
     return lambda *arguments: cli("report", *arguments, "--json", "--out", tmp_path / "job")
 
 
+@pytest.mark.exhaustive
 def test_a_job_passes_once_every_clause_is_met_on_the_table(report, lab, cli, tmp_path):
     result = report(lab / "whole", lab / "asked").json
     assert (result["verdict"], result["job"]["uncovered"]) == ("PASS", [])

@@ -293,6 +293,7 @@ def test_a_table_without_betting_passes_play_and_no_more(cli, altered):
     assert cli("spec", "run", *table, "--tags", "@play and (@LIVE-03 or @LIVE-08)").code == 0
 
 
+@pytest.mark.exhaustive
 def test_over_tcp(cli, features):
     command = [sys.executable, "-m", "shoecert", "table", "emulate", "--profile", "live", "--listen", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:

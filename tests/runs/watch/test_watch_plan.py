@@ -144,6 +144,7 @@ def test_the_operator_says_whether_the_reader_or_the_stack_is_wrong(
     assert [(f["round"], f["kind"]) for f in result["findings"]] == [("2", "shoe")] * (verdict == "FAIL")
 
 
+@pytest.mark.exhaustive
 def test_skipped_typed_rounds_are_not_run(watch, dealt, tmp_path, monkeypatch):
     answering(monkeypatch, ["skip", "the player left"] * len(dealt))
     result = watch(*recorded(tmp_path, dealt)[:4])
