@@ -4,7 +4,17 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
-from shoecert.core.result import Cause, Example, Finding, Input, RoundCounts, ScenarioCounts, ScenarioResult
+from shoecert.core.reasons import event, gap
+from shoecert.core.result import (
+    Cause,
+    Example,
+    Finding,
+    Input,
+    Result,
+    RoundCounts,
+    ScenarioCounts,
+    ScenarioResult,
+)
 from shoecert.evidence.details import Details
 from tests.support import hand, round_of, seat
 
@@ -86,8 +96,10 @@ def stuffed(run, text, many):
         "tables": counts,
         "dealers": counts,
         "table_stderr": text,
-        **dict.fromkeys(("not_checked", "departures", "listed"), lines),
+        "departures": lines,
+        "reasons": [make("sample", line) for make in (gap, event) for line in lines],
     }
+    assert result.keys() <= Result.model_fields.keys()  # model_copy would drop a stray key in silence.
     stated = {name: text for name, field in Details.model_fields.items() if field.default is None}
     table = dict.fromkeys(lines[:100], text)
     details = Details(**stated, deviations=lines[:100], software=table, bench=table)
