@@ -6,8 +6,11 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 from statistics import fmean, pstdev
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -15,11 +18,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from scipy.stats import binomtest
 
+from shoecert.runs.stats.catalogue import OF_LAST_SHUFFLE
 from shoecert.runs.stats.judging import judge_statistics
 from shoecert_drivers.logs.records import as_json
 from tests.runs.stats.dealing import (
     Table,
+    many_tables,
     ranks_only,
+    renamed,
     repeating,
     short_of_tens,
     swapping_up_cards,
@@ -50,6 +56,33 @@ FAIR = (
     ),
 )
 """A name, the table, rounds in a log, and logs."""
+
+KINDS = (
+    [Table(ONLINE, 1, shoe_ids=False)],
+    [Table(LIVE, 2)],
+    [Table(LIVE, 1, shoe_ids=False)],
+    [Table(ONLINE, 1), Table(ONLINE, 1, spelling=values_only), Table(ONLINE, 1, spelling=ranks_only)],
+)
+"""The tables of a floor. The last floor writes its cards in three ways."""
+
+SPREADS = {
+    "1 round a table": lambda kinds, n, seed: many_tables(kinds, [1] * n, seed),
+    "2 rounds a table": lambda kinds, n, seed: many_tables(kinds, [2] * (n // 2), seed),
+    "5 rounds a table, interleaved": lambda kinds, n, seed: many_tables(
+        kinds, [5] * (n // 5), seed, interleaved=True
+    ),
+    "30 rounds a table": lambda kinds, n, seed: many_tables(kinds, [30] * (n // 30), seed),
+    "uneven tables": lambda kinds, n, seed: many_tables(
+        kinds, Random(seed).choices((1, 1, 1, 2, 3, 12, 60), k=n // 11), seed, interleaved=True
+    ),
+    "a table id for each 3 rounds of one": lambda kinds, n, seed: renamed(
+        kinds[0].rounds(seed, rounds=n), "table", 3
+    ),
+    "a shoe id for each 2 rounds": lambda kinds, n, seed: renamed(kinds[0].rounds(seed, rounds=n), "shoe", 2),
+    "a dealer for each round": lambda kinds, n, seed: renamed(
+        kinds[0].rounds(seed, rounds=n), "dealer_id", 1
+    ),
+}
 
 CROOKED = (
     ("eight tens short", Table(LIVE, shuffle=short_of_tens), "shoes", (10, 20, 30, 45)),
@@ -88,6 +121,58 @@ def false_alarms(scale: float) -> bool:
     return alarms <= 0.01 * logs
 
 
+def spread_alarms(scale: float) -> bool:
+    """A bias too small for an alarm would show in the long logs, as a deviation far from 0."""
+    alarms = logs = 0
+    for name, spread in SPREADS.items():
+        failed, furthest = 0, 0.0
+        for kinds in KINDS:
+            for rounds in (*[600] * max(round(8 * scale), 1), 9000):
+                logs += 1
+                result = judge_statistics(kinds[0].profile, spread(kinds, rounds, logs))
+                failed += result.verdict == "FAIL"
+            # Shoe ids that mark no shuffle do lower these, which is reported and is no alarm.
+            tests = [test for test in result.statistics.tests if test.test not in OF_LAST_SHUFFLE]
+            furthest = max(furthest, *(abs(each.deviation) for test in tests for each in test.measures))
+        print(f"{name:36} {failed} failed; in the long logs, {furthest:.1f} deviations at most", flush=True)
+        alarms += failed
+    bound = binomtest(alarms, logs, alternative="less").proportion_ci(0.99).high
+    print(f"{alarms} of {logs:,} fair logs failed: under {bound:.2%}, at 99% confidence")
+    return alarms <= 0.01 * logs
+
+
+def spread_power(scale: float) -> None:
+    seeds = max(round(5 * scale), 1)
+    for kinds, rounds in zip(KINDS[:2], (9000, 6000), strict=True):
+        short = [replace(kinds[0], shuffle=short_of_tens)]
+        for name in list(SPREADS)[:3:2]:
+            logs = (SPREADS[name](short, rounds, seed) for seed in range(seeds))
+            flagged = sum(judge_statistics(short[0].profile, log).verdict == "FAIL" for log in logs)
+            print(
+                f"eight tens short, {short[0].profile.name}, {rounds:,} rounds, {name}: {flagged} of {seeds}"
+            )
+
+
+def growth(rounds: int) -> bool:
+    """Processor time for ten times the rounds, which is 10 if it is linear."""
+    ratios = []
+    for name, sizes in (
+        ("one table", lambda n: [n]),
+        ("1 round a table", lambda n: [1] * n),
+        ("5 rounds a table, interleaved", lambda n: [5] * (n // 5)),
+    ):
+        seconds = []
+        # The first run works out the exact odds, which are then kept.
+        for size in (rounds, rounds // 10, rounds):
+            log = many_tables(KINDS[1], sizes(size), 1, interleaved=True)
+            start = time.process_time()
+            judge_statistics(LIVE, log)
+            seconds.append(time.process_time() - start)
+        ratios.append(seconds[2] / seconds[1])
+        print(f"{name:30} {rounds:,} rounds: {seconds[2]:.1f} s, {ratios[-1]:.1f} times a tenth of them")
+    return max(ratios) < 15
+
+
 def power(scale: float) -> None:
     seeds = max(round(20 * scale), 1)
     for name, table, unit, sizes in CROOKED:
@@ -122,13 +207,18 @@ def _cost(command: str, log: Path) -> tuple[float, float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("alarms", "power", "speed"))
+    parser.add_argument("--only", choices=("alarms", "power", "speed", "spread", "growth"))
     parser.add_argument("--scale", type=float, default=1, help="Multiplies the number of logs, or of rounds.")
     asked, met = parser.parse_args(), True
     if asked.only in (None, "speed"):
         speed(round(200_000 * asked.scale))
     if asked.only in (None, "alarms"):
-        met = false_alarms(asked.scale)
+        met &= false_alarms(asked.scale)
+    if asked.only in (None, "spread"):
+        met &= spread_alarms(asked.scale)
+        spread_power(asked.scale)
+    if asked.only in (None, "growth"):
+        met &= growth(round(20_000 * asked.scale))
     if asked.only in (None, "power"):
         power(asked.scale)
     return 0 if met else 1

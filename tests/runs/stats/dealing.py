@@ -1,9 +1,10 @@
 """Seeded tables, fair and crooked, played by the engine. The benchmark uses them too."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
+from itertools import zip_longest
 from random import Random
 
 from shoecert.runs.stats.valuing import analysis_of
@@ -132,6 +133,23 @@ class Table:
             return best(tuple(sorted(card[0] for card in hand.cards)), up[0], offered, hand.from_split)
 
         return choose
+
+
+def many_tables(tables, sizes, seed, *, interleaved=False):
+    """A log of a table for each size, which deals that many rounds. `tables` are the kinds, taken in turn."""
+    logs = [
+        [*replace(tables[n % len(tables)], name=f"t{n}").rounds(f"{seed} {n}", rounds=size)]
+        for n, size in enumerate(sizes)
+    ]
+    return [record for part in (zip_longest(*logs) if interleaved else logs) for record in part if record]
+
+
+def renamed(records, field, rounds):
+    """One table's rounds, with a new `table`, `shoe` or `dealer_id` after every so many."""
+    records = list(records)
+    for place, record in enumerate(records):
+        setattr(record, field, f"{getattr(record, field)}-{place // rounds}")
+    return records
 
 
 @cache

@@ -66,7 +66,7 @@ def test_over_every_draw_from_one_deck_residuals_have_no_mean_and_the_variance_c
             chance *= left[card] / left.total()
             left[card] -= 1
         stretch = Stretch("shoe", rounds=[Dealt(encode(dealt), in_order=False), Dealt(encode(draw))])
-        drawn = Drawn(stretch, codes_of(stretch), Detail(suits=False, faces=False), 1)
+        drawn = Drawn(stretch, codes_of(stretch), Detail(suits=False, faces=False), 1, slice(None))
         sums = CardScores(drawn, np.array([0]), Earlier(before, before), _NoMemory()).sums[0]
         mean += chance * sums[RESIDUAL]
         square += chance * sums[RESIDUAL] ** 2

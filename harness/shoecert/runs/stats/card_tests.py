@@ -119,8 +119,12 @@ class CardScores:
         if drawn.pack != "unknown":
             self._overlaps(kinds[earlier.last_shuffle] if earlier else nothing)
         short, long = _context_lengths(drawn.detail)
-        guesses = [_from_recent(before, drawn.cards, short), memory.guess_then_learn(drawn.cards, long)]
-        self._guessed("sequences", np.array(guesses))
+        guesses = np.full((2, len(drawn.cards)), NO_GUESS)
+        guesses[0] = _from_recent(before, drawn.cards, short)
+        # A card that is learnt before it is scored would be guessed from itself.
+        so_far = slice(drawn.scored.stop)
+        guesses[1, so_far] = memory.guess_then_learn(drawn.cards[so_far], long)
+        self._guessed("sequences", guesses)
         self._add_up_order()
         if drawn.pack == "unknown":
             drift = np.full(WIDTH, ORDER_DRIFT)

@@ -1,5 +1,6 @@
 """Each table, dealer and shoe by itself."""
 
+import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -42,29 +43,34 @@ class Groups:
         if not members:
             return
         self.counts[kind] = count or len(members)
-        level, ranked = self._level(self.counts[kind]), []
-        for name, table, sums in members:
-            weighed = Weighed(sums, level, with_return=kind != "shoe")
-            group = self._group(kind, name, table, weighed)
-            self.rejected[kind] += weighed.worst.status == "rejected"
-            self.too_small[kind] += not group.enough
-            ranked.append((weighed.nearness, group))
-        ranked.sort(key=lambda pair: pair[0], reverse=True)
-        self.shown += [group for _, group in ranked[:GROUPS_SHOWN]]
+        level = self._level(self.counts[kind])
+
+        def counted(member: _Member) -> tuple[_Member, Weighed]:
+            weighed = Weighed(member[2], level, with_return=kind != "shoe")
+            self.rejected[kind] += weighed.rank.proven
+            self.too_small[kind] += not self._has_enough(weighed)
+            return member, weighed
+
+        worst = heapq.nlargest(GROUPS_SHOWN, map(counted, members), key=lambda pair: pair[1].rank)
+        self.shown += [self._group(kind, name, table, weighed) for (name, table, _), weighed in worst]
+
+    def _has_enough(self, weighed: Weighed) -> bool:
+        tens = missing_tens(weighed)
+        return tens is not None and tens <= self.decks
 
     def _level(self, count: int) -> Level:
         return Level(1 - self.confidence, KIND_SHARE / count, self.decks_open)
 
     def _group(self, kind: GroupKind, name: str, table: str | None, weighed: Weighed) -> Group:
-        sums, tens = weighed.sums, missing_tens(weighed)
+        sums, worst = weighed.sums, weighed.worst
         group = Group(
             kind=kind,
             name=name,
             table=table,
             rounds=sums.rounds,
             cards=sums.cards,
-            enough=tens is not None and tens <= self.decks,
-            worst=weighed.worst.model_copy(update={"measures": []}) if weighed.worst.worst else None,
+            enough=self._has_enough(weighed),
+            worst=worst.model_copy(update={"measures": []}) if worst.worst else None,
         )
         if sums.cards:
             group.tens_percent = rounded(100 * sums.measures[OBSERVED, COLUMNS["tens"].start] / sums.cards, 2)

@@ -32,20 +32,25 @@ def codes_of(stretch: Stretch) -> Ints:
     return np.frombuffer(b"".join([dealt.cards for dealt in stretch.rounds]), np.uint8).astype(np.int64)
 
 
-def has_faces(codes: Ints) -> bool:
-    return bool((codes % BARE >= _FIRST_FACE).any())
+def first_face(codes: Ints) -> int | None:
+    faces = np.flatnonzero(codes % BARE >= _FIRST_FACE)
+    return int(faces[0]) if len(faces) else None
 
 
 class Drawn:
-    """A stretch as arrays, with a row for each card and a column for each kind of card."""
+    """A stretch as arrays, with a row for each card and a column for each kind of card.
 
-    def __init__(self, stretch: Stretch, codes: Ints, detail: Detail, decks: int) -> None:
-        self.detail, self.cards = detail, kinds_of(detail)[codes]
+    Only the cards in `scored` are tested.
+    """
+
+    def __init__(self, stretch: Stretch, codes: Ints, detail: Detail, decks: int, scored: slice) -> None:
+        self.detail, self.cards, self.scored = detail, kinds_of(detail)[codes], scored
         self.full = decks * np.bincount(kinds_of(detail)[:BARE], minlength=52)
         self.size = 52 * decks
         lengths = np.array([len(dealt.cards) for dealt in stretch.rounds])
         self.round_starts = np.cumsum(lengths) - lengths
-        self.tested = np.repeat([float(dealt.in_order) for dealt in stretch.rounds], lengths)
+        self.tested = np.zeros(len(codes))
+        self.tested[scored] = np.repeat([dealt.in_order for dealt in stretch.rounds], lengths)[scored]
         self.pack: Pack = stretch.pack
         self.shuffles = self.round_starts if self.pack == "round" else np.zeros(1, np.int64)
         """The first card after each shuffle."""

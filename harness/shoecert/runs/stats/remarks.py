@@ -119,6 +119,11 @@ def card_limits(tally: Tally, *, of_capture: bool, ignore_shuffles: bool) -> Ite
     if count := counts["no faces"]:
         text = "Which ten-value card was which, for {count:card} of {source}."
         yield gap("any-ten", text, count=count, source=source)
+    if count := counts["before a face"]:
+        text = (
+            "Which ten-value card was which, for {count:card} of {source} up to a table’s first picture card."
+        )
+        yield routine("before-a-face", text, count=count, source=source)
 
 
 def too_little(statistics: Statistics) -> Iterator[Reason]:

@@ -1,6 +1,6 @@
 """Cuts logs and captures into stretches: a shoe each, or about a shoe's worth of cards where there is none."""
 
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -24,7 +24,7 @@ BARE = 52
 _CODES = {rank + suit: 4 * r + s for r, rank in enumerate(RANKS) for s, suit in enumerate(SUITS)}
 _CODES |= {rank: BARE + 4 * r for r, rank in enumerate(RANKS)}
 _CARDS_A_STRETCH = 416
-_OPEN_AT_A_TABLE, _OPEN_IN_ALL = 4, 2000
+_OPEN_AT_A_TABLE, _CARDS_HELD = 4, 2000 * _CARDS_A_STRETCH
 _SHOES_REMEMBERED = 100_000
 
 Pack = Literal["shoe", "round", "unknown"]
@@ -59,6 +59,8 @@ class Stretch:
     """Whether it is the rest of a shoe that has been counted already."""
     scattered: bool = False
     """Whether the log left its shoe for others, and came back to it."""
+    unbroken: int = 0
+    """Its cards since the table last dealt from another shoe."""
 
 
 class _Sorter:
@@ -68,16 +70,19 @@ class _Sorter:
         self._size = 52 * rules.decks
         self._by_shoe = rules.shuffle == "per-shoe" and not ignore_shuffles
         self._no_shoe: Pack = "round" if rules.shuffle == "per-round" and not ignore_shuffles else "unknown"
-        self._open: dict[str | None, dict[str | None, Stretch]] = {}
+        self._open: OrderedDict[str | None, dict[str | None, Stretch]] = OrderedDict()
+        """The table that has waited longest for a round comes first."""
+        self._cards_held = 0
         self._closed: dict[tuple[str | None, str | None], int] = {}
         """How many cards each earlier shoe gave."""
 
     def add(self, table: str | None, shoe: str | None, dealt: Dealt) -> Iterator[Stretch]:
         """Gives the stretches that are over. The one with this round is never among them."""
         shoe = shoe if self._by_shoe else None
-        if table not in self._open and len(self._open) * _OPEN_AT_A_TABLE >= _OPEN_IN_ALL:
-            yield from map(self._close, self._open.pop(next(iter(self._open))).values())
         shoes = self._open.setdefault(table, {})
+        self._open.move_to_end(table)
+        while self._cards_held > _CARDS_HELD and len(self._open) > 1:
+            yield from map(self._close, self._open.popitem(last=False)[1].values())
         stretch = shoes.get(shoe)
         if stretch is None:
             if len(shoes) >= _OPEN_AT_A_TABLE:
@@ -88,6 +93,13 @@ class _Sorter:
             stretch = shoes[shoe] = Stretch(self._no_shoe, table, shoe, continued=shoe is not None)
         stretch.rounds.append(dealt)
         stretch.cards += len(dealt.cards)
+        self._cards_held += len(dealt.cards)
+        stretch.unbroken += len(dealt.cards)
+        for other in [each for each in shoes.values() if each is not stretch]:
+            other.unbroken = 0
+            # The table has changed shoes, and the other's id may be given to a new one.
+            if stretch.unbroken > self._size // 4:
+                yield self._close(shoes.pop(other.shoe))
 
     def rest(self) -> Iterator[Stretch]:
         for shoes in self._open.values():
@@ -95,6 +107,7 @@ class _Sorter:
 
     def _close(self, stretch: Stretch) -> Stretch:
         """An id that comes back is the same shoe if one pack holds both parts, and otherwise an id used again."""
+        self._cards_held -= stretch.cards
         if stretch.pack == "shoe":
             if len(self._closed) == _SHOES_REMEMBERED:
                 self._closed.clear()

@@ -13,7 +13,7 @@ from shoecert_engine.settings import Rules
 from .card_tests import CardScores, Earlier, Memory
 from .catalogue import RESIDUAL, SINCE_LAST_SHUFFLE, Ints, Sums
 from .hand_tests import Piece, score_hands
-from .packs import VALUE, Detail, Drawn, codes_of, has_faces
+from .packs import VALUE, Detail, Drawn, codes_of, first_face
 from .stretches import BARE, Dealt, Stretch
 from .weighing import strongest_evidence
 
@@ -49,12 +49,17 @@ class Tally:
     def _pieces(self, stretch: Stretch) -> list[tuple[str | None, Piece]]:
         """One for each turn of a dealer, with its cards scored."""
         codes = codes_of(stretch)
-        drawn = Drawn(stretch, codes, self._detail(stretch.table, codes), self._rules.decks)
+        suits = bool(codes.max() < BARE)
+        parts = [
+            Drawn(stretch, codes, Detail(suits, faces), self._rules.decks, scored)
+            for faces, scored in self._faces_told(stretch.table, codes)
+        ]
+        drawn = parts[-1]
         self._note_limits(stretch, drawn)
         turns = [list(rounds) for _, rounds in groupby(stretch.rounds, lambda dealt: dealt.dealer_id)]
         firsts = np.cumsum([0, *map(len, turns[:-1])])
         earlier = self._earlier.get(stretch.table)
-        scores = CardScores(drawn, drawn.round_starts[firsts], earlier, self._memory)
+        scores = [CardScores(part, part.round_starts[firsts], earlier, self._memory) for part in parts]
         unshuffled = drawn.pack == "round" or (
             earlier is not None and len(earlier.last_shuffle) + len(codes) <= drawn.size
         )
@@ -63,7 +68,9 @@ class Tally:
         pieces = []
         for number, (first, rounds) in enumerate(zip(firsts, turns, strict=True)):
             sums = self._counted(rounds)
-            sums.measures, sums.tens_drift = scores.sums[number], float(scores.tens_drift[number])
+            for part in scores:
+                sums.measures += part.sums[number]
+                sums.tens_drift += float(part.tens_drift[number])
             if unshuffled:
                 sums.if_unshuffled[SINCE_LAST_SHUFFLE] = sums.measures[RESIDUAL, SINCE_LAST_SHUFFLE]
             valued = [first + place for place, dealt in enumerate(rounds) if dealt.played]
@@ -89,17 +96,25 @@ class Tally:
                 keep(self.odd_shoes, entry)
         self._waiting.clear()
 
-    def _detail(self, table: str | None, codes: Ints) -> Detail:
-        """A table tells tens apart once it has written a face. A few cards with none prove nothing."""
-        if has_faces(codes):
+    def _faces_told(self, table: str | None, codes: Ints) -> list[tuple[bool, slice]]:
+        """Whether tens are told apart, in each part of a stretch. They are from the card after a table's first face.
+
+        How a card is scored must not depend on that card or a later one. Over many small tables, those that
+        happened to deal no face would all seem short of tens.
+        """
+        face = None if self._any_ten else first_face(codes)
+        if face is None:
+            if (VALUE[codes % BARE] == 9).sum() >= _TENS_THAT_PROVE_NO_FACES:
+                self._tell_faces.discard(table)
+        elif table not in self._tell_faces:
             self._tell_faces.add(table)
-        elif (VALUE[codes % BARE] == 9).sum() >= _TENS_THAT_PROVE_NO_FACES:
-            self._tell_faces.discard(table)
-        return Detail(bool(codes.max() < BARE), table in self._tell_faces and not self._any_ten)
+            return [(False, slice(0, face + 1)), (True, slice(face + 1, None))]
+        return [(table in self._tell_faces, slice(0, None))]
 
     def _note_limits(self, stretch: Stretch, drawn: Drawn) -> None:
         self.cards["no suits"] += stretch.cards * (not drawn.detail.suits)
         self.cards["no faces"] += stretch.cards * (not drawn.detail.faces)
+        self.cards["before a face"] += drawn.scored.start
         self.cards["no pack"] += stretch.cards * (stretch.pack == "unknown" and not stretch.continued)
         self.cards["scattered"] += stretch.cards * stretch.scattered
         if drawn.too_many:

@@ -6,9 +6,9 @@ supermartingale for each rate r (Bennett, Freedman), and so is the mean over sev
 inequality, a fair game ever takes that mean to 1/p with a chance of p at most.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from math import exp, log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,17 @@ _ONE_DECK_DRIFT = 1 / 51
 """The most that dealing from one deck moves a trial, in standard deviations."""
 
 
-_Ranked = tuple[tuple[bool, float], Outcome]
-"""An outcome, after whether it is a proven rejection and how near it comes to its limit."""
+class Rank(NamedTuple):
+    """How a test came out. The greater is the worse."""
+
+    proven: bool
+    nearness: float
+    """The size of its sum, as a share of the limit."""
+
+
+_NOT_RUN = Rank(False, -np.inf)
+_Found = tuple[float, Measure, list[Measure]]
+"""A test's evidence, the measure that is nearest its limit, and all its measures."""
 
 
 def log_evidence(total: Floats, variance: Floats) -> Floats:
@@ -68,6 +77,7 @@ def _by_column(values: list[float] | list[bool]) -> Floats:
 
 
 _LOG_SHARES = np.log(_by_column([share_of(t) / len(t.measures) / (2 - t.one_sided) for t in SUMMED]))
+_STARTS = [COLUMNS[test.name].start for test in SUMMED]
 _ONE_SIDED = _by_column([test.one_sided for test in SUMMED]) > 0
 _OF_HANDS = _by_column([test.of_hands for test in SUMMED])
 _DEPENDS_ON_DECKS = _by_column([test.depends_on_decks for test in SUMMED])
@@ -115,36 +125,54 @@ class Level:
 
 
 class Weighed:
+    """A group against its limits. Its outcomes are written out only when asked for, as few groups are shown."""
+
     def __init__(self, sums: Sums, level: Level, *, with_return: bool = True) -> None:
-        self.sums, self.level = sums, level
-        self.limits = level.limits(sums.measures[VARIANCE]) + _allowance(sums)
+        self.sums, self.level, rows = sums, level, sums.measures
+        self.limits = level.limits(rows[VARIANCE]) + _allowance(sums)
         self.return_limit = self._return_allowance() + sqrt(
             2 * (level.needed - log(share_of(RETURN) / 2)) * sums.weighted_luck.variance
         )
-        ranked = [*self._summed(), *([self._return()] if with_return else [])]
-        self.outcomes = [outcome for _, outcome in ranked]
-        self.nearness, self.worst = max(ranked, key=lambda pair: pair[0])
-
-    def _summed(self) -> Iterator[_Ranked]:
-        rows, sizes, evidence = self.sums.measures, _sizes(self.sums), _evidence(self.sums)
         excuse = (
-            _DEPENDS_ON_DECKS
-            * self.level.decks_open
-            * _ONE_DECK_DRIFT
-            * np.sqrt(rows[TRIALS] * rows[VARIANCE])
+            _DEPENDS_ON_DECKS * level.decks_open * _ONE_DECK_DRIFT * np.sqrt(rows[TRIALS] * rows[VARIANCE])
         )
-        excuse += (rows[RESIDUAL] < 0) * np.maximum(-self.sums.if_unshuffled, 0)
-        nearness = np.round(sizes / self.limits, 6)
-        for test in SUMMED:
-            named = enumerate(test.measures, COLUMNS[test.name].start)
-            measures = {at: self._measure(test, name, at) for at, name in named if rows[VARIANCE, at] > 1e-9}
-            if not measures:
-                yield _not_run(test)
-                continue
-            worst = max(measures, key=lambda at: nearness[at])
-            proven = any(sizes[at] - excuse[at] > self.limits[at] for at in measures)
-            p = self.level.p(max(evidence[at] for at in measures))
-            yield _outcome(test, float(nearness[worst]), proven, p, measures[worst], [*measures.values()])
+        excuse += (rows[RESIDUAL] < 0) * np.maximum(-sums.if_unshuffled, 0)
+        sizes, self._ran = _sizes(sums), rows[VARIANCE] > 1e-9
+        self._nearness = np.where(self._ran, np.round(sizes / self.limits, 6), -np.inf)
+        proven = np.logical_or.reduceat(self._ran & (sizes - excuse > self.limits), _STARTS)
+        nearest = np.maximum.reduceat(self._nearness, _STARTS)
+        self._ranks = dict(zip(SUMMED, map(Rank, proven.tolist(), nearest.tolist()), strict=True))
+        if with_return:
+            self._ranks[RETURN] = self._return_rank()
+        self.rank = max(self._ranks.values())
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [self._outcome(test) for test in self._ranks]
+
+    @property
+    def worst(self) -> Outcome:
+        return self._outcome(max(self._ranks, key=self._ranks.__getitem__))
+
+    def _outcome(self, test: Test) -> Outcome:
+        rank = self._ranks[test]
+        if rank == _NOT_RUN:
+            return Outcome(test=test.name, title=test.title, status="not_run")
+        evidence, worst, measures = self._return() if test is RETURN else self._summed(test)
+        return Outcome(
+            test=test.name,
+            title=test.title,
+            status="rejected" if rank.proven else "unresolved" if rank.nearness > 1 else "fits",
+            p=self.level.p(evidence),
+            worst=worst,
+            measures=measures,
+        )
+
+    def _summed(self, test: Test) -> _Found:
+        named = enumerate(test.measures, COLUMNS[test.name].start)
+        measures = {at: self._measure(test, name, at) for at, name in named if self._ran[at]}
+        worst = max(measures, key=lambda at: self._nearness[at])
+        return _evidence(self.sums)[[*measures]].max(), measures[worst], [*measures.values()]
 
     def _measure(self, test: Test, name: str, column: int) -> Measure:
         rows = self.sums.measures[:, column]
@@ -163,38 +191,24 @@ class Weighed:
         typical = sqrt(sums.weighted_luck.variance / max(sums.valued, 1))
         return sums.allowed_luck + _LOST_DEVIATIONS * (sums.lost + sums.off_rule) * typical
 
-    def _return(self) -> _Ranked:
-        """Stakes have no bound, so this is a self-normalised sum, with twice exp(-z²/2) for its two tails."""
+    def _return_rank(self) -> Rank:
         luck = self.sums.weighted_luck
         if not luck.variance:
-            return _not_run(RETURN)
-        size, deviation = abs(luck.total), sqrt(luck.variance)
-        beyond = max(size - self._return_allowance(), 0) / deviation
+            return _NOT_RUN
+        excuse = self.level.decks_open * _ONE_DECK_DRIFT / 2 * self.sums.weighted_stakes
+        return Rank(
+            abs(luck.total) - excuse > self.return_limit, round(abs(luck.total) / self.return_limit, 6)
+        )
+
+    def _return(self) -> _Found:
+        """Stakes have no bound, so this is a self-normalised sum, with twice exp(-z²/2) for its two tails."""
+        luck = self.sums.weighted_luck
+        deviation = sqrt(luck.variance)
+        beyond = max(abs(luck.total) - self._return_allowance(), 0) / deviation
         measure = Measure(
             name=RETURN.measures[0],
             trials=self.sums.valued,
             deviation=rounded(luck.total / deviation, 2),
             limit=rounded(self.return_limit / deviation, 2),
         )
-        proven = (
-            size - self.level.decks_open * _ONE_DECK_DRIFT / 2 * self.sums.weighted_stakes > self.return_limit
-        )
-        p = self.level.p(beyond**2 / 2 + log(share_of(RETURN) / 2))
-        return _outcome(RETURN, round(size / self.return_limit, 6), proven, p, measure, [measure])
-
-
-def _not_run(test: Test) -> _Ranked:
-    return (False, -np.inf), Outcome(test=test.name, title=test.title, status="not_run")
-
-
-def _outcome(
-    test: Test, nearness: float, proven: bool, p: float, worst: Measure, measures: list[Measure]
-) -> _Ranked:
-    return (proven, nearness), Outcome(
-        test=test.name,
-        title=test.title,
-        status="rejected" if proven else "unresolved" if nearness > 1 else "fits",
-        p=p,
-        worst=worst,
-        measures=measures,
-    )
+        return beyond**2 / 2 + log(share_of(RETURN) / 2), measure, [measure]
