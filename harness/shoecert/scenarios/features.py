@@ -66,7 +66,9 @@ def feature_files(paths: Iterable[Path]) -> list[Path]:
             raise InputError(f"there is no file or folder {printable(str(path))}: check the path")
         found = [path]
         if path.is_dir():
-            found = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".feature")
+            found = [file for file in path.rglob("*") if file.suffix.lower() == ".feature"]
+            # Paths themselves sort without regard to letter case on Windows alone.
+            found.sort(key=lambda file: file.parts)
             # An earlier run that was written under this folder holds copies of these same files.
             copies = {
                 marker.parent for marker in path.glob(f"*/**/{FEATURES}") if holds_evidence(marker.parent)
