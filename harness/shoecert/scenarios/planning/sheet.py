@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections import Counter
+from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
 
@@ -29,14 +30,16 @@ def write_plan(plan: Plan, folder: Path) -> None:
     files = {PLAN: plan_json(plan), SHEET: sheet_html(plan)}
     check_free(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    try:
+    with ExitStack() as undo:
         for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8", newline="\n")
-    except OSError:
-        # Half a plan would stand in the way of the next try.
-        for name in files:
-            (folder / name).unlink(missing_ok=True)
-        raise
+            try:
+                with (folder / name).open("x", encoding="utf-8", newline="\n") as file:
+                    # Half a plan would stand in the way of the next try.
+                    undo.callback((folder / name).unlink)
+                    file.write(text)
+            except FileExistsError:
+                raise InputError(f"{folder} is in use by another plan: give --out a new folder") from None
+        undo.pop_all()
 
 
 def plan_json(plan: Plan) -> str:
