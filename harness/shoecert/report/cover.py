@@ -31,9 +31,6 @@ class Line(NamedTuple):
 @dataclass(frozen=True)
 class Cover:
     figures: list[str]
-    statistics: str | None
-    """What a job's statistics came to, which is no part of its verdict."""
-    statistics_failed: bool
     causes: Cut[Line]
     departures: Cut[Line]
     evidence: Cut[tuple[str, str, str]]
@@ -54,10 +51,7 @@ def cover_of(subject: Subject) -> Cover:
     rows = rows or [source_row(each) for each in sorted(result.evidence, key=lambda each: each.role == "log")]
     evidence = Cut(rows[:_EVIDENCE_ROWS], len(rows[_EVIDENCE_ROWS:]))
     headings = _HEADING_LINES * (bool(result.departures) + bool(causes))
-    runs = result.job.runs if result.job else []
-    apart = wording.apart(runs)
-    rejected = any(run.basis == "statistics" and run.verdict == "FAIL" for run in runs)
-    left = _LINES - headings - len(numbers) - bool(apart) - _height(departures) - len(evidence.shown)
+    left = _LINES - headings - len(numbers) - _height(departures) - len(evidence.shown)
     # What was not checked comes before all but the first causes.
     not_checked = _fitted(result.not_checked, left - _height(_fitted(causes, _FEWEST_CAUSE_LINES)))
     found = _fitted(causes, min(left - _height(not_checked), _MOST_CAUSE_LINES))
@@ -65,9 +59,7 @@ def cover_of(subject: Subject) -> Cover:
     clauses = subject.clauses
     needed = _HEADING_LINES + ceil(len(clauses) / _CLAUSES_A_LINE)
     clauses, left = (clauses, left - needed) if clauses and needed <= left else ([], left)
-    return Cover(
-        numbers, apart, rejected, found, departures, evidence, not_checked, clauses, left >= _SPARE_LINES
-    )
+    return Cover(numbers, found, departures, evidence, not_checked, clauses, left >= _SPARE_LINES)
 
 
 def _height(lines: Cut[Line]) -> int:

@@ -42,8 +42,6 @@ def judge_report(
     kind: JobReport, folder: Path, profile: Profile, details: Details, findings_file: Path | None
 ) -> Result:
     runs = {name: read_run(folder / name) for name in kind.runs}
-    # Statistics rest on chance, and are no part of a verdict on rounds.
-    judged = {name: run for name, run in runs.items() if run.basis != "statistics"}
     of_table = [run for run in runs.values() if run.basis == "table"]
     clauses = {clause.id: _summed(clause.id, of_table) for clause in profile.clauses}
     summary = Job(
@@ -54,11 +52,11 @@ def judge_report(
     )
     blockers = [
         *_shortfalls(summary),
-        *_other_settings(judged, profile),
-        *_unheld_limits(judged, profile),
-        *_other_items(judged, details),
+        *_other_settings(runs, profile),
+        *_unheld_limits(runs, profile),
+        *_other_items(runs, details),
     ]
-    results = [run.result for run in judged.values()]
+    results = [run.result for run in runs.values()]
     result = Result(
         verdict=decide(
             failed=any(each.verdict == "FAIL" for each in results),
@@ -74,7 +72,7 @@ def judge_report(
         departures=[str(departure) for departure in profile.departures],
         clauses=clauses,
     )
-    result.add_findings(chain.from_iterable(run.findings() for run in judged.values()), findings_file)
+    result.add_findings(chain.from_iterable(run.findings() for run in runs.values()), findings_file)
     return result
 
 
@@ -109,7 +107,7 @@ def _shortfalls(job: Job) -> Iterator[Reason]:
             settings=job.unsettled,
         )
     for run in job.runs:
-        if run.verdict == "INCONCLUSIVE" and run.basis != "statistics" and not run.made_good:
+        if run.verdict == "INCONCLUSIVE" and not run.made_good:
             next_step = "Repeat it, or leave it out of the job."
             yield blocking(
                 "run-inconclusive", "The run {run} is inconclusive.", next_step, run=_short(run.folder)
@@ -202,7 +200,9 @@ def is_covered(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) 
         if (scenario.name, scenario.source) in passed:
             return True
         lacked = scenario.reason == NO_BETTING.code
-        return lacked and bool(checklists) and betting.intersection(scenario.clauses) <= observed
+        # A rulebook may put its betting under clauses of play.
+        needed = betting.intersection(scenario.clauses) or set(scenario.clauses)
+        return lacked and bool(needed) and needed <= observed
 
     return all(map(covered, missed))
 

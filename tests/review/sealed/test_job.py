@@ -7,14 +7,19 @@ import pytest
 
 from shoecert.core.profile import setting_line
 from shoecert.core.reasons import blocking
+from shoecert.core.result import ScenarioResult
 from shoecert.judge.shoe.aligner import LINK_DOWN
 from shoecert.judge.tally import ROUNDS_UNCHECKED
 from shoecert.runs.job import is_covered
+from shoecert.runs.missed import NO_BETTING
 from shoecert.runs.stored import read_run
 from shoecert.scenarios.planning.model import load_plan
 from shoecert.tools import studio
+from shoecert_drivers.logs.records import as_json
+from shoecert_engine.cards import DECK
 from tests.review.sealed.making import forge, made, recorded, rehash
-from tests.support import settled, write_log
+from tests.runs.stats.dealing import Table
+from tests.support import sampled, settled, write_log
 
 BETTING = ["LIVE-01", "LIVE-02", "LIVE-03", "LIVE-04"]
 
@@ -80,6 +85,64 @@ def test_an_inconclusive_run_holds_up_the_job(report, lab, tmp_path):
 def test_one_failing_run_fails_it(report, lab, audited):
     result = report(lab / "whole", lab / "asked", audited).json
     assert (result["verdict"], [finding["observed"] for finding in result["findings"]]) == ("FAIL", ["777"])
+
+
+def _short_of_aces(lab, tmp_path):
+    table = Table(settled(), 7, shuffle=lambda rng, decks, _: rng.sample(NO_ACES * decks, 48 * decks))
+    return "stats", write_log(tmp_path / "log.jsonl", [*map(as_json, table.rounds(1, shoes=3))])
+
+
+def _reader(read):
+    def command(lab, tmp_path):
+        for name, cards in (("order", DECK), ("read", read)):
+            (tmp_path / name).write_text("".join(f"{card}\n" for card in cards))
+        return "shoe", "test", tmp_path / "read", "--protocol", "barcode", "--order", tmp_path / "order"
+
+    return command
+
+
+NO_ACES = [card for card in DECK if card[0] != "A"]
+OTHER_RUNS = {
+    "statistics that reject": (_short_of_aces, "FAIL"),
+    "too few statistics": (lambda lab, _: ("stats", lab / "whole.jsonl"), "INCONCLUSIVE"),
+    "a reader that misreads": (_reader(["9C", *DECK[1:]]), "FAIL"),
+    "a reader that says nothing": (_reader([]), "INCONCLUSIVE"),
+    "a fault on an emulator": (
+        lambda _, tmp_path: ("audit", *recorded(tmp_path), "--declare", "emulator"),
+        "FAIL",
+    ),
+    "emulated firmware with a fault": (
+        lambda *_: ("spec", "run", "--shoe", "emulator", "--protocol", "barcode", "--fault", "drop"),
+        "FAIL",
+    ),
+    "a checklist left unanswered": (lambda *_: ("checklist", "--tags", "LIVE-01"), "INCONCLUSIVE"),
+}
+
+
+@pytest.mark.parametrize("name", sampled(OTHER_RUNS))
+def test_any_kind_of_run_takes_a_pass_from_its_job(report, lab, tmp_path, name):
+    command, verdict = OTHER_RUNS[name]
+    arguments = command(lab, tmp_path)
+    game = ("--profile", lab / "game.toml") * (arguments[0] != "shoe")
+    result = report(lab / "whole", lab / "asked", made(tmp_path / "run", *arguments, *game)).json
+    assert (result["verdict"], result["job"]["runs"][2]["verdict"]) == (verdict, verdict)
+    assert bool(result["findings"]) == (verdict == "FAIL")
+
+
+def test_a_job_cannot_hide_a_run_inside_another_job(report, cli, lab, audited, tmp_path):
+    cli("report", audited, "--out", tmp_path / "inner")
+    ran = report(lab / "whole", lab / "asked", tmp_path / "inner")
+    assert ran.code == 2 and "name the runs" in ran.err
+
+
+@pytest.mark.parametrize(("clauses", "covered"), [(("LIVE-01",), True), (("LIVE-12",), False), ((), False)])
+def test_a_checklist_covers_only_the_betting_whose_clauses_it_tried(lab, clauses, covered):
+    suite, asked = read_run(lab / "whole"), read_run(lab / "asked")
+    asked.result.clauses = {"LIVE-01": asked.result.clauses["LIVE-01"]}
+    missed = {"status": "not_run", "reason": NO_BETTING.code, "clauses": clauses}
+    suite.result.scenario_results = [ScenarioResult(name="A bet", source="own.feature:3", **missed)]
+    suite.result.verdict = "INCONCLUSIVE"
+    assert is_covered(suite, [suite, asked], settled()) == covered
 
 
 def test_open_settings_are_unsettled_until_a_profile_settles_them(cli, lab, tmp_path):

@@ -24,18 +24,18 @@ def capture_of(path, table, shoes):
     return ("--shoe", path / "cards.txt", "--protocol", "barcode"), len(cards)
 
 
-def test_a_failed_run_verifies_and_a_job_says_so_beside_its_own_verdict(cli, tmp_path):
+def test_a_failed_run_verifies_and_fails_its_job(cli, tmp_path):
     log = log_of(tmp_path, Table(LIVE, shuffle=repeating, name="<b>t</b>"), shoes=8)
     ran = cli("stats", log, "--profile", "live", "--out", tmp_path / "stats")
     assert ran.code == 1
     assert "Repeated sequences (cards that continue" in ran.out
     assert cli("audit", log, "--profile", "live", "--out", tmp_path / "audit").code == 0
     job = cli("report", tmp_path / "audit", tmp_path / "stats", "--out", tmp_path / "job")
-    assert job.code == 3
-    assert job.out.splitlines()[-2].startswith("The statistics FAILED")
+    assert job.code == 1
+    assert "runs/2-stats (statistics): FAIL" in job.out
     assert cli("verify", tmp_path / "job").code == 0
     html = (tmp_path / "job/report.html").read_text(encoding="utf-8")
-    assert "The statistics FAILED" in html.partition("</header>")[0]
+    assert "Run 2: Repeated sequences" in html.partition("</header>")[0]
     for folder in ("stats", "job"):
         page = page_of(tmp_path / folder)
         assert [tag for tag, _ in page.tags].count("svg") == 6

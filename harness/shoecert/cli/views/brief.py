@@ -59,8 +59,6 @@ def _conditions(result: Result) -> Iterator[str]:
     """What a reader must know before relying on the verdict."""
     if any(source.declared == "emulator" and source.role != "engine" for source in result.evidence):
         yield "Some or all of the evidence is from an emulator."
-    if result.job and (apart := wording.apart(result.job.runs)):
-        yield apart
     if result.departures:
         yield f"Departures: {' '.join(result.departures)}"
     if result.explained_by and not result.profile_lines:

@@ -58,8 +58,6 @@ def show_result(out: Console, result: Result) -> None:
     bullets(out, "Evidence", [describe_input(source) for source in result.evidence], most=8)
     out.print()
     say(out, verdict_line(result))
-    if result.job and (apart := wording.apart(result.job.runs)):
-        say(out, apart, "bold")
 
 
 def _show_shoe_test(out: Console, result: Result, test: ShoeTest) -> None:

@@ -1,10 +1,9 @@
 """Sentences that the result, the terminal and the report share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 
 from shoecert.core.reasons import counted
-from shoecert.core.result import JobRun
 from shoecert.core.statistics import Group, Measure, Outcome, Part, Return, Statistics
 
 NO_PROOF = "A pass is no proof of fairness: a smaller fault, or one that no test looks for, can remain."
@@ -58,15 +57,6 @@ def score(statistics: Statistics) -> str:
         f"{counted(len(ran), 'test')} at {level(statistics.confidence)} confidence: {rejected or 'none'} rejected"
         + (f"; {', '.join(groups)} rejected" if groups else "")
     )
-
-
-def apart(runs: Iterable[JobRun]) -> str | None:
-    """The worst that a run's statistics gave, which its own verdict leaves out."""
-    verdicts = {run.verdict for run in runs if run.basis == "statistics"}
-    for verdict, said in (("FAIL", "FAILED"), ("INCONCLUSIVE", "were INCONCLUSIVE"), ("PASS", "passed")):
-        if verdict in verdicts:
-            return f"The statistics {said}. They stand apart from this verdict."
-    return None
 
 
 def return_line(statistics: Statistics) -> str:
