@@ -4,9 +4,11 @@ import json
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -18,7 +20,7 @@ from shoecert_engine.settings import SETTINGS, Plain, Rules, parse_setting, plai
 from shoecert_engine.topics import TOPICS
 
 from .resources import spec_dir
-from .rulebook import Clause, Defect, ProfileFile
+from .rulebook import Clause, Defect, ProfileFile, Range
 
 ASSUMED = "assumed"
 
@@ -37,17 +39,19 @@ class Value(BaseModel):
 
 @dataclass(frozen=True)
 class Departure:
-    """A user's setting that goes against the rulebook."""
+    """A user's setting that contradicts clauses of the rulebook."""
 
     setting: str
     value: Plain
-    allowed: tuple[Plain, ...]
+    allowed: tuple[Plain, ...] | Range
+    """By the first of the clauses."""
     clauses: tuple[str, ...]
 
     def __str__(self) -> str:
-        allowed = " or ".join(map(toml_value, self.allowed))
-        source = ", ".join(self.clauses) or "the rulebook"
-        return f"{setting_line(self.setting, self.value)} departs from {source} ({allowed})"
+        allowed = (
+            self.allowed if isinstance(self.allowed, Range) else " or ".join(map(toml_value, self.allowed))
+        )
+        return f"{setting_line(self.setting, self.value)} departs from {', '.join(self.clauses)} ({allowed})"
 
 
 class Profile(BaseModel):
@@ -98,9 +102,11 @@ class Profile(BaseModel):
     def departures(self) -> list[Departure]:
         found = []
         for name, entry in self.settings.items():
-            if entry.rulebook is not None and entry.value != entry.rulebook:
-                clauses = tuple(clause.id for clause in self.clauses if name in clause.settings)
-                found.append(Departure(name, entry.value, (entry.rulebook,), clauses))
+            limits = ((clause.id, _allowed(clause, name, entry)) for clause in self.clauses)
+            if broken := {
+                each: allowed for each, allowed in limits if allowed and entry.value not in allowed
+            }:
+                found.append(Departure(name, entry.value, next(iter(broken.values())), tuple(broken)))
         return found
 
     def clause_for(self, topic: str | None, setting: str | None = None) -> str | None:
@@ -122,6 +128,17 @@ class Profile(BaseModel):
     def _but(self, **fields: Any) -> "Profile":
         # Not model_copy, which would carry the cached rules along.
         return Profile(**{name: getattr(self, name) for name in Profile.model_fields} | fields)
+
+
+def _allowed(clause: Clause, name: str, entry: Value) -> tuple[Plain, ...] | Range:
+    """The values of a setting that a clause admits. Empty if it admits any."""
+    if name in clause.allows or name not in clause.settings:
+        return clause.allows.get(name, ())
+    if entry.rulebook is not None:
+        return (entry.rulebook,)
+    # A default alone, or every usual value, is what a rulebook has where it is silent.
+    silent = len(entry.readings) < 2 or entry.readings == _unstated(name).readings
+    return () if silent else entry.readings
 
 
 def built_in_profiles() -> list[str]:
@@ -218,7 +235,7 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
             settings[key] = Value(value=value, origin=origin, rulebook=value)
     for key, assumed in file.assumed.items():
         readings = tuple(_checked(key, raw) for raw in (assumed.default, *assumed.readings))
-        # Opening a setting that an inherited clause binds must not hide the departure from that clause.
+        # An inherited clause, and the scenarios written for it, still hold to the value that was bound.
         bound = settings[key].rulebook if key in settings and file.inherit_clauses else None
         settings[key] = Value(value=readings[0], origin=ASSUMED, readings=readings, rulebook=bound)
     settings |= {key: _unstated(key) for key in SETTINGS if key not in settings}
@@ -228,6 +245,7 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
             raise InputError(f"{count} clauses have the id {clause_id!r}: give each its own")
     clauses = {clause.id: clause for clause in (*base.clauses, *file.clause)}
     _check_references(file, clauses)
+    clauses |= {clause.id: _with_its_values(clause, settings) for clause in file.clause}
     return base._but(
         name=name,
         title=file.title or base.title,
@@ -237,6 +255,17 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
         defects=base.defects + file.defect,
         topics=base.topics | file.topics,
     ).with_settings(own, "profile")
+
+
+def _with_its_values(clause: Clause, settings: Mapping[str, Value]) -> Clause:
+    """A clause keeps the values of the rulebook that wrote it, whatever a file that extends it states."""
+    allows = {name: _allowed(clause, name, settings[name]) for name in (*clause.settings, *clause.allows)}
+    for name, allowed in allows.items():
+        if not isinstance(allowed, Range):
+            allows[name] = tuple(_checked(name, raw) for raw in allowed)
+        elif type(getattr(Rules(), name)) not in (int, Decimal, NoneType):
+            raise InputError(f"clause {clause.id} gives {name} a range: list the values that it allows")
+    return clause.model_copy(update={"allows": allows})
 
 
 def _unstated(name: str) -> Value:
@@ -252,7 +281,7 @@ def _unstated(name: str) -> Value:
 
 def _check_references(file: ProfileFile, clauses: Mapping[str, Clause]) -> None:
     cited = [*file.topics.values(), *(defect.clauses for defect in file.defect)]
-    bound = [name for clause in file.clause for name in clause.settings]
+    bound = [name for clause in file.clause for name in (*clause.settings, *clause.allows)]
     for what, names, known in (
         ("topic", list(file.topics), TOPICS),
         ("clause", [clause_id for ids in cited for clause_id in ids], clauses),

@@ -1,10 +1,13 @@
 """The file format of profiles and rulebooks. A rulebook is a profile that also has clauses."""
 
 import re
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic_core import PydanticCustomError
+
+from shoecert_engine.settings import Plain
 
 
 def _clause_id(text: str) -> str:
@@ -27,11 +30,31 @@ class _Entry(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class Range(_Entry):
+    """The values of a count or an amount from `least` to `most`."""
+
+    least: Decimal | None = None
+    most: Decimal | None = None
+
+    def __contains__(self, value: Plain) -> bool:
+        number = Decimal("Infinity" if value == "none" else value)
+        return (self.least is None or number >= self.least) and (self.most is None or number <= self.most)
+
+    def __str__(self) -> str:
+        ends = (("at least", self.least), ("at most", self.most))
+        return " and ".join(f"{words} {end}" for words, end in ends if end is not None)
+
+
 class Clause(_Entry):
     id: ClauseId
     kind: Literal["play", "betting"] = "play"
     text: str
     settings: tuple[str, ...] = Field(default=(), description="The settings whose values this clause binds.")
+    allows: dict[str, tuple[Any, ...] | Range] = Field(
+        default={},
+        description="The values that do not contradict it. For one of its `settings` that is not given here, "
+        "they are the rulebook's value or readings.",
+    )
 
 
 class Defect(_Entry):

@@ -1,6 +1,6 @@
 """Which scenarios a run is about, and how each fares on the engine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -49,13 +49,7 @@ class _Change(NamedTuple):
 
 def _ruled_out(scenario: Scenario, profile: Profile) -> Outcome | None:
     """A scenario that fails only for a setting that it was not written for is not the engine's failure."""
-    # A value that is no legitimate reading of an open setting can be the cause, as a departure can.
-    taken_back = [_Change({each.setting: each.allowed[0]}, str(each), True) for each in profile.departures]
-    taken_back += [
-        _Change({name: entry.readings[0]}, f"it assumes {name} is {entry.readings[0]}")
-        for name, entry in profile.settings.items()
-        if entry.readings and entry.value not in entry.readings
-    ]
+    taken_back = list(_taken_back(profile))
     groups = [taken_back]
     if scenario.topics:
         usual = [
@@ -83,6 +77,18 @@ def _ruled_out(scenario: Scenario, profile: Profile) -> Outcome | None:
         if outcome.status == "not_applicable" and change in together:
             not_applicable = Outcome(scenario, "not_applicable", change.why)
     return not_applicable
+
+
+def _taken_back(profile: Profile) -> Iterator[_Change]:
+    """The rulebook's own value for each setting that the user has moved, whether or not a clause is against that."""
+    departures = {each.setting: each for each in profile.departures}
+    for name, entry in profile.settings.items():
+        own = entry.readings if entry.rulebook is None else (entry.rulebook,)
+        if departure := departures.get(name):
+            allowed = departure.allowed if isinstance(departure.allowed, tuple) else own
+            yield _Change({name: allowed[0]}, str(departure), True)
+        elif own and entry.value not in own:
+            yield _Change({name: own[0]}, f"it assumes {name} is {own[0]}")
 
 
 def _together(changes: Sequence[_Change]) -> _Change:

@@ -15,7 +15,7 @@ version = "1"
 
 # 1. One [[clause]] for each rule of the document, under the document's own number.
 # `kind` is "play" or "betting". `settings` names those whose values the clause lays down, and a finding
-# that one of them decides cites this clause.
+# that one of them decides cites this clause. Only a setting that a clause names can be a departure.
 [[clause]]
 id = "1(a)"
 kind = "play"
