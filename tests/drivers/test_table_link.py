@@ -8,12 +8,14 @@ import sys
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
 
 from shoecert_drivers.tables.link import MAX_LINE, TableLost, open_table
 from shoecert_drivers.tables.process import split_command
 from shoecert_drivers.tables.stderr_log import KEPT
 from shoecert_engine.errors import InputError
+from tests.processes import still_running
 
 PRELUDE = """
 import os, signal, subprocess, sys, time
@@ -138,12 +140,12 @@ def test_a_sound_table_sees_the_end_of_its_input_before_it_is_stopped(table, tmp
 
 @needs_proc
 def test_closing_leaves_no_process(table, short_grace):
-    before = signal.getsignal(signal.SIGTERM)
+    before = psutil.Process().children()
     with table(FAMILY + "time.sleep(60)") as link:
         pids = link.exchange(b"{}").split()
         assert len(living(pids)) == 3
     assert living(pids) == []
-    assert signal.getsignal(signal.SIGTERM) == before
+    assert psutil.Process().children() == before
 
 
 @needs_proc
@@ -158,8 +160,9 @@ def test_the_children_of_a_dead_table_are_stopped(table):
 
 
 @needs_proc
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_no_process(address, tmp_path, number):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_leaves_no_process(address, tmp_path, name):
+    number = getattr(signal, name)
     run = """
 import pathlib, signal, sys
 from shoecert_drivers.tables import process
@@ -174,8 +177,10 @@ with open_table(sys.argv[1], timeout=60, stderr_path=pathlib.Path(sys.argv[2])) 
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as harness:
         pids = harness.stdout.readline().split()
         assert len(living(pids)) == 3
+        guard = [each for each in psutil.Process(harness.pid).children() if each.pid != int(pids[0])]
         harness.send_signal(number)
         assert harness.wait(20) == -number
+    assert still_running(guard) == []
     assert living(pids) == []
 
 

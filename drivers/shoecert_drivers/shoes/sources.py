@@ -3,16 +3,16 @@
 import math
 import os
 import re
-import signal
 import stat
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from shoecert_engine.errors import InputError
 
 from ..files import BLOCK
+from ..interrupts import held_interrupt
 from ..journal import JournalWriter
 from ..text import printable
 from .base import ShoeProtocol
@@ -133,7 +133,7 @@ def record_shoe(
             header = listener.metadata(declared)
             header[SHOE] |= {"count": cut} if cut else {}
             listener.journal = stack.enter_context(JournalWriter.create(journal_path, header))
-        interrupted = stack.enter_context(_held_interrupt()) if interrupt_ends else threading.Event()
+        interrupted = stack.enter_context(held_interrupt()) if interrupt_ends else threading.Event()
         try:
             if on_open:
                 on_open()
@@ -144,28 +144,6 @@ def record_shoe(
                 raise
         else:
             report(listener.finish(ending))
-
-
-@contextmanager
-def _held_interrupt() -> Iterator[threading.Event]:
-    """The first Ctrl-C only sets the event, so that it cannot fall between a read and its report."""
-    interrupted = threading.Event()
-    if (
-        threading.current_thread() is not threading.main_thread()
-        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
-        yield interrupted
-        return
-
-    def hold(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        interrupted.set()
-
-    signal.signal(signal.SIGINT, hold)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _check_limits(count: int | None, idle: float | None, declared: str) -> None:

@@ -6,70 +6,17 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-
-import psutil
 
 from shoecert_drivers.files import BLOCK
 from shoecert_engine.errors import InputError
 
+from . import process_tree
 from .stderr_log import StderrLog
 
-
-class ProcessTree:
-    def __init__(self, root: int) -> None:
-        self._root = root
-        self._members: set[psutil.Process] = set()
-        with suppress(psutil.Error):  # It may have ended already.
-            self._members.add(psutil.Process(root))
-
-    def refresh(self) -> None:
-        """Note the descendants while their parents live. On POSIX, the child's session also holds its orphans."""
-        for pid in psutil.pids() if os.name == "posix" else ():
-            with suppress(OSError, psutil.Error):
-                if os.getsid(pid) == self._root:
-                    self._members.add(psutil.Process(pid))
-        running = set()
-        for member in self._members:
-            with suppress(psutil.Error):
-                family = (member, *member.children(recursive=True))
-                running |= {each for each in family if _is_running(each)}
-        self._members = running
-
-    def terminate(self, timeout: float) -> None:
-        self._stop(psutil.Process.terminate, timeout)
-
-    def kill(self) -> None:
-        self._stop(psutil.Process.kill, 2)
-
-    def _stop(self, send: Callable[[psutil.Process], None], timeout: float) -> None:
-        """`psutil.wait_procs` would take the child's exit code from its owner, and miss a late fork."""
-        deadline, signalled = time.monotonic() + timeout, set[psutil.Process]()
-        self.refresh()
-        while self._members and time.monotonic() < deadline:
-            for member in self._members - signalled:
-                with suppress(psutil.Error):
-                    send(member)
-            signalled |= self._members
-            time.sleep(0.005)
-            self.refresh()
-
-
-def _is_running(process: psutil.Process) -> bool:
-    with suppress(psutil.Error):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
 _GRACE = 1.0
-_FATAL_SIGNALS = [
-    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
-]
-_running: list["TableProcess"] = []
+_GRACES_TO_FINISH = 5
 
 
 def split_command(command: str, windows: bool = sys.platform == "win32") -> list[str]:
@@ -100,9 +47,11 @@ class TableProcess:
             raise
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._stdin, self._stdout = self._process.stdin, self._process.stdout
-        self._tree = ProcessTree(self._process.pid)
-        _running.append(self)
-        _swap_handlers(signal.SIG_DFL, _stop_all_and_exit)
+        self._tree = process_tree.ProcessTree(self._process.pid)
+        # If shoecert is killed, the guard's input ends, and it stops the table.
+        self._guard = _start(
+            [sys.executable, "-P", process_tree.__file__, str(self._process.pid), str(_GRACE)]
+        )
         self._log.follow(self._process.stderr)
 
     def read(self) -> bytes:
@@ -125,20 +74,19 @@ class TableProcess:
 
     def close(self, patient: bool) -> None:
         """A sound table gets the end of its input first, and a moment to finish by itself."""
-        if self not in _running:
+        if self._guard.returncode is not None:
             return
         try:
             self._tree.refresh()
             if patient:
                 self._stdin.close()
-                self._wait(_GRACE)
+                self._wait(_GRACE * _GRACES_TO_FINISH)
             self._tree.terminate(_GRACE / 2)
         finally:  # Also on a second Ctrl-C.
             self._tree.kill()
             self._wait(_GRACE)
-            _running.remove(self)
-            if not _running:
-                _swap_handlers(_stop_all_and_exit, signal.SIG_DFL)
+            with self._guard:
+                self._guard.kill()
             self._log.close()
             for pipe in (self._stdin, self._stdout):
                 with suppress(OSError):
@@ -171,21 +119,3 @@ def _start(words: list[str]) -> "subprocess.Popen[bytes]":
         cause = f"cannot be started ({getattr(error, 'strerror', None) or error})"
         advice = "name a program, with a script's interpreter first, as in exec:python adapter.py"
     raise InputError(f"the table's command {name!r} {cause}: {advice}")
-
-
-def _swap_handlers(old: object, new: "signal._HANDLER") -> None:
-    """A program that handles or ignores a signal itself is left to do so."""
-    if threading.current_thread() is threading.main_thread():
-        for number in _FATAL_SIGNALS:
-            if signal.getsignal(number) == old:
-                signal.signal(number, new)
-
-
-def _stop_all_and_exit(number: int, _: object) -> None:
-    # An exception could be swallowed on its way up, so the signal keeps its usual effect.
-    try:
-        for table in list(_running):
-            table.close(patient=False)
-    finally:
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)

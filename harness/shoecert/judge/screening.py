@@ -4,7 +4,6 @@ Only what a round shows by itself is worked out there. Repeats, the pack and the
 one judge, which takes the rounds in order, so the number of processes cannot change a result.
 """
 
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -61,7 +60,7 @@ def screener(jobs: int) -> Iterator[Screener | None]:
     if jobs <= 1:
         yield None
         return
-    from concurrent.futures import ProcessPoolExecutor
+    from shoecert_drivers.workers import worker_pool
 
     def entries(raws: Iterable[RawRound], rules: Rules, limits: Limits) -> Iterator[LogEntry]:
         settings, blocks = tuple(rules.settings().items()), batched(raws, _BLOCK)
@@ -75,12 +74,8 @@ def screener(jobs: int) -> Iterator[Screener | None]:
             for raw, summary in zip(block, summaries.result(), strict=True):
                 yield parse_raw(raw) if summary is None else Screened(raw, summary)
 
-    # Ctrl-C is the parent's to handle.
-    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-    try:
+    with worker_pool(jobs) as pool:
         yield entries
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 @cache
