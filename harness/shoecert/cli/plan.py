@@ -49,6 +49,7 @@ def plan_command(
         if top_up
         else make_plan(game, features or (), tags)
     )
+    check_outside_evidence(out / PLAN)  # A run may have taken the folder meanwhile.
     write_plan(plan, out)
     if as_json:
         print(plan_json(plan), end="")

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from shoecert.evidence.folder import check_outside_evidence
-from shoecert.evidence.signing import fingerprint, load_private_key, make_keys, sign
+from shoecert.evidence.signing import check_unsigned, fingerprint, load_private_key, make_keys, sign
 from shoecert.review.verifying import Verification, verify
 from shoecert_engine.errors import InputError
 
@@ -43,6 +43,8 @@ def sign_command(
     """Sign an evidence folder, if it verifies."""
     private = load_private_key(key, _passphrase)
     found = verify(folder)
+    # A signature that another signer was still writing is no damage.
+    check_unsigned(folder)
     if found.exit_code:
         _show(found, keyed=False)
         opt.tell("Nothing was signed.")
@@ -90,7 +92,7 @@ def _show(found: Verification, *, keyed: bool) -> None:
     endings = {
         0: f"The folder is whole, and its verdict of {found.verdict} follows from its inputs.",
         1: "The folder is not as it was written. Do not rely on it.",
-        3: f"The folder is whole. It says {found.verdict}, and this release finds {found.recomputed}.",
+        3: f"The folder is whole. It says {found.verdict}, and this release finds {found.recomputed or 'no verdict'}.",
     }
     out.print()
     say(out, badge(found.outcome, _COLOURED_AS[found.exit_code], endings[found.exit_code]))

@@ -1,7 +1,6 @@
 """The folder that a run writes its inputs and result into."""
 
 import errno
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +12,8 @@ from shoecert_engine.errors import InputError
 
 from .details import Details
 from .manifest import FINDINGS, INPUTS, MANIFEST, UNFINISHED, holds_evidence
+from .marker import Marker
+from .names import portable_name
 
 BAD_PATH_ERRORS = (
     errno.ENAMETOOLONG,
@@ -37,12 +38,13 @@ def check_outside_evidence(path: Path) -> None:
 class EvidenceFolder:
     """Where a run keeps what it judges. Without `--out` it is a scratch folder that is thrown away."""
 
-    def __init__(self, path: Path, *, kept: bool, details: Details | None = None) -> None:
+    def __init__(self, path: Path, marker: Marker | None = None, details: Details | None = None) -> None:
         self.details = details or Details()
         self.path = path
-        self.kept = kept
+        self.marker = marker
+        self.kept = marker is not None
         self.started = now()
-        self._names = {taken.name.casefold() for taken in path.glob(f"{INPUTS}/*")}
+        self._names = {taken.name for taken in path.glob(f"{INPUTS}/*")}
 
     @property
     def base(self) -> Path:
@@ -55,12 +57,8 @@ class EvidenceFolder:
 
     def new_input(self, name: str) -> Path:
         """A free place under inputs/, with a name that every system can store."""
-        safe = unique = re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]', "_", name)
-        number = 1
-        while unique.casefold() in self._names:
-            number += 1
-            unique = f"{number}-{safe}"
-        self._names.add(unique.casefold())
+        unique = portable_name(name, self._names)
+        self._names.add(unique)
         (self.path / INPUTS).mkdir(exist_ok=True)
         return self.path / INPUTS / unique
 
@@ -96,7 +94,7 @@ def evidence_folder(
     """The folder is marked unfinished until it is sealed. A run that cannot start leaves nothing behind."""
     if out is None:
         with tempfile.TemporaryDirectory(prefix="shoecert-", ignore_cleanup_errors=True) as scratch:
-            yield EvidenceFolder(Path(scratch), kept=False)
+            yield EvidenceFolder(Path(scratch))
         return
     if resume:
         if not (out / UNFINISHED).is_file():
@@ -104,28 +102,45 @@ def evidence_folder(
             raise InputError(
                 f"--out {out} {state}, so there is nothing to resume: start anew in another folder"
             )
-        yield EvidenceFolder(out, kept=True, details=details)
+        with Marker.take_over(out) as marker:
+            yield EvidenceFolder(out, marker, details)
         return
-    check_outside_evidence(out)
     existed = out.exists()
-    if existed and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"--out {out} is in use, and an earlier run is never overwritten: name a new folder")
+    with _claim(out) as marker:
+        try:
+            yield EvidenceFolder(out, marker, details)
+        except (InputError, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in BAD_PATH_ERRORS:
+                raise
+            # Copies can be made again; what came from a port cannot.
+            if not any(out.glob(f"{INPUTS}/*.journal")):
+                with suppress(OSError):
+                    for entry in _contents(out):
+                        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+                    marker.remove()
+                    if not existed:
+                        out.rmdir()
+            raise
+
+
+def _claim(out: Path) -> Marker:
+    in_use = InputError(f"--out {out} is in use, and an earlier run is never overwritten: name a new folder")
+    check_outside_evidence(out)
+    if out.exists() and (not out.is_dir() or _contents(out)):
+        raise in_use
     try:
         out.mkdir(parents=True, exist_ok=True)
-        with (out / UNFINISHED).open("x", encoding="utf-8") as marker:
-            marker.write("This run did not finish. The folder holds what it received, and no verdict.\n")
+        marker = Marker.create(out)
+    except FileExistsError:
+        raise in_use from None
     except OSError as error:
         raise InputError(f"--out {out} cannot be written ({error.strerror}): choose another folder") from None
-    try:
-        yield EvidenceFolder(out, kept=True, details=details)
-    except (InputError, OSError) as error:
-        if isinstance(error, OSError) and error.errno not in BAD_PATH_ERRORS:
-            raise
-        # Copies can be made again; what came from a port cannot.
-        if not any(out.glob(f"{INPUTS}/*.journal")):
-            with suppress(OSError):
-                for entry in out.iterdir():
-                    shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
-                if not existed:
-                    out.rmdir()
-        raise
+    # Another run may have come and gone since the folder was seen to be empty.
+    if _contents(out):
+        marker.remove()
+        raise in_use
+    return marker
+
+
+def _contents(folder: Path) -> list[Path]:
+    return [entry for entry in folder.iterdir() if entry.name != UNFINISHED]

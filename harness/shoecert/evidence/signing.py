@@ -81,13 +81,22 @@ def load_public_key(path: Path) -> Ed25519PublicKey:
     return key
 
 
+def check_unsigned(folder: Path) -> None:
+    if (folder / SIGNATURE).exists():
+        raise _signed_already(folder)
+
+
+def _signed_already(folder: Path) -> InputError:
+    return InputError(f"{folder} is signed already, and a signature is never replaced")
+
+
 def sign(folder: Path, key: Ed25519PrivateKey) -> None:
     signature = key.sign((folder / MANIFEST).read_bytes())
     try:
         with (folder / SIGNATURE).open("xb") as file:
             file.write(_written(key.public_key(), signature))
     except FileExistsError:
-        raise InputError(f"{folder} is signed already, and a signature is never replaced") from None
+        raise _signed_already(folder) from None
     except OSError:
         (folder / SIGNATURE).unlink(missing_ok=True)
         raise

@@ -39,8 +39,9 @@ def run_and_seal(
     """With no `out`, the run works in a scratch folder and nothing is kept."""
     with evidence_folder(out, details, resume=resume) as folder:
         finished = run(folder)
-        if folder.kept:
+        if folder.marker:
             _seal(folder, finished)
+            folder.marker.remove()
     return finished.result
 
 
@@ -87,4 +88,3 @@ def _seal(folder: EvidenceFolder, finished: Finished) -> None:
     for name in (*hashes, MANIFEST):
         with (folder.path / name).open("ab") as file:
             os.fsync(file.fileno())
-    (folder.path / UNFINISHED).unlink()

@@ -4,7 +4,7 @@ import json
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 from packaging.version import InvalidVersion, Version
@@ -24,10 +24,11 @@ from shoecert.evidence.manifest import (
     Damaged,
     sha256,
 )
+from shoecert.evidence.marker import check_no_writer
 from shoecert.evidence.signing import fingerprint, load_public_key, signer
 from shoecert.report.junit import junit_xml
 from shoecert.report.page import report_html
-from shoecert.runs.kind import StoredRun
+from shoecert.runs.kind import RunKind, StoredRun
 from shoecert.runs.stored import read_run
 from shoecert_engine.errors import InputError, NotInstalled
 
@@ -67,6 +68,7 @@ def verify(folder: Path, key: Path | None = None) -> Verification:
     """`key` is the public key of whoever should have signed."""
     found = Verification()
     wanted = fingerprint(load_public_key(key)) if key else None
+    check_no_writer(folder)
     try:
         run = read_run(folder)
         found.id, found.written_by, found.verdict = run.record.id, run.record.shoecert, run.result.verdict
@@ -96,13 +98,17 @@ def _check_result(run: StoredRun, found: Verification) -> None:
         _check_part(run.path / name, found)
     with tempfile.TemporaryDirectory(prefix="shoecert-") as scratch:
         try:
-            again = run.kind.judge_again(run, Path(scratch, FINDINGS))
+            again = _kind_as_run(run).judge_again(run, Path(scratch, FINDINGS))
         except NotInstalled as error:
             raise InputError(f"install the plug-in that this run used: {error}") from None
         except (InputError, ValueError, LookupError, IsADirectoryError, StopIteration) as error:
-            # A run that was sealed had been judged, so these inputs are not the ones it had.
             why = " ".join(str(error).split())[:300] or "one is empty"
-            raise Damaged(f"The inputs cannot be judged: {why}.") from None
+            if same or not isinstance(error, InputError):
+                # A run that was sealed had been judged, so these inputs are not the ones it had.
+                raise Damaged(f"The inputs cannot be judged: {why}.") from None
+            found.problems += contradictions(run)
+            found.differences.append(f"This release refuses the inputs: {why}.")
+            return
         every = replace(run, path=Path(scratch)).findings()
         differences = list(result_differences(run.result, again, same_build=same))
         differences += finding_differences(FINDINGS, run.findings(), every, same_build=same)
@@ -119,6 +125,16 @@ def _check_result(run: StoredRun, found: Verification) -> None:
     found.problems += [*differences, *_redrawn_differently(run, again)]
     if not differences and (reworded or run.result != again):
         found.not_checked.append("The wording of the findings, which is not as shoecert wrote it.")
+
+
+def _kind_as_run(run: StoredRun) -> RunKind:
+    """On Windows, 0.1.0 took feature files in an order that ignored letter case. They are listed in it."""
+    tops = getattr(run.kind, "features", None)
+    if not tops or run.record.shoecert != str(FIRST_RELEASE) or "Windows" not in run.record.system.split():
+        return run.kind
+    names = sorted(run.files, key=PureWindowsPath)
+    files = [name for top in tops for name in names if f"{name}/".startswith(f"{top}/")]
+    return run.kind.model_copy(update={"features": files})
 
 
 def _check_part(folder: Path, found: Verification) -> None:

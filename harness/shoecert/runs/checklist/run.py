@@ -12,6 +12,7 @@ from shoecert.core.profile import Profile
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import INPUTS
+from shoecert.evidence.names import portable_name
 from shoecert.runs.feature_copies import take_features
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.checklist.items import catalogue
@@ -108,7 +109,8 @@ def _resumed(options: ChecklistOptions, path: Path) -> _Begun:
         "--all": options.every and not run.every,
         "--bench": options.bench and options.bench != run.bench,
         "--features": any(
-            (each if each.is_dir() else each.parent).resolve().name not in stored for each in options.features
+            portable_name((each if each.is_dir() else each.parent).resolve().name) not in stored
+            for each in options.features
         ),
     }
     for name, differs in changed.items():

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import count
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -32,10 +31,8 @@ def _folder_name(serial: str) -> str:
 
 
 def new_record(records: Path, serial: str) -> Path:
-    """A place for one more run. Names sort by time."""
-    stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
-    places = (records / _folder_name(serial) / f"{stamp}-{number:02}" for number in count(1))
-    return next(place for place in places if not place.exists())
+    """A place for one more run. Names sort by time, and are fine enough that two checks do not pick the same."""
+    return records / _folder_name(serial) / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
 
 
 def history(records: Path, serial: str, *, emulated: bool) -> tuple[list[Firmware], list[Path]]:
@@ -45,7 +42,7 @@ def history(records: Path, serial: str, *, emulated: bool) -> tuple[list[Firmwar
     """
     versions: dict[str, Firmware] = {}
     unusable = []
-    for folder in sorted(path for path in (records / _folder_name(serial)).iterdir() if path.is_dir()):
+    for folder in sorted(filter(Path.is_dir, (records / _folder_name(serial)).iterdir()), key=str):
         try:
             result = Result.model_validate_json((folder / RESULT).read_bytes())
         except (OSError, ValidationError):
