@@ -1,7 +1,5 @@
 """shoecert checklist, and what its operator sees."""
 
-import io
-import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -44,9 +42,6 @@ def checklist_command(
 ) -> None:
     """Check betting and refusals on any table, as prompted steps that an operator does."""
     game = bench.game() if bench.name or bench.settings or not resume else None
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        # A note in another encoding must not end the run.
-        sys.stdin.reconfigure(errors="backslashreplace")
     # Time at the table cannot be had again, so the answers are always kept.
     output = output.always_kept("checklist", resume=resume)
     options = ChecklistOptions(
@@ -58,8 +53,6 @@ def checklist_command(
 
 def _ask(question: str) -> str:
     try:
-        if sys.stdin is None:
-            raise KeyboardInterrupt
         return prompts.ask(question)
     except KeyboardInterrupt:
         opt.tell("")

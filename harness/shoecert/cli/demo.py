@@ -10,6 +10,7 @@ from shoecert.core.profile import load_profile
 from shoecert.tools.demo import FAULT, ROUNDS, run_bench
 
 from . import options as opt
+from .main import CRASHED
 from .views.console import console, heading, say
 from .views.result import describe_input, show_findings, verdict_line
 
@@ -40,4 +41,4 @@ def demo_command(as_json: opt.AsJson = False, out: opt.Out = None) -> None:
             "Both went as they should." if as_it_should else "That is wrong: this installation is faulty."
         )
         say(screen, f"Sound table: {sound.verdict}. Faulty table: {faulty.verdict}. {ending}", "bold")
-    raise typer.Exit(0 if as_it_should else 1)
+    raise typer.Exit(0 if as_it_should else CRASHED)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 
+from shoecert_drivers.interrupts import stopping
 from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
@@ -10,14 +11,19 @@ from .options import tell
 
 
 def can_ask() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    return sys.stdin.isatty()
 
 
 def ask(question: str) -> str:
     """The answer, stripped. The end of input counts as Ctrl-C."""
     print(f"{printable(question)} ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
+    try:
+        answer = sys.stdin.readline()
+    except OSError:
+        answer = ""
     if not answer:
+        # If the terminal was closed, its SIGHUP is still to come.
+        stopping.set()
         raise KeyboardInterrupt
     return printable(answer.strip())
 

@@ -94,7 +94,8 @@ def infer(
     if not inference.settings:
         for record in inference.unreadable[:3]:
             opt.tell(record.message)
-    raise typer.Exit(inference.exit_code)
+    if inference.exit_code:
+        raise typer.Exit(inference.exit_code)
 
 
 def _as_extended(name: str, out: Path | None) -> str:

@@ -34,6 +34,7 @@ from .shoe_check import check_command
 from .shoe_emulate import emulate_command
 from .shoe_enrol import enrol_command
 from .shoe_test import test_command
+from .streams import stdout_error
 from .views.console import console, say
 
 app = App(help="Find, read and test a card shoe.")
@@ -127,6 +128,8 @@ def read_command(
             on_open=lambda: _note(opt.listening_on(shoe)),
             on_events=printer.show,
             on_poll=printer.watch,
+            # With no record to keep, nothing is left to do once the cards cannot be printed.
+            until=lambda: record is None and stdout_error() is not None,
             interrupt_ends=True,
         ).record(spoken, record)
     elif record is not None:

@@ -20,7 +20,7 @@ from . import options as opt
 from . import prompts
 from .commands import App
 from .lint import lint_command, steps_command
-from .new_file import free_path
+from .new_file import free_path, new_file
 from .views.console import console, heading, progress_bar, say, show_note
 
 app = App(help="The Gherkin suite.")
@@ -94,7 +94,8 @@ def run(
     result = _sealed(lambda folder: run_suite(folder, game, options, progress_bar), output, junit)
     if result.new_scenarios and output.out is None:
         path = free_path("explored", ".feature")
-        path.write_text(result.new_scenarios, encoding="utf-8")
+        with new_file(path) as file:
+            file.write(result.new_scenarios)
         opt.tell(f"The new scenarios are in {path}")
     output.end_with(result)
 
@@ -115,7 +116,7 @@ def _sealed(run: Callable[[EvidenceFolder], Finished], output: opt.Output, junit
     # An earlier run's file must not be taken for this one's if this one stops short.
     junit.unlink(missing_ok=True)
     result = output.seal(run)
-    junit.write_text(junit_xml(result), encoding="utf-8")
+    junit.write_text(junit_xml(result), encoding="utf-8", newline="\n")
     return result
 
 

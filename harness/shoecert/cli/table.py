@@ -16,6 +16,7 @@ from shoecert_drivers.tables.simulated import FAULTS
 from shoecert_engine.errors import InputError
 
 from . import options as opt
+from . import prompts
 from .commands import App
 from .new_file import check_free
 from .views.console import console, heading, say
@@ -67,7 +68,7 @@ def deal(
     check_free(log)
     with (
         EmulatedShoe(load_protocol(protocol), faults=shoe_faults or (), seed=seed, patience=1.0) as shoe,
-        log.open("x", encoding="utf-8") as file,
+        log.open("x", encoding="utf-8", newline="\n") as file,
         suppress(KeyboardInterrupt),
     ):
         print(shoe.source, flush=True)
@@ -103,9 +104,10 @@ def emulate(
         if not FAULTS[name].applies(values):
             opt.tell(f"The fault {name} cannot show under these settings.")
     if address is None:
-        if sys.stdin.isatty():
+        if prompts.can_ask():
             opt.tell('Type one request a line, such as {"op": "hello", "protocol": 1}')
-        server.serve(sys.stdin.buffer, sys.stdout.buffer)
+        with suppress(BrokenPipeError):  # The client has left.
+            server.serve(sys.stdin.buffer, sys.stdout.buffer)
         return
     with listen(address) as listener:
         print(f"Listening on {address_of(listener)}", file=sys.stderr, flush=True)
