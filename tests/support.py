@@ -71,6 +71,18 @@ def write_log(path, records):
     return path
 
 
+def write_features(folder, *names):
+    """Each file has one scenario, with a stake of its own."""
+    for stake, name in enumerate(names, 10):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(
+            f"@play @LIVE-21\nFeature: Payment\n  Scenario: A win on {stake}\n"
+            f"    Given seat 1 stakes {stake} and is dealt T T\n    And the dealer shows 9 over a hidden 8\n"
+            f"    When seat 1 stands\n    Then seat 1 wins {stake}\n"
+        )
+    return folder
+
+
 def hand(cards, actions, returned, stake="10"):
     return {"cards": cards.split(), "actions": actions.split(), "stake": stake, "returned": returned}
 
