@@ -10,14 +10,20 @@ from typing import Any
 from shoecert_engine.errors import InputError
 from shoecert_engine.money import parse_amount
 
+from .placeholders import is_absent
 from .rows import bare
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[£¥\u20a0-\u20c0]|[A-Z]{3}|(?i:eur|usd|gbp|chf)|kr\.?|zł|Kč|Ft|lei)"
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[£¥฿円元\u20a0-\u20c0]|[mµμ]?[A-Z]{3,5}|(?i:eur|usd[tc]?|gbp|chf|inr|btc|eth)"
+    r"|(?:kr|Rs|Rp)\.?|RM|zł|Kč|Ft|lei)"
+)
 _FORMATTED = re.compile(
     rf"(?P<sign>[+-]?)\s*(?:{CURRENCY}\s*)?(?P<inner_sign>[+-]?)"
     rf"(?P<digits>[0-9][0-9.,'’\s]*?)\s*{CURRENCY}?"
 )
 _SPACED_GROUP = re.compile(r"(?<=[0-9])['’\s](?=[0-9]{3}(?![0-9]))")
+_IN_LAKHS = re.compile(r"[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}")
+"""India puts a comma after the thousands, and then after every two digits."""
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _COULD_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
 
@@ -38,6 +44,8 @@ def read_amount(
     if found is None:
         return parse_amount(text, signed=signed)
     digits = _SPACED_GROUP.sub("", found["digits"])
+    if decimal is None and "," in digits and any("INR" in _codes(mark) for mark in marks_in(plain)):
+        decimal = "."  # Rupees are never written with a decimal comma.
     if decimal is None:
         doubtful = "," in digits or point_may_group or plain.lstrip("+-") != digits
         if doubtful and _COULD_BE_THOUSANDS.fullmatch(digits):
@@ -50,7 +58,8 @@ def read_amount(
         decimal = "," if comma_last or digits.count(".") > 1 else "."
     group = "." if decimal == "," else ","
     whole, mark, fraction = digits.partition(decimal)
-    if group in whole and not re.fullmatch(rf"[1-9][0-9]{{0,2}}(\{group}[0-9]{{3}})+", whole):
+    in_thousands = rf"[1-9][0-9]{{0,2}}(\{group}[0-9]{{3}})+"
+    if group in whole and not (re.fullmatch(in_thousands, whole) or _IN_LAKHS.fullmatch(whole)):
         raise InputError(f"{text[:24]!r} is not an amount with {decimal!r} as its decimal mark")
     signs = found["sign"] + found["inner_sign"]
     return parse_amount(signs + whole.replace(group, "") + ("." if mark else "") + fraction, signed=signed)
@@ -61,6 +70,15 @@ _CODES = {"$": _DOLLARS, "R$": "BRL", "NT$": "TWD", "RD$": "DOP", "€": "EUR", 
 _CODES |= {"¥": "JPY CNY RMB", "KR": "SEK NOK DKK ISK", "ZŁ": "PLN", "KČ": "CZK", "FT": "HUF"}
 _CODES |= {"LEI": "RON MDL", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₴": "UAH", "₪": "ILS"}
 _CODES |= {"₱": "PHP", "₫": "VND", "₦": "NGN", "₾": "GEL", "₸": "KZT", "₿": "BTC XBT"}
+_CODES |= {
+    "RS": "INR PKR LKR NPR",
+    "RP": "IDR",
+    "RM": "MYR",
+    "฿": "THB",
+    "₮": "MNT USDT",
+    "円": "JPY",
+    "元": "CNY RMB",
+}
 _MARK = re.compile(CURRENCY)
 _AMOUNT_KEYS = ("stake", "returned", "net")
 
@@ -102,7 +120,7 @@ def _marks_of(part: Any, nested: bool = False) -> Iterator[str]:
     for key, value in part.items() if isinstance(part, dict) else ():
         if isinstance(value, CurrencyAmount):
             yield from value.marks
-        elif isinstance(value, str) and bare(key) in _AMOUNT_KEYS:
+        elif isinstance(value, str) and bare(key) in _AMOUNT_KEYS and not is_absent(value):
             yield from marks_in(value)
         elif not nested and bare(key) in ("hands", "insurance"):
             for inner in value if isinstance(value, list) else [value]:

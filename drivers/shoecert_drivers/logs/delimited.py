@@ -14,7 +14,18 @@ from shoecert_engine.errors import InputError
 from ..files import DAMAGE, bounded_lines
 from ..text import open_text
 from .jsonl import MAX_LINE, TOO_LONG
-from .rows import ABOVE_HEADER, HEADER_WITHIN, Columns, Header, Row, is_blank, skipped_rows
+from .rows import (
+    ABOVE_HEADER,
+    HEADER_WITHIN,
+    TITLE,
+    UNNAMED_COLUMN,
+    Columns,
+    Header,
+    Row,
+    Unread,
+    is_blank,
+    skipped_rows,
+)
 
 DELIMITERS = ",;\t|"
 MAX_LINES_IN_A_ROW = 50
@@ -35,9 +46,10 @@ class _Line:
 def read_delimited(
     path: Path,
     columns: Columns,
-    delimiter: str | None = None,
-    header: Sequence[str] = (),
-    short_rows: bool = False,
+    delimiter: str | None,
+    header: Sequence[str],
+    short_rows: bool,
+    unread: Unread,
 ) -> Iterator[Row]:
     """`header` names the columns of a file that does not."""
     with open_text(path, "log") as file:
@@ -60,6 +72,8 @@ def read_delimited(
             above = [(f"{path.name}:{line.number}", cells) for line, cells in islice(rows, titles)]
             place = f"{path.name}:{next((line.number for line, _ in rows), 1)}"
         in_force = Header(columns, written, place)
+        if above:
+            unread(TITLE.format(place))
         yield from skipped_rows(above, ABOVE_HEADER)
         for is_header, run in groupby(
             rows, lambda row: row[0].damage in (None, _MIXED) and in_force.is_one(row[1])
@@ -68,7 +82,7 @@ def read_delimited(
                 for line, cells in run:
                     yield from in_force.adopt(cells, f"{path.name}:{line.number}")
             elif in_force.usable:
-                yield from _rows_under(in_force, run, path.name, delimiter != ",", short_rows)
+                yield from _rows_under(in_force, run, path.name, delimiter != ",", short_rows, unread)
 
 
 def _rows_under(
@@ -77,6 +91,7 @@ def _rows_under(
     name: str,
     point_may_group: bool,
     short_rows: bool,
+    unread: Unread,
 ) -> Iterator[Row]:
     names, first = header.names, list(islice(rows, 20))
     width = _usual_width(names, [cells for _, cells in first])
@@ -85,6 +100,8 @@ def _rows_under(
         if not given == width == len(names):
             damage = damage or _width_problem(cells, width, len(names), short_rows)
             cells += [""] * (len(names) - given)
+        if not damage and header.has_unnamed(cells):
+            unread(UNNAMED_COLUMN.format(name))
         data = dict(zip(names, cells, strict=False))
         row = Row(f"{name}:{line.number}", data, damage, (), point_may_group, header.shown)
         if not line.text.endswith("\n"):
@@ -138,7 +155,7 @@ def _rows(lines: Iterator[_Line], delimiter: str, width: int | None) -> Iterator
                 replace(line, damage=line.damage or _BAD_QUOTE),
                 _split_loosely(line.text, delimiter),
             )
-        if line.damage or "".join(cells).strip():
+        if line.damage or not is_blank(cells):
             yield line, cells
 
 

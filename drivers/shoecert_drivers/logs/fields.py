@@ -13,6 +13,7 @@ from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.hands import HAND_ACTIONS
 
 from .amounts import marks_in, read_amount
+from .placeholders import NO, YES, check_not_sheet_error, given, is_absent, word_of
 
 _RANKS = {rank.lower(): rank for rank in RANKS} | {"10": "T"}
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
@@ -46,7 +47,6 @@ def read_card(text: str, ranks: Mapping[str, str] = {}, suits: Mapping[str, str]
 
 MAX_CARDS = 100
 MAX_TEXT = 500
-YES, NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0")
 _ENGINE_WORDS = {word: word for word in (*POINTS, *HAND_ACTIONS)}
 """The engine's own string objects, which its tables find without comparing any text."""
 
@@ -104,8 +104,8 @@ PLAIN_AMOUNTS: Cache[str, Decimal] = Cache(_parse_plain_amount)
 
 
 def amount_in(data: dict[str, Any], key: str) -> Decimal:
-    value = data.get(key)
-    if value is None or value == "":
+    value = given(data, key)
+    if value is None:
         raise InputError(f'"{key}" is missing, and a missing amount is never read as zero')
     try:
         return AMOUNTS[value if type(value) is str else str(value)]
@@ -124,9 +124,9 @@ def list_in(data: dict[str, Any], key: str, limit: int, *, required: bool) -> li
     value = data.get(key)
     if type(value) is list and len(value) <= limit:
         return value
-    if value is None and not required:
-        return []
-    if value is None:
+    if is_absent(value):
+        if not required:
+            return []
         raise InputError(f'"{key}" is missing')
     if type(value) is list:
         raise InputError(f'"{key}" has {len(value)} entries, and the limit is {limit}')
@@ -134,7 +134,7 @@ def list_in(data: dict[str, Any], key: str, limit: int, *, required: bool) -> li
 
 
 def whole_in(data: dict[str, Any], key: str, limit: int) -> int:
-    if data.get(key) is None:
+    if given(data, key) is None:
         raise InputError(f'"{key}" is missing')
     text = str(data[key]).strip().removesuffix(".0")
     if not (text.isascii() and text.isdigit() and len(text) < 9 and int(text) <= limit):
@@ -144,7 +144,7 @@ def whole_in(data: dict[str, Any], key: str, limit: int) -> int:
 
 def text_in(data: dict[str, Any], key: str) -> str | None:
     value = data.get(key)
-    if value is None:
+    if is_absent(value):
         return None
     if type(value) is not str:
         if type(value) not in (int, Decimal):
@@ -152,6 +152,8 @@ def text_in(data: dict[str, Any], key: str) -> str | None:
         value = str(value)
     if len(value) > MAX_TEXT:
         raise InputError(f'"{key}" is longer than {MAX_TEXT} characters')
+    if "#" in value:
+        check_not_sheet_error(value, f'"{key}"')
     # Bytes that did not decode arrive as lone surrogates, which no output could hold.
     return value.strip() if value.isascii() else value.encode("utf-8", "backslashreplace").decode().strip()
 
@@ -160,34 +162,15 @@ def flag_in(data: dict[str, Any], key: str) -> bool | None:
     value = data.get(key)
     if value is None or type(value) is bool:
         return value
-    if (word := str(value).strip().lower()) in YES or word in NO:
+    if (word := word_of(value)) in YES or word in NO:
         return word in YES
+    if is_absent(value):
+        return None
     raise InputError(f'"{key}" is neither true nor false')
 
 
 def reason_in(data: dict[str, Any], key: str) -> str | None:
     """The text of a field such as `void`, which tables also write as a yes or a no."""
-    word = str(data.get(key)).strip().lower()
-    if word in ("", "none", "null", *NO):
+    if (word := word_of(data.get(key))) in NO:
         return None
     return "no reason given" if word in YES else text_in(data, key)
-
-
-_BARE_KEYS: Cache[str, str] = Cache(lambda key: re.sub(r"[\s_-]", "", key[:MAX_TEXT]).lower())
-
-
-def with_own_keys(data: dict[str, Any], known: frozenset[str], ignored: list[str]) -> dict[str, Any]:
-    """The object under our keys: `dealerId` and `Dealer ID` are `dealer_id`. Others go to `ignored`."""
-    if known.issuperset(data):
-        return data
-    ours = {_BARE_KEYS[key]: key for key in known}
-    found = {key: value for key, value in data.items() if key in known}
-    for key in [key for key in data if key not in known]:
-        own = ours.get(_BARE_KEYS[key])
-        if own is None or own in data:
-            ignored.append(key)
-        elif own in found:
-            raise InputError(f'the key "{own}" is given twice, in two spellings')
-        else:
-            found[own] = data[key]
-    return found

@@ -1,14 +1,16 @@
 """shoecert's own flat layout: a row for each hand, and one for each side bet or bet behind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from ..text import printable
+from .keys import nearly, not_read
 from .mapping.model import KINDS, Locator, Mapping, Section
 from .mapping.values import GUARDED
+from .placeholders import is_absent
 from .records import BadRecord, LogEntry, as_json
-from .rows import Columns
+from .rows import Columns, Row, Unread, bare
 
 _ROUND = ("table", "shoe", "round", "time", "dealer_id", "burned", "void", "resettled", "corrected", "dealer")
 _SEAT = ("insurance_offered", "insurance_stake", "insurance_returned")
@@ -24,6 +26,7 @@ _LAYOUT: dict[str, dict[str, str]] = {
 _BELOW_ROUND = [column for name in list(_LAYOUT)[1:] for column in _LAYOUT[name].values()]
 # `rows` is last, so that a file cut off in its last cell cannot shorten an amount.
 HEADER = (*_ROUND, *_BELOW_ROUND, "unreadable", "rows")
+_NAMES = frozenset(HEADER) - {"unreadable", "rows", "hand"}
 COLUMNS = Columns(
     ("round", "dealer", "seat", "seat_stake", "cards", "actions", "stake"),
     (*HEADER, "format"),
@@ -43,6 +46,25 @@ def with_own_layout(options: Mapping) -> Mapping:
         side_bet=(section("side_bet"),),
         behind=(section("behind"),),
     )
+
+
+def with_own_columns(rows: Iterable[Row], unread: Unread) -> Iterator[Row]:
+    """A value in a column that is nearly one of ours makes its round unreadable. Other columns are named."""
+    header: tuple[str, ...] = ()
+    near: dict[str, str] = {}
+    for row in rows:
+        if row.header and row.header is not header:
+            header, near = row.header, {}
+            ours = {column for column in _NAMES if bare(column) in map(bare, header)}
+            ours |= {"insurance"} if "insurance_stake" in ours else set()
+            for column in (each.strip() for each in header if bare(each) and not COLUMNS.wants(bare(each))):
+                unread(f"the column {column[:40]!r}")
+                if own := nearly(column, _NAMES, ours):
+                    near[bare(column)] = not_read("column", column, own)
+        for name, problem in near.items() if row.header else ():
+            if not is_absent(row.data.get(name)):
+                row.data["unreadable"] = problem
+        yield row
 
 
 def flat_rows(entry: LogEntry) -> list[dict[str, str]]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
@@ -14,10 +13,9 @@ from shoecert_engine.errors import InputError
 from ..text import open_text
 from .exact_json import loads
 from .jsonl import MAX_LINE
-from .rows import Row, bare
+from .rows import Row, Unread, bare
 
 MAX_DEPTH = 64
-_KEYS_KEPT = 100
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
 _FIRST_KEY = re.compile(r'\{\s*("[^"\\]{1,100}")\s*:')
 # This only finds where a value ends. Its content is checked by whoever takes the text.
@@ -26,22 +24,16 @@ _EXTENT = json.JSONDecoder(parse_float=len, parse_int=len, strict=False)
 _Outer = tuple[dict[str, Any], ...]
 
 
-def read_document(path: Path, records: Sequence[str] = (), outer_keys: Sequence[str] = ()) -> Iterator[Row]:
+def read_document(
+    path: Path, records: Sequence[str], outer_keys: Sequence[str], unread: Unread
+) -> Iterator[Row]:
     """The text of each record under the keys `records`, with the `outer_keys` of the objects around it."""
     enclosing: dict[int, dict[str, Any]] = {}
     # An object may give its own keys after its records, so a first pass collects them.
     for wanted in [False] * bool(outer_keys) + [True]:
         with open_text(path, "log") as file:
-            walk = _Walk(_Text(file), path.name, {bare(key) for key in outer_keys}, enclosing)
+            walk = _Walk(_Text(file), path.name, {bare(key) for key in outer_keys}, enclosing, unread)
             yield from (found for found in walk.document(records) if wanted)
-
-
-def unread_keys(path: Path, records: Sequence[str], outer_keys: Sequence[str] = ()) -> list[str]:
-    """The keys around the records that `read_document` passes over."""
-    with open_text(path, "log") as file:
-        walk = _Walk(_Text(file), path.name, {bare(key) for key in outer_keys}, None)
-        deque(walk.document(records), maxlen=0)
-    return list(walk.unread)
 
 
 class _Text:
@@ -111,10 +103,15 @@ class _Text:
 
 class _Walk:
     def __init__(
-        self, text: _Text, name: str, outer_keys: set[str], enclosing: dict[int, dict[str, Any]] | None
+        self,
+        text: _Text,
+        name: str,
+        outer_keys: set[str],
+        enclosing: dict[int, dict[str, Any]],
+        unread: Unread,
     ) -> None:
         self._text, self._name, self._outer_keys, self._enclosing = text, name, outer_keys, enclosing
-        self.unread: dict[str, None] = {}
+        self._unread = unread
         self._objects = count()
         self._record_start: re.Pattern[str] | None = None
 
@@ -164,9 +161,7 @@ class _Walk:
 
     def _object(self, keys: Sequence[str], outer: _Outer, depth: int) -> Iterator[Row]:
         source, number, met = self._here(), next(self._objects), False
-        own = (
-            self._enclosing.setdefault(number, {}) if self._outer_keys and self._enclosing is not None else {}
-        )
+        own = self._enclosing.setdefault(number, {}) if self._outer_keys else {}
         if self._text.peek() != "{":
             self._text.value()
         else:
@@ -178,8 +173,7 @@ class _Walk:
                 elif bare(key) in self._outer_keys:
                     own[key] = loads(self._text.value())
                 else:
-                    if len(self.unread) < _KEYS_KEPT:
-                        self.unread[key] = None
+                    self._unread(f"the key {key[:40]!r} beside the rounds of {self._name}")
                     self._skip(depth + 1)
         if not met:
             yield Row(source, None, f"it has no key {keys[0]!r} to hold its records")

@@ -1,5 +1,6 @@
 """Checks a decoded round-log object and turns it into a record."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import fields
 from typing import Any
@@ -22,13 +23,15 @@ from .fields import (
     reason_in,
     text_in,
     whole_in,
-    with_own_keys,
 )
+from .keys import HAND_KEYS, ROUND_KEYS, SEAT_KEYS, TYPED_ROUND_KEYS, WAGER_KEYS, with_own_keys
+from .placeholders import given, is_absent
 from .records import (
     BET_BEHIND,
     OPEN_END,
     SIDE_BET,
     TIMED_OUT,
+    TYPED,
     BadRecord,
     HandRecord,
     LogEntry,
@@ -44,14 +47,7 @@ MAX_HANDS = 32
 MAX_BURNED = 1000
 MAX_BEHIND = 10_000
 
-ROUND_KEYS = frozenset(
-    {"format", "round", "table", "shoe", "time", "dealer_id", "dealer", "seats", "cards"}
-    | {"burned", "void", "corrected", "resettled", "observed_by", "corrections"}
-)
 _USUAL_SEAT_KEYS = frozenset({"seat", "stake", "hands", "player", "insurance_offered"})
-SEAT_KEYS = _USUAL_SEAT_KEYS | {"insurance", "returned", "side_bets", "behind"}
-HAND_KEYS = frozenset({"cards", "actions", "stake", "returned", "timed_out"})
-WAGER_KEYS = frozenset({"stake", "returned", "name", "player"})
 
 
 def parse_round(data: object, source: str = "") -> LogEntry:
@@ -60,10 +56,10 @@ def parse_round(data: object, source: str = "") -> LogEntry:
         return BadRecord(source, "it is not a JSON object, so it is not a round")
     ignored: list[str] = []
     try:
-        data = with_own_keys(data, ROUND_KEYS, ignored)
+        data = with_own_keys(data, TYPED_ROUND_KEYS if "observed_by" in data else ROUND_KEYS, ignored)
     except InputError as error:
         return _bad(data, source, error)
-    if isinstance(data.get("format"), int):
+    if type(data.get("format")) is int:
         check_format(data["format"], f"the round log at {source}")
     try:
         return _round(data, source, ignored)
@@ -95,11 +91,11 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
     if not round_id:
         raise InputError('"round" is missing')
     if "format" in data:
-        check_format(data["format"], "it")
+        check_format(given(data, "format"), "it")
     void = reason_in(data, "void") if "void" in data else None
     listed = list_in(data, "seats", MAX_SEATS, required=void is None)
     dealer = cards_in(data, "dealer", required=void is None and bool(listed))
-    unjudged: list[str] = []
+    unjudged = [TYPED] if "observed_by" in data and given(data, "observed_by") else []
     seats = [_usual_seat(seat) or _seat(seat, void is None, unjudged, ignored) for seat in listed]
     if len(seats) > 1 and len({seat.seat for seat in seats}) < len(seats):
         raise InputError("it lists one seat twice")
@@ -112,11 +108,11 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
         text_in(data, "shoe"),
         text_in(data, "time") if "time" in data else None,
         text_in(data, "dealer_id") if "dealer_id" in data else None,
-        whole_in(data, "burned", MAX_BURNED) if data.get("burned") is not None else None,
+        whole_in(data, "burned", MAX_BURNED) if "burned" in data and _has(data, "burned") else None,
         void,
     )
-    if void is not None and not record.cards:
-        record.dealer = cards_in(data, "cards", required=False)
+    if "cards" in data:
+        _add_cards_drawn(record, cards_in(data, "cards", required=False))
     if "corrected" in data:
         record.corrected = tuple(map(_correction, list_in(data, "corrected", MAX_CARDS, required=False)))
     if "resettled" in data:
@@ -128,8 +124,23 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
     return record
 
 
+def _has(data: dict[str, Any], key: str) -> bool:
+    return not is_absent(data.get(key))
+
+
+def _add_cards_drawn(record: RoundRecord, drawn: list[Card]) -> None:
+    """A void round may list cards that no hand holds."""
+    held = Counter(record.cards)
+    if drawn and (held - Counter(drawn) or (record.void is None and len(drawn) > held.total())):
+        raise InputError('its "cards" are not those of its hands and its dealer')
+    for card in drawn:
+        held[card] -= 1
+        if held[card] < 0:
+            record.dealer.append(card)
+
+
 def _correction(data: Any) -> tuple[Card, Card]:
-    if type(data) is not dict or data.get("from") is None or data.get("to") is None:
+    if type(data) is not dict or not (_has(data, "from") and _has(data, "to")):
         raise InputError('an entry of "corrected" needs the card it was changed "from" and "to"')
     was, now = cards_in({"corrected": [data["from"], data["to"]]}, "corrected", required=True)
     return was, now
@@ -157,7 +168,7 @@ def _usual_seat(data: Any) -> SeatRecord | None:
         elif len(data) > 3:
             if not _USUAL_SEAT_KEYS.issuperset(data):
                 return None
-            seat.player = text_in(data, "player") or None
+            seat.player = text_in(data, "player")
             seat.insurance_offered = flag_in(data, "insurance_offered")
     except (LookupError, TypeError, ValueError, InputError):
         return None
@@ -172,7 +183,7 @@ def _seat(data: Any, played: bool, unjudged: list[str], ignored: list[str]) -> S
     if type(number) is not int:
         number = whole_in(data, "seat", MAX_SEATS)
     try:
-        returned = amount_in(data, "returned") if data.get("returned") is not None else None
+        returned = amount_in(data, "returned") if _has(data, "returned") else None
         stake = amount_in(data, "stake")
         listed = list_in(data, "hands", MAX_HANDS, required=played)
         hands = [_hand(hand, returned is None, played, ignored) for hand in listed]
@@ -180,7 +191,7 @@ def _seat(data: Any, played: bool, unjudged: list[str], ignored: list[str]) -> S
             raise InputError("its stake is 0; leave out seats with no bet")
         if not hands and (played or returned is None):
             raise InputError('"hands" is empty' if played else '"returned" is missing')
-        seat = SeatRecord(number, stake, hands, text_in(data, "player") or None, returned=returned)
+        seat = SeatRecord(number, stake, hands, text_in(data, "player"), returned=returned)
         _add_other_wagers(seat, data, ignored)
         if len(CURRENCIES_MET) > 1:
             check_one_currency([data])
@@ -192,17 +203,24 @@ def _seat(data: Any, played: bool, unjudged: list[str], ignored: list[str]) -> S
 
 
 def _add_other_wagers(seat: SeatRecord, data: dict[str, Any], ignored: list[str]) -> None:
-    if (insurance := data.get("insurance")) is not None:
-        wager = _wager(insurance, "insurance", seat.returned is None, ignored)
-        # Many tables write declined insurance as a pair of zeros.
-        seat.insurance = wager if wager.stake or wager.returned else None
+    seat.insurance = _insurance(data.get("insurance"), seat.returned is None, ignored)
     seat.insurance_offered = flag_in(data, "insurance_offered")
     if "side_bets" in data:
         bets = list_in(data, "side_bets", MAX_HANDS, required=False)
-        seat.side_bets = tuple(_wager(bet, "a side bet", False, ignored) for bet in bets)
+        seat.side_bets = tuple(filter(None, (_wager(bet, "a side bet", ignored) for bet in bets)))
     if "behind" in data:
         bets = list_in(data, "behind", MAX_BEHIND, required=False)
-        seat.behind = tuple(_wager(bet, "a bet behind", False, ignored) for bet in bets)
+        seat.behind = tuple(filter(None, (_wager(bet, "a bet behind", ignored) for bet in bets)))
+
+
+def _insurance(data: Any, needs_return: bool, ignored: list[str]) -> WagerRecord | None:
+    wager = _wager(data, "insurance", ignored)
+    # Many tables write declined insurance as a pair of zeros.
+    if wager is None or not (wager.stake or wager.returned):
+        return None
+    if wager.returned is None and needs_return:
+        raise InputError('insurance: "returned" is missing, and a missing amount is never read as zero')
+    return wager
 
 
 def _hand(data: Any, needs_return: bool, played: bool, ignored: list[str]) -> HandRecord:
@@ -217,17 +235,21 @@ def _hand(data: Any, needs_return: bool, played: bool, ignored: list[str]) -> Ha
         cards_in(data, "cards", required=played),
         actions,
         amount_in(data, "stake"),
-        amount_in(data, "returned") if needs_return or data.get("returned") is not None else None,
+        amount_in(data, "returned") if needs_return or _has(data, "returned") else None,
         bool(flag_in(data, "timed_out")),
     )
 
 
-def _wager(data: Any, what: str, needs_return: bool, ignored: list[str]) -> WagerRecord:
+def _wager(data: Any, what: str, ignored: list[str]) -> WagerRecord | None:
+    if is_absent(data):
+        return None
     if type(data) is not dict:
         raise InputError(f"{what} is not an object with a stake and what was returned")
+    if all(map(is_absent, data.values())):
+        return None
     try:
         data = with_own_keys(data, WAGER_KEYS, ignored)
-        returned = amount_in(data, "returned") if needs_return or data.get("returned") is not None else None
+        returned = amount_in(data, "returned") if _has(data, "returned") else None
         return WagerRecord(
             amount_in(data, "stake"), returned, text_in(data, "name") or "", text_in(data, "player")
         )

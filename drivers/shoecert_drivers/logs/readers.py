@@ -7,36 +7,30 @@ from pathlib import Path
 from shoecert_engine.errors import InputError, NotInstalled, did_you_mean
 
 from ..plug_ins import LOG_READERS, find_plug_in, guarded, plug_in_names
-from ..text import printable
 from . import flat_csv
 from .delimited import read_delimited
 from .exact_json import loads
 from .formats import BUILT_IN, check_unpacked_size, format_of, text_head, wraps_rounds
-from .json_document import read_document, unread_keys
+from .json_document import read_document
 from .jsonl import read_lines
 from .mapping.applying import mapped_rounds, normalised_rounds
 from .mapping.load import load_mapping
 from .mapping.model import UP, Mapping
 from .records import BadRecord, RawRound
-from .rows import Columns, Row, bare
+from .rows import Columns, Row, Unread, tell_nobody
 from .workbook import read_workbook
 
 TABLES = ("csv", "tsv", "xlsx")
 
 
 def read_log(
-    path: Path, log_format: str | None = None, mapping: Path | Mapping | None = None
+    path: Path,
+    log_format: str | None = None,
+    mapping: Path | Mapping | None = None,
+    unread: Unread = tell_nobody,
 ) -> Iterator[RawRound]:
     """Stream a log's rounds. With no `log_format`, the file's content and the mapping tell it."""
-    return read_logs([path], log_format, mapping)
-
-
-def unread_outer_keys(path: Path, log_format: str | None, mapping: Path | Mapping | None) -> list[str]:
-    """The keys that stand beside the rounds of a JSON document, and that nothing reads."""
-    layout = _loaded(mapping)
-    if format_name(path, log_format, layout) != "json" or not (records := _records_path(path, layout)):
-        return []
-    return [printable(key[:40]) for key in unread_keys(path, records, _outer_keys(layout))]
+    return read_logs([path], log_format, mapping, unread)
 
 
 def check_log(path: Path, log_format: str | None = None, mapping: Path | None = None) -> None:
@@ -46,23 +40,26 @@ def check_log(path: Path, log_format: str | None = None, mapping: Path | None = 
     if name in TABLES:
         next(table_rows(path, name, layout, _columns(layout, path)), None)
     else:
-        next(_objects(path, name, layout), None)
+        next(_objects(path, name, layout, tell_nobody), None)
 
 
 def read_logs(
-    paths: Iterable[Path], log_format: str | None = None, mapping: Path | Mapping | None = None
+    paths: Iterable[Path],
+    log_format: str | None = None,
+    mapping: Path | Mapping | None = None,
+    unread: Unread = tell_nobody,
 ) -> Iterator[RawRound]:
     """As `read_log` on each in turn, except that a round's rows may be in several of the files."""
     mapping = _loaded(mapping)
     logs = [(path, format_name(path, log_format, mapping)) for path in paths]
     if not mapping.own_layout:
-        return mapped_rounds((_rows(path, name, mapping) for path, name in logs), mapping)
+        return mapped_rounds((_rows(path, name, mapping, unread) for path, name in logs), mapping, unread)
     readers: list[Iterator[RawRound]] = []
     for are_tables, run in groupby(logs, lambda log: log[1] in TABLES):
         if are_tables:
-            readers.append(_flat_rounds(list(run), mapping))
+            readers.append(_flat_rounds(list(run), mapping, unread))
         else:
-            readers += [_own_rounds(path, name, mapping) for path, name in run]
+            readers += [_own_rounds(path, name, mapping, unread) for path, name in run]
     return chain.from_iterable(readers)
 
 
@@ -70,16 +67,16 @@ def _loaded(mapping: Path | Mapping | None) -> Mapping:
     return load_mapping(mapping) if isinstance(mapping, Path) else mapping or Mapping()
 
 
-def _own_rounds(path: Path, name: str, mapping: Mapping) -> Iterator[RawRound]:
+def _own_rounds(path: Path, name: str, mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
     if mapping.decimal or mapping.cents or mapping.cards or mapping.suits or mapping.actions:
-        return normalised_rounds(object_rows(path, name, mapping), mapping)
-    return _objects(path, name, mapping)
+        return normalised_rounds(object_rows(path, name, mapping, unread), mapping)
+    return _objects(path, name, mapping, unread)
 
 
-def _rows(path: Path, name: str, mapping: Mapping) -> Iterator[Row]:
+def _rows(path: Path, name: str, mapping: Mapping, unread: Unread) -> Iterator[Row]:
     if name in TABLES:
-        return table_rows(path, name, mapping, _columns(mapping, path))
-    return object_rows(path, name, mapping)
+        return table_rows(path, name, mapping, _columns(mapping, path), unread)
+    return object_rows(path, name, mapping, unread)
 
 
 def format_name(path: Path, log_format: str | None, mapping: Mapping) -> str:
@@ -92,11 +89,13 @@ def format_name(path: Path, log_format: str | None, mapping: Mapping) -> str:
     return "json" if name == "jsonl" and mapping.records else name
 
 
-def table_rows(path: Path, name: str, mapping: Mapping, columns: Columns) -> Iterator[Row]:
+def table_rows(
+    path: Path, name: str, mapping: Mapping, columns: Columns, unread: Unread = tell_nobody
+) -> Iterator[Row]:
     if name == "xlsx":
-        return read_workbook(path, columns, mapping.sheet)
+        return read_workbook(path, columns, mapping.sheet, unread)
     delimiter = mapping.delimiter or ("\t" if name == "tsv" else None)
-    return read_delimited(path, columns, delimiter, mapping.header, mapping.short_rows)
+    return read_delimited(path, columns, delimiter, mapping.header, mapping.short_rows, unread)
 
 
 def _columns(mapping: Mapping, path: Path) -> Columns:
@@ -105,30 +104,17 @@ def _columns(mapping: Mapping, path: Path) -> Columns:
     return flat_csv.COLUMNS if mapping.own_layout else Columns(mapping.columns, advice="correct the mapping")
 
 
-def _flat_rounds(logs: list[tuple[Path, str]], mapping: Mapping) -> Iterator[RawRound]:
-    unknown: dict[str, None] = {}
-
-    def noted(rows: Iterable[Row]) -> Iterator[Row]:
-        header: tuple[str, ...] = ()
-        for row in rows:
-            if row.header is not header:
-                header = row.header
-                strange = [c.strip() for c in header if c.strip() and not flat_csv.COLUMNS.wants(bare(c))]
-                unknown.update({f"column {column}": None for column in strange})
-            yield row
-
-    files = (noted(_rows(path, name, mapping)) for path, name in logs)
-    for raw in mapped_rounds(files, flat_csv.with_own_layout(mapping)):
-        # The result lists a record's unknown keys as not checked.
-        yield raw if isinstance(raw, BadRecord) or isinstance(raw[1], str) else (raw[0], raw[1] | unknown)
+def _flat_rounds(logs: list[tuple[Path, str]], mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
+    files = (flat_csv.with_own_columns(_rows(path, name, mapping, unread), unread) for path, name in logs)
+    return mapped_rounds(files, flat_csv.with_own_layout(mapping), unread)
 
 
-def _objects(path: Path, name: str, mapping: Mapping) -> Iterator[RawRound]:
+def _objects(path: Path, name: str, mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
     if name == "jsonl":
         return read_lines(path)
     if name not in BUILT_IN:
         return _read_by_plug_in(name, path)
-    rows = read_document(path, _records_path(path, mapping))
+    rows = read_document(path, _records_path(path, mapping), (), unread)
     return (BadRecord(row.source, row.damage) if row.damage else (row.source, row.data) for row in rows)
 
 
@@ -158,10 +144,10 @@ def _outer_keys(mapping: Mapping) -> list[str]:
     return [*outward, *(column.partition(".")[0] for column in outward)]
 
 
-def object_rows(path: Path, name: str, mapping: Mapping) -> Iterator[Row]:
+def object_rows(path: Path, name: str, mapping: Mapping, unread: Unread = tell_nobody) -> Iterator[Row]:
     if name == "json":
-        return map(_decoded, read_document(path, _records_path(path, mapping), _outer_keys(mapping)))
-    raws = _objects(path, name, mapping)
+        return map(_decoded, read_document(path, _records_path(path, mapping), _outer_keys(mapping), unread))
+    raws = _objects(path, name, mapping, unread)
     return (
         Row(raw.source, None, raw.problem) if isinstance(raw, BadRecord) else _decoded(Row(*raw))
         for raw in raws

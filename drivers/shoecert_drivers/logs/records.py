@@ -9,6 +9,7 @@ from shoecert_engine.money import format_amount
 from shoecert_engine.sequence import Deal
 
 SIDE_BET, BET_BEHIND, TIMED_OUT = "side bet", "bet behind", "timed-out hand"
+TYPED = "typed round"
 
 # These are not frozen only because a frozen dataclass takes three times as long to build.
 

@@ -2,18 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 from shoecert_engine.errors import InputError, did_you_mean
+
+from .placeholders import is_absent
 
 MAX_COLUMNS = 2000
 HEADER_WITHIN = 50
 """How many filled rows are searched for the header."""
 
 SEAT_MARK, HAND_MARK = "{seat}", "{hand}"
+
+Unread = Callable[[str], object]
+"""Is told of each part of a log that holds no round and is passed over, such as a title or another sheet."""
+
+
+def tell_nobody(part: str) -> None:
+    pass
 
 
 @dataclass(slots=True)
@@ -100,7 +110,7 @@ class Columns:
 
 
 def is_blank(cells: Sequence[Any]) -> bool:
-    return all(isinstance(cell, str) and not cell.strip() for cell in cells)
+    return all(map(is_absent, cells))
 
 
 class Header:
@@ -129,12 +139,18 @@ class Header:
                 self.usable = False
                 yield Row(source, None, _OTHER_HEADER.format(error))
 
+    def has_unnamed(self, cells: Sequence[Any]) -> bool:
+        """Whether the row has a value in a column with no name."""
+        if len(cells) <= len(self.names) and "" not in self.names:
+            return False
+        return not is_blank([cell for cell, name in zip_longest(cells, self.names) if not name])
+
     def _begins_with(self, names: list[str]) -> bool:
         return len(names) > 1 and names == self.names[: len(names)]
 
 
 def skipped_rows(rows: Sequence[tuple[str, Sequence[Any]]], why: str) -> Iterator[Row]:
-    """A title may be skipped in silence, but a row that could be play may not."""
+    """A title may be passed over, but a row that could be play is a damaged record."""
     for source, cells in rows:
         filled = [text for cell in cells if (text := str(cell).strip())]
         if len(filled) >= 5 and sum(text[0].isdigit() for text in filled) >= 2:
@@ -143,4 +159,6 @@ def skipped_rows(rows: Sequence[tuple[str, Sequence[Any]]], why: str) -> Iterato
 
 
 _OTHER_HEADER = "it is a new header and {}, so the rows under it were not read; audit that export by itself"
+UNNAMED_COLUMN = "a column with no name in {}"
+TITLE = "the rows above the header at {}"
 ABOVE_HEADER = "it stands above the header, and does not look like a title: delete it or move it down"

@@ -14,31 +14,30 @@ from typing import IO, Any
 from shoecert_engine.errors import InputError
 
 from ..files import open_bytes
-from .formats import FREELY_UNPACKED, MAX_RATIO
 from .rows import (
     ABOVE_HEADER,
     HEADER_WITHIN,
     MAX_COLUMNS,
+    TITLE,
+    UNNAMED_COLUMN,
     Columns,
     Header,
     NoValue,
     Row,
+    Unread,
     bare,
     is_blank,
     skipped_rows,
 )
+from .workbook_limits import MAX_SHEET_ROWS, check_workbook_size
 
-MAX_UNPACKED = 2 << 30
-MAX_HELD = 256 << 20
-"""For the parts that openpyxl holds in memory, which is all but the sheets."""
-MAX_SHEET_ROWS = 1 << 20
 _UNCALCULATED = NoValue("is a formula with no saved value: open the workbook in Excel and save it")
 _NO_HEADER = "its sheet has no header, so it was not read: add one, or name the log's sheet in a mapping"
 
 _Cells = tuple[str, list[Any]]
 
 
-def read_workbook(path: Path, columns: Columns, sheet: str | None = None) -> Iterator[Row]:
+def read_workbook(path: Path, columns: Columns, sheet: str | None, unread: Unread) -> Iterator[Row]:
     """The rows of `sheet`, or of every sheet that has the columns."""
     with ExitStack() as stack:
         with _as_bad_input(path):
@@ -52,17 +51,20 @@ def read_workbook(path: Path, columns: Columns, sheet: str | None = None) -> Ite
         if not logs and (filled := list(chain.from_iterable(heads.values()))):
             source, cells = max(filled, key=lambda row: columns.score(row[1]))
             columns.names_in(cells, source)
-        for title in titles:
+        for title in book.titles:
             if title in logs:
-                yield from _sheet(heads[title], book.rows(title), columns)
-            else:
-                yield from skipped_rows(heads[title], _NO_HEADER)
+                yield from _sheet(heads[title], book.rows(title), columns, unread)
+            elif heads.get(title) != []:
+                unread(f"the sheet {title[:40]!r} of {path.name}")
+                yield from skipped_rows(heads.get(title, ()), _NO_HEADER)
 
 
-def _sheet(head: list[_Cells], rows: Iterator[_Cells], columns: Columns) -> Iterator[Row]:
+def _sheet(head: list[_Cells], rows: Iterator[_Cells], columns: Columns, unread: Unread) -> Iterator[Row]:
     place = max(range(len(head)), key=lambda n: columns.score(head[n][1]))
     source, written = head[place]
     header = Header(columns, written, source)
+    if place:
+        unread(TITLE.format(source))
     yield from skipped_rows(head[:place], ABOVE_HEADER)
     for source, cells in islice(rows, place + 1, None):
         if cells and isinstance(cells[0], _Broken):
@@ -70,6 +72,8 @@ def _sheet(head: list[_Cells], rows: Iterator[_Cells], columns: Columns) -> Iter
         elif header.is_one(cells):
             yield from header.adopt(cells, source)
         elif header.usable:
+            if header.has_unnamed(cells):
+                unread(UNNAMED_COLUMN.format(source.rpartition(":")[0]))
             names = header.names
             data = dict(zip(names, chain(cells, [""] * len(names)), strict=False))
             yield Row(source, data, None, (), True, header.shown)
@@ -102,7 +106,7 @@ class _Workbook:
             packed, self._file = self._file, stack.enter_context(TemporaryFile())  # noqa: SIM115
             shutil.copyfileobj(packed, self._file)
         with zipfile.ZipFile(self._file) as archive:
-            _check_size(archive.infolist(), path)
+            check_workbook_size(archive, path.name)
             # Libraries that cannot calculate save 0 for each formula, and set this for Excel.
             self._zeros_are_placeholders = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         self._books: dict[bool, Any] = {}
@@ -153,15 +157,6 @@ class _Workbook:
         if saved.value is None:
             return "" if saved.data_type == "str" else value
         return value if saved.value == 0 and self._zeros_are_placeholders else _value(saved)
-
-
-def _check_size(parts: list[zipfile.ZipInfo], path: Path) -> None:
-    unpacked, packed = sum(part.file_size for part in parts), sum(part.compress_size for part in parts)
-    held = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
-    if unpacked > min(MAX_UNPACKED, max(FREELY_UNPACKED, MAX_RATIO * packed)) or held > MAX_HELD:
-        raise InputError(
-            f"{path.name} unpacks to {unpacked >> 20:,} MB, which is past the limit: save it as CSV"
-        )
 
 
 def _value(cell: Any) -> Any:

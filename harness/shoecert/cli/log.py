@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -17,7 +18,7 @@ from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.mapping.caveats import caveats_of
 from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.mapping.model import Mapping
-from shoecert_drivers.logs.readers import read_log, unread_outer_keys
+from shoecert_drivers.logs.readers import read_log
 from shoecert_drivers.logs.records import BadRecord, LogEntry
 from shoecert_engine.errors import InputError
 
@@ -72,10 +73,10 @@ def convert(
         raise InputError(f"--to takes jsonl or csv, and not {to!r}")
     # A draft may be looked at, but a file made from one could be audited with no question asked.
     layout = load_mapping(mapping, draft=out is None) if mapping else Mapping()
-    entries = map(parse_raw, read_log(log, log_format, layout))
+    dropped: dict[str, None] = {}
+    entries = map(parse_raw, read_log(log, log_format, layout, partial(_note, dropped)))
     first = list(islice(entries, 1))
     counts: Counter[str] = Counter()
-    dropped = dict.fromkeys(unread_outer_keys(log, log_format, layout))
     with _output(out) as file:
         _WRITERS[name](_noted(chain(first, entries), counts, dropped), file)
     opt.tell(f"Wrote {counted(counts['read'], 'round')}{f' to {out}' if out else ''}.")
@@ -102,9 +103,13 @@ def _noted(entries: Iterable[LogEntry], counts: Counter[str], dropped: dict[str,
         else:
             counts["read"] += 1
             for key in entry.ignored_keys:
-                if len(dropped) < _NAMED:
-                    dropped[key] = None
+                _note(dropped, key)
         yield entry
+
+
+def _note(dropped: dict[str, None], part: str) -> None:
+    if len(dropped) < _NAMED:
+        dropped[part] = None
 
 
 def _output(path: Path | None) -> AbstractContextManager[TextIO]:

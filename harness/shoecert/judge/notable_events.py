@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from shoecert.core.reasons import Reason, counted, event, gap
 from shoecert.core.result import FINDINGS_IN_RESULT
-from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, RoundRecord
+from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, TYPED, RoundRecord
 
 from .verdict import RoundVerdict
 
-_KEYS_NAMED = 30
+KEYS_NAMED = 30
 _NOT_JUDGED = {
+    TYPED: gap(
+        "typed-rounds", "The table's own records: the operator typed the dealer's cards and the payments."
+    ),
     SIDE_BET: gap("side-bets", "{count:side bet}: these rules do not cover them."),
     BET_BEHIND: gap("bets-behind", "{count:bet} behind a seat: these rules do not cover them."),
     TIMED_OUT: gap(
@@ -33,7 +36,7 @@ class NotableEvents:
         for thing in record.unjudged:
             self._counts[thing] += 1
         for key in record.ignored_keys:
-            if len(self._ignored_keys) <= _KEYS_NAMED:
+            if len(self._ignored_keys) <= KEYS_NAMED:
                 self._ignored_keys[key] = None
         if record.resettled is not None:
             self._list("resettled", record, "was resettled: ", record.resettled)
@@ -86,4 +89,4 @@ class NotableEvents:
 
 
 def first_keys(keys: Sequence[str]) -> str:
-    return ", ".join(keys[:_KEYS_NAMED]) + " and more" * (len(keys) > _KEYS_NAMED)
+    return ", ".join(keys[:KEYS_NAMED]) + " and more" * (len(keys) > KEYS_NAMED)

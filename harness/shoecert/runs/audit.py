@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from pydantic import PrivateAttr
+
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import Reason, gap, routine
 from shoecert.core.result import Input, Result
@@ -14,7 +16,7 @@ from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture, ShoeSource, capture_shoe
 from shoecert.judge.conclude import conclude
 from shoecert.judge.evidence import Remarks
-from shoecert.judge.notable_events import first_keys
+from shoecert.judge.notable_events import KEYS_NAMED, first_keys
 from shoecert.judge.recorded import FOREIGN, OTHER_SUITS, RecordedPlay, binding_limits
 from shoecert.judge.screening import Screener, screener
 from shoecert.judge.shoe.aligner import Picker
@@ -26,10 +28,10 @@ from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.readers import (
     check_log,
     read_logs,
-    unread_outer_keys,
 )
 from shoecert_drivers.logs.records import LogEntry, RawRound
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
+from shoecert_drivers.text import printable
 from shoecert_engine.cards import POINTS
 from shoecert_engine.settings import Rules
 
@@ -69,6 +71,8 @@ class AuditRun(RunKind):
     log_format: str | None = None
     mapping: InFolder | None = None
     any_ten: bool = False
+    _unread: dict[str, None] = PrivateAttr(default_factory=dict)
+    """The parts of the logs that were passed over when they were read."""
 
     @property
     def description(self) -> Description:
@@ -98,14 +102,24 @@ class AuditRun(RunKind):
         return [*logs, self.shoe.described] if self.shoe else logs
 
     def left_out(self, folder: Path) -> Iterator[Reason]:
-        """What the mapping assumes, and what lies outside the window."""
+        """What the mapping assumes, and what lies outside the window or the rounds. Judge the logs first."""
         for caveat in caveats_of(load_mapping(folder / self.mapping)) if self.mapping else ():
             yield gap("mapping", caveat)
         yield from filter(None, [self.window.left_out()])
+        if self._unread:
+            yield gap(
+                "unread-parts",
+                "Parts of the log that were not read: {parts}.",
+                parts=first_keys([*self._unread]),
+            )
 
     def raw_rounds(self, folder: Path) -> Iterator[RawRound]:
         mapping = folder / self.mapping if self.mapping else None
-        return read_logs((folder / log for log in self.logs), self.log_format, mapping)
+        return read_logs((folder / log for log in self.logs), self.log_format, mapping, self._note_unread)
+
+    def _note_unread(self, part: str) -> None:
+        if len(self._unread) <= KEYS_NAMED:
+            self._unread[printable(part)] = None
 
     def entries(self, folder: Path) -> Iterable[LogEntry]:
         return self.window.rounds(map(parse_raw, self.raw_rounds(folder)))
@@ -136,26 +150,18 @@ class AuditRun(RunKind):
     def describe(self, result: Result, folder: Path, profile: Profile) -> Result:
         """Add what the verdict rests on, and what such evidence cannot show."""
         result.evidence = self.inputs
+        by_mapping = self.mapping and load_mapping(folder / self.mapping).any_ten
         if self.shoe:
             result.add_reasons([self.shoe.trouble(folder)], first=True)
         result.add_reasons(
             [
                 *self.left_out(folder),
-                *self._unread(folder),
+                ANY_TEN if self.shoe and self.any_ten and not by_mapping else None,
                 UNSEEN_IN_A_LOG,
                 *_unseen_clauses(result, profile),
             ]
         )
         return result
-
-    def _unread(self, folder: Path) -> Iterator[Reason]:
-        mapping = folder / self.mapping if self.mapping else None
-        for log in self.logs:
-            if keys := unread_outer_keys(folder / log, self.log_format, mapping):
-                text = "Keys beside the rounds of {log}, which were not read: {keys}."
-                yield gap("unread-keys", text, log=Path(log).name, keys=first_keys(keys))
-        if self.shoe and self.any_ten and not (mapping and load_mapping(mapping).any_ten):
-            yield ANY_TEN
 
 
 def gather(folder: EvidenceFolder, recorded: Recorded) -> AuditRun:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from shoecert_drivers.logs.jsonl import parse_raw
-from shoecert_drivers.logs.readers import read_logs, unread_outer_keys
+from shoecert_drivers.logs.readers import read_logs
 from shoecert_drivers.logs.records import OPEN_END, BadRecord, as_json
 from tests.drivers.logs.support import as_text, own_rows, played, read, saved
 from tests.drivers.logs.test_formats import workbook
@@ -105,9 +105,12 @@ def test_a_log_cannot_claim_to_be_cut(tmp_path, audit):
 
 def test_keys_beside_the_rounds_are_named(tmp_path, audit):
     log = saved(tmp_path, json.dumps({"by": "x", "rounds": played(2), "disputed": played(1)}), "a.json")
-    assert "Keys beside the rounds of a.json, which were not read: by, disputed." in audit(log)["not_checked"]
+    (unread,) = (reason for reason in audit(log)["reasons"] if reason["code"] == "unread-parts")
+    assert "the key 'by' beside the rounds of a.json, the key 'disputed' beside" in unread["text"]
     nested = saved(tmp_path, json.dumps({"days": [{"games": played(1), "held": []}]}), "b.json")
-    assert unread_outer_keys(nested, None, saved(tmp_path, 'records = "days.games"', "m.toml")) == ["held"]
+    unread = []
+    list(read_logs([nested], None, saved(tmp_path, 'records = "days.games"', "m.toml"), unread.append))
+    assert set(unread) == {f"the key 'held' beside the rounds of {nested.name}"}
 
 
 @pytest.mark.parametrize("way", ["jsonl", "respelt", "csv"])

@@ -51,7 +51,7 @@ def test_each_schema_is_written_and_valid(cli, tmp_path):
 
 def test_the_model_has_the_keys_of_the_parser():
     for models, keys in (
-        ((round_log.PlayedRound, round_log.VoidRound), parse.ROUND_KEYS),
+        ((round_log.PlayedRound, round_log.VoidRound), parse.TYPED_ROUND_KEYS),
         ((round_log.Seat,), parse.SEAT_KEYS),
         ((round_log.Hand,), parse.HAND_KEYS),
         ((round_log.Wager,), parse.WAGER_KEYS),

@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.amounts import check_one_currency
 from shoecert_drivers.logs.records import OPEN_END, BadRecord, OpenCell, OpenEnd, RawRound
-from shoecert_drivers.logs.rows import Row, bare, numbered
+from shoecert_drivers.logs.rows import Row, Unread, bare, numbered
 from shoecert_engine.errors import InputError
 
 from .extract import Extractor, Fields
 from .finishing import finished
 from .grouping import MAX_ROWS, Identity, Part, rounds_of
 from .merging import merged, settlements
+from .mistyped_ids import with_mistyped_ids_marked
 from .model import ACTIONS, AMOUNT, CARD, CARDS, NET, Locator, Mapping
 from .values import Values, spelling
 
@@ -27,13 +28,14 @@ _BLOCK = 64
 _Item = TypeVar("_Item")
 
 
-def mapped_rounds(files: Iterable[Iterable[Row]], mapping: Mapping) -> Iterator[RawRound]:
+def mapped_rounds(files: Iterable[Iterable[Row]], mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
     """The rows of several files are read as one export, since a page may end inside a round."""
     if mapping.row == "round":
-        for part in _parts(files, mapping):
+        for part in _parts(files, mapping, unread):
             yield _record([part], mapping) if part.fields else _bad(part, part)
         return
-    for group in rounds_of(_in_blocks(_parts(map(_in_blocks, files), mapping))):
+    parts = _in_blocks(_parts(map(_in_blocks, files), mapping, unread))
+    for group in rounds_of(with_mistyped_ids_marked(parts)):
         yield from _records(group, mapping)
 
 
@@ -41,13 +43,16 @@ def _in_blocks(items: Iterable[_Item]) -> Iterator[_Item]:
     return chain.from_iterable(batched(items, _BLOCK))
 
 
-def _parts(files: Iterable[Iterable[Row]], mapping: Mapping) -> Iterator[Part]:
+def _parts(files: Iterable[Iterable[Row]], mapping: Mapping, unread: Unread) -> Iterator[Part]:
     extractor, identity = Extractor(mapping), Identity()
     numbered = ((file, *each) for file, rows in enumerate(files) for each in enumerate(rows, 1))
     for file, position, row in numbered:
         fields, problem = None, row.damage
         try:
             if problem is None:
+                if row.header and extractor.is_total(row):
+                    unread(f"the row of totals at {row.source}")
+                    continue
                 if extractor.is_skipped(row):
                     continue
                 fields = extractor.round_in(row, position)

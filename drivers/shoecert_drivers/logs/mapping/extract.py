@@ -7,6 +7,7 @@ from typing import Any
 from shoecert_engine.errors import InputError
 
 from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
+from ..placeholders import is_absent
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
 from .cell_cache import CellCache
 from .model import ACTIONS, CARDS, Locator, Mapping, Section
@@ -44,16 +45,14 @@ class Extractor:
         return found
 
     def is_skipped(self, row: Row) -> bool:
-        return (bool(row.header) and self._is_total(row)) or (
-            "skip" in self._mapping.round.locators and bool(self._one("skip", row, 0))
-        )
+        return "skip" in self._mapping.round.locators and bool(self._one("skip", row, 0))
 
-    def _is_total(self, row: Row) -> bool:
+    def is_total(self, row: Row) -> bool:
         """The row of sums that people add under a table."""
         for column in self._mapping.round.locators["dealer"].columns:
-            if row.data.get(bare(column)):
+            if not is_absent(row.data.get(bare(column))):
                 return False
-        label = next((cell for cell in row.data.values() if cell != ""), "")
+        label = next((cell for cell in row.data.values() if not is_absent(cell)), "")
         return isinstance(label, str) and bare(label).rstrip(":") in _TOTALS
 
     def _one(self, key: str, row: Row, position: int) -> Any:
@@ -178,7 +177,7 @@ class Extractor:
     ) -> list[Scope]:
         if section.each:
             found = scope.get(section.each)
-            if (found is ABSENT or found is None) and not needed:
+            if (found is ABSENT or is_absent(found)) and not needed:
                 return []
             if not isinstance(found, list | dict):
                 raise InputError(f"{section.each!r} is missing, or is not a list")
@@ -187,6 +186,7 @@ class Extractor:
                 raise InputError(f"{section.each!r} has {len(entries)} entries, and the limit is {limit}")
             scopes = []
             for position, entry in entries:
+                entry = None if is_absent(entry) else entry
                 if entry is not None and not isinstance(entry, dict | list):
                     raise InputError(f"an entry of {section.each!r} is not an object")
                 inner = replace(scope, objects=(*scope.objects, entry), position=position)

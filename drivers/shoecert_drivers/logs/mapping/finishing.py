@@ -18,17 +18,18 @@ def finished(fields: Fields, mapping: Mapping) -> Fields:
         raise InputError(fields["unreadable"])
     record = {key: value for key, value in fields.items() if key not in ("rows", "skip", "seats", "priced")}
     record["seats"] = []
+    ace_up = (fields.get("dealer") or [""])[0].startswith("A")
     for seat in fields["seats"]:
         if "seat" not in seat:
             raise InputError("the seat's number is missing")
         try:
-            record["seats"].append(_seat(seat, mapping))
+            record["seats"].append(_seat(seat, mapping, ace_up))
         except InputError as error:
             raise InputError(f"seat {seat['seat']}: {error}") from None
     return record
 
 
-def _seat(fields: Fields, mapping: Mapping) -> Fields:
+def _seat(fields: Fields, mapping: Mapping, ace_up: bool) -> Fields:
     seat = _picked(fields, ("seat", "player", "insurance_offered"))
     listed = _in_playing_order(fields["hands"])
     if "stake" in mapping.seat.locators or not listed:
@@ -43,6 +44,14 @@ def _seat(fields: Fields, mapping: Mapping) -> Fields:
     for hand in listed:
         hands.append(_hand(hand, seat["stake"], mapping))
         said.update(hand.get("actions", ()))
+    if (
+        ace_up
+        and "insurance_returned" in fields
+        and "insurance_stake" in mapping.seat
+        and DECLINE not in said
+    ):
+        # Insurance that was lost returns 0 too.
+        _needed(fields, "insurance_stake", mapping, "seat")
     insurance = _insurance(fields, seat["stake"], said, mapping)
     if insurance:
         seat["insurance"] = insurance

@@ -5,7 +5,6 @@ is given out before every file is read. The rows wait in a temporary database, w
 """
 
 import pickle
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -16,6 +15,7 @@ from typing import Any, NamedTuple
 
 from shoecert_engine.errors import InputError
 
+from ..numbering import split_number
 from ..records import OpenEnd
 from .pages import Rows, goes_on, is_another_round
 
@@ -32,6 +32,9 @@ class Identity(NamedTuple):
     table: str | None = None
     shoe: str | None = None
     round: str | None = None
+
+    def filled_from(self, other: "Identity") -> "Identity":
+        return self if self == other else Identity(*(a or b for a, b in zip(self, other, strict=True)))
 
 
 @dataclass(slots=True)
@@ -56,9 +59,7 @@ def rounds_of(parts: Iterable[Part]) -> Iterator[list[Part]]:
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as store:
             store.execute("CREATE TABLE runs (name TEXT, file INT, parts BLOB)")
-            store.executemany(
-                "INSERT INTO runs VALUES (?, ?, ?)", _named_runs(_placed(_mark_mistyped(parts)))
-            )
+            store.executemany("INSERT INTO runs VALUES (?, ?, ?)", _named_runs(_placed(parts)))
             store.execute("CREATE INDEX by_name ON runs (name)")
             _separate_repeats(store)
             for _, runs in groupby(store.execute(_IN_ORDER), key=lambda run: run[0]):
@@ -117,42 +118,18 @@ def _named_runs(parts: Iterable[Part]) -> Iterator[tuple[str, int, bytes]]:
     run: list[Part] = []
     identity = Identity()
     for number, part in enumerate(chain(parts, [Part("", Identity(), None)])):
-        joins = _alike(part.identity, identity)
+        joins = alike(part.identity, identity)
         if run and (not joins or len(run) > MAX_ROWS or part.file != run[0].file):
             yield ascii(identity) if identity.round else str(number), run[0].file, _packed(run)
             run = []
         if not joins:
             identity = part.identity
         elif identity != part.identity:
-            identity = Identity(*(a or b for a, b in zip(identity, part.identity, strict=True)))
+            identity = identity.filled_from(part.identity)
         run.append(part)
 
 
-def _mark_mistyped(parts: Iterable[Part]) -> Iterator[Part]:
-    """Catch a row whose id breaks into the count of its neighbours, while its dealer's cards are theirs."""
-    before = part = None
-    tables: set[str | None] = set()
-    for after in chain(parts, [None]):
-        if before and part and after and _is_mistyped(before, part, after, tables):
-            problem = "its table, shoe or round differs from that of a neighbour with the same dealer's cards"
-            part = Part(part.source, Identity(), None, problem, placed=False, file=part.file)
-        if part:
-            tables.add(part.identity.table)
-            yield part
-        before, part = part, after
-
-
-def _is_mistyped(before: Part, part: Part, after: Part, tables: set[str | None]) -> bool:
-    first, own, last = before.identity, part.identity, after.identity
-    if _alike(own, first) or _alike(own, last) or not (first == last or _follows(first, last)):
-        return False
-    if own.table != first.table and (own.table in tables or own.round not in (first.round, last.round)):
-        return False
-    cards = [(each.fields or {}).get("dealer") for each in (part, before, after)]
-    return cards[0] is not None and cards[0] in cards[1:]
-
-
-def _alike(one: Identity, other: Identity) -> bool:
+def alike(one: Identity, other: Identity) -> bool:
     """People write the table and the shoe on one row of a round only."""
     if one.round is None or one.round != other.round:
         return False
@@ -195,11 +172,9 @@ def _placed(parts: Iterable[Part]) -> Iterator[Part]:
 
 def _fits(stray: Identity, before: Identity, after: Identity) -> bool:
     """Whether a damaged row's id can be believed: it is a neighbour's, or the next in their count."""
-    return stray in (before, after) or _follows(before, stray) or _follows(stray, after)
+    return stray in (before, after) or follows(before, stray) or follows(stray, after)
 
 
-def _follows(one: Identity, other: Identity) -> bool:
-    first, second = (re.fullmatch(r"(.*?)([0-9]{1,30})", each.round or "") for each in (one, other))
-    if not (first and second) or one[:2] != other[:2]:
-        return False
-    return first[1] == second[1] and int(first[2]) + 1 == int(second[2])
+def follows(one: Identity, other: Identity) -> bool:
+    prefix, number = split_number(one.round)
+    return one[:2] == other[:2] and number is not None and split_number(other.round) == (prefix, number + 1)

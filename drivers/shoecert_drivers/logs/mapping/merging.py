@@ -19,7 +19,12 @@ def settlements(rows: list[Fields]) -> list[list[int]]:
         [n for n, row in enumerate(rows) if ("resettled" in row) == flag] for flag in (False, True)
     )
     hands = [
-        Counter(seat.get("seat") for n in half for seat in rows[n]["seats"] for _ in seat["hands"])
+        Counter(
+            (seat.get("seat"), hand.get("actions", []).count("split"))
+            for n in half
+            for seat in rows[n]["seats"]
+            for hand in seat["hands"]
+        )
         for half in (first, second)
     ]
     return [first, second] if hands[0] and hands[0] == hands[1] else [list(range(len(rows)))]

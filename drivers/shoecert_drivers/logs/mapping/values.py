@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from shoecert_drivers.logs.amounts import marks_in, priced, read_amount
-from shoecert_drivers.logs.fields import MAX_CARDS, NO, YES, Cache, read_card, reason_in, text_in, whole_in
+from shoecert_drivers.logs.fields import MAX_CARDS, Cache, read_card, reason_in, text_in, whole_in
+from shoecert_drivers.logs.placeholders import FALSE, NO, TRUE, YES, check_not_sheet_error, is_absent, word_of
 from shoecert_drivers.logs.rows import NoValue, bare
 from shoecert_engine.cards import DECK, Card
 from shoecert_engine.errors import InputError
@@ -74,8 +75,6 @@ def words_in(entry: str, known: Callable[[str], bool], joined: bool) -> list[str
     return words
 
 
-_NOTHING = frozenset({"", "-", "–", "—", "null", "none", "nan", "n/a", "na", "\\n"})
-_SHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
 _ACTIONS = {word: (word,) for word in (*HAND_ACTIONS, INSURE, DECLINE)} | {"doubledown": ("double",)}
 _CHANGE = re.compile(r"\s*(?:->|>|→|\bto\b)\s*")
 _DECK = frozenset(DECK)
@@ -101,20 +100,21 @@ class Values:
             lambda key: self._list(key[0], as_list(key[1]))
         )
 
-    def is_blank(self, value: Any) -> bool:
+    def is_blank(self, value: Any, kind: str = model.ACTIONS) -> bool:
         if isinstance(value, NoValue):
             raise InputError(f"it {value.why}")
-        if isinstance(value, str):
-            word = value.strip().lower()
-            if word in _SHEET_ERRORS:
-                raise InputError(f"it holds the error {value.strip()}")
-            return word in _NOTHING and word not in self._actions
-        return value is None
+        if not is_absent(value):
+            if isinstance(value, str) and "#" in value:
+                check_not_sheet_error(value, "it")
+            return False
+        if kind in (model.FLAG, model.REASON):
+            return word_of(value) not in FALSE
+        return not (kind == model.ACTIONS and isinstance(value, str) and word_of(value) in self._actions)
 
     def read(self, locator: Locator, value: Any, point_may_group: bool = False) -> Any:
         """The field's value, or None where the log has none."""
         kind = locator.kind
-        if self.is_blank(value):
+        if self.is_blank(value, kind):
             return None
         if kind in (model.CARDS, model.ACTIONS):
             if isinstance(value, str):
@@ -228,6 +228,8 @@ def _flag(locator: Locator, value: Any) -> bool | str | None:
     if not locator.yes and locator.kind == model.REASON:
         return reason_in({"it": value}, "it")
     yes, no = (locator.yes, locator.no) if locator.yes else (YES, NO)
+    if word not in (*locator.yes, *locator.no):
+        word = "true" if word in TRUE else "false" if word in FALSE else word
     if word not in yes and no and word not in no:
         raise InputError(f"{str(value)[:20]!r} is neither yes nor no: list it under one of them in a mapping")
     if locator.kind == model.FLAG:

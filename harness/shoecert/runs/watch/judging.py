@@ -26,9 +26,6 @@ from .planned import PlannedPlay, ScenarioTally, answers
 from .typed_rounds import typed_records
 
 ENDED_EARLY = blocking("ended-early", "The watch was asked for {asked}, and ended sooner.")
-TYPED = gap(
-    "typed-rounds", "The table's own records: the operator typed the dealer's cards and the payments."
-)
 
 
 class WatchRun(RunKind):
@@ -87,8 +84,6 @@ class WatchRun(RunKind):
             _add_scenarios(result, profile, planned, tally)
         self.audit.describe(result, folder, profile)
         result.command, result.evidence[0] = "watch", self.feed
-        if self.typed:
-            result.add_reasons([TYPED], first=True)
         return result
 
     def received(self, folder: Path, *, complete_only: bool = False) -> Iterator[str]:
