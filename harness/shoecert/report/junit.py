@@ -1,10 +1,13 @@
 """A result as JUnit XML, for CI. A run that is not a PASS always has a failure or an error."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from shoecert.core.result import Result
+from shoecert.core.reasons import counted
+from shoecert.core.result import Finding, Result
+from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert_drivers.text import printable
 
 _ELEMENTS = {"failed": "failure", "not_run": "error", "not_applicable": "skipped"}
@@ -16,13 +19,10 @@ _LONGEST, _MOST_LINES = 2000, 200
 def junit_xml(result: Result) -> str:
     suite = Element("testsuite", name=_text(f"shoecert {result.command} {result.profile or ''}".strip()))
 
-    cases = list(_cases(result))
+    # The verdict comes first, so that its name is never the one that is numbered.
+    verdict, *cases = _named_apart([_verdict(result), *_cases(result)])
     kept = _within_bounds(cases)
-    suite.extend(kept)
-    why = f"{result.findings_total} findings" if result.verdict == "FAIL" else " ".join(result.inconclusive)
-    suite.append(
-        _case("shoecert", "verdict", {"FAIL": "failure", "INCONCLUSIVE": "error"}.get(result.verdict), why)
-    )
+    suite.extend([*kept, verdict])
     suite.set("tests", str(len(suite)))
     for attribute, element in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(attribute, str(len(suite.findall(f"testcase/{element}"))))
@@ -36,21 +36,64 @@ def junit_xml(result: Result) -> str:
     return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode")
 
 
+def _verdict(result: Result) -> Element:
+    if result.verdict != "FAIL":
+        element = "error" if result.verdict == "INCONCLUSIVE" else None
+        return _case("shoecert", "verdict", element, " ".join(result.inconclusive), result.inconclusive)
+    why = counted(result.findings_total, "finding")
+    causes = dict.fromkeys(
+        f"{each.clause or each.kind}: {each.cause or each.message}"
+        for each in result.findings
+        if each.kind not in UNPROVEN_KINDS
+    )
+    return _case("shoecert", "verdict", "failure", why, [why, *causes])
+
+
 def _cases(result: Result) -> Iterator[Element]:
+    """A case for each scenario, which holds its findings, and one for each other finding."""
+    not_passed = {(each.name, each.source) for each in result.scenario_results if each.status != "passed"}
+    found: defaultdict[tuple[str | None, str], list[Finding]] = defaultdict(list)
+    for finding in result.findings:
+        found[finding.scenario, finding.source].append(finding)
     for each in result.scenario_results:
         file, _, line = each.source.rpartition(":")
-        yield _case(file, f"{each.name} (line {line})", _ELEMENTS.get(each.status), each.message)
+        lines = [line for finding in found[each.name, each.source] for line in _explained(finding)]
+        lines = lines or [each.message, *(f"Clause: {clause}" for clause in each.clauses)]
+        yield _case(file, f"{each.name} (line {line})", _ELEMENTS.get(each.status), each.message, lines)
     for finding in result.findings:
-        if finding.scenario is None:
-            element = "error" if finding.kind in ("record", "unresolved") else "failure"
-            yield _case(finding.clause or finding.kind, finding.source, element, finding.message)
+        if (finding.scenario, finding.source) not in not_passed:
+            element = "error" if finding.kind in UNPROVEN_KINDS else "failure"
+            places = (("seat", finding.seat), ("hand", finding.hand))
+            name = ", ".join([finding.source or finding.kind, *(f"{word} {n}" for word, n in places if n)])
+            yield _case(finding.clause or finding.kind, name, element, finding.message, _explained(finding))
 
 
-def _case(group: str, name: str, element: str | None, message: str) -> Element:
+def _explained(finding: Finding) -> list[str]:
+    names = ("clause", "cause", "expected", "observed", "table", "shoe", "round", "scenario", "source")
+    given = ((name, getattr(finding, name)) for name in names)
+    return [finding.message, *(f"{name.capitalize()}: {value}" for name, value in given if value)]
+
+
+def _case(group: str, name: str, element: str | None, message: str, lines: Sequence[str]) -> Element:
     made = Element("testcase", classname=_text(group), name=_text(name))
     if element:
-        SubElement(made, element, message=_text(message))
+        # GitLab shows the text, and not the message.
+        text = "\n".join(map(_text, lines[:_MOST_LINES]))
+        SubElement(made, element, message=_text(message)).text = None if element == "skipped" else text
     return made
+
+
+def _named_apart(cases: list[Element]) -> list[Element]:
+    """GitLab keeps only the first case of each class and name, so later ones are numbered."""
+    taken: set[str] = set()
+    uses: Counter[str] = Counter()
+    for case in cases:
+        group, name = case.attrib["classname"], case.attrib["name"]
+        while f"{group}_{case.attrib['name']}" in taken:
+            uses[f"{group}_{name}"] += 1
+            case.set("name", f"{name} ({uses[f'{group}_{name}'] + 1})")
+        taken.add(f"{group}_{case.attrib['name']}")
+    return cases
 
 
 def _within_bounds(cases: list[Element]) -> list[Element]:
