@@ -57,7 +57,6 @@ def run(command, *args):
                 "5 peek cannot be 'sometimes'",
                 "6 'Z' is not a card",
                 "7 no step form reads like 'the sun shines'",
-                "9 two scenarios are named",
                 "9 the scenario names no clause",
                 "9 the scenario checks nothing",
                 "9 the scenario is tagged both",
@@ -70,7 +69,7 @@ def run(command, *args):
         (SOUND + "Examples:\n| a |\n| 1 | 2 |\n| 3 |\n", ["9 '| 1 | 2 |' has more or fewer cells"]),
         (SOUND + "Examples:\n| a | a |\n| 1 | 2 |\n", ["7 two columns"]),
         (SOUND + "@play\n", ["7 the file ends too soon"]),
-        ("", ["1 the file has no scenario"]),
+        ("", []),
         ("# language: xx\n" + SOUND, ["1 '# language: xx' names no Gherkin language"]),
         ("Funktionalität: f\nSzenario: x\n", ["1 'Funktionalität: f' is not Gherkin here: begin"]),
     ],
@@ -114,7 +113,8 @@ def test_the_command_on_another_rulebook(tmp_path):
     found(tmp_path, "")
     faulty = run(lint_command, *options, "--json")
     assert faulty.exit_code == 1
-    assert [each["line"] for each in json.loads(faulty.stdout)["problems"]] == [1, None]
+    said = json.loads(faulty.stdout)
+    assert [each["line"] for each in (*said["notes"], *said["problems"])] == [1, None]
     with pytest.raises(InputError, match="check the path"):
         problems([tmp_path / "absent"], [LIVE])
 

@@ -42,12 +42,15 @@ def lint_command(profile: _Profile = None, features: _Features = None, as_json: 
 
 
 def _as_json(report: "Report") -> dict[str, object]:
-    problems = [
-        {"file": each.path and each.path.as_posix(), "line": each.line, "message": each.message}
-        for each in report.problems
-    ]
+    problems, notes = (
+        [
+            {"file": each.path and each.path.as_posix(), "line": each.line, "message": each.message}
+            for each in found
+        ]
+        for found in (report.problems, report.notes)
+    )
     coverage = [row._asdict() for row in report.coverage]
-    return {"format": 1, **report._asdict(), "problems": problems, "coverage": coverage}
+    return {"format": 1, **report._asdict(), "problems": problems, "notes": notes, "coverage": coverage}
 
 
 def _show(report: "Report") -> None:
@@ -60,10 +63,11 @@ def _show(report: "Report") -> None:
             idle = row.scenarios - row.applicable
             note = f"  and {idle} not applicable" if idle else ""
             say(out, f"{row.clause:{width}} {row.applicable:4}{note}", "" if row.applicable else "red", 2)
-    if report.problems:
-        heading(out, "Problems")
-        for problem in report.problems:
-            say(out, problem)
+    for title, listed in (("Valid, with nothing to check", report.notes), ("Problems", report.problems)):
+        if listed:
+            heading(out, title)
+        for each in listed:
+            say(out, each)
     found = counted(len(report.problems), "problem") if report.problems else "No problem"
     heading(out, f"{found} in {counted(report.scenarios, 'scenario')} from {counted(report.files, 'file')}")
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -14,7 +14,6 @@ import pytest
 import pytest_bdd
 from pytest_bdd.feature import get_feature
 
-from .features import plain_text
 from .scenario import Scenario
 
 _ISOLATED = (
@@ -32,35 +31,51 @@ class Case(NamedTuple):
     """One test: a scenario, and what runs its steps."""
 
     scenario: Scenario
-    step: Callable[[int, str], None]
-    """Takes a step's place and its text as pytest-bdd read it. It may call `pytest.fail` or `pytest.skip`."""
+    step: Callable[[int], None]
+    """Takes a step's place. It may call `pytest.fail` or `pytest.skip`."""
     id: str = ""
-    marks: Sequence[pytest.MarkDecorator] = ()
 
 
 def tests_of(cases: Iterable[Case]) -> dict[str, Callable[..., None]]:
-    """Test functions by name, which collect these cases and no other row of their outlines."""
-    files: dict[Path, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
+    """Test functions by name: one for each scenario or outline, which collects these of its rows."""
+    files: dict[Path, dict[int, list[Case]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
-        files[case.scenario.path][case.scenario.title].append(case)
+        files[case.scenario.path][case.scenario.steps[-1].line].append(case)
     tests: dict[str, Callable[..., None]] = {}
-    for path, by_title in files.items():
-        # pytest-bdd gets a fresh UTF-8 copy, because it cannot read a byte-order mark and caches by path.
+    for path, outlines in files.items():
+        # pytest-bdd caches a feature by its path, so each gets a fresh folder.
         with TemporaryDirectory() as folder:
-            Path(folder, path.name).write_text(plain_text(path), encoding="utf-8", errors="replace")
-            get_feature(folder, path.name).filename = str(path)
-            for title, rows in by_title.items():
-                name = re.sub(r"\W+", "_", f"test_{path.stem}_{title}").lower()
-                while name in tests:
-                    name += "_"
-                tests[name] = _test(folder, path.name, title, rows)
+            Path(folder, path.name).write_text(_blank_feature(outlines), encoding="utf-8")
+            feature = get_feature(folder, path.name)
+            for key, rows in outlines.items():
+                first, template = rows[0].scenario, feature.scenarios[str(key)]
+                feature.filename, feature.name = str(path), first.feature
+                template.name, template.line_number = "<name>", first.line
+                for blank, step in zip(template.steps, first.steps, strict=True):
+                    blank.keyword, blank.line_number = step.keyword, step.line
+                name = re.sub(r"\W+", "_", f"test_{path.stem}_{first.title}").lower()
+                name = next(
+                    each for n in count(1) if (each := name if n == 1 else f"{name}_{n}") not in tests
+                )
+                tests[name] = _test(folder, path.name, key, rows)
     return tests
 
 
-def _test(folder: str, file: str, title: str, cases: list[Case]) -> Callable[..., None]:
-    test: Any = pytest_bdd.scenario(file, title, features_base_dir=folder)(lambda: None)
-    rows = [pytest.param(dict(case.scenario.example), case, id=case.id, marks=case.marks) for case in cases]
-    # In place of pytest-bdd's own parameters, which are every row of the outline.
+def _blank_feature(outlines: Mapping[int, list[Case]]) -> str:
+    """A scenario of placeholders for each outline, which its compiled rows fill in.
+
+    pytest-bdd is not given the user's file. It refuses a first step of And or *, keeps one scenario of each
+    name, and turns tags into marks.
+    """
+    lines = ["Feature:"]
+    for key, rows in outlines.items():
+        lines += [f"Scenario: {key}", *(f"Given <{place}>" for place in range(len(rows[0].scenario.steps)))]
+    return "\n".join(lines)
+
+
+def _test(folder: str, file: str, key: int, cases: list[Case]) -> Callable[..., None]:
+    test: Any = pytest_bdd.scenario(file, str(key), features_base_dir=folder)(lambda: None)
+    rows = [pytest.param(_filling(case.scenario), case, id=case.id) for case in cases]
     test.pytestmark = [
         pytest.mark.parametrize(("_pytest_bdd_example", "shoecert_case"), rows).mark,
         pytest.mark.usefixtures("shoecert_step").mark,
@@ -68,16 +83,21 @@ def _test(folder: str, file: str, title: str, cases: list[Case]) -> Callable[...
     return test  # type: ignore[no-any-return]
 
 
+def _filling(scenario: Scenario) -> dict[str, str]:
+    steps = {str(place): " ".join(step.text.split()) for place, step in enumerate(scenario.steps)}
+    return {"name": scenario.name, **steps}
+
+
 @pytest.fixture
-def shoecert_step(shoecert_case: Case) -> Callable[[str], None]:
+def shoecert_step(shoecert_case: Case) -> Callable[[], None]:
     places = count()
-    return lambda text: shoecert_case.step(next(places), text)
+    return lambda: shoecert_case.step(next(places))
 
 
 # One definition takes every step to the table of forms, so both runners read a step the same way.
-@pytest_bdd.step(pytest_bdd.parsers.re(r"(?P<text>.*)"))
-def _any_step(shoecert_step: Callable[[str], None], text: str) -> None:
-    shoecert_step(text)
+@pytest_bdd.step(pytest_bdd.parsers.re(".*"))
+def _any_step(shoecert_step: Callable[[], None]) -> None:
+    shoecert_step()
 
 
 class _Collector:

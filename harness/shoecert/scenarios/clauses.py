@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from shoecert.core.profile import Profile
+from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.rulebook import clause_tag
 from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.settings import SETTINGS
@@ -12,15 +12,18 @@ from shoecert_engine.topics import BETTING_TOPICS, TOPICS
 
 from .features import Problem
 from .runner import run_scenario
-from .scenario import LABELS, Scenario, clause_tags
+from .scenario import LABELS, Scenario, meant_as_clauses
 
 
 def traced(scenarios: Iterable[Scenario], profile: Profile) -> list[Scenario]:
     """The scenarios that belong to this rulebook, each with the ids of the clauses that it tests."""
     ids = _ids_by_tag(profile)
+    known = set(ids).union(*(_ids_by_tag(load_profile(name)) for name in built_in_profiles()))
     found = []
     for scenario in scenarios:
-        if ids.keys() >= set(clause_tags(scenario.tags)) and not unmapped_topics(scenario, profile):
+        if ids.keys() >= set(meant_as_clauses(scenario.tags, known)) and not unmapped_topics(
+            scenario, profile
+        ):
             named = [ids[tag] for tag in scenario.tags if tag in ids]
             mapped = [each for topic in scenario.topics for each in _clauses_on(topic, scenario, profile)]
             found.append(replace(scenario, clauses=tuple(dict.fromkeys(named + mapped))))
@@ -74,9 +77,11 @@ def tag_problems(scenarios: Iterable[Scenario], profiles: Iterable[Profile]) -> 
 
 
 def _tag_problems(scenario: Scenario, rulebooks: list[set[str]], known: set[str]) -> Iterator[str]:
-    named = clause_tags(scenario.tags)
+    named = meant_as_clauses(scenario.tags, known)
     if unknown := [tag for tag in named if tag not in known]:
-        yield from (f"there is no clause {tag}{did_you_mean(tag, [*known, *TOPICS])}" for tag in unknown)
+        for tag in unknown:
+            hint = did_you_mean(tag, [*known, *TOPICS]) or ": check --profile, or write a label with no digit"
+            yield f"there is no clause {tag}{hint}"
     elif not any(rulebook.issuperset(named) for rulebook in rulebooks):
         yield f"no one rulebook has all of {', '.join(named)}: tag the scenario by topic"
     elif not scenario.topics and known.isdisjoint(scenario.tags):

@@ -1,4 +1,4 @@
-"""Compiles feature files to scenarios, and refuses what Gherkin would drop in silence."""
+"""Compiles feature files to scenarios, and refuses or notes what Gherkin would drop in silence."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -16,13 +16,14 @@ from gherkin.errors import (
 from gherkin.parser import Parser
 from gherkin.pickles.compiler import Compiler
 
+from shoecert.core.reasons import Reason, gap
 from shoecert.core.resources import spec_dir
 from shoecert.evidence.manifest import FEATURES, holds_evidence
 from shoecert_drivers.text import plain_spaces, printable, read_text
-from shoecert_engine.errors import InputError
+from shoecert_engine.errors import InputError, did_you_mean
 
 from .firmware.forms import FORMS as FIRMWARE_FORMS
-from .scenario import Scenario, Step, clause_tags, find_form
+from .scenario import Scenario, Step, clause_tags, find_form, place_in
 from .steps.forms import match
 
 _MOST_SYNTAX_ERRORS = 20
@@ -42,7 +43,9 @@ class Problem(NamedTuple):
 class Compiled(NamedTuple):
     scenarios: list[Scenario]
     problems: list[Problem]
-    whole: bool = True
+    notes: list[Problem]
+    """What is valid, and gives nothing to check."""
+    whole: bool
     """False if lines that are not Gherkin had to be left out."""
 
 
@@ -84,22 +87,14 @@ def feature_text(path: Path) -> str:
     return plain_spaces(read_text(path, "feature file"))
 
 
-def plain_text(path: Path) -> str:
-    """A sound file, line for line, without the Gherkin that pytest-bdd refuses.
-
-    That is a first step with And or *, and any tag, since a clause id need not be a valid name for a mark.
-    """
-    text = feature_text(path)
-    feature, lines = _parse(text, path)[0]["feature"], text.split("\n")
-    dialect = Dialect.for_name(feature["language"])
-    assert dialect
-    for node in _nodes(feature):
-        for tag in node.get("tags", ()):
-            lines[tag["location"]["line"] - 1] = ""
-        for step in node.get("steps", ())[:1]:
-            if step["keywordType"] in ("Conjunction", "Unknown"):
-                lines[step["location"]["line"] - 1] = dialect.given_keywords[-1] + step["text"]
-    return "\n".join(lines)
+def passed_over(paths: Iterable[Path]) -> list[Reason]:
+    """What these files hold that is valid Gherkin, and that no run checks."""
+    places: dict[str, list[str]] = {}
+    for file in feature_files(paths):
+        for note in _inspected(feature_text(file)).notes:
+            places.setdefault(note.message, []).append(place_in(file, note.line))
+    text = "In the feature files, {what}: {count:place}, the first at {first}."
+    return [gap("passed-over", text, what=what, count=len(at), first=at[0]) for what, at in places.items()]
 
 
 def compile_text(text: str, path: Path) -> list[Scenario]:
@@ -120,10 +115,10 @@ def inspect_text(text: str, path: Path) -> Compiled:
     document, problems = _parse(text, path)
     whole = not problems
     nodes = list(_nodes(document["feature"])) if document.get("feature") else []
-    problems += (Problem(path, *gap) for gap in _silent_gaps(nodes))
+    problems += (Problem(path, *mistake) for mistake in _mistakes(nodes))
+    notes = [Problem(path, *note) for note in _nothing_to_check(nodes)]
     steps = {step["id"]: step for node in nodes for step in node.get("steps", ())}
     titles = {node.get("id"): node["name"] for node in nodes}
-    rows = {row["id"]: _example(node, row) for node in nodes for row in node.get("tableBody", ())}
     scenarios = [
         Scenario(
             name=pickle["name"],
@@ -132,14 +127,22 @@ def inspect_text(text: str, path: Path) -> Compiled:
             tags=(tags := tuple(dict.fromkeys(tag["name"][1:] for tag in pickle["tags"]))),
             steps=tuple(_step(steps[step["astNodeIds"][0]], step["text"]) for step in pickle["steps"]),
             title=titles[pickle["astNodeIds"][0]],
-            example=rows.get(pickle["astNodeIds"][-1], ()),
+            feature=nodes[0]["name"],
             clauses=clause_tags(tags),
         )
-        for pickle in Compiler().compile(document | {"uri": str(path)})
+        for pickle in _Compiler().compile(document | {"uri": str(path)})
     ]
     if not scenarios and not problems:
-        problems.append(Problem(path, 1, "the file has no scenario: add one, or remove the file"))
-    return Compiled(scenarios, problems, whole)
+        notes.append(Problem(path, 1, "a file has no scenario"))
+    return Compiled(scenarios, problems, notes, whole)
+
+
+class _Compiler(Compiler):
+    def _interpolate(self, name: Any, variable_cells: Iterable[Any], value_cells: Iterable[Any]) -> Any:
+        """Gherkin's own takes a column's name for a pattern, and so misses `<won (net)>`."""
+        for column, cell in zip(variable_cells, value_cells, strict=True):
+            name = name and name.replace(f"<{column['value']}>", cell["value"])
+        return name
 
 
 def _parse(text: str, path: Path) -> tuple[Any, list[Problem]]:
@@ -182,11 +185,6 @@ def _step(node: Any, text: str) -> Step:
     return Step(node["keyword"].strip(), text, node["location"]["line"])
 
 
-def _example(examples: Any, row: Any) -> tuple[tuple[str, str], ...]:
-    cells = zip(examples["tableHeader"]["cells"], row["cells"], strict=True)
-    return tuple((name["value"], cell["value"]) for name, cell in cells)
-
-
 def _nodes(node: Any) -> Iterator[Any]:
     yield node
     yield from node.get("examples", ())
@@ -195,30 +193,45 @@ def _nodes(node: Any) -> Iterator[Any]:
             yield from _nodes(inner)
 
 
-def _silent_gaps(nodes: list[Any]) -> Iterator[tuple[int, str]]:
-    names: set[str] = set()
-    # Keywords in other languages run to several words.
-    keyword_words = 1 if not nodes or nodes[0]["language"] == "en" else 3
+def _mistakes(nodes: list[Any]) -> Iterator[tuple[int, str]]:
     for node in nodes:
         line = node["location"]["line"]
-        for prose in node["description"].splitlines():
-            tails = (" ".join(prose.split()[skip:]) for skip in range(keyword_words + 1))
-            if any(match(tail) or find_form(FIRMWARE_FORMS, tail) for tail in tails):
-                problem = f"{prose.strip()!r} is read as a description: check the keywords below this line"
-                yield line, problem
+        for prose, before in _steps_in_description(node):
+            if did_you_mean(before, _step_keywords(nodes[0]["language"]), nearness=0.6):
+                yield line, f"{prose!r} is read as a description: check the keywords below this line"
                 break
-        for step in node.get("steps", ()):
-            if "dataTable" in step or "docString" in step:
-                problem = "no step takes a table or a block of text: is 'Examples:' missing?"
-                yield step["location"]["line"], problem
-        if node.get("tableBody") == []:
-            yield line, "the Examples table has no rows: add one"
         columns = [cell["value"] for cell in (node.get("tableHeader") or {}).get("cells", ())]
         for column in sorted({column for column in columns if columns.count(column) > 1}):
             yield line, f"two columns are named {column!r}, and only the first is read: rename one"
-        if "examples" in node:
-            if not node["steps"]:
-                yield line, "the scenario has no steps: check the spelling of its keywords"
-            if node["name"] in names:
-                yield line, f"two scenarios are named {node['name']!r}: rename one"
-            names.add(node["name"])
+        if "examples" in node and not node["steps"]:
+            yield line, "the scenario has no steps: check the spelling of its keywords"
+
+
+def _nothing_to_check(nodes: list[Any]) -> Iterator[tuple[int, str]]:
+    for node in nodes:
+        line = node["location"]["line"]
+        if any(_steps_in_description(node)):
+            yield line, "a description reads like a step, and is not run"
+        if node.get("tableBody") == []:
+            yield line, "an Examples table has no rows"
+        for step in node.get("steps", ()):
+            if "dataTable" in step or "docString" in step:
+                yield step["location"]["line"], "a table or a block of text under a step is not read"
+
+
+def _steps_in_description(node: Any) -> Iterator[tuple[str, str]]:
+    """Each line that ends in a step, with the words before that. A keyword can run to three words."""
+    for prose in node["description"].splitlines():
+        words = prose.split()
+        for skip in range(4):
+            tail = " ".join(words[skip:])
+            if match(tail) or find_form(FIRMWARE_FORMS, tail):
+                yield prose.strip(), " ".join(words[:skip])
+                break
+
+
+def _step_keywords(language: str) -> Iterator[str]:
+    """With the English ones, which a file in another language may have by mistake."""
+    for dialect in filter(None, map(Dialect.for_name, (language, "en"))):
+        given, when, then = dialect.given_keywords, dialect.when_keywords, dialect.then_keywords
+        yield from map(str.strip, (*given, *when, *then, *dialect.and_keywords, *dialect.but_keywords))

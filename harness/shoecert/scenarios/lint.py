@@ -36,6 +36,8 @@ class Report(NamedTuple):
     files: int
     scenarios: int
     problems: list[Problem]
+    notes: list[Problem]
+    """What is valid, and gives nothing to check."""
     coverage: list[Coverage]
 
 
@@ -47,7 +49,7 @@ def problems(paths: Iterable[Path], profiles: Sequence[Profile]) -> list[Problem
 def lint(paths: Sequence[Path], profiles: Sequence[Profile]) -> Report:
     """`problems`, then one more for each clause of these profiles that no scenario in a folder tests."""
     files = feature_files(paths)
-    scenarios, found = _read(files, profiles)
+    scenarios, found, notes = _read(files, profiles)
     firmware = [scenario for scenario in scenarios if is_firmware(scenario)]
     # Files that hold only firmware scenarios are not meant to cover a game.
     games = () if firmware and len(firmware) == len(scenarios) else profiles
@@ -62,13 +64,16 @@ def lint(paths: Sequence[Path], profiles: Sequence[Profile]) -> Report:
             cure = f"write one tagged @{clause_tag(row.clause)}, or list it under [topics]"
             message = f"{row.clause} of {row.profile} has {gap}: {cure}"
             found.append(Problem(None, None, message))
-    return Report(len(files), len(scenarios), found, coverage)
+    return Report(len(files), len(scenarios), found, notes, coverage)
 
 
-def _read(files: list[Path], profiles: Sequence[Profile]) -> tuple[list[Scenario], list[Problem]]:
+def _read(
+    files: list[Path], profiles: Sequence[Profile]
+) -> tuple[list[Scenario], list[Problem], list[Problem]]:
     rulebooks = [*profiles, *map(load_profile, built_in_profiles())]
     scenarios: list[Scenario] = []
     found: list[Problem] = []
+    notes: list[Problem] = []
     for file in files:
         try:
             compiled = inspect_text(feature_text(file), file)
@@ -84,7 +89,8 @@ def _read(files: list[Path], profiles: Sequence[Profile]) -> tuple[list[Scenario
         # A background, or an outline's step, is met once for each scenario that it is part of.
         found += sorted(dict.fromkeys(own), key=lambda problem: problem.line or 0)
         scenarios += compiled.scenarios
-    return scenarios, found
+        notes += compiled.notes
+    return scenarios, found, notes
 
 
 def _scenario_problems(scenario: Scenario, profile: Profile, whole: bool) -> Iterator[Problem]:

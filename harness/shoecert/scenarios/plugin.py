@@ -5,11 +5,10 @@ The module is imported before pytest sees that name, hence PYTEST_DONT_REWRITE.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from pathlib import Path
 
 import pytest
-from pytest_bdd.utils import CONFIG_STACK
 
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert_engine.errors import InputError
@@ -29,12 +28,12 @@ class _Run:
         self.scenario, self.profile = scenario, profile
         self.outcome: Outcome | None = None
 
-    def step(self, place: int, text: str) -> None:
+    def step(self, place: int) -> None:
         steps = self.scenario.steps
         try:
             if place == 0:
                 self.state = begin(self.scenario, self.profile.rules)
-            run_step(self.state, steps[place]._replace(text=text))
+            run_step(self.state, steps[place])
             # Within the last step, so that no step-by-step report shows a failed scenario all green.
             if place == len(steps) - 1:
                 self.outcome = Outcome(self.scenario, "passed", script=self.state.finish())
@@ -54,20 +53,31 @@ def scenario_tests(paths: Iterable[Path], profiles: Sequence[Profile]) -> dict[s
         for each in prove(traced(scenarios, profile), profile)
         if each.status != "not_applicable"
     ]
-    marks = {}
-    for name in sorted({name for scenario, _ in applicable for name in (*scenario.tags, *scenario.clauses)}):
-        if re.fullmatch(r"[A-Za-z][\w.-]*", name):
-            CONFIG_STACK[-1].addinivalue_line("markers", f"{name}: scenarios tagged @{name}")
-            marks[name] = getattr(pytest.mark, name)
     return bridge.tests_of(
-        bridge.Case(
-            scenario,
-            _Run(scenario, profile).step,
-            f"{profile.name}-{scenario.line}",
-            [marks[name] for name in (*scenario.tags, *scenario.clauses) if name in marks],
-        )
+        bridge.Case(scenario, _Run(scenario, profile).step, f"{profile.name}-{scenario.line}")
         for scenario, profile in applicable
     )
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> Generator[None]:
+    """Tags are marks only while `-m` and `-k` select. After that, one such as @skip or @xfail would act."""
+    marks: dict[str, pytest.Mark] = {}
+    lent = []
+    for item in items:
+        case = item.callspec.params.get("shoecert_case") if hasattr(item, "callspec") else None
+        for name in (*case.scenario.tags, *case.scenario.clauses) if case else ():
+            if re.fullmatch(r"[A-Za-z][\w.-]*", name):
+                if name not in marks:
+                    config.addinivalue_line("markers", f"{name}: scenarios tagged @{name}")
+                    marks[name] = getattr(pytest.mark, name).mark
+                item.own_markers.append(marks[name])
+                lent.append((item, marks[name]))
+    try:
+        return (yield)
+    finally:
+        for item, mark in lent:
+            item.own_markers.remove(mark)
 
 
 def prove_with_pytest(

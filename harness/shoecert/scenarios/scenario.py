@@ -1,7 +1,8 @@
 """A compiled scenario, and the ways in which running one can stop."""
 
+import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -35,13 +36,13 @@ class Scenario:
     steps: tuple[Step, ...]
     title: str
     """The name as the file has it, before an outline's row is filled in."""
-    example: tuple[tuple[str, str], ...] = ()
+    feature: str = ""
     clauses: tuple[str, ...] = field(default=(), compare=False)
     """The clauses that it tests: as tagged, until `clauses.traced` has given it a rulebook's own ids."""
 
     @property
     def source(self) -> str:
-        return f"{self.path.parent.name}/{self.path.name}:{self.line}"
+        return place_in(self.path, self.line)
 
     def result(self, status: ScenarioStatus, message: str = "", reason: str | None = None) -> ScenarioResult:
         return ScenarioResult(
@@ -68,11 +69,27 @@ class Scenario:
         return "engine" in self.tags
 
 
+def place_in(path: Path, line: int | None) -> str:
+    """It is the same from any working directory, and for the file's copy in an evidence folder."""
+    return f"{Path(os.path.abspath(path)).parent.name}/{path.name}:{line}"  # noqa: PTH100 (links keep their names)
+
+
 def clause_tags(tags: Iterable[str]) -> tuple[str, ...]:
-    """The tags that must be clause ids: those that are no topic and have a capital or a digit."""
-    return tuple(
-        tag for tag in tags if tag not in TOPICS and any(sign.isupper() or sign.isdigit() for sign in tag)
-    )
+    """The tags that look like clause ids: those that are no topic and have a digit."""
+    return tuple(tag for tag in tags if tag not in TOPICS and any(map(str.isdigit, tag)))
+
+
+def meant_as_clauses(tags: Iterable[str], known: Collection[str]) -> tuple[str, ...]:
+    """Beside a known id, a tag with other letters than any id has is a label, as in `@LIVE-21 @JIRA-7`."""
+    named = clause_tags(tags)
+    if not any(tag in known for tag in named) or all(tag in known for tag in named):
+        return named
+    spellings = set(map(_letters, known))
+    return tuple(tag for tag in named if _letters(tag) in spellings)
+
+
+def _letters(tag: str) -> str:
+    return "".join(filter(str.isalpha, tag)).lower()
 
 
 class Form(NamedTuple):

@@ -19,8 +19,9 @@ from .tags import tagged
 
 
 def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> list[Scenario]:
-    scenarios = traced(compile_features(paths), profile)
-    if not scenarios:
+    compiled = compile_features(paths)
+    scenarios = traced(compiled, profile)
+    if compiled and not scenarios:
         raise InputError(f"no scenario is tagged with clauses of the profile {profile.name}: check --profile")
     return tagged(scenarios, tags, LABELS)
 

@@ -19,6 +19,7 @@ from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NOTHING_RUN, OUTSIDE_TAGS, not_run
+from shoecert.scenarios.features import passed_over
 from shoecert.scenarios.firmware.checks import Action, Breach, Done, is_sequence_gap
 from shoecert.scenarios.firmware.forms import Check
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS
@@ -111,7 +112,8 @@ def _unwitnessed(answer: str | None, lost: str | None, events: list[ShoeEvent]) 
 def judge_firmware(run: FirmwareRun, folder: Path, findings_file: Path | None = None) -> Result:
     shoe = run.shoe
     protocol, path = shoe.load_protocol(folder), folder / shoe.file
-    planned = plan(select([folder / each for each in run.features], run.tags), protocol)
+    features = [folder / each for each in run.features]
+    planned = plan(select(features, run.tags), protocol)
     record = read_record(path)
     hindrance = diagnose(path, protocol) if run.operator else UNATTENDED
     results, findings = [], []
@@ -146,7 +148,7 @@ def judge_firmware(run: FirmwareRun, folder: Path, findings_file: Path | None = 
         verdict=decide(failed=bool(findings), checked="passed" in statuses, unchecked=bool(inconclusive)),
         command="spec run --shoe",
         evidence=[run.shoe.described, *([run.operator] if run.operator else [])],
-        reasons=[*inconclusive, *_not_checked(run, results, stray)],
+        reasons=[*inconclusive, *passed_over(features), *_not_checked(run, results, stray)],
     )
     result.set_scenarios(results, REQUIREMENTS)
     result.add_findings(findings, findings_file)

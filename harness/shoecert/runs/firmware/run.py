@@ -52,7 +52,7 @@ class Session:
         """Through pytest-bdd. The outcomes are not taken from it: they are judged afterwards, from the journal."""
         run_cases([Case(each.scenario, partial(self._test_step, each)) for each in self.planned])
 
-    def _test_step(self, planned: Planned, place: int, _text: str) -> None:
+    def _test_step(self, planned: Planned, place: int) -> None:
         judged = self.step(planned, place)
         if judged.status == "failed":
             pytest.fail(judged.message, pytrace=False)
@@ -111,7 +111,7 @@ def run_firmware(
     protocol = _protocol(shoe, faults)
     paths = features or built_in_firmware_features()
     select(paths, tags)  # So that a fault is reported in the user's file, and not in its copy.
-    copies = [take_features(folder, path).absolute() for path in paths]
+    copies = [take_features(folder, path) for path in paths]
     planned = plan(select(copies, tags), protocol)
     with ExitStack() as stack:
         emulator = None
@@ -132,13 +132,13 @@ def run_firmware(
             Session(planned, protocol, listener, operator, journal, path, emit).run()
         listener.finish("the scenarios ended")
     run = FirmwareRun(
-        features=[_stored(folder, copy) for copy in copies],
+        features=[folder.relative(copy) for copy in copies],
         tags=tags,
         shoe=capture,
         operator=(_EMULATED if emulator else _PROMPTED) if operator else None,
         faults=list(faults),
     )
-    return Finished(run, judge_firmware(run, folder.path, folder.findings_file))
+    return Finished(run, judge_firmware(run, folder.base, folder.findings_file))
 
 
 def _protocol(shoe: ShoeSource, faults: Sequence[str]) -> ShoeProtocol:
@@ -157,8 +157,3 @@ def _protocol(shoe: ShoeSource, faults: Sequence[str]) -> ShoeProtocol:
             "name its port, or check a capture with shoecert shoe test"
         )
     return load_protocol(shoe.protocol, shoe.options)
-
-
-def _stored(folder: EvidenceFolder, path: Path) -> str:
-    path = path.absolute()
-    return path.relative_to(folder.path.absolute()).as_posix() if folder.kept else str(path)

@@ -18,6 +18,7 @@ from shoecert.core.result import (
 from shoecert.judge.conclude import conclude
 from shoecert.judge.verdict import FAILED, PASSED
 from shoecert.runs.missed import NO_BETTING, WAS_VOID
+from shoecert.scenarios.features import passed_over
 from shoecert.scenarios.runner import Outcome
 from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
@@ -66,6 +67,7 @@ def judge_suite(
     missed = [why for status, why in outcomes if status == "not_run" and why]
     result.reasons = [
         *why_inconclusive(run, result, missed, table),
+        *passed_over(folder / each for each in run.features),
         *not_checked(run, result, proven, profile, table),
     ]
     result.verdict = decide(

@@ -1,11 +1,11 @@
 """Which firmware scenarios a run is about, and what each comes to under a protocol."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from shoecert.scenarios.features import Problem, compile_features
-from shoecert.scenarios.scenario import Scenario
+from shoecert.scenarios.scenario import Scenario, meant_as_clauses
 from shoecert.scenarios.tags import tagged
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 from shoecert_engine.errors import InputError, did_you_mean
@@ -32,7 +32,8 @@ def select(paths: Sequence[Path], tags: str | None) -> list[Scenario]:
     for scenario in scenarios:
         for problem in scenario_problems(scenario):
             raise InputError(str(problem))
-    return tagged(scenarios, tags)
+    traced = [replace(each, clauses=meant_as_clauses(each.tags, REQUIREMENTS)) for each in scenarios]
+    return tagged(traced, tags)
 
 
 def plan(scenarios: Sequence[Scenario], protocol: ShoeProtocol) -> list[Planned]:
@@ -53,7 +54,7 @@ def scenario_problems(scenario: Scenario) -> Iterator[Problem]:
     def problem(message: str, line: int = scenario.line) -> Problem:
         return Problem(scenario.path, line, message)
 
-    for tag in scenario.clauses:
+    for tag in meant_as_clauses(scenario.tags, REQUIREMENTS):
         if tag not in REQUIREMENTS:
             yield problem(f"there is no requirement {tag}{did_you_mean(tag, REQUIREMENTS)}")
     if not scenario.clauses:

@@ -17,7 +17,7 @@ from .packets import packets, replay
 from .packing import MAX_ROUNDS, Packer
 from .pieces import filling_hands, pieces_of
 
-_NOT_IN_A_ROUND = settings_that(Affects.PACK | Affects.BETTING)
+_NOT_IN_A_ROUND = settings_that(Affects.PACK | Affects.BETTING | Affects.AUDIT)
 
 
 def make_plan(
