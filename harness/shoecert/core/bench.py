@@ -72,6 +72,8 @@ def load_bench(path: Path) -> Bench:
                     "give it a value, and put a Windows path in 'single quotes'"
                 )
             data[key] = _located(key, value, path.parent)
+        elif key == "options" and isinstance(value, dict) and isinstance(value.get("map"), str):
+            value["map"] = _located("map", value["map"], path.parent)
     try:
         return Bench.model_validate(data)
     except ValidationError as error:
@@ -89,7 +91,11 @@ def _located(key: str, value: str, folder: Path) -> str | Path:
     named_file = value.lower().endswith(".toml") or "/" in value or "\\" in value
     if key == "log" or (key in ("profile", "protocol") and named_file):
         return str(folder / value)
-    if key == "shoe" and not value.upper().startswith(("COM", "\\\\", "/")) and (folder / value).exists():
+    if (
+        key in ("shoe", "map")
+        and not value.upper().startswith(("COM", "\\\\", "/"))
+        and (folder / value).exists()
+    ):
         return str(folder / value)
     return value
 
