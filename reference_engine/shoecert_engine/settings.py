@@ -33,6 +33,8 @@ class Affects(Flag):
     """Which opening stakes are legal."""
     BETTING = auto()
     """What happens between rounds. No record of a round shows it."""
+    AUDIT = auto()
+    """How much a log may leave unplayed. It has no say at the table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +190,13 @@ class Rules:
         3,
         Affects.BETTING,
         usual=(0, 1, 2, 3, 4, 5, 10),
+    )
+    max_void_percent: int = _setting(
+        "the share of 50 or more logged rounds that may be void after the deal",
+        count(0, 100),
+        10,
+        Affects.AUDIT,
+        optional=True,
     )
 
     # Answers worked out under these rules, kept because a long audit asks the same few again and again.

@@ -90,7 +90,10 @@ LIKE_B = "TH TC 8D 8C"
     [
         (f"{A} {B} {C} {D}", "PASS", [], 0),
         (f"2S* {A} 3S* 4S* {B} {C} {D} 5S*", "PASS", [], 0),
-        (f"{A} 8D noise 8C JD JC {C} {D}", "PASS", [], 0),
+        (f"{A} 8D noise 8C JD JC {C} {D}", "INCONCLUSIVE", [], 1),
+        (f"{A} noise {B} {C} {D}", "INCONCLUSIVE", [], 1),
+        (f"noise {A} {B} {C} {D}", "INCONCLUSIVE", [], 0),
+        (f"{A} {B} {C} {D} noise", "INCONCLUSIVE", [], 0),
         (f"{A} {B} {C} {D} gap", "PASS", [], 0),
         (f"2S 9H TS TH {B} {C} {D}", "FAIL", ["1"], 0),
         (f"9S TS TH {B} {C} {D}", "FAIL", ["1"], 0),

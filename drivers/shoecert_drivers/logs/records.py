@@ -66,7 +66,9 @@ class RoundRecord:
     unjudged: tuple[str, ...] = ()
     """An entry for each thing in the record that no rule covers: `SIDE_BET` and its like."""
     ignored_keys: tuple[str, ...] = ()
-    """Keys or columns that the format does not have."""
+    """Keys that the format does not have."""
+    resettlements: "tuple[RoundRecord, ...]" = field(default=(), compare=False)
+    """The later records of this round, once the whole log has been searched for them."""
 
     @property
     def cards(self) -> list[Card]:

@@ -9,7 +9,7 @@ from shoecert_engine.errors import InputError
 from .angel_eye_order import DrawOrder
 from .base import Driver, Encoder, LineSettings, ShoeProtocol
 from .events import BAD_CHECKSUM, Alarm, Gap, Noise, Notice, Restart, ShoeEvent
-from .frames import Framer, xor_digits
+from .frames import Framer, is_damaged_copy, xor_digits
 
 _FRAME = rb"\x05[^\x03\x05]{2,64}\x03[^\x05]{2}"
 _LONGEST = 68
@@ -55,9 +55,21 @@ def _parse(frame: bytes) -> tuple[int, str, bytes] | Noise:
     return int(number), kind.decode(), payload
 
 
+def _is_harmless(noise: bytes, before: bytes, after: bytes) -> bool:
+    """The framer asks only of noise that is too short for nine frames, after which the numbers repeat."""
+    if (
+        before
+        and after
+        and after[2:3] != b"S"
+        and (after == before or int(after[1:2]) == int(before[1:2]) % 9 + 1)
+    ):
+        return True
+    return is_damaged_copy(noise, before, after)
+
+
 class AngelEyeDecoder:
     def __init__(self) -> None:
-        self._framer = Framer(_FRAME, _LONGEST, _parse)
+        self._framer = Framer(_FRAME, _LONGEST, _parse, _is_harmless)
         self._events: list[ShoeEvent] = []
         self._order = DrawOrder(self._events)
         self._last: tuple[int, str, bytes] | None = None

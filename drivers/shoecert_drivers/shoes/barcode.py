@@ -32,7 +32,7 @@ def _read(cards: Mapping[str, Card] | None, prefix: str, text: str) -> ShoeEvent
             return Unread("the scanner could not read the card")
         if card := look_up(cards, code):
             return CardRead(card)
-    return Unread(unknown_code(cards, spellings[0])) if spellings[0].isprintable() else None
+    return Unread(unknown_code(cards, spellings[0]), garbled=True) if spellings[0].isprintable() else None
 
 
 def _raw_code(prefix: str, text: str) -> str | None:

@@ -9,6 +9,7 @@ from shoecert_engine.errors import InputError, did_you_mean
 
 from .base import Driver, Encoder, ShoeProtocol
 from .events import Alarm, CardRead, Noise, Notice, ShoeEvent, Unread
+from .frames import is_glitch
 
 _GAME = b"[Game]"
 _BURN = b"[Manual Burn Cards]"
@@ -22,6 +23,11 @@ _MESSAGE = re.compile(
     rb"|(?:\[GameAlarm\])?(?P<alarm_mode>\[Game\]|\[GameAlarm\]|\[Manual Burn Cards\])"
     rb"<Alarm:(?P<alarm>[^\x00-\x1f\x7f-\xff<\[\]]{0,80})"
     rb"|(?:\[Game\]|\[GameAlarm\]|\[Manual Burn Cards\])?<(?P<warning>W0x[0-9A-Fa-f]{1,8}))\Z"
+)
+_NOT_READ = re.compile(r"\bE3\b|card not read", re.IGNORECASE)
+# A studio's reader log may have a byte-order mark, and the time before each message.
+_LOG_PREFIX = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?:\[?[0-9T ./-]*[0-9]:[0-9]{2}:[0-9]{2}[0-9.,:Z+-]*\]?[\s,;|>-]*)?"
 )
 
 
@@ -73,7 +79,7 @@ class BeetekDecoder:
 
     def finish(self) -> list[ShoeEvent]:
         rest, self._pending, self._alarm_due = self._pending.rstrip(), b"", False
-        return [Noise(rest)] if rest else []
+        return [Noise(rest, harmless=is_glitch(rest))] if rest else []
 
     def _parse(self, piece: bytes, events: list[ShoeEvent]) -> None:
         piece = _trim_noise(piece, events)
@@ -82,7 +88,8 @@ class BeetekDecoder:
             events.append(Noise(piece + b">"))
             return
         if message.start():
-            events.append(Noise(piece[: message.start()].rstrip()))
+            noise = piece[: message.start()].rstrip()
+            events.append(Noise(noise, harmless=is_glitch(noise) or bool(_LOG_PREFIX.fullmatch(noise))))
         burn = self._marks_burns and _BURN in (message["mode"], message["alarm_mode"])
         if message["card"]:
             events.append(CardRead(parse_card(message["card"].decode()), burn))
@@ -94,7 +101,7 @@ class BeetekDecoder:
             events.append(Notice(f"warning {message['warning'].decode()}"))
         else:
             text = message["alarm"].decode().strip()
-            if "card not read" in text.lower():
+            if _NOT_READ.search(text):
                 # The alarm is a card of its own unless the shoe has just reported that card passing.
                 if not self._alarm_due:
                     events.append(Unread(f"the shoe raised the alarm {text}", burn))

@@ -161,8 +161,8 @@ def _read_journal(path: Path) -> Iterator[bytes | Gap]:
             # A mark of an unknown kind may mean loss, so it is a gap too.
             yield bytes(block)
             block.clear()
-            yield Gap(entry.text or entry.kind)
+            yield Gap(entry.text or entry.kind, damage=entry.kind == journal.CUT)
             accounted_for = True
     yield bytes(block)
     if not accounted_for:
-        yield Gap("the recording has no end mark: it was killed, cut off or is still running")
+        yield Gap("the recording has no end mark: it was killed, cut off or is still running", damage=True)

@@ -1,7 +1,7 @@
 """What a shoe reports. Events carry no time or offset, so decoders can hand out the same ones again."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from shoecert_engine.cards import Card
@@ -21,6 +21,8 @@ class Unread:
 
     reason: str
     burn: bool = False
+    garbled: bool = field(default=False, compare=False)
+    """Whether it came as a code that is not known, which may be two run together."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,8 @@ class Noise:
     data: bytes
     reason: str = ""
     """A code: `BAD_CHECKSUM` for a whole frame whose checksum is wrong, and otherwise empty."""
+    harmless: bool = field(default=False, compare=False)
+    """Whether the decoder can tell that they hide none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +57,8 @@ class Gap:
     reason: str
     sequence: bool = False
     """Whether the shoe's own numbering shows the loss, on a link that stayed up."""
+    damage: bool = field(default=False, compare=False)
+    """Whether a part of the recording is lost, whatever the link did."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from operator import xor
 from typing import Generic, TypeVar
 
+from rapidfuzz.distance import Levenshtein
+
 from .events import Noise, Notice, ShoeEvent
 
 _NOISE_PIECE = 256
+_MOST_HELD = 48
+_GLITCH = re.compile(rb"[^\x02\x03\x05\x20-\x7e]{1,2}")
 
 
 def xor_digits(data: bytes) -> bytes:
@@ -22,16 +27,32 @@ def _noise(data: bytes) -> list[Noise]:
     return [Noise(piece) for piece in pieces if piece.strip()]
 
 
+def is_glitch(noise: bytes) -> bool:
+    """A byte or two that no message starts with or holds as text, as plugging in a cable gives."""
+    return _GLITCH.fullmatch(noise.strip()) is not None
+
+
+def is_damaged_copy(noise: bytes, *frames: bytes) -> bool:
+    """Whether it is one of these frames again, but for one byte."""
+    return any(frame and Levenshtein.distance(noise, frame, score_cutoff=1) <= 1 for frame in frames)
+
+
 _Parsed = TypeVar("_Parsed")
+IsHarmless = Callable[[bytes, bytes, bytes], bool]
+"""Is given noise, and the sound frames before and after it. Those are empty at an end of the stream."""
 
 
 class Framer(Generic[_Parsed]):
     """`pattern` matches one frame of at most `longest` bytes, with its start byte nowhere else in it."""
 
-    def __init__(self, pattern: bytes, longest: int, parse: Callable[[bytes], _Parsed | Noise]) -> None:
+    def __init__(
+        self, pattern: bytes, longest: int, parse: Callable[[bytes], _Parsed | Noise], is_harmless: IsHarmless
+    ) -> None:
         self._copies = re.compile(b"(" + pattern + rb")\1*+")
-        self._longest, self._parse = longest, parse
-        self._pending = b""
+        self._longest, self._parse, self._is_harmless = longest, parse, is_harmless
+        self._pending = self._last = b""
+        self._held: list[Noise] = []
+        """Short noise waits for the next frame, which may show that it hides nothing."""
 
     def feed(self, data: bytes) -> list[tuple[_Parsed, int] | Noise]:
         """Each sound frame, parsed, with its number of copies in a row. All else is noise."""
@@ -41,19 +62,40 @@ class Framer(Generic[_Parsed]):
         for match in self._copies.finditer(data):
             start, end = match.span()
             if start > done:
-                parts += _noise(data[done:start])
+                parts += self._hold(_noise(data[done:start]))
             parsed, copies = self._parse(match[1]), (end - start) // len(match[1])
-            parts += [parsed] * copies if isinstance(parsed, Noise) else [(parsed, copies)]
+            if isinstance(parsed, Noise):
+                parts += self._hold([parsed] * copies)
+            else:
+                parts += self._release(match[1]) if self._held else ()
+                parts.append((parsed, copies))
+                self._last = match[1]
             done = end
         surplus = max(len(data) - done - self._longest, 0) // _NOISE_PIECE * _NOISE_PIECE
         if surplus:
-            parts += _noise(data[done : done + surplus])
+            parts += self._hold(_noise(data[done : done + surplus]))
         self._pending = data[done + surplus :]
         return parts
 
     def finish(self) -> list[Noise]:
-        rest, self._pending = self._pending, b""
-        return _noise(rest)
+        noise = [*self._hold(_noise(self._pending)), *self._release(b"")]
+        self._pending = self._last = b""
+        return noise
+
+    def _hold(self, pieces: list[Noise]) -> list[Noise]:
+        released = []
+        for piece in pieces:
+            self._held.append(piece)
+            if sum(len(each.data) for each in self._held) > _MOST_HELD:
+                released += self._held
+                self._held, self._last = [], b""
+        return released
+
+    def _release(self, following: bytes) -> list[Noise]:
+        held, self._held = self._held, []
+        noise = b"".join(each.data for each in held)
+        harmless = is_glitch(noise) or self._is_harmless(noise, self._last, following)
+        return [replace(each, harmless=harmless) for each in held]
 
 
 _LONGEST = 512

@@ -1,5 +1,7 @@
 """A protocol of one message a line, described by a TOML file alone."""
 
+import math
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -22,21 +24,26 @@ from .frames import LineCodes, LineDecoder
 _PATTERNS = ("unread", "alarm", "ignore", "burn", "pattern")
 _TEMPLATES = ("template", "burn_template", "unread_template")
 _TEXT_KEYS = (*_PATTERNS, *_TEMPLATES, "line", "map", "confirmed")
-_MATCH_SECONDS = 2.0
+_MATCH_SECONDS, _SECONDS_A_LINE = 2.0, 0.002
+"""Matching has this much time in hand, and gains a little with each line, so many slow lines are refused too."""
+_MOST_REPEATS = 10_000
 _NOT_READ = "the shoe could not read the card"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Grammar:
     name: str
     patterns: Mapping[str, "regex.Pattern[str]"]
     cards: Mapping[str, Card] | None
+    seconds_left: float = _MATCH_SECONDS
 
     def read(self, text: str) -> ShoeEvent | None:
         kind, code = self._match(text)
         if code:
             card, burn = look_up(self.cards, code), kind == "burn"
-            return CardRead(card, burn) if card else Unread(unknown_code(self.cards, code), burn)
+            return (
+                CardRead(card, burn) if card else Unread(unknown_code(self.cards, code), burn, garbled=True)
+            )
         if kind == "unread":
             return Unread(_NOT_READ)
         if kind == "alarm":
@@ -47,14 +54,17 @@ class _Grammar:
         return self._match(text)[1]
 
     def _match(self, text: str) -> tuple[str | None, str | None]:
+        self.seconds_left = min(self.seconds_left + _SECONDS_A_LINE, _MATCH_SECONDS)
         for kind, pattern in self.patterns.items():
+            began = time.thread_time()
             try:
-                match = pattern.fullmatch(text, timeout=_MATCH_SECONDS)
+                match = pattern.fullmatch(text, timeout=max(self.seconds_left, _SECONDS_A_LINE))
             except TimeoutError:
                 raise InputError(
                     f"{self.name}: {kind} takes too long on the line {text[:40]!r}: "
                     "simplify it, with no repeat inside a repeat"
                 ) from None
+            self.seconds_left -= time.thread_time() - began
             if match:
                 code = (match["code"] or "").strip() if kind in ("burn", "pattern") else ""
                 return kind, code if code and code.isprintable() else None
@@ -135,6 +145,15 @@ def _check_keys(settings: Mapping[str, Any], name: str) -> None:
 
 
 def _compile(key: str, text: str, name: str) -> "regex.Pattern[str]":
+    # Compiling writes out each counted repeat, and those inside one another multiply.
+    counts = [int(count) or 1 for count in regex.findall(r"\{\s*([0-9]{1,12})", text)]
+    if (
+        math.prod(counts if regex.search(r"[)}][?+]?\s*\{", text) else [max(counts, default=1)])
+        > _MOST_REPEATS
+    ):
+        raise InputError(
+            f"{name}: {key} repeats over {_MOST_REPEATS:,} times: write + in place of the counts"
+        )
     try:
         pattern = regex.compile(text)
     except (regex.error, OverflowError, RecursionError) as error:

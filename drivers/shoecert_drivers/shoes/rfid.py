@@ -14,7 +14,7 @@ from ..text import printable
 from .base import Driver, Encoder, ShoeProtocol
 from .card_map import read_card_map
 from .events import BAD_CHECKSUM, CardRead, Noise, Notice, ShoeEvent, Unread
-from .frames import Framer, xor_digits
+from .frames import Framer, is_damaged_copy, xor_digits
 
 _FRAME = rb"\x02[0-9A-Fa-f]{12}\x03"
 _LONGEST = 14
@@ -49,7 +49,7 @@ class RfidDecoder:
 
     def __init__(self, read: Callable[[str], ShoeEvent], memory: int = _MEMORY) -> None:
         self._read = read
-        self._framer = Framer(_FRAME, _LONGEST, _tag)
+        self._framer = Framer(_FRAME, _LONGEST, _tag, is_damaged_copy)
         self._recent: deque[str] = deque(maxlen=memory)
         self._last = ""
 

@@ -60,6 +60,9 @@ class Finding(BaseModel):
     topic: str | None = Field(
         default=None, description="The subject of the rule, which is the same in any rulebook."
     )
+    repaid: str | None = Field(
+        default=None, description="What a resettlement then gave the player. Negative if it took money back."
+    )
 
 
 class RoundCounts(BaseModel):
@@ -241,7 +244,9 @@ class Result(BaseModel):
     def not_checked(self) -> list[str]:
         return [reason.in_full for reason in self.reasons_at("blocking", "gap", "routine")]
 
-    @computed_field(description="Voids, burns in mid-shoe, corrections and resettlements: the first 1,000.")
+    @computed_field(
+        description="Voids, burns in mid-shoe, corrections, resettlements and alarms: the first 1,000."
+    )
     @property
     def listed(self) -> list[str]:
         return [reason.text for reason in self.reasons_at("event")]

@@ -31,5 +31,8 @@ class Difference(NamedTuple):
     setting: str | None = None
     """The setting that decides what was due, if one does."""
 
+    repaid: Decimal | None = None
+    """What a resettlement gave the player on top of the first payment. Negative if it took money back."""
+
     def clause_in(self, profile: Profile) -> str | None:
         return self.clause or profile.clause_for(self.topic, self.setting)

@@ -1,33 +1,33 @@
 """The incremental judge: rounds and shoe events in, a verdict on each round out."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from shoecert.core.reasons import blocking
+from shoecert.core.reasons import Reason, blocking, gap
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
-from shoecert_engine.cards import Card
 from shoecert_engine.settings import Rules
 
 from .difference import Difference
-from .rounds.cut_off import doubt_last_row
+from .rounds.cut_off import with_last_row_doubted
 from .rounds.repeats import PackCounter, SeenRounds
-from .rounds.replay import Limits, Replay, replay
-from .screening import Screened, stakes_of
+from .rounds.replay import Limits, replay
+from .rounds.resettlements import replay_settlements
+from .rounds.round_numbers import RoundNumbers
+from .screening import Screened
 from .shoe.aligner import Aligner
 from .shoe.blame import weigh_disagreement
+from .shoe.faults import NOT_SEEN
 from .verdict import OTHER_TABLE, RoundVerdict
 
-OTHER_DEAL = blocking(
-    "other-deal", "resettled, and not on the cards and stakes of a recent record of that round"
+EARLIER_DEAL = blocking(
+    "earlier-deal",
+    "resettled, with no first record in the log, and with cards that the shoe did not deal here",
 )
 
-_RESETTLED_WITHIN = 1000
 _BLOCK = 48
 """Rounds that go through each stage together. The processor's caches make that a fifth faster."""
-
-_Dealt = tuple[object, list[Card], bool]
 
 
 class Judge:
@@ -43,7 +43,7 @@ class Judge:
         self._pack = PackCounter(rules)
         self._seen = SeenRounds()
         self._shoe_table: list[str | None] = [] if shoe_table is None else [shoe_table]
-        self._recent: deque[_Dealt] = deque(maxlen=_RESETTLED_WITHIN)
+        self._numbers = RoundNumbers()
         self._previous_round: str | None = None
 
     def add_round(self, entry: LogEntry) -> Iterator[RoundVerdict]:
@@ -74,57 +74,56 @@ class Judge:
                     verdict.unchecked = OTHER_TABLE
         return verdicts
 
+    def reasons(self) -> Iterator[Reason]:
+        """What the log as a whole leaves open, once all its rounds are in."""
+        yield from filter(None, [self._numbers.reason()])
+        if count := self._seen.changes.reused:
+            text = "Whether the shoe was changed where an id came round again ({count:time}). It was taken to be."
+            yield gap("shoe-id-reused", text, count=count)
+
     def _replayed(self, entry: LogEntry) -> RoundVerdict:
         if isinstance(entry, BadRecord):
+            self._numbers.add(entry)
             return _unreadable(entry, "a record that cannot be read")
-        if self._seen.is_repeat(entry):
-            if entry.resettled is not None:
-                return self._resettlement(entry)
+        repeated = self._seen.is_repeat(entry)
+        if repeated and entry.resettled is None:
             problem = "a round with this table, shoe and number came earlier in the log"
             repeat = BadRecord(entry.source, problem, entry.round, entry.table, entry.shoe)
             return _unreadable(repeat, "a repeated round")
-        replayed = entry.replay if type(entry) is Screened else replay(self.rules, entry, self._limits)
-        self._recent.append(_as_dealt(entry, replayed))
-        return RoundVerdict(entry, replayed, replayed.differences)
-
-    def _resettlement(self, entry: RoundRecord) -> RoundVerdict:
-        """A second record of a round is judged on its money. The first stays judged as it was paid."""
-        replayed = replay(self.rules, entry, self._limits)
-        round_and_stakes, cards, in_order = _as_dealt(entry, replayed)
-        same_deal = any(
-            # A void record does not give the order.
-            first_cards == cards if in_order and first_in_order else sorted(first_cards) == sorted(cards)
-            for first, first_cards, first_in_order in self._recent
-            if first == round_and_stakes
-        )
+        if not repeated:
+            self._numbers.add(entry)
+        if type(entry) is Screened and not entry.resettlements:
+            replayed = entry.replay
+        else:
+            replayed = replay_settlements(self.rules, entry, self._limits)
         return RoundVerdict(
-            entry, replayed, replayed.differences, None if same_deal else OTHER_DEAL, dealt_before=True
+            entry, replayed, replayed.differences, shoe=self._seen.shoe, dealt_before=repeated
         )
 
     def _finish(self, verdict: RoundVerdict) -> RoundVerdict:
         """What can be said once a round's cards are settled."""
-        if verdict.replay is not None and isinstance(verdict.entry, RoundRecord) and not verdict.dealt_before:
-            cards = verdict.replay.cards
-            if verdict.differences:
-                if any(difference.card_number for difference in verdict.differences):
-                    # A card in dispute is left out, or it could make a later round's copy one too many.
-                    cards = list((Counter(cards) & Counter(verdict.read or cards)).elements())
-                    weigh_disagreement(
-                        verdict, self._previous_round, lambda r: replay(self.rules, r, self._limits)
-                    )
-                doubt_last_row(verdict)
-            if verdict.witnessed:
-                self._previous_round = verdict.entry.round
-            if excess := self._pack.count(verdict.entry, cards):
-                verdict.differences.append(excess)
-        elif verdict.dealt_before:
-            doubt_last_row(verdict)
+        record = verdict.entry
+        if verdict.replay is None or not isinstance(record, RoundRecord):
+            return verdict
+        cards = verdict.replay.cards
+        if verdict.differences:
+            if record.resettled is not None and any(d.cause == NOT_SEEN for d in verdict.differences):
+                verdict.differences = [d for d in verdict.differences if d.cause != NOT_SEEN]
+                verdict.unchecked, cards = EARLIER_DEAL, []
+            if any(difference.card_number for difference in verdict.differences):
+                # A card in dispute is left out, or it could make a later round's copy one too many.
+                cards = list((Counter(cards) & Counter(verdict.read or cards)).elements())
+                weigh_disagreement(
+                    verdict, self._previous_round, lambda r: replay(self.rules, r, self._limits)
+                )
+            verdict.differences = with_last_row_doubted(record, verdict.differences)
+        if verdict.witnessed:
+            self._previous_round = record.round
+        if not verdict.dealt_before and (
+            excess := self._pack.count(record, cards, verdict.shoe, verdict.burned)
+        ):
+            verdict.differences.append(excess)
         return verdict
-
-
-def _as_dealt(record: RoundRecord, replayed: Replay) -> _Dealt:
-    stakes = record.stakes if type(record) is Screened else stakes_of(record)
-    return (record.round, record.table, record.shoe, stakes), replayed.cards, replayed.in_order
 
 
 def _unreadable(record: BadRecord, cause: str) -> RoundVerdict:

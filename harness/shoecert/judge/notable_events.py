@@ -3,13 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from shoecert.core.reasons import Reason, counted, event, gap
+from shoecert.core.reasons import Reason, blocking, counted, event, gap
 from shoecert.core.result import FINDINGS_IN_RESULT
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, TYPED, RoundRecord
+from shoecert_engine.settings import Rules
 
 from .verdict import RoundVerdict
 
 KEYS_NAMED = 30
+_ROUNDS_TO_RATE_VOIDS = 50
+_REVIEW = "Review them: --verbose and the report list them."
+RESETTLED = gap("resettled", "The reasons for {count:resettlement}.", _REVIEW)
+TOO_MANY_VOIDS = blocking(
+    "too-many-voids",
+    "{count} of {rounds:round}{where} were void after the deal, which is over {percent}%.",
+    "Have the table explain them. If you accept that, raise max_void_percent.",
+)
 _NOT_JUDGED = {
     TYPED: gap(
         "typed-rounds", "The table's own records: the operator typed the dealer's cards and the payments."
@@ -30,7 +39,9 @@ class NotableEvents:
         self.without_shoe_id = 0
         self._counts: Counter[str] = Counter()
         self._ignored_keys: dict[str, None] = {}
-        self._current_shoe: dict[str | None, str | None] = {}
+        self._current_shoe: dict[str | None, int | None] = {}
+        self._rounds: Counter[str | None] = Counter()
+        self._voids: Counter[str | None] = Counter()
 
     def add(self, record: RoundRecord, verdict: RoundVerdict) -> None:
         for thing in record.unjudged:
@@ -38,24 +49,29 @@ class NotableEvents:
         for key in record.ignored_keys:
             if len(self._ignored_keys) <= KEYS_NAMED:
                 self._ignored_keys[key] = None
-        if record.resettled is not None:
-            self._list("resettled", record, "was resettled: ", record.resettled)
+        for each in (record, *record.resettlements):
+            if each.resettled is not None:
+                self._list("resettled", each, "was resettled: ", each.resettled)
         if verdict.dealt_before:
             return
+        self._rounds[record.table] += 1
         if record.shoe is None:
             self.without_shoe_id += 1
         if record.corrected:
             changes = ", ".join(f"{was} to {now}" for was, now in record.corrected)
             self._list("corrected", record, f"had a card corrected: {changes}")
-        if verdict.replay is not None and not verdict.replay.in_order:
-            if record.void is not None and record.cards:
-                self._list("void", record, "was void after the deal: ", record.void)
+        if verdict.replay is not None and (verdict.replay.voided_later or not verdict.replay.in_order):
+            last = record.resettlements[-1] if verdict.replay.voided_later else record
+            if last.void is not None and _was_dealt(record):
+                self._voids[record.table] += 1
+                self._list("void", last, "was void after the deal: ", last.void)
             elif not record.seats and record.dealer:
                 self._list("void", record, "drew cards with no seat playing")
-        burned = record.burned or verdict.burns_marked
-        if burned and record.table in self._current_shoe and self._current_shoe[record.table] == record.shoe:
+        burned = record.burned or len(verdict.burned)
+        shoe = verdict.shoe and verdict.shoe.serial
+        if burned and self._current_shoe.get(record.table, -1) == shoe:
             self._list("burn", record, f"came after {counted(burned, 'card')} burned in mid-shoe")
-        self._current_shoe[record.table] = record.shoe
+        self._current_shoe[record.table] = shoe
 
     def _list(self, sort: str, record: RoundRecord, what: str, note: str = "") -> None:
         """`note` is the log's own words, which may name a person."""
@@ -66,26 +82,39 @@ class NotableEvents:
                 event(f"listed-{sort}", text, round=record.round, source=record.source, what=what, note=note)
             )
 
-    def reasons(self, shuffle: str) -> Iterator[Reason]:
+    def reasons(self, rules: Rules) -> Iterator[Reason]:
         seen = self._counts
+        yield from self._too_many_voids(rules.max_void_percent)
         yield from (reason(count=seen[thing]) for thing, reason in _NOT_JUDGED.items() if seen[thing])
-        if self.without_shoe_id and shuffle == "per-shoe":
+        if self.without_shoe_id and rules.shuffle == "per-shoe":
             text = "Copies of a card in the pack, over {count:round} with no shoe id."
             yield gap("no-shoe-id", text, count=self.without_shoe_id)
         places = (("void", "after the deal"), ("burn", "in mid-shoe"))
         listed = [f"{counted(seen[sort], sort)} {place}" for sort, place in places if seen[sort]]
-        listed += [counted(seen[sort], f"{sort} round") for sort in ("corrected", "resettled") if seen[sort]]
+        listed += [counted(seen["corrected"], "corrected round")] if seen["corrected"] else []
         if listed:
-            yield gap(
-                "events",
-                "The reasons for {events}.",
-                "Review them: --verbose and the report list them.",
-                events=" and ".join(listed),
-            )
+            yield gap("events", "The reasons for {events}.", _REVIEW, events=" and ".join(listed))
+        if seen["resettled"]:
+            yield RESETTLED(count=seen["resettled"])
         if keys := list(self._ignored_keys):
             text = "Keys of the log that the format does not have: {keys}."
             yield gap("unknown-keys", text, keys=first_keys(keys))
         yield from self._listed
+
+    def _too_many_voids(self, percent: int) -> Iterator[Reason]:
+        """A table that may cancel a round once it has seen the cards can choose its results."""
+        groups = [("", self._voids.total(), self._rounds.total())]
+        groups += [
+            (f" of table {name}", n, self._rounds[name]) for name, n in self._voids.most_common() if name
+        ]
+        for where, voids, rounds in groups:
+            if rounds >= _ROUNDS_TO_RATE_VOIDS and 100 * voids > percent * rounds:
+                yield TOO_MANY_VOIDS(count=voids, rounds=rounds, where=where, percent=percent)
+                return
+
+
+def _was_dealt(record: RoundRecord) -> bool:
+    return bool(record.cards) or any(hand.actions for seat in record.seats for hand in seat.hands)
 
 
 def first_keys(keys: Sequence[str]) -> str:

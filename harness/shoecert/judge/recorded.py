@@ -1,6 +1,6 @@
 """A log, and perhaps a shoe's capture, as evidence."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -16,6 +16,7 @@ from shoecert_engine.settings import Rules
 from .evidence import Remarks
 from .judge import Judge
 from .rounds.replay import Limits, replay
+from .rounds.resettlements import Resettlements, replay_settlements
 from .shoe.aligner import ENDS_EARLY, STARTS_LATE, Aligner, Picker
 from .shoe.card_stream import CardStream, encode, lacks_suits, ranks_only
 from .shoe.disorder import NOT_IN_ORDER, Claims, Disorder, find_disorder
@@ -71,29 +72,43 @@ class RecordedPlay:
     """An earlier pass showed that rounds must be found by their ranks, since the suits disagree."""
     disorder: Disorder | None = None
     """Where an earlier pass showed the log to be out of playing order."""
+    resettlements: Resettlements | None = None
+    """Where an earlier pass showed that the log has some."""
     locate: Picker | None = None
     """Picks the rounds whose verdicts say where they lie in the capture."""
 
     def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
         entries = self.screened(rules) if self.screened else self.entries()
-        if self.events is None:
-            yield from Judge(rules, self.limits).run(entries)
-            remarks.reasons.append(NO_SHOE)
-            return
-        if self.foreign:
-            for verdict in Judge(rules, self.limits).run(entries):
-                verdict.unchecked = STARTS_LATE if verdict.replay else None
-                yield verdict
-            remarks.reasons.append(FOREIGN)
-            return
         aligner = Aligner(spares=self.spares, locate=self.locate)
         aligner.stream.bare = self.by_rank
-        verdicts = Judge(rules, self.limits, aligner, self.shoe_table).run(entries, self.events())
-        yield from self.disorder.excuse(verdicts) if self.disorder else verdicts
-        aligner = (self.disorder and self.disorder.ends) or aligner
-        remarks.reasons += self._reasons_from_shoe(aligner)
-        if aligner.position:
-            remarks.settings_used.add("hole_card")
+        aligned = self.events is not None and not self.foreign
+        judge = Judge(rules, self.limits, aligner if aligned else None, self.shoe_table)
+        verdicts = judge.run(self._joined(entries), self.events() if self.events and aligned else ())
+        if self.events is None:
+            yield from verdicts
+            remarks.reasons.append(NO_SHOE)
+        elif self.foreign:
+            for verdict in verdicts:
+                verdict.unchecked = STARTS_LATE if verdict.replay else None
+                yield verdict
+            deque(aligner.run([], self.events()), maxlen=0)
+            remarks.reasons += [FOREIGN, *aligner.stream.messages.reasons()]
+        else:
+            yield from self.disorder.excuse(verdicts) if self.disorder else verdicts
+            remarks.reasons += aligner.stream.messages.reasons()
+            aligner = (self.disorder and self.disorder.ends) or aligner
+            remarks.reasons += self._reasons_from_shoe(aligner)
+            if aligner.position:
+                remarks.settings_used.add("hole_card")
+        remarks.reasons += judge.reasons()
+
+    def find_resettlements(self) -> bool:
+        """Set `resettlements`, if any round has a second record."""
+        self.resettlements = Resettlements(self.entries())
+        return bool(self.resettlements)
+
+    def _joined(self, entries: Iterable[LogEntry]) -> Iterable[LogEntry]:
+        return self.resettlements.joined(entries) if self.resettlements else entries
 
     def look_for_disorder(self, rules: Rules, result: Result) -> bool:
         """Set `disorder`, if the result has rounds that disagree with the shoe and the log's order is the cause."""
@@ -103,7 +118,9 @@ class RecordedPlay:
     def find_disorder(self, rules: Rules) -> bool:
         if self.events and (claims := Claims(self.entries(), self.shoe_table)).backwards:
             judge = Judge(rules, self.limits, Aligner(), self.shoe_table)
-            self.disorder = find_disorder(claims, judge.run(self.entries(), self.events()), self.events)
+            self.disorder = find_disorder(
+                claims, judge.run(self._joined(self.entries()), self.events()), self.events
+            )
         return self.disorder is not None
 
     def retry(self, verdict: RoundVerdict, rules: Rules) -> tuple[Hashable, ...] | None:
@@ -115,7 +132,7 @@ class RecordedPlay:
             sorted_ranks(read) != sorted_ranks(verdict.replay.cards) or read == verdict.replay.cards
         ):
             return None
-        again = replay(rules, verdict.entry, self.limits)
+        again = replay_settlements(rules, verdict.entry, self.limits)
         wrong: list[Hashable] = list(again.differences)
         in_view = verdict.witnessed and verdict.unchecked is None and again.in_order
         if in_view and not all(map(same_card, again.cards, read)):
@@ -196,14 +213,12 @@ class RecordedPlay:
                 "If that is expected, bound the window with --to-round or --to-card.",
                 count=aligner.cards_after_log,
             )
-        if stream.noises:
-            yield gap(
-                "noise", "Bytes that formed no message, in {count:place} of the capture.", count=stream.noises
-            )
-        if stream.gaps:
-            yield gap(
-                "capture-gaps", "Whatever left the shoe during {count:gap} in the capture.", count=stream.gaps
-            )
+        text = "Garbled or lost bytes {side} logged round could hide a card."
+        cure = "If only the logged rounds matter, bound the window with {option}."
+        if aligner.hidden_before_log and not self.start_bounded:
+            yield blocking("hidden-before-log", text, cure, side="before the first", option="--from-round")
+        if 0 < aligner.position <= stream.last_hiding_place and not self.end_bounded:
+            yield blocking("hidden-after-log", text, cure, side="after the last", option="--to-round")
 
 
 def _holds(stream: CardStream, codes: str, *, by_rank: bool) -> bool:

@@ -25,33 +25,25 @@ _Summary = tuple[Any, ...]
 Screener = Callable[[Iterable[RawRound], Rules, Limits], Iterator[LogEntry]]
 
 
-def stakes_of(record: RoundRecord) -> int:
-    """A fingerprint of the seats and their opening stakes. A number's hash is the same in every process."""
-    fingerprint = 0
-    for seat in record.seats:
-        fingerprint ^= hash((seat.seat, seat.stake))
-    return fingerprint
-
-
 class Screened(RoundRecord):
     """A round that was found sound elsewhere. Its hands are parsed only if something asks for them."""
 
-    __slots__ = ("_raw", "replay", "stakes")
+    __slots__ = ("_raw", "replay")
 
     def __init__(self, raw: RawRound, summary: _Summary) -> None:
         self._raw = raw
         self.round, self.source, self.table, self.shoe, self.dealer_id, self.burned = summary[:6]
-        self.unjudged, self.ignored_keys, self.stakes, cards, arose, settings_used = summary[6:]
+        self.unjudged, self.ignored_keys, self.time, cards, arose, settings_used = summary[6:]
         self.void = self.resettled = None
-        self.corrected = ()
+        self.corrected = self.resettlements = ()
         self.replay = Replay([], cards.split(), True, arose, settings_used)
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("dealer", "seats", "time"):
+        if name not in ("dealer", "seats"):
             raise AttributeError(name)
         whole = parse_raw(self._raw)
         assert isinstance(whole, RoundRecord)
-        self.dealer, self.seats, self.time = whole.dealer, whole.seats, whole.time
+        self.dealer, self.seats = whole.dealer, whole.seats
         return getattr(self, name)
 
 
@@ -98,12 +90,12 @@ def _screen(
         if type(record) is not RoundRecord or record.corrected or record.resettled is not None:
             return None
         replayed = replay(rules, record, limits)
-        if replayed.differences or not replayed.in_order:
+        if replayed.differences or replayed.doubt or not replayed.in_order:
             return None
         arose, settings_used = frozenset(replayed.arose), frozenset(replayed.settings_used)
         return (
             *(record.round, record.source, record.table, record.shoe, record.dealer_id, record.burned),
-            *(record.unjudged, record.ignored_keys, stakes_of(record), " ".join(replayed.cards)),
+            *(record.unjudged, record.ignored_keys, record.time, " ".join(replayed.cards)),
             *(shared.setdefault(arose, arose), shared.setdefault(settings_used, settings_used)),
         )
 

@@ -66,6 +66,7 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         "card_number": difference.card_number,
         "points_to": difference.points_to,
         "topic": difference.topic,
+        "repaid": None if difference.repaid is None else format_amount(difference.repaid),
     }
 
 
@@ -135,10 +136,8 @@ class Tally:
             self._by_table[entry.table][status] += 1
         if verdict.differences:
             self._add_findings(verdict, status)
-        if verdict.unchecked is not None:
-            span = self._unchecked.setdefault(
-                verdict.unchecked.text, [0, entry.round, None, verdict.unchecked]
-            )
+        if status != PASSED and (why := verdict.why_unchecked) is not None:
+            span = self._unchecked.setdefault(why.text, [0, entry.round, None, why])
             span[0], span[2] = span[0] + 1, entry.round
         if replay is None or not isinstance(entry, RoundRecord):
             return
@@ -160,7 +159,7 @@ class Tally:
         reasons = [
             *self._why_inconclusive(),
             *remarks.reasons,
-            *self._events.reasons(self.profile.rules.shuffle),
+            *self._events.reasons(self.profile.rules),
         ]
         return Result(
             verdict=decide(
@@ -237,7 +236,7 @@ class Tally:
         elif self.statuses[VOID] == self.statuses.total():
             yield blocking("all-void", "Every round is void or has no seats, so no play was checked.")
         if count := self._unproven["record"]:
-            text = "{count:record} that could not be judged: unreadable, cut off or repeated."
+            text = "{count:record} that could not be judged: unreadable, cut off, repeated or in doubt."
             yield blocking("bad-records", text, count=count)
         if count := self._unproven["unresolved"]:
             text = "{count:round} that only another reading of an open setting explains."

@@ -1,5 +1,6 @@
 """What the judge concluded about one round."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from shoecert_engine.cards import Card
 
 from .difference import Difference
 from .rounds.replay import Replay
+from .rounds.shoe_changes import ShoeInUse
 
 PASSED, FAILED, UNCHECKED, VOID = "passed", "failed", "unchecked", "void"
 UNPROVEN_KINDS = ("record", "unresolved")
@@ -36,12 +38,14 @@ class RoundVerdict:
     """The cards as the shoe read them, where they are not simply the replay's."""
     witnessed: bool = False
     """Whether the round was found in the shoe's stream."""
-    burns_marked: int = 0
+    burned: Sequence[Card] = ()
+    """The cards that the shoe saw burned just before it."""
+    shoe: ShoeInUse | None = None
     unplaced: bool = False
     """Whether the shoe's stream had cards to spare and the round was not among them."""
     scenario: str | None = None
     dealt_before: bool = False
-    """Whether this is a resettlement, whose cards an earlier record drew."""
+    """Whether this is a resettlement that has not been joined to its round, as in a live view."""
     place: StreamSpan | None = None
     """Only for a witnessed round that the aligner was asked to locate."""
 
@@ -51,11 +55,16 @@ class RoundVerdict:
         return self.dealt_before or self.unchecked is OTHER_TABLE
 
     @property
+    def why_unchecked(self) -> Reason | None:
+        return self.unchecked or (self.replay.doubt if self.replay else None)
+
+    @property
     def status(self) -> str:
         if self.differences:
             proven = any(difference.kind not in UNPROVEN_KINDS for difference in self.differences)
             return FAILED if proven else UNCHECKED
-        if self.unchecked is not None:
+        replay = self.replay
+        if self.unchecked is not None or (replay is not None and replay.doubt is not None):
             return UNCHECKED
         # A round with no difference has an order of cards unless it is void or has no seats.
-        return PASSED if self.replay is not None and self.replay.in_order else VOID
+        return PASSED if replay is not None and replay.in_order and not replay.voided_later else VOID

@@ -16,7 +16,7 @@ from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture, ShoeSource, capture_shoe
 from shoecert.judge.conclude import conclude
 from shoecert.judge.evidence import Remarks
-from shoecert.judge.notable_events import KEYS_NAMED, first_keys
+from shoecert.judge.notable_events import KEYS_NAMED, RESETTLED, first_keys
 from shoecert.judge.recorded import FOREIGN, OTHER_SUITS, RecordedPlay, binding_limits
 from shoecert.judge.screening import Screener, screener
 from shoecert.judge.shoe.aligner import Picker
@@ -86,6 +86,8 @@ class AuditRun(RunKind):
         result = stored.result
         play = replace(self.play(stored.path, stored.game), locate=locate)
         play.foreign, play.by_rank = result.has(FOREIGN), result.has(OTHER_SUITS)
+        if result.has(RESETTLED):
+            play.find_resettlements()
         if play.events and len(result.tables or ()) > 1:
             play.shoe_table = play.table_in_capture(stored.game.rules)
         if result.rounds and result.rounds.unchecked:
@@ -200,9 +202,11 @@ def judge_play(
     findings_file: Path | None = None,
     on_round: Callable[[RoundVerdict], object] | None = None,
 ) -> Result:
-    """Judges again if a pass shows the capture to be of another table or other suits, or the log out of order."""
+    """Judges again if a pass shows resettlements, a capture of another table or other suits, or a log out of order."""
     judged = partial(conclude, play, profile, findings_file=findings_file, on_round=on_round)
     result = judged()
+    if result.has(RESETTLED) and play.find_resettlements():
+        result = judged()
     if play.events and result.tables and len(result.tables) > 1:
         play.shoe_table = play.table_in_capture(profile.rules)
         if play.shoe_table not in (None, next(iter(result.tables))):

@@ -86,8 +86,8 @@ def test_a_resettlement_on_other_cards_or_stakes_does_not_pass(changed):
 
 
 def test_a_round_may_be_voided_afterwards():
-    result = judged([win(), win(returned="10", void="misdeal", resettled="review")], PROFILE)
-    assert (result.verdict, result.rounds.void) == ("PASS", 1)
+    result = judged([win(), win(2), win(returned="10", void="misdeal", resettled="review")], PROFILE)
+    assert (result.verdict, result.rounds.total, result.rounds.void) == ("PASS", 2, 1)
 
 
 @pytest.mark.parametrize(

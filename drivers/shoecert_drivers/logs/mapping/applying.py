@@ -7,6 +7,9 @@ from typing import Any, TypeVar
 
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.amounts import check_one_currency
+from shoecert_drivers.logs.fields import whole_in
+from shoecert_drivers.logs.parse import MAX_SEATS
+from shoecert_drivers.logs.placeholders import is_absent
 from shoecert_drivers.logs.records import OPEN_END, BadRecord, OpenCell, OpenEnd, RawRound
 from shoecert_drivers.logs.rows import Row, Unread, bare, numbered
 from shoecert_engine.errors import InputError
@@ -111,7 +114,8 @@ def _record(parts: list[Part], mapping: Mapping) -> RawRound:
         if part.end:
             # Under fill_down the row may not name its seat, which is then the last.
             seat = record["seats"][-1]["seat"] if record["seats"] else None
-            cells = (cell._replace(seat=seat) if cell.seat is None else cell for cell in part.end.cells)
+            shift = 1 - mapping.first_seat
+            cells = (c._replace(seat=seat if c.seat is None else c.seat + shift) for c in part.end.cells)
             record[OPEN_END] = OpenEnd(part.source, tuple(cells))
     return parts[0].source, record
 
@@ -141,7 +145,7 @@ def _names(part: Part) -> tuple[str | None, str | None, str | None]:
 
 
 def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRound]:
-    """Rounds that have our keys, with the mapping's spellings, decimal mark and cents."""
+    """Rounds that have our keys, with the mapping's spellings, decimal mark, cents and seat numbers."""
     values = Values(mapping)
 
     def normalised(data: Any, depth: int) -> Any:
@@ -153,6 +157,8 @@ def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRoun
         for key, value in data.items():
             if bare(key) in _OWN_KEYS:
                 found[key] = values.read(Locator(_OWN_KEYS[bare(key)]), value)
+            elif bare(key) == "seat" and mapping.first_seat != 1 and not is_absent(value):
+                found[key] = whole_in({"seat": value}, "seat", MAX_SEATS) + 1 - mapping.first_seat
             elif bare(key) in _OWN_OBJECTS:
                 found[key] = normalised(value, depth + 1)
                 if values.priced and bare(key) == "seats" and isinstance(value, list):

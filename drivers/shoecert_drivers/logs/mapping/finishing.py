@@ -31,6 +31,8 @@ def finished(fields: Fields, mapping: Mapping) -> Fields:
 
 def _seat(fields: Fields, mapping: Mapping, ace_up: bool) -> Fields:
     seat = _picked(fields, ("seat", "player", "insurance_offered"))
+    if "seat" not in mapping.seat or not mapping.seat.locators["seat"].position:
+        seat["seat"] += 1 - mapping.first_seat
     listed = _in_playing_order(fields["hands"])
     if "stake" in mapping.seat.locators or not listed:
         seat["stake"] = _needed(fields, "stake", mapping, "seat")

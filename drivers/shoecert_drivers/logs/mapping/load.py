@@ -18,7 +18,7 @@ from .values import Values, spelling
 _SWITCHES = ("cents", "any_ten", "short_rows", "fill_down")
 _TEXTS = ("sheet", "records", "hand_separator")
 _LISTS = ("header", "joined", "to_confirm")
-_CHOICES = {"row": ("hand", "seat", "round"), "decimal": (".", ",")}
+_CHOICES = {"row": ("hand", "seat", "round"), "decimal": (".", ","), "first_seat": ("0", "1")}
 _KEYS = ("format", "delimiter", *_SWITCHES, *_TEXTS, *_LISTS, *_CHOICES, *KINDS, "cards", "suits", "actions")
 _MEANINGS = (*HAND_ACTIONS, INSURE, DECLINE, TIMED_OUT)
 # What the table is judged on must come from the table.
@@ -81,7 +81,8 @@ def _option(key: str, value: Any) -> Any:
         texts = _texts(value, key)
         return tuple(_choice(text, ("cards", "actions"), key) for text in texts) if key == "joined" else texts
     if key in _CHOICES:
-        return _choice(value, _CHOICES[key], key)
+        choice = _choice(value, _CHOICES[key], key)
+        return int(choice) if key == "first_seat" else choice
     if key == "delimiter":
         if not isinstance(value, str) or len(value) != 1 or value in '"\r\n\0 ' or value.isalnum():
             raise InputError('delimiter must be one sign, such as ";" or "\\t"')

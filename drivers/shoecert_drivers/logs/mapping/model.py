@@ -79,6 +79,7 @@ class Mapping:
     actions: dict[str, tuple[str, ...]] = field(default_factory=dict)
     decimal: str | None = None
     cents: bool = False
+    first_seat: int = 1
     any_ten: bool = False
     delimiter: str | None = None
     sheet: str | None = None

@@ -11,7 +11,7 @@ from itertools import islice
 from math import inf
 
 from shoecert.judge.evidence import Evidence, Remarks
-from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
+from shoecert.judge.rounds.repeats import OVER_THE_PACK
 from shoecert.judge.verdict import FAILED, RoundVerdict
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, Plain, Rules, settings_that
@@ -212,7 +212,7 @@ class _Search:
         if start is None:
             return []
         found = [self._best] if not start else self._walk(verdict, start)
-        if any(difference.cause == TOO_MANY_COPIES for difference in verdict.differences):
+        if any(difference.cause in OVER_THE_PACK for difference in verdict.differences):
             larger: list[dict[str, Plain]] = [
                 {"decks": n} for n in self._choices.get("decks", ()) if int(n) > int(self._base["decks"])
             ]

@@ -4,8 +4,7 @@ from decimal import Decimal
 
 from shoecert.judge.difference import Difference
 from shoecert.judge.shoe.faults import MISREAD
-from shoecert.judge.verdict import RoundVerdict
-from shoecert_drivers.logs.records import OpenCell, OpenEnded
+from shoecert_drivers.logs.records import OpenCell, OpenEnded, RoundRecord
 from shoecert_engine.money import EXACT
 
 from .wagers import compare_refund
@@ -14,13 +13,12 @@ MAY_BE_CUT = "a last row that may be cut off"
 _MONEY, _PLAY = ("payout", "stake"), ("deal", "dealer", "decision")
 
 
-def doubt_last_row(verdict: RoundVerdict) -> None:
-    record, differences = verdict.entry, verdict.differences
+def with_last_row_doubted(record: RoundRecord, differences: list[Difference]) -> list[Difference]:
     if not isinstance(record, OpenEnded):
-        return
+        return differences
     doubted = [d for cell in record.end.cells for d in _explained(cell, record, differences)]
     if not doubted:
-        return
+        return differences
     # A cut takes the round's later rows with it, and their cards.
     doubted += [d for d in differences if (d.card_number and d.cause != MISREAD) or d.topic == "dealer-turn"]
     first = doubted[0]
@@ -29,7 +27,7 @@ def doubt_last_row(verdict: RoundVerdict) -> None:
         "Export the log again or, if it is whole, end its last line"
     )
     doubt = Difference("record", None, MAY_BE_CUT, text, first.expected, first.observed, first.seat)
-    verdict.differences = [*(d for d in differences if d not in doubted), doubt]
+    return [*(d for d in differences if d not in doubted), doubt]
 
 
 def _explained(cell: OpenCell, record: OpenEnded, differences: list[Difference]) -> list[Difference]:

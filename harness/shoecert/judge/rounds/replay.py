@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from decimal import Decimal
 
-from shoecert.core.reasons import counted
+from shoecert.core.reasons import Reason, blocking, counted
 from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_engine.cards import Card
@@ -14,12 +14,20 @@ from shoecert_engine.settings import Rules
 
 from .logged_party import LoggedParty
 from .shape import misfit
-from .wagers import compare_refund, compare_wagers, returned_to
+from .wagers import compare_refund, compare_wagers, returned_to, stakes_fit_actions
 
 Limits = tuple[Decimal | None, Decimal | None]
 """The least and the most stake, where they bind."""
 
 NO_LIMITS: Limits = (None, None)
+SEAT_0 = blocking(
+    "seats-from-0",
+    "seat 0 played, so the log counts seats from 0, and the rules count them from 1",
+    "Give first_seat = 0 in a mapping. That line alone is a whole mapping.",
+)
+UNEXPLAINED_STAKE = blocking(
+    "void-stakes", "void, with stakes that its opening stakes and actions do not explain"
+)
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -31,13 +39,19 @@ class Replay:
     """Whether `cards` is the order in which they must have left the shoe."""
     arose: Set[str] = _NOTHING
     settings_used: Set[str] = _NOTHING
+    doubt: Reason | None = None
+    """Why the round cannot pass, although nothing in it is proven wrong."""
+    voided_later: bool = False
 
 
 def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Replay:
     """Judge a round by its own cards."""
     if record.void is not None or not record.seats:
-        return Replay([d for seat in record.seats for d in compare_refund(seat)], record.cards, False)
+        differences = [d for seat in record.seats for d in compare_refund(seat)]
+        explained = differences or all(map(stakes_fit_actions, record.seats))
+        return Replay(differences, record.cards, False, doubt=None if explained else UNEXPLAINED_STAKE)
     differences = []
+    doubt = None
     seats = {}
     named = False
     for seat in record.seats:
@@ -46,7 +60,10 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
         else:
             seats[seat.seat] = seat
         if not 0 < seat.seat <= rules.seats:
-            differences.append(_no_such_seat(rules, seat))
+            if seat.seat == 0 and all(other.seat != rules.seats for other in record.seats):
+                doubt = SEAT_0
+            else:
+                differences.append(_no_such_seat(rules, seat))
         if seat.player is not None:
             named = True
     if named:
@@ -73,7 +90,8 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
         # Whether the dealer had to play depends on every seat, and one is missing.
         differences += [d for d in party.differences if whole or d.topic != "dealer-turn"]
     differences += money
-    return Replay(differences, deal.drawn if whole else record.cards, whole, deal.arose, deal.settings_used)
+    cards = deal.drawn if whole else record.cards
+    return Replay(differences, cards, whole, deal.arose, deal.settings_used, doubt)
 
 
 def _settle_overdraw(party: LoggedParty, as_drawn: list[Difference]) -> list[Difference]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.records import SeatRecord
-from shoecert_engine.hands import Hand, Seat
+from shoecert_engine.hands import DOUBLE, SPLIT, Hand, Seat
 from shoecert_engine.money import EXACT, ZERO, add, format_amount
 from shoecert_engine.sequence import Deal
 
@@ -68,12 +68,26 @@ def staked_by(seat: SeatRecord) -> Decimal:
     return add([on_hands, seat.insurance.stake if seat.insurance else ZERO])
 
 
+def _staked_by_actions(seat: SeatRecord) -> Decimal:
+    actions = [action for hand in seat.hands for action in hand.actions]
+    hands = max(len(seat.hands), 1 + actions.count(SPLIT))
+    return EXACT.multiply(seat.stake, hands + actions.count(DOUBLE))
+
+
+def stakes_fit_actions(seat: SeatRecord) -> bool:
+    """For a void round, which need not list its actions: a hand with none may have doubled."""
+    doubled = EXACT.multiply(seat.stake, 2)
+    unlisted = [h for h in seat.hands if h.stake == doubled and not h.actions and len(h.cards) in (0, 3)]
+    most = EXACT.add(_staked_by_actions(seat), EXACT.multiply(seat.stake, len(unlisted)))
+    return add(hand.stake for hand in seat.hands) <= most
+
+
 def compare_refund(seat: SeatRecord) -> Iterator[Difference]:
     """In a void round every stake comes back."""
     wagers = [(hand.stake, hand.returned, number) for number, hand in enumerate(seat.hands, 1)]
     insurance = [(seat.insurance.stake, seat.insurance.returned, None)] if seat.insurance else []
     owed = [(stake, back, hand) for stake, back, hand in (*wagers, *insurance) if back not in (None, stake)]
-    at_least = EXACT.add(seat.stake, seat.insurance.stake if seat.insurance else ZERO)
+    at_least = EXACT.add(_staked_by_actions(seat), seat.insurance.stake if seat.insurance else ZERO)
     whole = max(staked_by(seat), at_least)
     if not owed and returned_to(seat) != whole:
         owed = [(whole, returned_to(seat), None)]

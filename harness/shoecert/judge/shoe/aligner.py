@@ -8,7 +8,7 @@ from shoecert.judge.difference import Difference
 from shoecert.judge.verdict import RoundVerdict
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
-from shoecert_engine.cards import same_card
+from shoecert_engine.cards import Card, same_card
 
 from .card_stream import UNREAD_CODE, CardStream, decode, encode
 from .faults import (
@@ -26,7 +26,11 @@ from .fitting import ABSENT, CUT, EXACT, FAR, NEAR, UNSEEN, WRONG, Fit, Fitter, 
 STARTS_LATE = blocking("not-in-capture", "not in the capture, which starts later or is from another table")
 ENDS_EARLY = blocking("capture-ends-early", "the capture ends too early")
 LINK_DOWN = blocking("link-down", "the link to the shoe was down")
-GARBLED = blocking("garbled", "the shoe's messages were garbled")
+GARBLED = blocking(
+    "garbled",
+    "the shoe's messages were garbled or cut, which could hide a card",
+    "Check the cable. --from-round and --to-round select the sound part.",
+)
 NOT_READ = blocking("card-not-read", "the shoe could not read a card")
 
 _LOOKAHEAD_ROUNDS, _LOOKAHEAD_CARDS, _LOOKAHEAD_MOST = 3, 16, 40
@@ -53,6 +57,8 @@ class Aligner:
         self.cards_before_log = 0
         self.burn_missed = False
         """Whether the capture starts inside the burn before the first round."""
+        self.hidden_before_log = False
+        """Whether noise before the first round could hide a card."""
         self.position = 0
         self.last: RoundVerdict | None = None
         """The latest round placed. It is held back, since the next may show that a fault was its."""
@@ -195,6 +201,8 @@ class Aligner:
 
     def _witness(self, verdict: RoundVerdict, start: int, end: int) -> None:
         verdict.witnessed = True
+        if self.stream.messages.unplaced:
+            self.stream.messages.place(verdict.entry.round, start, end)
         if self._locate and self._locate(verdict.entry):
             verdict.place = self.stream.place(self.position, start, end)
 
@@ -237,7 +245,12 @@ class Aligner:
         burn_inside = next((at for at, mark in marks if mark.burns and fit.start < at < fit.end), None)
         self._witness(verdict, fit.start, fit.end)
         verdict.read = read
-        verdict.burns_marked = sum(mark.burns for at, mark in marks if at <= fit.start)
+        verdict.burned = self._burned_before(wanted, fit)
+        hiding = [at for at, mark in marks if mark.may_hide]
+        if self.position == 0 or self._loose:
+            # The cards before this round are not held against it.
+            self.hidden_before_log |= self.position == 0 and any(at <= fit.start for at in hiding)
+            hiding = [at for at in hiding if at > fit.start]
         before = self._check_before(verdict, wanted, fit)
         suits_differ = fit.body == EXACT and wanted.in_order and not all(map(same_card, due, read))
         if gap:
@@ -256,12 +269,20 @@ class Aligner:
             self._blame(verdict, burn, burn_inside)
         elif fit.body != EXACT:
             verdict.unchecked = NOT_READ if fit.body == UNSEEN else self._why_cut(fit)
+        elif hiding and not verdict.unchecked:
+            verdict.unchecked = GARBLED
         if fit.body != EXACT or fit.start != self.position:
             self._agreed_from = fit.start if fit.body == EXACT else fit.end
         if fit.end > self.position:
             self._advance(fit.end)
             # That burn may be the one that the next round counts.
             self._loose |= burn_inside == fit.end - 1 and len(self.pending) > 1
+
+    def _burned_before(self, wanted: Wanted, fit: Fit) -> list[Card]:
+        """Unless the count is the log's, only the marks just before the round are sure to be its own."""
+        start = fit.start if self._fitter.surplus(wanted, self.position, fit.start) else self.position
+        marked = [card for _, mark in self.stream.marks(start, fit.start) for card in mark.burned]
+        return marked + decode(self.stream.slice(start, fit.start))
 
     def _commit_missing(self, verdict: RoundVerdict, wanted: Wanted, fit: Fit) -> None:
         assert verdict.replay is not None

@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from shoecert.judge.verdict import StreamSpan
-from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import CardRead, Gap, Noise, Restart, ShoeEvent, Unread
 from shoecert_engine.cards import DECK, RANKS, Card
 
+from .messages import ShoeMessages
 from .pairing import UNREAD
 
 UNREAD_CODE = "?"
@@ -40,9 +41,27 @@ def lacks_suits(codes: str) -> bool:
 class Marks:
     """What the shoe reported between two cards of the stream."""
 
-    burns: int = 0
+    burned: list[Card] = field(default_factory=list)
     gap: str | None = None
     noise: bool = False
+    """Whether a card that is missing here is nobody's fault."""
+    may_hide: bool = False
+    """Whether a card may have passed here unseen, even if none is missing."""
+
+    @property
+    def burns(self) -> int:
+        return len(self.burned)
+
+
+def _may_hide_a_card(event: ShoeEvent) -> bool:
+    match event:
+        case Noise():
+            return not event.harmless
+        case Unread():
+            return event.garbled
+        case Gap():
+            return event.sequence or event.damage
+    return False
 
 
 class CardStream:
@@ -55,7 +74,9 @@ class CardStream:
         """Whether rounds are found by rank alone, as they are once a card comes without a suit."""
         self.marked: list[int] = []
         """The positions that have marks just before them, in order."""
-        self.burns = self.noises = self.gaps = 0
+        self.burns = 0
+        self.messages = ShoeMessages()
+        self.last_hiding_place = -1
         self._marks: dict[int, Marks] = {}
         self._text = self._ranks = ""
         self._base = self._burns_discarded = 0
@@ -65,22 +86,30 @@ class CardStream:
         for event in events:
             if isinstance(event, CardRead) and not event.burn:
                 codes.append(_CODES[event.card])
-            elif isinstance(event, Unread) and not event.burn:
+                continue
+            self._note(event, self.end + len(codes))
+            if isinstance(event, Unread) and not event.burn:
                 codes.append(UNREAD_CODE)
-            elif isinstance(event, CardRead | Unread):
-                self.burns += 1
-                self._mark(self.end + len(codes)).burns += 1
-            elif isinstance(event, Gap):
-                self.gaps += 1
-                self._mark(self.end + len(codes)).gap = event.reason
-            elif isinstance(event, Noise):
-                self.noises += 1
-                self._mark(self.end + len(codes)).noise = True
         text = "".join(codes)
         self.bare = self.bare or lacks_suits(text)
         self._text += text
         self._ranks += ranks_only(text)
         self.end += len(text)
+
+    def _note(self, event: ShoeEvent, position: int) -> None:
+        if not isinstance(event, CardRead | Unread) or (isinstance(event, Unread) and event.burn):
+            self.messages.add(event, position, position + self.burns)
+        if isinstance(event, CardRead | Unread) and event.burn:
+            self.burns += 1
+            self._mark(position).burned.append(event.card if isinstance(event, CardRead) else UNREAD)
+        elif isinstance(event, Gap):
+            self._mark(position).gap = event.reason
+        elif isinstance(event, Noise) or (isinstance(event, Restart) and position):
+            self._mark(position).noise = True
+        if _may_hide_a_card(event):
+            marks = self._mark(position)
+            marks.noise = marks.may_hide = True
+            self.last_hiding_place = position
 
     def slice(self, start: int, end: int, by_rank: bool = False) -> str:
         return (self._ranks if by_rank else self._text)[start - self._base : end - self._base]

@@ -11,14 +11,14 @@ import re
 import sqlite3
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import chain, pairwise
 
 from shoecert.core.reasons import Reason, blocking
 from shoecert.judge.rounds.replay import Replay
 from shoecert.judge.verdict import RoundVerdict
+from shoecert_drivers.logs.numbering import moment_of
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.cards import same_card
@@ -28,7 +28,6 @@ from .aligner import Aligner
 
 BY_TIME, BY_NUMBER = "time", "shoe and round number"
 _NUMBERED = re.compile(r"[^0-9]*([0-9]{1,18})")
-_EPOCH = re.compile(r"[0-9]{1,18}(?:\.[0-9]+)?")
 NOT_IN_ORDER = blocking(
     "log-out-of-order",
     "the log is out of playing order, first where {round} follows {before}",
@@ -45,18 +44,6 @@ def _number_in(name: str | None) -> int | None:
     return int(found[1]) if found else None
 
 
-def _moment_of(entry: LogEntry) -> float | None:
-    """Only a time that can be read in one way: ISO 8601, or a count such as seconds since 1970."""
-    if not isinstance(entry, RoundRecord) or not entry.time:
-        return None
-    if _EPOCH.fullmatch(entry.time):
-        return float(entry.time)
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(entry.time)
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    return None
-
-
 class Claims:
     """The order that a table's own times and numbers claim. `backwards` names each one that the log breaks."""
 
@@ -71,7 +58,7 @@ class Claims:
             table = table or entry.table
             if entry.table not in (None, table):
                 continue
-            if (moment := _moment_of(entry)) is not None:
+            if (moment := moment_of(entry.time)) is not None:
                 if moment < latest:
                     backwards.add(BY_TIME)
                 latest = moment
@@ -170,7 +157,7 @@ class _Trial:
             self._places.append(place)
             self._logged.add(verdict)
             entry, replay, dealt = verdict.entry, verdict.replay, None
-            moment = _moment_of(entry) or moment
+            moment = (moment_of(entry.time) if isinstance(entry, RoundRecord) else None) or moment
             if entry.shoe in claims.shoe_places and (own := _number_in(entry.round)) is not None:
                 shoe, number = claims.shoe_places[entry.shoe], own
             if replay is not None and isinstance(entry, RoundRecord):

@@ -53,8 +53,10 @@ def dispute_of(run: StoredRun, verdict: RoundVerdict, pseudonyms: bool) -> Dispu
         _add_transcript(dispute, verdict)
     elif dispute.record:
         _add_shoe(dispute, run, verdict.place)
-    if verdict.unchecked:
-        dispute.notes.append(f"Not checked: {verdict.unchecked}.")
+    for later in entry.resettlements if isinstance(entry, RoundRecord) else ():
+        dispute.notes.append(f"Resettled at {later.source}. The payments shown are the first ones.")
+    if verdict.why_unchecked:
+        dispute.notes.append(f"Not checked: {verdict.why_unchecked}.")
     if proven != (verdict.status == FAILED):
         dispute.notes.append(JUDGED_OTHERWISE)
     return dispute

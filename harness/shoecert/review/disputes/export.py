@@ -12,7 +12,7 @@ from shoecert.runs.stored import findings_of, parts_of
 from shoecert_drivers.text import printable
 
 COLUMNS = tuple(Finding.model_fields)
-_AMOUNT_COLUMNS = ("expected", "observed", "overpaid")
+_AMOUNT_COLUMNS = ("expected", "observed", "overpaid", "repaid")
 _ID_COLUMNS = ("table", "shoe", "round", "dealer_id")
 _AMOUNT = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _ALTERED_AS_A_NUMBER = re.compile(r"0[0-9]+|[0-9]{16,}|[0-9]+[eE][0-9]+")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from shoecert.core.events import Progress
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import counted
-from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
+from shoecert.judge.rounds.repeats import OVER_THE_PACK
 from shoecert.judge.rounds.wagers import WRONG_REFUND
 from shoecert.judge.verdict import PASSED, UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.review.disputes.lookup import label
@@ -146,7 +146,7 @@ class Rounds:
 
 def _check_of(fault: Fault) -> str:
     if fault.kind == "shoe":
-        return _PACK if fault.cause == TOO_MANY_COPIES else _SHOE
+        return _PACK if fault.cause in OVER_THE_PACK else _SHOE
     return fault.clause or (_REFUND if fault.cause in WRONG_REFUND else fault.cause)
 
 
@@ -176,7 +176,7 @@ def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
     elif status == VOID and isinstance(verdict.entry, RoundRecord) and verdict.entry.seats:
         tried.add(_REFUND)
     # A log's round is judged to its end whatever else is wrong with it. A driven one stops at a fault.
-    whole = origin.logged and replay is not None and replay.in_order and verdict.unchecked is None
+    whole = origin.logged and replay is not None and replay.in_order and verdict.why_unchecked is None
     return _Round(origin, faults, whole or status in (PASSED, VOID), frozenset(tried))
 
 
@@ -189,4 +189,4 @@ def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:
         for seat in record.seats
         for hand in seat.hands
     )
-    return record.shoe, record.round, record.void is None, verdict.dealt_before, *record.dealer[:2], seats
+    return record.shoe, record.round, record.void is None, *record.dealer[:2], seats

@@ -67,6 +67,7 @@ class WatchRun(RunKind):
     def _planned_play(self, folder: Path, profile: Profile) -> PlannedPlay:
         assert self.plan is not None
         play = replace(self.audit.play(folder, profile), start_bounded=True, end_bounded=True, spares=True)
+        play.find_resettlements()
         return PlannedPlay(
             **vars(play), plan=load_plan(folder / self.plan), answers=answers(folder / self.journal)
         )

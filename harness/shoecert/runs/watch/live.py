@@ -103,8 +103,8 @@ class LiveJudge:
         lines = [finding_fields(self.profile, verdict, d)["message"] for d in verdict.differences[told:]]
         if status == IN_DOUBT:
             lines.append("another reading of an open setting may explain this")
-        if verdict.unchecked:
-            lines.append(verdict.unchecked.text)
+        if verdict.why_unchecked:
+            lines.append(verdict.why_unchecked.text)
         yield News(verdict, status, tuple(lines))
 
     def _another_reading_fits(self, verdict: RoundVerdict) -> bool:

@@ -15,7 +15,7 @@ from shoecert.core.result import ScenarioResult, ScenarioStatus
 from shoecert.judge.difference import Difference
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.recorded import SAME_READER, RecordedPlay
-from shoecert.judge.rounds.repeats import TOO_MANY_COPIES
+from shoecert.judge.rounds.repeats import OVER_THE_PACK
 from shoecert.judge.shoe.pairing import UNREAD
 from shoecert.judge.verdict import UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.runs.missed import NEVER_PLAYED, WAS_VOID
@@ -143,7 +143,7 @@ class PlannedPlay(RecordedPlay):
         unblamed = [answer for answer in self.answers if answer.reader_failed]
         for verdict in super().judge(rules, remarks):
             # A stacked shoe is no fair pack, and one wrong card in it would be blamed on a later round.
-            verdict.differences[:] = [d for d in verdict.differences if d.cause != TOO_MANY_COPIES]
+            verdict.differences[:] = [d for d in verdict.differences if d.cause not in OVER_THE_PACK]
             if isinstance(verdict.entry, RoundRecord) and (planned := matcher.match(verdict.entry)):
                 self.planned_as[verdict.entry.source] = planned
                 self._compare_with_plan(verdict, verdict.entry, planned)
@@ -253,8 +253,8 @@ def _not_run(reason: Reason) -> _Outcome:
 
 
 def _outcome(verdict: RoundVerdict, seats: Sequence[int]) -> _Outcome:
-    if verdict.unchecked or verdict.status == VOID:
-        return _not_run(verdict.unchecked or WAS_VOID)
+    if verdict.why_unchecked or verdict.status == VOID:
+        return _not_run(verdict.why_unchecked or WAS_VOID)
     own = [difference for difference in verdict.differences if difference.seat in (None, *seats)]
     if proven := [difference for difference in own if difference.kind not in UNPROVEN_KINDS]:
         return _Outcome("failed", proven[0].text)

@@ -71,8 +71,9 @@ class Digest:
             self._random[place] = entry
 
     def _count_cards(self, record: RoundRecord) -> None:
-        cards = record.cards
-        for key in [key for key, pack in self._packs.items() if pack.count(record, cards)]:
+        cards, shoe = record.cards, self._seen.shoe
+        excess = {key: pack.count(record, cards, shoe) for key, pack in self._packs.items()}
+        for key in [key for key, found in excess.items() if found and found.kind == "shoe"]:
             self.over_pack[key] += 1
             if self.over_pack[key] >= ENOUGH:
                 del self._packs[key]

@@ -136,4 +136,4 @@ def _check(run: AuditRun, profile: Profile, result: Inference, progress: Progres
 
 def _misfit(profile: Profile, verdict: RoundVerdict) -> Misfit:
     messages = [finding_fields(profile, verdict, each)["message"] for each in verdict.differences[:3]]
-    return Misfit(source=verdict.entry.source, message=" ".join(messages) or str(verdict.unchecked))
+    return Misfit(source=verdict.entry.source, message=" ".join(messages) or str(verdict.why_unchecked))

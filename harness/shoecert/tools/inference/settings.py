@@ -101,7 +101,9 @@ class ValueTester:
 
 _PACK = ("shuffle", "decks")
 """In the order of the digest's keys."""
-OUTSIDE_A_ROUND = settings_that(Affects.PACK | Affects.STAKES | Affects.CARD_ORDER | Affects.BETTING)
+OUTSIDE_A_ROUND = settings_that(
+    Affects.PACK | Affects.STAKES | Affects.CARD_ORDER | Affects.BETTING | Affects.AUDIT
+)
 """The settings that are not found by replaying one logged round at a time."""
 _CARD_CAPS = (0, *range(3, 31))
 
@@ -153,7 +155,10 @@ class Settings:
         reopened = value != self.base.values[name]
         if name in self.given:
             return Inferred(status="given", value=value)
-        if name in settings_that(Affects.CARD_ORDER | Affects.BETTING) and name != "hole_card":
+        if (
+            name in settings_that(Affects.CARD_ORDER | Affects.BETTING | Affects.AUDIT)
+            and name != "hole_card"
+        ):
             return Inferred(status="not-shown", value=value)
         if name in settings_that(Affects.STAKES):
             return Inferred(status="undecided", value=value, bound=self._bound(name), reopened=reopened)
