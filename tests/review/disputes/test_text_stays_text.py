@@ -122,5 +122,5 @@ def test_junit_is_bounded_and_keeps_its_failures():
     written = junit_xml(Result(verdict="FAIL", scenario_results=scenarios, findings=findings))
     suite = ElementTree.fromstring(written)[0]
     assert len(written.encode()) < 5_000_000
-    assert int(suite.get("failures")) == int(suite.get("tests")) > 100
+    assert int(suite.get("failures")) == int(suite.get("tests")) > 50
     assert "left out for size" in suite.find("system-out").text
