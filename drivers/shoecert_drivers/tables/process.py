@@ -9,10 +9,11 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from shoecert_drivers.closable import Closable
 from shoecert_drivers.files import BLOCK
 from shoecert_engine.errors import InputError
 
-from . import process_tree
+from .process_tree import Guard, ProcessTree
 from .stderr_log import StderrLog
 
 _GRACE = 1.0
@@ -47,11 +48,9 @@ class TableProcess:
             raise
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._stdin, self._stdout = self._process.stdin, self._process.stdout
-        self._tree = process_tree.ProcessTree(self._process.pid)
-        # If shoecert is killed, the guard's input ends, and it stops the table.
-        self._guard = _start(
-            [sys.executable, "-P", process_tree.__file__, str(self._process.pid), str(_GRACE)]
-        )
+        self._tree = ProcessTree(self._process.pid)
+        self._guard = _guarded(self._process.pid)
+        self._closed = False
         self._log.follow(self._process.stderr)
 
     def read(self) -> bytes:
@@ -74,8 +73,9 @@ class TableProcess:
 
     def close(self, patient: bool) -> None:
         """A sound table gets the end of its input first, and a moment to finish by itself."""
-        if self._guard.returncode is not None:
+        if self._closed:
             return
+        self._closed = True
         try:
             self._tree.refresh()
             if patient:
@@ -85,8 +85,7 @@ class TableProcess:
         finally:  # Also on a second Ctrl-C.
             self._tree.kill()
             self._wait(_GRACE)
-            with self._guard:
-                self._guard.kill()
+            self._guard.close()
             self._log.close()
             for pipe in (self._stdin, self._stdout):
                 with suppress(OSError):
@@ -95,6 +94,15 @@ class TableProcess:
     def _wait(self, seconds: float) -> None:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(seconds)
+
+
+def _guarded(pid: int) -> Closable:
+    """Until it is closed, it stops the table if shoecert is killed."""
+    if sys.platform == "win32":
+        from .windows_job import WindowsJob
+
+        return WindowsJob(pid)
+    return Guard(pid, _GRACE)
 
 
 def _start(words: list[str]) -> "subprocess.Popen[bytes]":

@@ -1,12 +1,15 @@
 """A process and its descendants. Run as a program, it stops them when its own input ends."""
 
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
 import psutil
+
+from shoecert_drivers.closable import Closable
 
 
 class ProcessTree:
@@ -55,6 +58,23 @@ def _is_running(process: psutil.Process) -> bool:
     with suppress(psutil.Error):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+class Guard(Closable):
+    """Runs this module beside the tree. Its input ends when shoecert dies."""
+
+    def __init__(self, root: int, grace: float) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(root), str(grace)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
 
 
 def _guard(root: int, grace: float) -> None:
