@@ -119,3 +119,19 @@ def test_a_written_map_reads_back_and_a_refused_one_changes_nothing(tmp_path):
 def test_a_map_as_a_spreadsheet_saves_it(tmp_path, text):
     (tmp_path / "map.csv").write_text(text, "utf-8")
     assert read_card_map(tmp_path / "map.csv") == {"007": "QC"}
+
+
+def test_many_slow_lines_are_refused_as_one_endless_line_is(tmp_path, monkeypatch):
+    clock = iter(range(10_000))
+    monkeypatch.setattr("time.thread_time", lambda: next(clock) / 2)
+    (tmp_path / "shoe.toml").write_text("pattern = '(?P<code>(A|AA)+)'", "utf-8")
+    decoder = load_protocol(str(tmp_path / "shoe.toml")).decoder()
+    with pytest.raises(InputError, match="pattern takes too long"):
+        decoder.feed(b"".join(b"A" * 24 + b"!%d\n" % number for number in range(10)))
+
+
+@pytest.mark.parametrize("pattern", ["(?P<code>A{999999999})", "(?P<code>((A{999}){999}){999})"])
+def test_a_pattern_too_large_to_compile_is_refused(tmp_path, pattern):
+    (tmp_path / "shoe.toml").write_text(f"pattern = '{pattern}'", "utf-8")
+    with pytest.raises(InputError, match="pattern repeats over 10,000 times"):
+        load_protocol(str(tmp_path / "shoe.toml"))

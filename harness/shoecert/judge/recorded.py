@@ -181,6 +181,8 @@ class RecordedPlay:
     def _reasons_from_shoe(self, aligner: Aligner) -> Iterator[Reason]:
         stream = aligner.stream
         yield from [OTHER_SUITS, SAME_READER] if self.by_rank else [SAME_READER]
+        if stream.bare and not self.by_rank:
+            yield gap("no-suits", "The log's suits, where the capture gives a card's rank alone.")
         if aligner.matched_by_chance and not self.spares and not self.disorder:
             yield FOREIGN
         if stream.end == 0 and stream.burns:

@@ -122,24 +122,23 @@ def _keeps_count(
     rounds = [each for each in window if each.dealer and each is not run]
     # Made-up logs give every round the same cards.
     varied = all(a.dealer != b.dealer or a.identity == b.identity for a, b in pairwise(rounds))
-    time = run.stated("time")
-    if (
-        varied
-        and time
-        and {each.identity for each in rounds if each.stated("time") == time} == {other.identity}
-    ):
-        return len({each.identity for each in rounds}) < 2
-    prefix, number = split_number(own)
-    if number is None or prefix != split_number(theirs)[0]:
+    if varied and (time := run.stated("time")):
+        at_once = {each.identity for each in rounds if each.stated("time") == time}
+        if at_once == {other.identity} and len({each.identity for each in rounds}) > 1:
+            return False
+    (prefix, number), (their_prefix, neighbour) = split_number(own), split_number(theirs)
+    if number is None or neighbour is None or prefix != their_prefix:
         # Ids with no count, such as UUIDs, are equally long and far apart.
         return len(own) == len(theirs) and Levenshtein.distance(own, theirs) > 2
     first, last = (split_number(each.round)[1] if each else None for each in (before, after))
-    if first is not None and last is not None and before and after:
+    if before and after and first is not None and last is not None:
         if before.shoe == after.shoe or last - first in (1, 2):
             return first < number < last or first > number > last
-        return abs(number - (split_number(theirs)[1] or 0)) == 1
-    # At an end of the log, only the chance of the same cards twice running speaks against the next number.
+        return first < number < last or abs(number - neighbour) == 1
     numbers = [n for each in rounds if (n := split_number(each.identity.round)[1]) is not None]
+    if before is None and len(numbers) > 1 and abs(numbers[1] - number) == 1 and numbers[1] != neighbour:
+        return True  # It is the other row that breaks the count.
+    # At an end of the log, only the chance of the same cards twice running speaks against the next number.
     step = max((abs(a - b) for a, b in pairwise(numbers)), default=1)
     unlikely = varied and len(set(numbers)) > 2 and all(len(card) == 2 for card in run.dealer or ())
-    return not unlikely and abs(number - (split_number(theirs)[1] or 0)) <= max(step, 1) ** 2
+    return not unlikely and abs(number - neighbour) <= max(2 * step - 1, 1)

@@ -10,8 +10,8 @@ from shoecert_drivers.logs.records import RoundRecord
 
 PAUSE_HOURS = 6
 """No shoe stays on a table for so long between two rounds."""
-_ROUNDS_BETWEEN = 2
-"""A single round under another id is more likely mistyped than a shoe."""
+_ROUNDS_OF_A_SHOE = 2
+"""A single round under an id is more likely mistyped or misplaced than a whole shoe."""
 _SHOES_KEPT = 1000
 
 
@@ -27,6 +27,8 @@ class ShoeInUse(NamedTuple):
 @dataclass(slots=True)
 class _Shoe:
     use: ShoeInUse
+    first_round: int
+    """This and `last_round` count the table's records."""
     number: int | None = None
     moment: float | None = None
     last_round: int = 0
@@ -37,6 +39,7 @@ class _Table:
     shoes: dict[str, _Shoe] = field(default_factory=dict)
     current: _Shoe | None = None
     rounds: int = 0
+    changed_at: int = 0
     went_back_at: int = 0
     lowest: int | None = None
     restarts: list[float] = field(default_factory=list)
@@ -73,6 +76,8 @@ class ShoeChanges:
             table.restarts.append(moment)
         if table.lowest is None or _falls(table.lowest, number):
             table.lowest = number
+        if before and not restarted and _falls(before.number, number):
+            table.went_back_at = table.rounds
         runs_on = restarted or (before is not None and _falls(number, before.number))
         if old and not _paused(old.moment, moment) and not _is_new(table, old, number, runs_on):
             shoe = old
@@ -82,16 +87,17 @@ class ShoeChanges:
             numbering = 0 if moment is None else bisect_right(table.restarts, moment)
             if old and not runs_on and not _falls(old.moment, moment):
                 numbering = old.use.numbering
-            shoe = _Shoe(ShoeInUse(next(self._serials), numbering))
+            shoe = _Shoe(ShoeInUse(next(self._serials), numbering), table.rounds)
         if len(table.shoes) >= _SHOES_KEPT:
             del table.shoes[next(iter(table.shoes))]
-        table.shoes[name] = shoe
+        table.shoes[name], table.changed_at = shoe, table.rounds
         return shoe
 
 
 def _is_new(table: _Table, old: _Shoe, number: int | None, runs_on: bool) -> bool:
     """Whether another shoe was dealt since, and the log ran forward all the while."""
-    if table.rounds - old.last_round <= _ROUNDS_BETWEEN or table.went_back_at > old.last_round:
+    shortest = min(old.last_round + 1 - old.first_round, table.rounds - table.changed_at)
+    if shortest < _ROUNDS_OF_A_SHOE or table.went_back_at > old.last_round:
         return False
     if number is None or old.number is None:
         return True

@@ -1,7 +1,7 @@
 """The shoe's stream as text, one character a card, so that rounds can be found in it at C speed."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -18,6 +18,8 @@ _CODES |= {rank: chr(ord("0") + index) for index, rank in enumerate(RANKS)}
 _CARDS = {code: card for card, code in _CODES.items()} | {UNREAD_CODE: UNREAD}
 _TO_RANKS = str.maketrans({code: _CODES[card[0]] for card, code in _CODES.items()})
 _BARE_CODE = re.compile(f"[{re.escape(''.join(_CODES[rank] for rank in RANKS))}]")
+_SUITED_CODE = re.compile(f"[{re.escape(''.join(_CODES[card] for card in DECK))}]")
+_SUIT_LOST = re.compile(_SUITED_CODE.pattern + _BARE_CODE.pattern)
 _DISCARD_EVERY = 20_000
 
 
@@ -92,6 +94,8 @@ class CardStream:
                 codes.append(UNREAD_CODE)
         text = "".join(codes)
         self.bare = self.bare or lacks_suits(text)
+        if self.bare:
+            self._note_lost_suits(text)
         self._text += text
         self._ranks += ranks_only(text)
         self.end += len(text)
@@ -107,9 +111,21 @@ class CardStream:
         elif isinstance(event, Noise) or (isinstance(event, Restart) and position):
             self._mark(position).noise = True
         if _may_hide_a_card(event):
-            marks = self._mark(position)
-            marks.noise = marks.may_hide = True
-            self.last_hiding_place = position
+            self._note_hiding_place(position)
+
+    def _note_lost_suits(self, text: str) -> None:
+        """A bare rank beside cards with suits is a message that was cut short."""
+        last = self._text[-1:]
+        joined, start = last + text, self.end - len(last)
+        for found in _SUIT_LOST.finditer(joined):
+            self._note_hiding_place(start + found.end() - 1)
+        if start == 0 and lacks_suits(joined[:1]) and _SUITED_CODE.match(joined, 1):
+            self._note_hiding_place(0)
+
+    def _note_hiding_place(self, position: int) -> None:
+        marks = self._mark(position)
+        marks.noise = marks.may_hide = True
+        self.last_hiding_place = max(self.last_hiding_place, position)
 
     def slice(self, start: int, end: int, by_rank: bool = False) -> str:
         return (self._ranks if by_rank else self._text)[start - self._base : end - self._base]
@@ -157,5 +173,5 @@ class CardStream:
     def _mark(self, position: int) -> Marks:
         if position not in self._marks:
             self._marks[position] = Marks()
-            self.marked.append(position)
+            insort(self.marked, position)
         return self._marks[position]
