@@ -47,6 +47,7 @@ MAX_HANDS = 32
 MAX_BURNED = 1000
 MAX_BEHIND = 10_000
 
+_CORRECTION_KEYS = frozenset({"from", "to"})
 _USUAL_SEAT_KEYS = frozenset({"seat", "stake", "hands", "player", "insurance_offered"})
 
 
@@ -114,7 +115,8 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
     if "cards" in data:
         _add_cards_drawn(record, cards_in(data, "cards", required=False))
     if "corrected" in data:
-        record.corrected = tuple(map(_correction, list_in(data, "corrected", MAX_CARDS, required=False)))
+        changes = list_in(data, "corrected", MAX_CARDS, required=False)
+        record.corrected = tuple(_correction(change, ignored) for change in changes if not is_absent(change))
     if "resettled" in data:
         record.resettled = reason_in(data, "resettled")
     if unjudged:
@@ -139,7 +141,8 @@ def _add_cards_drawn(record: RoundRecord, drawn: list[Card]) -> None:
             record.dealer.append(card)
 
 
-def _correction(data: Any) -> tuple[Card, Card]:
+def _correction(data: Any, ignored: list[str]) -> tuple[Card, Card]:
+    data = with_own_keys(data, _CORRECTION_KEYS, ignored) if type(data) is dict else data
     if type(data) is not dict or not (_has(data, "from") and _has(data, "to")):
         raise InputError('an entry of "corrected" needs the card it was changed "from" and "to"')
     was, now = cards_in({"corrected": [data["from"], data["to"]]}, "corrected", required=True)
