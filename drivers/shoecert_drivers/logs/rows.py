@@ -13,6 +13,7 @@ from shoecert_engine.errors import InputError, did_you_mean
 from .placeholders import is_absent
 
 MAX_COLUMNS = 2000
+TOO_WIDE = f"{{}} has over {MAX_COLUMNS:,} columns: export only those of the game"
 HEADER_WITHIN = 50
 """How many filled rows are searched for the header."""
 
@@ -84,7 +85,7 @@ class Columns:
     def names_in(self, cells: Sequence[Any], source: str) -> list[str]:
         """The bare names of a header, which must have each wanted column once."""
         if len(cells) > MAX_COLUMNS:
-            raise InputError(f"{source} has over {MAX_COLUMNS:,} columns: export only those of the game")
+            raise InputError(TOO_WIDE.format(source))
         written = [str(cell).strip() for cell in cells]
         names = [bare(name) for name in written]
         if missing := self._missing(names):

@@ -19,6 +19,7 @@ from .rows import (
     HEADER_WITHIN,
     MAX_COLUMNS,
     TITLE,
+    TOO_WIDE,
     UNNAMED_COLUMN,
     Columns,
     Header,
@@ -69,6 +70,8 @@ def _sheet(head: list[_Cells], rows: Iterator[_Cells], columns: Columns, unread:
     for source, cells in islice(rows, place + 1, None):
         if cells and isinstance(cells[0], _Broken):
             yield Row(source, None, cells[0].why)
+        elif not is_blank(cells[MAX_COLUMNS:]):
+            raise InputError(TOO_WIDE.format(source))
         elif header.is_one(cells):
             yield from header.adopt(cells, source)
         elif header.usable:
@@ -141,7 +144,7 @@ class _Workbook:
                     number, cells = found
                     if number > MAX_SHEET_ROWS:
                         raise InputError(f"a sheet may have {MAX_SHEET_ROWS:,} rows")
-                    values = [_value(cell) for cell in cells[: MAX_COLUMNS + 1]]
+                    values = [_value(cell) for cell in (*cells[:MAX_COLUMNS], *cells[MAX_COLUMNS:][-1:])]
                     if _UNCALCULATED in values:
                         results = next(row for place, row in saved if place == number)
                         values = list(map(self._result, values, results))

@@ -12,7 +12,7 @@ MAX_UNPACKED = 2 << 30
 MAX_HELD = 256 << 20
 """For the parts that openpyxl holds in memory, which is all but the sheets."""
 FREELY_UNPACKED, MAX_RATIO = 2 << 20, 100
-"""For each part. A sheet of rounds packs to about a tenth."""
+"""For the whole, and for each part. A sheet of rounds packs to about a tenth."""
 MAX_ROW_BYTES = 4 << 20
 _BLOCK = 1 << 16
 
@@ -22,7 +22,9 @@ def check_workbook_size(archive: ZipFile, name: str) -> None:
     sheets = [part for part in parts if "worksheets/" in part.filename]
     unpacked = sum(part.file_size for part in parts)
     held = unpacked - sum(part.file_size for part in sheets)
-    packs_too_well = any(p.file_size > max(FREELY_UNPACKED, MAX_RATIO * p.compress_size) for p in parts)
+    sizes = [(part.file_size, part.compress_size) for part in parts]
+    sizes.append((unpacked, sum(packed for _, packed in sizes)))
+    packs_too_well = any(size > max(FREELY_UNPACKED, MAX_RATIO * packed) for size, packed in sizes)
     if unpacked > MAX_UNPACKED or held > MAX_HELD or packs_too_well:
         raise InputError(f"{name} unpacks to {unpacked >> 20:,} MB, which is past the limit: save it as CSV")
     for part in sheets:

@@ -84,6 +84,12 @@ def test_a_spreadsheet_writes_true_and_false_in_its_own_language(tmp_path, word,
     assert ("void" in record, record["seats"][0]["insurance_offered"]) == (void, void)
 
 
+def test_a_value_past_the_last_column_that_is_read_is_refused(tmp_path):
+    book = edited(workbook(one_row(20)), b"</row></sheetData>", b'<c r="XFD2"><v>5</v></c></row></sheetData>')
+    with pytest.raises(InputError, match="log:2 has over 2,000 columns"):
+        read(saved(tmp_path, book))
+
+
 def test_a_failed_formula_is_no_placeholder_in_json_either():
     assert "#REF!" in with_key("round", "void", "#REF!").problem
 

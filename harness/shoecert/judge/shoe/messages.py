@@ -46,6 +46,7 @@ class ShoeMessages:
         self._counts: Counter[str] = Counter()
         self._kept: dict[str, list[_Message]] = {sort.code: [] for sort in _SORTS}
         self.unplaced: deque[_Message] = deque()
+        self._last = "", 0
         self._drawn = 0
         """A shoe that discloses late has drawn more cards than it has named."""
 
@@ -58,6 +59,9 @@ class ShoeMessages:
         ahead = 0 if sort in (_GAP, _UNREAD_BURN) else max(self._drawn - cards, 0)
         if sort is _RESTART and not cards + ahead:
             return
+        if sort in (_NOISE, _HARMLESS) and self._last == (sort.code, cards + ahead):
+            return
+        self._last = sort.code, cards + ahead
         self._counts[sort.code] += 1
         if len(kept := self._kept[sort.code]) < (FINDINGS_IN_RESULT if sort is _ALARM else _NAMED):
             kept.append(_Message(printable(text[:200]), position + ahead, cards + ahead))
