@@ -55,6 +55,16 @@ def test_an_id_that_changes_every_other_round_raises_no_alarm(field):
     assert not judge_statistics(LIVE, renamed(Table(LIVE, 1).rounds(3, rounds=240), field, 2)).findings
 
 
+@pytest.mark.exhaustive
+def test_long_shoes_that_straddle_the_shuffles_raise_no_alarm():
+    records = list(Table(LIVE).rounds(7, shoes=40))
+    for place, record in enumerate(records):
+        record.shoe = str(place // 13)
+    result = judge_statistics(LIVE, records)
+    assert result.verdict == "INCONCLUSIVE"
+    assert {"too-many-copies", "rejection-unresolved"} <= {reason.code for reason in result.reasons}
+
+
 def _queens_for_kings(rng, decks, last):
     return rng.sample([card.replace("K", "Q") for card in DECK * decks], 50)
 

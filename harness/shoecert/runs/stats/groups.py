@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from shoecert.core.statistics import Group, GroupKind, rounded
 
@@ -20,7 +20,8 @@ _Member = tuple[str, str | None, Sums]
 class Groups:
     confidence: float
     decks: int
-    decks_open: bool
+    level: Level
+    """That of the whole. Each group has it with a smaller share."""
     shown: list[Group] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     rejected: Counter[str] = field(default_factory=Counter)
@@ -59,7 +60,7 @@ class Groups:
         return tens is not None and tens <= self.decks
 
     def _level(self, count: int) -> Level:
-        return Level(1 - self.confidence, KIND_SHARE / count, self.decks_open)
+        return replace(self.level, share=KIND_SHARE / count)
 
     def _group(self, kind: GroupKind, name: str, table: str | None, weighed: Weighed) -> Group:
         sums, worst = weighed.sums, weighed.worst

@@ -50,7 +50,6 @@ def judge_statistics(
     confidence, ignore_shuffles = options.confidence, options.ignore_shuffles
     rules, decks_open = profile.rules, "decks" in profile.open_settings
     ledger = Ledger(analysis_of(rules).player_ev, confidence, rules.payout_unit)
-    groups = Groups(confidence, rules.decks, decks_open)
     blockers: list[Reason] = []
     limits: list[Reason] = []
 
@@ -76,12 +75,14 @@ def judge_statistics(
         blockers += remarks.capture_losses(cutter.counts)
         limits.append(remarks.NO_ROUNDS if entries is None else remarks.SIDE_BY_SIDE)
     main, *beside = tallies
+    level = Level(1 - confidence, WHOLE_SHARE, decks_open, any(tally.overdrawn for tally in tallies))
+    groups = Groups(confidence, rules.decks, level)
     groups.add_all(main)
     groups.add("capture", [("capture", None, tally.whole) for tally in beside])
     blockers += [
         blocking("no-cards", "The capture holds no card.") for tally in beside if not tally.whole.cards
     ]
-    whole = Weighed(main.whole, Level(1 - confidence, WHOLE_SHARE, decks_open))
+    whole = Weighed(main.whole, level)
     statistics = Statistics(
         confidence=confidence,
         theory=_exact_figures(profile, options.readings, progress),

@@ -169,7 +169,7 @@ def _innocent_cause(test: Outcome, profile: Profile) -> tuple[str, str]:
             "--ignore-shuffles. In any other it is a fault.",
         )
     return (
-        "The shoes are so short that they may not start at a shuffle.",
+        "The shoes may not start at a shuffle.",
         "If a log’s shoe ids do not mark shuffles, add --ignore-shuffles; for a capture, check where its shoes "
         "start. Otherwise it is a fault.",
     )

@@ -21,6 +21,7 @@ from .catalogue import (
     OBSERVED,
     RESIDUAL,
     RETURN,
+    SINCE_LAST_SHUFFLE,
     SUMMED,
     TRIALS,
     VARIANCE,
@@ -111,6 +112,8 @@ class Level:
     alpha: float
     share: float
     decks_open: bool = False
+    overdrawn: bool = False
+    """Whether some shoe gave more than a pack holds, so that none is known to start at a shuffle."""
 
     @property
     def needed(self) -> float:
@@ -136,7 +139,10 @@ class Weighed:
         excuse = (
             _DEPENDS_ON_DECKS * level.decks_open * _ONE_DECK_DRIFT * np.sqrt(rows[TRIALS] * rows[VARIANCE])
         )
-        excuse += (rows[RESIDUAL] < 0) * np.maximum(-sums.if_unshuffled, 0)
+        unshuffled = sums.if_unshuffled.copy()
+        if level.overdrawn:
+            unshuffled[SINCE_LAST_SHUFFLE] = rows[RESIDUAL, SINCE_LAST_SHUFFLE]
+        excuse += (rows[RESIDUAL] < 0) * np.maximum(-unshuffled, 0)
         sizes, self._ran = _sizes(sums), rows[VARIANCE] > 1e-9
         self._nearness = np.where(self._ran, np.round(sizes / self.limits, 6), -np.inf)
         proven = np.logical_or.reduceat(self._ran & (sizes - excuse > self.limits), _STARTS)
