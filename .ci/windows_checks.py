@@ -19,6 +19,7 @@ from shoecert.core.card_order import sorted_pack
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.protocols import load_protocol
 from tests.processes import read_until, still_running
+from tests.review.sealed.making import rehash
 from tests.support import write_features
 
 CHECKOUT = Path(__file__).parents[1]
@@ -162,6 +163,31 @@ def test_a_checklist_and_a_firmware_run(maker, checker):
     run(maker, "spec", "run", "--shoe", "emulator", "--protocol", "beetek", "--out", "firmware")
     for name in ("list", "firmware"):
         run(checker, "verify", name)
+
+
+@both_ways
+def test_a_mapping_a_protocol_file_and_its_map(maker, checker):
+    log = ("mappings/hand-rows.csv", "--mapping", "mappings/hand-rows.toml")
+    run(maker, "audit", *log, "--profile", "live", "--out", "audit")
+    protocol = ("--protocol", "drivers/protocol-file/numbered.toml", "--order", "sorted")
+    run(maker, "shoe", "emulate", *protocol, "--to", "dump.bin")
+    run(maker, "shoe", "test", "dump.bin", *protocol, "--out", "reader")
+    for name in ("audit", "reader"):
+        run(checker, "verify", name)
+
+
+def test_a_plan_is_the_same_as_on_linux():
+    for name, program in (("windows", WINDOWS), ("linux", LINUX)):
+        run(program, "plan", "--tags", "LIVE-21", "--out", name)
+    for name in ("plan.json", "sheet.html"):
+        assert Path("windows", name).read_bytes() == Path("linux", name).read_bytes()
+
+
+def test_a_forgery_is_caught():
+    run(LINUX, *audit("monday"), code=1)
+    write("monday/findings.jsonl", "")
+    rehash(Path("monday"))
+    run(WINDOWS, "verify", "monday", code=1)
 
 
 def test_the_evidence_of_0_1_0_verifies():

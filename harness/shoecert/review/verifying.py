@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Literal
@@ -109,9 +110,10 @@ def _check_result(run: StoredRun, found: Verification) -> None:
             found.problems += contradictions(run)
             found.differences.append(f"This release refuses the inputs: {why}.")
             return
-        every = replace(run, path=Path(scratch)).findings()
         differences = list(result_differences(run.result, again, same_build=same))
-        differences += finding_differences(FINDINGS, run.findings(), every, same_build=same)
+        # The comparison may stop early, and Windows deletes no file that is open.
+        with closing(replace(run, path=Path(scratch)).findings()) as every:
+            differences += finding_differences(FINDINGS, run.findings(), every, same_build=same)
         reworded = sha256(Path(scratch, FINDINGS)) != sha256(run.path / FINDINGS)
     found.recomputed = again.verdict
     if not same:

@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -135,7 +135,7 @@ class StoredRun:
     def basis(self) -> Basis:
         return self.kind.basis(self)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Generator[Finding, None, None]:
         """All of them, where the result has the first 1,000."""
         with (self.path / FINDINGS).open("rb") as file:
             for number, line in enumerate(file, 1):
