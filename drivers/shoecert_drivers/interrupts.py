@@ -1,6 +1,7 @@
 """Ctrl-C, and the other signals that ask a program to stop."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ def stop_as_on_ctrl_c() -> None:
     for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _interrupt)
+    sys.unraisablehook = _unraisable
 
 
 def ignore_stop_signals() -> None:
@@ -30,6 +32,14 @@ def _interrupt(number: int, _: FrameType | None) -> None:
     if number == signal.SIGINT or not stopping.is_set():
         stopping.set()
         raise KeyboardInterrupt
+
+
+def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an interrupt that falls in a finalizer. The run goes on, so the next signal must count."""
+    if lost.exc_type is KeyboardInterrupt:
+        stopping.clear()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 @contextmanager
