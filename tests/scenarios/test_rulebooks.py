@@ -194,6 +194,7 @@ _UNLISTED = {
     "chips": ("any", "1 5 25 100", "0.5 2 10"),
     "betting_seconds": (0, 5, 12, 60),
     "unseat_lock_seconds": (0, 5, 10, 30),
+    "max_void_percent": (0, 10, 50),
 }
 
 
