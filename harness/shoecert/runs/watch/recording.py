@@ -147,7 +147,9 @@ class Recording:
 
 def _check_plan(plan: Plan, profile: Profile) -> None:
     values = profile.values
-    harmless = {"shuffle", *settings_that(Affects.BETTING | Affects.AUDIT)}.difference(settings_that(Affects.STAKES))
+    harmless = {"shuffle", *settings_that(Affects.BETTING | Affects.AUDIT)}.difference(
+        settings_that(Affects.STAKES)
+    )
     changed = [n for n, v in plan.settings.items() if values.get(n, v) != v and n not in harmless]
     if changed:
         raise InputError(
