@@ -99,10 +99,34 @@ def test_an_alarm_is_told_with_its_text_and_place(cli, log, command, place, wher
         "live",
     ]
     logs, out = [log] if command == "audit" else ["--log", log, "--rounds", 3], log.parent / "out"
-    result = cli(command, *logs, *options, "--json", "--out", out).json
+    ran = cli(command, *logs, *options, "--json", "--out", out)
+    result = ran.json
+    assert (f"alarm after card {place} was: Lid" in ran.err) == (command == "watch")
     assert (result["verdict"], result["listed"]) == (
         "PASS",
         [f"The shoe raised an alarm {where}: Lid {{open}}"],
     )
     assert any(f"“warning W0x01” {where}" in line for line in result["not_checked"])
     assert "Lid {open}" in (out / "report.html").read_text("utf-8")
+
+
+def test_a_watch_keeps_back_the_words_of_an_alarm_in_a_round_that_is_not_settled(cli, log):
+    capture = saved(
+        log.parent, b"".join(inserted("beetek", 8, b"[Game]<Alarm:TD pulled back>")[:9]), "capture"
+    )
+    log.write_text(log.read_text("utf-8").splitlines()[0] + "\n", "utf-8")
+    ran = cli(
+        "watch",
+        "--log",
+        log,
+        "--rounds",
+        1,
+        "--shoe",
+        capture,
+        "--protocol",
+        "beetek",
+        "--profile",
+        "live",
+        "--json",
+    )
+    assert "alarm after card 8" in ran.err and "TD" not in ran.err

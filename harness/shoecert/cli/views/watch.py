@@ -1,6 +1,7 @@
 """A running table, on a terminal or as plain lines. No card of a round is shown until it is settled."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
 from rich.console import Group
@@ -18,7 +19,7 @@ from shoecert.runs.watch.run import Resuming, RoundDue, ShoeHeard, Started, Stop
 from shoecert.runs.watch.streams import Streams
 from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.logs.records import RoundRecord, as_json
-from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import Alarm, CardRead, ShoeEvent, Unread
 from shoecert_drivers.text import printable
 
 from .console import badge, console, say, text
@@ -33,6 +34,9 @@ class WatchView:
         self._silent = False
         self._last: News | None = None
         self._cards = self._troubles = 0
+        self._judge: LiveJudge | None = None
+        self._alarms: deque[tuple[int, str]] = deque(maxlen=100)
+        """An alarm's own words could name a card that is face down, so they wait for its round to settle."""
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -85,8 +89,9 @@ class WatchView:
                 self.alert(f"The shoe could not read card {self._cards}.")
             elif trouble := link_trouble(event):
                 self._troubles += 1
-                # An alarm's own words could name a card that is still face down.
                 self.note(f"Shoe link: {trouble[0]} after card {self._cards}.", "yellow")
+                if isinstance(event, Alarm):
+                    self._alarms.append((self._cards, event.text))
 
     def news(self, news: News) -> None:
         self._last, entry = news, news.verdict.entry
@@ -99,9 +104,12 @@ class WatchView:
                 self.note(f"  {line}")
         if not fine:
             self._ring()
+        settled = self._cards - self._judge.cards_waiting if self._judge else 0
+        while self._alarms and self._alarms[0][0] < settled:
+            self.note("The shoe's alarm after card {} was: {}".format(*self._alarms.popleft()), "yellow")
 
     def start(self, watch: Started) -> None:
-        self._silent = False
+        self._silent, self._judge = False, watch.live
         self.note("Watching. Ctrl-C ends with a verdict.")
         if self._err.is_terminal:
             self._draw = lambda: self._board(watch.live, watch.guide, watch.streams)

@@ -86,6 +86,7 @@ class ShoeChanges:
             self.reused += old is not None
             numbering = 0 if moment is None else bisect_right(table.restarts, moment)
             if old and not runs_on and not _falls(old.moment, moment):
+                # A lone old number is a round logged again, however late.
                 numbering = old.use.numbering
             shoe = _Shoe(ShoeInUse(next(self._serials), numbering), table.rounds)
         if len(table.shoes) >= _SHOES_KEPT:
