@@ -115,18 +115,18 @@ def test_a_watch_keeps_back_the_words_of_an_alarm_in_a_round_that_is_not_settled
         log.parent, b"".join(inserted("beetek", 8, b"[Game]<Alarm:TD pulled back>")[:9]), "capture"
     )
     log.write_text(log.read_text("utf-8").splitlines()[0] + "\n", "utf-8")
+    shoe = "--shoe", capture, "--protocol", "beetek"
     ran = cli(
         "watch",
         "--log",
         log,
         "--rounds",
         1,
-        "--shoe",
-        capture,
-        "--protocol",
-        "beetek",
+        *shoe,
         "--profile",
         "live",
         "--json",
+        "--out",
+        log.parent / "out",
     )
     assert "alarm after card 8" in ran.err and "TD" not in ran.err
