@@ -144,7 +144,9 @@ def whole_in(data: dict[str, Any], key: str, limit: int) -> int:
 
 def text_in(data: dict[str, Any], key: str) -> str | None:
     value = data.get(key)
-    if is_absent(value):
+    if type(value) is str and value.isdecimal() and len(value) <= MAX_TEXT:
+        return value
+    if value is None or is_absent(value):
         return None
     if type(value) is not str:
         if type(value) not in (int, Decimal):

@@ -92,10 +92,10 @@ class Judge:
             return _unreadable(repeat, "a repeated round")
         if not repeated:
             self._numbers.add(entry)
-        if type(entry) is Screened and not entry.resettlements:
-            replayed = entry.replay
-        else:
+        if entry.resettlements:
             replayed = replay_settlements(self.rules, entry, self._limits)
+        else:
+            replayed = entry.replay if type(entry) is Screened else replay(self.rules, entry, self._limits)
         return RoundVerdict(
             entry, replayed, replayed.differences, shoe=self._seen.shoe, dealt_before=repeated
         )
