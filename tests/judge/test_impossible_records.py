@@ -134,6 +134,18 @@ def test_a_resettlement_may_come_long_after_its_round_or_before_it():
         assert (result.rounds.total, [finding.repaid for finding in result.findings]) == (1500, ["20"])
 
 
+@pytest.mark.parametrize("in_both", [False, True])
+def test_what_a_resettlement_holds_beside_its_payments_is_named_once(in_both):
+    def full(**more):
+        playing = seat(hand("TS KD", "stand", "20"), side_bets=[{"stake": "5", "returned": "0"}])
+        return round_of("9H TC", playing, clawback="500", corrected=[{"from": "9S", "to": "TS"}], **more)
+
+    result = judged([full() if in_both else win(), full(resettled="complaint")], PROFILE)
+    fields = {reason.code: reason.fields for reason in result.reasons}
+    assert (fields["unknown-keys"]["keys"], fields["side-bets"]["count"]) == ("clawback", 1)
+    assert sum("9S to TS" in line for line in result.listed) == 1
+
+
 def test_each_hand_and_seat_has_its_own_repayment():
     def paid(one, two, other, **more):
         split = seat(hand("8S TD", "split stand", one), hand("8D TH", "stand", two))

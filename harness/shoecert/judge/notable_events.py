@@ -44,12 +44,17 @@ class NotableEvents:
         self._voids: Counter[str | None] = Counter()
 
     def add(self, record: RoundRecord, verdict: RoundVerdict) -> None:
-        for thing in record.unjudged:
+        unjudged, corrected = record.unjudged, record.corrected
+        for later in record.resettlements:
+            # What a later record repeats is counted once.
+            unjudged = tuple((Counter(unjudged) | Counter(later.unjudged)).elements())
+            corrected = tuple((Counter(corrected) | Counter(later.corrected)).elements())
+        for thing in unjudged:
             self._counts[thing] += 1
-        for key in record.ignored_keys:
-            if len(self._ignored_keys) <= KEYS_NAMED:
-                self._ignored_keys[key] = None
         for each in (record, *record.resettlements):
+            for key in each.ignored_keys:
+                if len(self._ignored_keys) <= KEYS_NAMED:
+                    self._ignored_keys[key] = None
             if each.resettled is not None:
                 self._list("resettled", each, "was resettled: ", each.resettled)
         if verdict.dealt_before:
@@ -57,8 +62,8 @@ class NotableEvents:
         self._rounds[record.table] += 1
         if record.shoe is None:
             self.without_shoe_id += 1
-        if record.corrected:
-            changes = ", ".join(f"{was} to {now}" for was, now in record.corrected)
+        if corrected:
+            changes = ", ".join(f"{was} to {now}" for was, now in corrected)
             self._list("corrected", record, f"had a card corrected: {changes}")
         if verdict.replay is not None and (verdict.replay.voided_later or not verdict.replay.in_order):
             last = record.resettlements[-1] if verdict.replay.voided_later else record
