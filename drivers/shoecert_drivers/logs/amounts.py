@@ -13,9 +13,11 @@ from shoecert_engine.money import parse_amount
 from .placeholders import is_absent
 from .rows import bare
 
+_COINS = r"[A-Z]{1,2}USD|(?:USD|EUR)[A-Z]|DOGE|MATIC|SHIB|AVAX|LINK|DASH|SATS"
+"""Codes of over three letters are listed, since a word such as CENTS or LAKH changes the amount."""
 CURRENCY = (
-    r"(?:[A-Z]{0,2}\$|[£¥฿円元\u20a0-\u20c0]|[mµμ]?[A-Z]{3,5}|(?i:eur|usd[tc]?|gbp|chf|inr|btc|eth)"
-    r"|(?:kr|Rs|Rp)\.?|RM|zł|Kč|Ft|lei)"
+    rf"(?:[A-Z]{{0,2}}\$|[£¥฿円元\u20a0-\u20c0]|{_COINS}|[mµμ]?[A-Z]{{3}}"
+    r"|(?i:eur|usd[tc]?|gbp|chf|inr|btc|eth)|(?:kr|Rs|Rp)\.?|RM|zł|Kč|Ft|lei)"
 )
 _FORMATTED = re.compile(
     rf"(?P<sign>[+-]?)\s*(?:{CURRENCY}\s*)?(?P<inner_sign>[+-]?)"

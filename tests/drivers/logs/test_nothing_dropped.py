@@ -105,6 +105,8 @@ def test_a_failed_formula_is_no_placeholder_in_json_either():
         ("10 USDT", "10"),
         ("usdc 2.5", "2.5"),
         ("0.25 mBTC", "0.25"),
+        ("5 PYUSD", "5"),
+        ("DOGE 300", "300"),
         ("1000円", "1000"),
     ],
 )
@@ -114,6 +116,12 @@ def test_rupees_and_coins_are_amounts(text, amount):
 
 @pytest.mark.parametrize("text", ["1,00,00", "1,0,000", "123,45,678", "10 apples", "1,000 USDT"])
 def test_what_is_no_amount_or_could_be_two_is_refused(text):
+    with pytest.raises(InputError):
+        read_amount(text)
+
+
+@pytest.mark.parametrize("text", ["20 CENTS", "20 LAKH", "2 CRORE", "20 OWED", "LOST 20", "MINUS 20"])
+def test_a_word_that_changes_an_amount_is_no_currency(text):
     with pytest.raises(InputError):
         read_amount(text)
 
