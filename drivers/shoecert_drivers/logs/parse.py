@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import fields
+from decimal import Decimal
 from typing import Any
 
 from shoecert_engine.cards import Card
@@ -109,7 +110,7 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
         text_in(data, "shoe"),
         text_in(data, "time") if "time" in data else None,
         text_in(data, "dealer_id") if "dealer_id" in data else None,
-        whole_in(data, "burned", MAX_BURNED) if "burned" in data and _has(data, "burned") else None,
+        whole_in(data, "burned", MAX_BURNED) if "burned" in data and not is_absent(data["burned"]) else None,
         void,
     )
     if "cards" in data:
@@ -126,8 +127,8 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
     return record
 
 
-def _has(data: dict[str, Any], key: str) -> bool:
-    return not is_absent(data.get(key))
+def _returned_in(data: dict[str, Any]) -> Decimal | None:
+    return None if given(data, "returned") is None else amount_in(data, "returned")
 
 
 def _add_cards_drawn(record: RoundRecord, drawn: list[Card]) -> None:
@@ -143,7 +144,7 @@ def _add_cards_drawn(record: RoundRecord, drawn: list[Card]) -> None:
 
 def _correction(data: Any, ignored: list[str]) -> tuple[Card, Card]:
     data = with_own_keys(data, _CORRECTION_KEYS, ignored) if type(data) is dict else data
-    if type(data) is not dict or not (_has(data, "from") and _has(data, "to")):
+    if type(data) is not dict or given(data, "from") is None or given(data, "to") is None:
         raise InputError('an entry of "corrected" needs the card it was changed "from" and "to"')
     was, now = cards_in({"corrected": [data["from"], data["to"]]}, "corrected", required=True)
     return was, now
@@ -186,7 +187,7 @@ def _seat(data: Any, played: bool, unjudged: list[str], ignored: list[str]) -> S
     if type(number) is not int:
         number = whole_in(data, "seat", MAX_SEATS)
     try:
-        returned = amount_in(data, "returned") if _has(data, "returned") else None
+        returned = _returned_in(data)
         stake = amount_in(data, "stake")
         listed = list_in(data, "hands", MAX_HANDS, required=played)
         hands = [_hand(hand, returned is None, played, ignored) for hand in listed]
@@ -238,7 +239,7 @@ def _hand(data: Any, needs_return: bool, played: bool, ignored: list[str]) -> Ha
         cards_in(data, "cards", required=played),
         actions,
         amount_in(data, "stake"),
-        amount_in(data, "returned") if needs_return or _has(data, "returned") else None,
+        amount_in(data, "returned") if needs_return else _returned_in(data),
         bool(flag_in(data, "timed_out")),
     )
 
@@ -252,7 +253,7 @@ def _wager(data: Any, what: str, ignored: list[str]) -> WagerRecord | None:
         return None
     try:
         data = with_own_keys(data, WAGER_KEYS, ignored)
-        returned = amount_in(data, "returned") if _has(data, "returned") else None
+        returned = _returned_in(data)
         return WagerRecord(
             amount_in(data, "stake"), returned, text_in(data, "name") or "", text_in(data, "player")
         )

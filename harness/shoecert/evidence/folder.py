@@ -42,9 +42,12 @@ class EvidenceFolder:
         self.details = details or Details()
         self.path = path
         self.marker = marker
-        self.kept = marker is not None
         self.started = now()
         self._names = {taken.name for taken in path.glob(f"{INPUTS}/*")}
+
+    @property
+    def kept(self) -> bool:
+        return self.marker is not None
 
     @property
     def base(self) -> Path:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.rulebook import clause_tag
@@ -18,7 +19,7 @@ from .scenario import LABELS, Scenario, meant_as_clauses
 def traced(scenarios: Iterable[Scenario], profile: Profile) -> list[Scenario]:
     """The scenarios that belong to this rulebook, each with the ids of the clauses that it tests."""
     ids = _ids_by_tag(profile)
-    known = set(ids).union(*(_ids_by_tag(load_profile(name)) for name in built_in_profiles()))
+    known = _built_in_tags().union(ids)
     found = []
     for scenario in scenarios:
         if ids.keys() >= set(meant_as_clauses(scenario.tags, known)) and not unmapped_topics(
@@ -44,6 +45,11 @@ def unmapped_topics(scenario: Scenario, profile: Profile) -> list[str]:
 def _ids_by_tag(profile: Profile) -> dict[str, str]:
     ids = {clause_tag(clause.id): clause.id for clause in profile.clauses}
     return {tag: each for tag, each in ids.items() if tag not in TOPICS and tag not in LABELS}
+
+
+@cache
+def _built_in_tags() -> frozenset[str]:
+    return frozenset(tag for name in built_in_profiles() for tag in _ids_by_tag(load_profile(name)))
 
 
 def _clauses_on(topic: str, scenario: Scenario, profile: Profile) -> Sequence[str]:

@@ -9,6 +9,7 @@ from shoecert.core.profile import setting_line, settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Cause, Example, Finding, Input, JobRun, Result, ShoeTest
 from shoecert.core.statistics import Group, Outcome, Statistics
+from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.report import phrases
 from shoecert.runs.reader.bounds import percent
 from shoecert.runs.stats import wording
@@ -129,7 +130,7 @@ def cause_line(cause: Cause) -> str:
 
 def _show_round(out: Console, findings: list[Finding], example: Example | None) -> None:
     for finding in findings:
-        style = "bold yellow" if finding.kind in ("record", "unresolved") else "bold red"
+        style = "bold yellow" if finding.kind in UNPROVEN_KINDS else "bold red"
         say(out, Text.assemble((f"{finding.kind}: ", style), text(finding.message)))
     where = findings[0].source + (f", {findings[0].scenario}" if findings[0].scenario else "")
     if example is None:
