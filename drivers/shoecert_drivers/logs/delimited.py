@@ -21,8 +21,8 @@ from .rows import (
     UNNAMED_COLUMN,
     Columns,
     Header,
+    OnUnread,
     Row,
-    Unread,
     is_blank,
     skipped_rows,
 )
@@ -49,7 +49,7 @@ def read_delimited(
     delimiter: str | None,
     header: Sequence[str],
     short_rows: bool,
-    unread: Unread,
+    unread: OnUnread,
 ) -> Iterator[Row]:
     """`header` names the columns of a file that does not."""
     with open_text(path, "log") as file:
@@ -91,7 +91,7 @@ def _rows_under(
     name: str,
     point_may_group: bool,
     short_rows: bool,
-    unread: Unread,
+    unread: OnUnread,
 ) -> Iterator[Row]:
     names, first = header.names, list(islice(rows, 20))
     width = _usual_width(names, [cells for _, cells in first])

@@ -10,7 +10,7 @@ from .mapping.model import KINDS, Locator, Mapping, Section
 from .mapping.values import GUARDED
 from .placeholders import is_absent
 from .records import BadRecord, LogEntry, as_json
-from .rows import Columns, Row, Unread, bare
+from .rows import Columns, OnUnread, Row, bare
 
 _ROUND = ("table", "shoe", "round", "time", "dealer_id", "burned", "void", "resettled", "corrected", "dealer")
 _SEAT = ("insurance_offered", "insurance_stake", "insurance_returned")
@@ -48,7 +48,7 @@ def with_own_layout(options: Mapping) -> Mapping:
     )
 
 
-def with_own_columns(rows: Iterable[Row], unread: Unread) -> Iterator[Row]:
+def with_own_columns(rows: Iterable[Row], unread: OnUnread) -> Iterator[Row]:
     """A value in a column that is nearly one of ours makes its round unreadable. Other columns are named."""
     header: tuple[str, ...] = ()
     near: dict[str, str] = {}

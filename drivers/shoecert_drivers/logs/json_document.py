@@ -13,7 +13,7 @@ from shoecert_engine.errors import InputError
 from ..text import open_text
 from .exact_json import loads
 from .jsonl import MAX_LINE
-from .rows import Row, Unread, bare
+from .rows import OnUnread, Row, bare
 
 MAX_DEPTH = 64
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
@@ -25,7 +25,7 @@ _Outer = tuple[dict[str, Any], ...]
 
 
 def read_document(
-    path: Path, records: Sequence[str], outer_keys: Sequence[str], unread: Unread
+    path: Path, records: Sequence[str], outer_keys: Sequence[str], unread: OnUnread
 ) -> Iterator[Row]:
     """The text of each record under the keys `records`, with the `outer_keys` of the objects around it."""
     enclosing: dict[int, dict[str, Any]] = {}
@@ -108,7 +108,7 @@ class _Walk:
         name: str,
         outer_keys: set[str],
         enclosing: dict[int, dict[str, Any]],
-        unread: Unread,
+        unread: OnUnread,
     ) -> None:
         self._text, self._name, self._outer_keys, self._enclosing = text, name, outer_keys, enclosing
         self._unread = unread

@@ -17,7 +17,7 @@ from .mapping.applying import mapped_rounds, normalised_rounds
 from .mapping.load import load_mapping
 from .mapping.model import UP, Mapping
 from .records import BadRecord, RawRound
-from .rows import Columns, Row, Unread, tell_nobody
+from .rows import Columns, OnUnread, Row, ignore_unread
 from .workbook import read_workbook
 
 TABLES = ("csv", "tsv", "xlsx")
@@ -27,7 +27,7 @@ def read_log(
     path: Path,
     log_format: str | None = None,
     mapping: Path | Mapping | None = None,
-    unread: Unread = tell_nobody,
+    unread: OnUnread = ignore_unread,
 ) -> Iterator[RawRound]:
     """Stream a log's rounds. With no `log_format`, the file's content and the mapping tell it."""
     return read_logs([path], log_format, mapping, unread)
@@ -40,14 +40,14 @@ def check_log(path: Path, log_format: str | None = None, mapping: Path | None = 
     if name in TABLES:
         next(table_rows(path, name, layout, _columns(layout, path)), None)
     else:
-        next(_objects(path, name, layout, tell_nobody), None)
+        next(_objects(path, name, layout, ignore_unread), None)
 
 
 def read_logs(
     paths: Iterable[Path],
     log_format: str | None = None,
     mapping: Path | Mapping | None = None,
-    unread: Unread = tell_nobody,
+    unread: OnUnread = ignore_unread,
 ) -> Iterator[RawRound]:
     """As `read_log` on each in turn, except that a round's rows may be in several of the files."""
     mapping = _loaded(mapping)
@@ -67,14 +67,14 @@ def _loaded(mapping: Path | Mapping | None) -> Mapping:
     return load_mapping(mapping) if isinstance(mapping, Path) else mapping or Mapping()
 
 
-def _own_rounds(path: Path, name: str, mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
+def _own_rounds(path: Path, name: str, mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:
     spellings = mapping.cards or mapping.suits or mapping.actions
     if mapping.decimal or mapping.cents or mapping.first_seat != 1 or spellings:
         return normalised_rounds(object_rows(path, name, mapping, unread), mapping)
     return _objects(path, name, mapping, unread)
 
 
-def _rows(path: Path, name: str, mapping: Mapping, unread: Unread) -> Iterator[Row]:
+def _rows(path: Path, name: str, mapping: Mapping, unread: OnUnread) -> Iterator[Row]:
     if name in TABLES:
         return table_rows(path, name, mapping, _columns(mapping, path), unread)
     return object_rows(path, name, mapping, unread)
@@ -91,7 +91,7 @@ def format_name(path: Path, log_format: str | None, mapping: Mapping) -> str:
 
 
 def table_rows(
-    path: Path, name: str, mapping: Mapping, columns: Columns, unread: Unread = tell_nobody
+    path: Path, name: str, mapping: Mapping, columns: Columns, unread: OnUnread = ignore_unread
 ) -> Iterator[Row]:
     if name == "xlsx":
         return read_workbook(path, columns, mapping.sheet, unread)
@@ -105,12 +105,12 @@ def _columns(mapping: Mapping, path: Path) -> Columns:
     return flat_csv.COLUMNS if mapping.own_layout else Columns(mapping.columns, advice="correct the mapping")
 
 
-def _flat_rounds(logs: list[tuple[Path, str]], mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
+def _flat_rounds(logs: list[tuple[Path, str]], mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:
     files = (flat_csv.with_own_columns(_rows(path, name, mapping, unread), unread) for path, name in logs)
     return mapped_rounds(files, flat_csv.with_own_layout(mapping), unread)
 
 
-def _objects(path: Path, name: str, mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
+def _objects(path: Path, name: str, mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:
     if name == "jsonl":
         return read_lines(path)
     if name not in BUILT_IN:
@@ -145,7 +145,7 @@ def _outer_keys(mapping: Mapping) -> list[str]:
     return [*outward, *(column.partition(".")[0] for column in outward)]
 
 
-def object_rows(path: Path, name: str, mapping: Mapping, unread: Unread = tell_nobody) -> Iterator[Row]:
+def object_rows(path: Path, name: str, mapping: Mapping, unread: OnUnread = ignore_unread) -> Iterator[Row]:
     if name == "json":
         return map(_decoded, read_document(path, _records_path(path, mapping), _outer_keys(mapping), unread))
     raws = _objects(path, name, mapping, unread)

@@ -19,11 +19,11 @@ HEADER_WITHIN = 50
 
 SEAT_MARK, HAND_MARK = "{seat}", "{hand}"
 
-Unread = Callable[[str], object]
+OnUnread = Callable[[str], object]
 """Is told of each part of a log that holds no round and is passed over, such as a title or another sheet."""
 
 
-def tell_nobody(part: str) -> None:
+def ignore_unread(part: str) -> None:
     pass
 
 

@@ -24,8 +24,8 @@ from .rows import (
     Columns,
     Header,
     NoValue,
+    OnUnread,
     Row,
-    Unread,
     bare,
     is_blank,
     skipped_rows,
@@ -38,7 +38,7 @@ _NO_HEADER = "its sheet has no header, so it was not read: add one, or name the 
 _Cells = tuple[str, list[Any]]
 
 
-def read_workbook(path: Path, columns: Columns, sheet: str | None, unread: Unread) -> Iterator[Row]:
+def read_workbook(path: Path, columns: Columns, sheet: str | None, unread: OnUnread) -> Iterator[Row]:
     """The rows of `sheet`, or of every sheet that has the columns."""
     with ExitStack() as stack:
         with _as_bad_input(path):
@@ -60,7 +60,7 @@ def read_workbook(path: Path, columns: Columns, sheet: str | None, unread: Unrea
                 yield from skipped_rows(heads.get(title, ()), _NO_HEADER)
 
 
-def _sheet(head: list[_Cells], rows: Iterator[_Cells], columns: Columns, unread: Unread) -> Iterator[Row]:
+def _sheet(head: list[_Cells], rows: Iterator[_Cells], columns: Columns, unread: OnUnread) -> Iterator[Row]:
     place = max(range(len(head)), key=lambda n: columns.score(head[n][1]))
     source, written = head[place]
     header = Header(columns, written, source)

@@ -11,7 +11,7 @@ from shoecert_drivers.logs.fields import whole_in
 from shoecert_drivers.logs.parse import MAX_SEATS
 from shoecert_drivers.logs.placeholders import is_absent
 from shoecert_drivers.logs.records import OPEN_END, BadRecord, OpenCell, OpenEnd, RawRound
-from shoecert_drivers.logs.rows import Row, Unread, bare, numbered
+from shoecert_drivers.logs.rows import OnUnread, Row, bare, numbered
 from shoecert_engine.errors import InputError
 
 from .extract import Extractor, Fields
@@ -31,7 +31,7 @@ _BLOCK = 64
 _Item = TypeVar("_Item")
 
 
-def mapped_rounds(files: Iterable[Iterable[Row]], mapping: Mapping, unread: Unread) -> Iterator[RawRound]:
+def mapped_rounds(files: Iterable[Iterable[Row]], mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:
     """The rows of several files are read as one export, since a page may end inside a round."""
     if mapping.row == "round":
         for part in _parts(files, mapping, unread):
@@ -46,7 +46,7 @@ def _in_blocks(items: Iterable[_Item]) -> Iterator[_Item]:
     return chain.from_iterable(batched(items, _BLOCK))
 
 
-def _parts(files: Iterable[Iterable[Row]], mapping: Mapping, unread: Unread) -> Iterator[Part]:
+def _parts(files: Iterable[Iterable[Row]], mapping: Mapping, unread: OnUnread) -> Iterator[Part]:
     extractor, identity = Extractor(mapping), Identity()
     numbered = ((file, *each) for file, rows in enumerate(files) for each in enumerate(rows, 1))
     for file, position, row in numbered:

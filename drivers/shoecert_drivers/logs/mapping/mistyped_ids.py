@@ -41,7 +41,7 @@ def with_mistyped_ids_marked(parts: Iterable[Part]) -> Iterator[Part]:
         if run.identity.round and (len(run.parts) == 1 or run.dealer is None):
             for other in (window[_RUNS_AROUND - 1], window[_RUNS_AROUND + 1]):
                 if other.dealer and run.dealer in (None, other.dealer) and _is_from(run, other, [*window]):
-                    _give_back(run, other)
+                    _join_to_round(run, other)
                     break
         yield from run.parts
 
@@ -66,7 +66,7 @@ def _runs(parts: Iterable[Part]) -> Iterator[_Run]:
         yield run
 
 
-def _give_back(run: _Run, other: _Run) -> None:
+def _join_to_round(run: _Run, other: _Run) -> None:
     (key,) = _differing(run.identity, other.identity)
     own, theirs = (repr(getattr(each.identity, key)[:40]) for each in (run, other))
     problem = (

@@ -70,15 +70,19 @@ class RoundNumbers:
         for (_, prefix), series in self._series.items():
             every[prefix] += chain.from_iterable(series.counts)
         # Tables that never use the same number may share one count.
-        shared = {prefix: list(_holes(runs)) for prefix, runs in every.items() if not _overlap(runs)}
+        shared = {prefix: list(_gaps_in(runs)) for prefix, runs in every.items() if not _overlap(runs)}
         told: set[tuple[str, int]] = set()
         for (table, prefix), series in self._series.items():
             whole = list(chain.from_iterable(series.counts))
-            own = [hole for runs in (series.counts if _overlap(whole) else [whole]) for hole in _holes(runs)]
+            own = [
+                missing
+                for runs in (series.counts if _overlap(whole) else [whole])
+                for missing in _gaps_in(runs)
+            ]
             if prefix not in shared or len(every[prefix]) == len(whole):
-                yield from ((table, prefix, *hole) for hole in own)
+                yield from ((table, prefix, *missing) for missing in own)
                 continue
-            for first, last in (inner for hole in own for inner in _within(shared[prefix], *hole)):
+            for first, last in (inner for missing in own for inner in _within(shared[prefix], *missing)):
                 if (prefix, first) not in told:
                     told.add((prefix, first))
                     yield table, prefix, first, last
@@ -88,7 +92,7 @@ def _overlap(runs: Iterable[_Run]) -> bool:
     return any(later[0] <= earlier[1] for earlier, later in pairwise(sorted(runs)))
 
 
-def _holes(runs: Iterable[_Run]) -> Iterator[tuple[int, int]]:
+def _gaps_in(runs: Iterable[_Run]) -> Iterator[tuple[int, int]]:
     reached = None
     for first, last in sorted(runs):
         if reached is not None and first > reached + 1:
@@ -96,5 +100,5 @@ def _holes(runs: Iterable[_Run]) -> Iterator[tuple[int, int]]:
         reached = last if reached is None else max(reached, last)
 
 
-def _within(holes: list[tuple[int, int]], first: int, last: int) -> list[tuple[int, int]]:
-    return holes[bisect_left(holes, (first,)) : bisect_left(holes, (last + 1,))]
+def _within(gaps: list[tuple[int, int]], first: int, last: int) -> list[tuple[int, int]]:
+    return gaps[bisect_left(gaps, (first,)) : bisect_left(gaps, (last + 1,))]

@@ -55,7 +55,7 @@ class ShoeMessages:
         if isinstance(heard, Drawn):
             self._drawn = max(self._drawn, cards) + 1
             return
-        sort, text = _sorted(heard)
+        sort, text = _sort_and_text(heard)
         ahead = 0 if sort in (_GAP, _UNREAD_BURN) else max(self._drawn - cards, 0)
         if sort is _RESTART and not cards + ahead:
             return
@@ -84,7 +84,7 @@ class ShoeMessages:
             yield event("listed-alarm", text, place=each.place, alarm=each.text, after_card=each.after_card)
 
 
-def _sorted(heard: ShoeEvent) -> tuple[Reason, str]:
+def _sort_and_text(heard: ShoeEvent) -> tuple[Reason, str]:
     match heard:
         case Alarm(text):
             return _ALARM, text
