@@ -48,6 +48,8 @@ class RoundVerdict:
     """Whether this is a resettlement that has not been joined to its round, as in a live view."""
     place: StreamSpan | None = None
     """Only for a witnessed round that the aligner was asked to locate."""
+    judged_in_part: bool = False
+    """Whether a difference kept the rest of the round from being judged."""
 
     @property
     def drew_nothing(self) -> bool:
