@@ -23,6 +23,7 @@ _CLOSED = {
     SURRENDER: Refusal("surrender", "the hand was surrendered"),
 }
 _ONE_CARD = Refusal("split-aces", "a split ace takes one card only", "hit_split_aces")
+NO_INSURANCE = Refusal("insurance-offer", "this game has no insurance", "insurance")
 _DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
@@ -89,6 +90,8 @@ def _ended(rules: Rules, hand: Hand) -> Refusal | None:
 
 
 def _double_refusal(rules: Rules, hand: Hand, split_ace: bool) -> Refusal | None:
+    if rules.double_on == "none":
+        return Refusal("double", "this game has no doubling", "double_on")
     if split_ace and not rules.double_split_aces:
         return Refusal("double-split-aces", "a split ace may not double", "double_split_aces")
     if hand.from_split and not rules.double_after_split:

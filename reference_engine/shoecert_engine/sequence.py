@@ -112,6 +112,8 @@ class Deal:
 
     def _offer_insurance(self) -> None:
         self.arose.add("insurance-offer")
+        if not self.rules.insurance:
+            return
         for seat in self.seats:
             due = amounts(self.rules, seat.stake)
             seat.insurance_offered = self._covers(seat, due.insurance_stake)
@@ -191,16 +193,20 @@ class Deal:
         other = Hand(
             self.party.seat_cards(seat.number, len(hands)), self._charge(seat, seat.stake), len(hands)
         )
-        other.cards.append(hand.cards.pop())
+        # `hand` is the half that plays on, and `other` the one that waits.
+        second_plays = rules.split_plays == "second"
+        other.cards.append(hand.cards.pop(0 if second_plays else 1))
         hands.insert(len(hands) if rules.resplit_plays == "last" else hands.index(hand) + 1, other)
         for half in (hand, other):
             half.from_split = True
             half.low = POINTS[half.cards[0]]
             half.has_ace = half.low == 1
             half.total = best_total(half.low, half.has_ace)
-        self._complete_half(hand)
         if rules.split_deal == "both-first":
-            self._complete_half(other)
+            for half in (other, hand) if second_plays else (hand, other):
+                self._complete_half(half)
+        else:
+            self._complete_half(hand)
 
     def _complete_half(self, hand: Hand) -> None:
         self._give((hand,))

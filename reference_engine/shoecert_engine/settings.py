@@ -49,7 +49,9 @@ class Setting:
     usual: tuple[Plain, ...]
     """What to try on a table when its rules leave this open and name no other value."""
     optional: bool
-    """A game has this rule only if its rulebook says so. Silence on any other setting leaves it open."""
+    """The default binds unless the rulebook says otherwise. Silence on any other setting leaves it open."""
+    readings: tuple[Plain, ...]
+    """The values that silence leaves open, the default first."""
 
 
 def _setting(
@@ -60,8 +62,10 @@ def _setting(
     *,
     usual: tuple[Plain, ...] = (),
     optional: bool = False,
+    only_if_stated: tuple[Plain, ...] = (),
 ) -> Any:
-    setting = Setting(meaning, default, affects, values.parse, values.listed, usual, optional)
+    readings = tuple(dict.fromkeys(v for v in (default, *values.listed) if v not in only_if_stated))
+    setting = Setting(meaning, default, affects, values.parse, values.listed, usual, optional, readings)
     return field(default=values.parse(str(default).lower()), metadata={"setting": setting})
 
 
@@ -76,6 +80,7 @@ class Rules:
     blackjack_pays: Ratio = _setting(
         "odds on a winning blackjack", Values(ratio, ("3:2", "6:5", "7:5", "1:1", "2:1")), "3:2", _PAYS
     )
+    insurance: bool = _setting("insurance is offered under an ace", FLAG, True, _OFFERS, optional=True)
     insurance_pays: Ratio = _setting(
         "odds on a winning insurance bet", Values(ratio, ("2:1", "1:1", "3:2", "3:1")), "2:1", _PAYS
     )
@@ -115,6 +120,13 @@ class Rules:
         "both-first",
         Affects.CARD_ORDER,
     )
+    split_plays: str = _setting(
+        "which half of a split plays first",
+        one_of("first", "second"),
+        "first",
+        Affects.CARD_ORDER,
+        optional=True,
+    )
     resplit_plays: str = _setting(
         "when the hand made by a second split plays", one_of("next", "last"), "next", Affects.PLAY
     )
@@ -124,7 +136,13 @@ class Rules:
     double_split_aces: bool = _setting("split aces may double", FLAG, False, _OFFERS)
     double_after_split: bool = _setting("a split hand may double", FLAG, True, _OFFERS)
     double_after_hit: bool = _setting("a hand may double after a hit", FLAG, False, _OFFERS)
-    double_on: str = _setting("hard totals that may double", one_of("any", "9-11", "10-11"), "any", _OFFERS)
+    double_on: str = _setting(
+        "hard totals that may double",
+        one_of("any", "9-11", "10-11", "none"),
+        "any",
+        _OFFERS,
+        only_if_stated=("none",),
+    )
     surrender: str = _setting(
         "giving up a hand for half its stake", one_of("none", "late"), "none", _OFFERS, optional=True
     )

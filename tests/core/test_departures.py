@@ -9,6 +9,7 @@ from shoecert_engine.settings import SETTINGS
 # Each setting's values that contradict clauses. Every other value contradicts none.
 LIVE = {
     "blackjack_pays": [(lambda v: v != "3:2", "LIVE-21")],
+    "insurance": [(lambda v: not v, "LIVE-25")],
     "insurance_pays": [(lambda v: v != "2:1", "LIVE-27")],
     "dealer_hits_soft_17": [(bool, "LIVE-20")],
     "hole_card": [(lambda v: v == "none", "LIVE-05")],
@@ -34,6 +35,7 @@ VIP = LIVE | {
 }
 ONLINE = {
     "blackjack_pays": [(lambda v: v != "3:2", "ONLINE-21")],
+    "insurance": [(lambda v: not v, "ONLINE-15")],
     "insurance_pays": [(lambda v: v != "2:1", "ONLINE-16")],
     "dealer_hits_soft_17": [(bool, "ONLINE-13")],
     "peek": [(lambda v: v == "never", "ONLINE-15")],

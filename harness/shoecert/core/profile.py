@@ -272,11 +272,7 @@ def _unstated(name: str) -> Value:
     setting = SETTINGS[name]
     if setting.optional:
         return Value(value=setting.default, origin="inferred", rulebook=setting.default)
-    return Value(
-        value=setting.default,
-        origin=ASSUMED,
-        readings=tuple(dict.fromkeys((setting.default, *setting.values))),
-    )
+    return Value(value=setting.default, origin=ASSUMED, readings=setting.readings)
 
 
 def _check_references(file: ProfileFile, clauses: Mapping[str, Clause]) -> None:

@@ -9,6 +9,7 @@ from shoecert_drivers.logs.fields import Cache
 from shoecert_drivers.logs.records import SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.hands import DOUBLE, HIT, SPLIT, STAND
+from shoecert_engine.settings import Rules
 
 
 class Shape(NamedTuple):
@@ -81,7 +82,7 @@ def _wrong_count(
     )
 
 
-def split_history(seat: SeatRecord, resplit_plays: str) -> list[tuple[int, list[Card]]]:
+def split_history(seat: SeatRecord, rules: Rules) -> list[tuple[int, list[Card]]]:
     """For each hand in the order it was made: its place in the log, and the cards drawn to it.
 
     A log shows only where cards ended up. A card that a split moved was drawn to the hand that was split.
@@ -91,12 +92,12 @@ def split_history(seat: SeatRecord, resplit_plays: str) -> list[tuple[int, list[
     for place, hand in enumerate(seat.hands):
         for _ in range(shape_of(hand.actions).splits):
             children[in_play[place]].append(len(children))
-            in_play.insert(len(in_play) if resplit_plays == "last" else place + 1, len(children))
+            in_play.insert(len(in_play) if rules.resplit_plays == "last" else place + 1, len(children))
             children.append([])
-    history = []
-    for serial, made in enumerate(children):
-        place = in_play.index(serial)
-        cards = seat.hands[place].cards
-        moved = [seat.hands[in_play.index(child)].cards[0] for child in made]
-        history.append((place, cards[: 1 if serial == 0 else 0] + moved + cards[1:]))
-    return history
+    held: dict[int, list[Card]] = {}
+    for serial in reversed(range(len(children))):
+        cards = seat.hands[in_play.index(serial)].cards
+        moved = [held[child][0] for child in children[serial]]
+        held[serial] = moved + cards if rules.split_plays == "second" else cards[:1] + moved + cards[1:]
+    # Only the opening hand drew its own first card.
+    return [(in_play.index(serial), held[serial][1 if serial else 0 :]) for serial in range(len(children))]

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.records import SeatRecord
+from shoecert_engine.decisions import NO_INSURANCE
 from shoecert_engine.hands import DOUBLE, SPLIT, Hand, Seat
 from shoecert_engine.money import EXACT, ZERO, add, format_amount
 from shoecert_engine.sequence import Deal
@@ -154,14 +155,20 @@ def _compare_insurance(deal: Deal, seat: Seat, logged: SeatRecord) -> Iterator[D
     if not seat.insurance_offered:
         if told or logged.insurance_offered:
             did = "sold" if told else "offered"
-            text = f"insurance was {did} with {up} up, but it is offered under an ace only"
-            cause = "insurance with no ace up"
-            yield Difference("decision", "insurance-offer", cause, text, "not offered", did, seat.number)
+            why, cause, setting = "it is offered under an ace only", "insurance with no ace up", None
+            if not deal.rules.insurance:
+                _, why, setting = NO_INSURANCE
+                cause = "insurance in a game that has none"
+            text = f"insurance was {did} with {up} up, but {why}"
+            yield Difference(
+                "decision", "insurance-offer", cause, text, "not offered", did, seat.number, setting=setting
+            )
         return
     if logged.insurance_offered is False:
         text = f"insurance was not offered with {up} up, but every seat is due the offer"
         cause = "insurance not offered under an ace"
-        yield Difference("decision", "insurance-offer", cause, text, "offered", "not offered", seat.number)
+        offer = ("offered", "not offered")
+        yield Difference("decision", "insurance-offer", cause, text, *offer, seat.number, setting="insurance")
     if told is None or seat.insured is None:
         return
     if told.stake != seat.insured:
