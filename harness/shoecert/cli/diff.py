@@ -9,7 +9,7 @@ from rich.text import Text
 
 from shoecert.core.reasons import counted
 from shoecert.review.retest.comparing import compare
-from shoecert.review.retest.model import Change, Outcome, Retest
+from shoecert.review.retest.model import Outcome, Retest
 from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
 
@@ -20,6 +20,7 @@ _TITLES: dict[Outcome, str] = {
     "fixed": "Fixed",
     "still_failing": "Still failing",
     "not_retested": "Not retested",
+    "changed": "Failing in another way",
     "broke": "Broke",
 }
 _SHOWN = 15
@@ -62,17 +63,12 @@ def _show(out: Console, retest: Retest) -> None:
                 say(out, f"- {counted(count, by)}: {', '.join(filter(None, [*names, more]))}", indent=2)
                 continue
             for change in changes:
-                say(out, f"- {_line(change)}", indent=2)
+                say(out, f"- {change}", indent=2)
             if more:
                 say(out, f"{more}, which --json gives", "dim", indent=2)
     bullets(out, "The new run left unchecked", retest.not_checked, 10)
     out.print()
     say(out, _ending(retest))
-
-
-def _line(change: Change) -> str:
-    counts = f": {change.old:,} before, {change.new:,} now" if change.by == "cause" else ""
-    return f"{change.by} {change.name}{counts}" + (f"; {change.why}" if change.why else "")
 
 
 def _ending(retest: Retest) -> Text:
@@ -83,6 +79,6 @@ def _ending(retest: Retest) -> Text:
         if outcome in retest.counts
     ]
     clear = retest.new.verdict == "PASS" and not retest.not_retested
-    word = "SOMETHING BROKE" if retest.broke else "NOTHING BROKE"
-    colour = "FAIL" if retest.broke else "PASS" if clear else "INCONCLUSIVE"
+    word = "SOMETHING BROKE" if retest.exit_code else "NOTHING BROKE"
+    colour = "FAIL" if retest.exit_code else "PASS" if clear else "INCONCLUSIVE"
     return badge(word, colour, "; ".join(parts) or "neither run has a proven failure")

@@ -209,9 +209,12 @@ class Output:
             print(result.to_json())
         else:
             (show_result if self.verbose else show_brief)(console(), result)
+        self.end(result.exit_code)
+
+    def end(self, code: int) -> NoReturn:
         if self.out is not None:
             tell(f"The evidence is in {self.out}, and its report is {self.out / REPORT}")
-        raise typer.Exit(result.exit_code)
+        raise typer.Exit(code)
 
 
 def assignments(values: list[str] | None, option: str) -> dict[str, str]:

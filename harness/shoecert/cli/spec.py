@@ -11,7 +11,7 @@ from shoecert.core.profile import load_profile, setting_line
 from shoecert.core.result import Result
 from shoecert.evidence.folder import EvidenceFolder, check_outside_evidence
 from shoecert.evidence.manifest import JUNIT
-from shoecert.report.junit import junit_xml
+from shoecert.report.junit import Excused, junit_xml
 from shoecert.runs.kind import Finished
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_engine.errors import InputError
@@ -33,7 +33,9 @@ def run(
     settings: opt.Settings = None,
     tags: opt.Tags = None,
     features: opt.Features = None,
-    table: Annotated[str | None, typer.Option(metavar="T", help="exec:COMMAND or tcp://HOST:PORT.")] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="T", help="exec:COMMAND, or a tcp://, http:// or ws:// address.")
+    ] = None,
     timeout: Annotated[
         float,
         typer.Option(metavar="SECONDS", min=0.01, max=86400, help="Seconds to wait for each reply."),
@@ -42,7 +44,12 @@ def run(
         str | None,
         typer.Option(metavar="PORT|auto", help="Send the table its cards as a shoe would."),
     ] = None,
-    explore: Annotated[int, typer.Option(metavar="N", min=0, help="Also play N generated rounds.")] = 0,
+    explore: Annotated[
+        int,
+        typer.Option(
+            metavar="N", min=0, help="Also play N generated rounds, and N rounds in betting sessions."
+        ),
+    ] = 0,
     seed: Annotated[int | None, typer.Option(metavar="S", help="Makes --explore repeatable.")] = None,
     shoe: Annotated[
         str | None,
@@ -54,6 +61,12 @@ def run(
         typer.Option("--fault", metavar="NAME", help="A fault of the emulator. Repeats."),
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML here.")] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="An earlier run's evidence. Exit 0 if nothing is new or tested less."
+        ),
+    ] = None,
     output: opt.Output,
 ) -> None:
     """Run the scenarios on the engine, and on a table if one is named. With --shoe, the firmware scenarios."""
@@ -61,7 +74,10 @@ def run(
         from shoecert.runs.firmware.run import EMULATOR, run_firmware
 
         for_games = {"--table": table, "--play-shoe": play_shoe, "--explore": explore, "--set": settings}
-        _refuse(for_games, "cannot go with --shoe, which runs the firmware scenarios: make two runs")
+        _refuse(
+            for_games | {"--baseline": baseline},
+            "cannot go with --shoe, which runs the firmware scenarios: make two runs",
+        )
         source = port.source(shoe)
         # The emulator needs no instructions.
         emit = (lambda _: None) if shoe == EMULATOR else show_note
@@ -91,13 +107,28 @@ def run(
     if play_shoe and port.protocol:
         played = play_shoe, load_protocol(port.protocol, opt.assignments(port.protocol_options, "--option"))
     options = SuiteOptions(features or built_in_features(), tags, table, timeout, explore, seed, played)
-    result = _sealed(lambda folder: run_suite(folder, game, options, progress_bar), output, junit)
+    if baseline is None:
+        result = _sealed(lambda folder: run_suite(folder, game, options, progress_bar), output, junit)
+        _keep_new_scenarios(result, output)
+        output.end_with(result)
+
+    from shoecert.review.baseline import Baseline
+
+    from .baseline import end_against
+
+    _clear(junit, output)
+    result, held = Baseline(baseline, game).run(options, output.out, output.details, progress_bar)
+    _write(junit, result, held.excused)
+    _keep_new_scenarios(result, output)
+    end_against(held.result, result, output)
+
+
+def _keep_new_scenarios(result: Result, output: opt.Output) -> None:
     if result.new_scenarios and output.out is None:
         path = free_path("explored", ".feature")
         with new_file(path) as file:
             file.write(result.new_scenarios)
         opt.tell(f"The new scenarios are in {path}")
-    output.end_with(result)
 
 
 def _refuse(options: Mapping[str, object], why: str) -> None:
@@ -107,17 +138,26 @@ def _refuse(options: Mapping[str, object], why: str) -> None:
 
 
 def _sealed(run: Callable[[EvidenceFolder], Finished], output: opt.Output, junit: Path | None) -> Result:
+    _clear(junit, output)
+    result = output.seal(run)
+    _write(junit, result)
+    return result
+
+
+def _clear(junit: Path | None, output: opt.Output) -> None:
     if junit is None:
-        return output.seal(run)
+        return
     if output.out and junit.resolve().is_relative_to(output.out.resolve()):
         raise InputError(f"--junit lies inside --out, which gets a {JUNIT} of its own: leave out --junit")
     check_outside_evidence(junit)
     junit.parent.mkdir(parents=True, exist_ok=True)
     # An earlier run's file must not be taken for this one's if this one stops short.
     junit.unlink(missing_ok=True)
-    result = output.seal(run)
-    junit.write_text(junit_xml(result), encoding="utf-8", newline="\n")
-    return result
+
+
+def _write(junit: Path | None, result: Result, excused: Excused | None = None) -> None:
+    if junit:
+        junit.write_text(junit_xml(result, excused), encoding="utf-8", newline="\n")
 
 
 @app.command()

@@ -1,12 +1,13 @@
-"""A result as JUnit XML, for CI. A run that is not a PASS always has a failure or an error."""
+"""A result as JUnit XML, for CI. A run that is not a PASS has a failure or an error, unless a baseline excuses it."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from shoecert.core.reasons import counted
-from shoecert.core.result import Finding, Result
+from shoecert.core.result import Finding, Result, Verdict
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert_drivers.text import printable
 
@@ -16,13 +17,31 @@ MOST_BYTES = 4_000_000
 _LONGEST, _MOST_LINES = 2000, 200
 
 
-def junit_xml(result: Result) -> str:
+class Excused(NamedTuple):
+    """What a baseline has too, and how the run stands against it."""
+
+    scenarios: Set[int]
+    """By their places in the result."""
+    finding: Callable[[Finding], bool]
+    """For a finding outside the scenarios."""
+    standing: Verdict
+    summary: str
+    objections: Sequence[str]
+
+
+def junit_xml(result: Result, excused: Excused | None = None) -> str:
     suite = Element("testsuite", name=_text(f"shoecert {result.command} {result.profile or ''}".strip()))
 
     # The verdict comes first, so that its name is never the one that is numbered.
-    verdict, *cases = _named_apart([_verdict(result), *_cases(result)])
+    verdict, *cases = _named_apart([_verdict(result), *_cases(result, excused)])
     kept = _within_bounds(cases)
     suite.extend([*kept, verdict])
+    if excused:
+        element = {"FAIL": "failure", "INCONCLUSIVE": "error"}.get(excused.standing)
+        suite.append(_case("shoecert", "baseline", element, excused.summary, excused.objections))
+        _excuse(
+            verdict, excused.standing == "PASS", f"The verdict is {result.verdict}, as the baseline allows"
+        )
     suite.set("tests", str(len(suite)))
     for attribute, element in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(attribute, str(len(suite.findall(f"testcase/{element}"))))
@@ -49,23 +68,33 @@ def _verdict(result: Result) -> Element:
     return _case("shoecert", "verdict", "failure", why, [why, *causes])
 
 
-def _cases(result: Result) -> Iterator[Element]:
+def _cases(result: Result, excused: Excused | None) -> Iterator[Element]:
     """A case for each scenario, which holds its findings, and one for each other finding."""
     not_passed = {(each.name, each.source) for each in result.scenario_results if each.status != "passed"}
     found: defaultdict[tuple[str | None, str], list[Finding]] = defaultdict(list)
     for finding in result.findings:
         found[finding.scenario, finding.source].append(finding)
-    for each in result.scenario_results:
+    for place, each in enumerate(result.scenario_results):
         file, _, line = each.source.rpartition(":")
         lines = [line for finding in found[each.name, each.source] for line in _explained(finding)]
         lines = lines or [each.message, *(f"Clause: {clause}" for clause in each.clauses)]
-        yield _case(file, f"{each.name} (line {line})", _ELEMENTS.get(each.status), each.message, lines)
+        case = _case(file, f"{each.name} (line {line})", _ELEMENTS.get(each.status), each.message, lines)
+        yield _excuse(case, excused is not None and place in excused.scenarios)
     for finding in result.findings:
         if (finding.scenario, finding.source) not in not_passed:
             element = "error" if finding.kind in UNPROVEN_KINDS else "failure"
             places = (("seat", finding.seat), ("hand", finding.hand))
             name = ", ".join([finding.source or finding.kind, *(f"{word} {n}" for word, n in places if n)])
-            yield _case(finding.clause or finding.kind, name, element, finding.message, _explained(finding))
+            case = _case(finding.clause or finding.kind, name, element, finding.message, _explained(finding))
+            yield _excuse(case, excused is not None and excused.finding(finding))
+
+
+def _excuse(case: Element, known: bool, why: str = "Known from the baseline") -> Element:
+    """JUnit has no word for an expected failure. Like pytest's, it is skipped, and keeps its text."""
+    for element in case if known else ():
+        element.tag = "skipped"
+        element.set("message", f"{why}: {element.get('message')}")
+    return case
 
 
 def _explained(finding: Finding) -> list[str]:

@@ -1,7 +1,7 @@
 """Compares a retest with the test before it. Nothing is fixed unless it was checked again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from shoecert.core.events import Progress
 from shoecert.core.reasons import counted
@@ -11,20 +11,21 @@ from shoecert.runs.stored import parts_of
 
 from .conditions import differences
 from .failures import Failures, ScenarioKey, not_counted
-from .model import Change, Fault, Retest, Retested, Side, Subject
+from .model import Change, Fault, Outcome, Retest, Retested, Side
 from .rounds import Rounds
+from .ways import Way, now_also
 
 OTHER_SETTINGS = Retested(False, "the new run's settings or release would not count the old failure")
 NEWLY_CHECKED = "the old run did not check this"
 _LEFT_OUT = {"failed": "still fails", "not_run": "was not run", "not_applicable": "did not apply"}
 
 
-class _Test:
+class Test:
     """One side: a run, or the runs of a job."""
 
-    def __init__(self, run: StoredRun) -> None:
-        self.runs = list(parts_of(run).values())
-        self.parts = [Failures.of(part) for part in self.runs]
+    def __init__(self, parts: Sequence[Failures]) -> None:
+        self.parts = parts
+        self.runs = [part.run for part in parts]
         self.faults = sum((part.faults for part in self.parts), Counter[Fault]())
         self.clauses: Counter[str] = Counter()
         for fault, count in self.faults.items():
@@ -41,8 +42,8 @@ class _Test:
 
 
 def compare(old: StoredRun, new: StoredRun, progress: Progress) -> Retest:
-    before, after = _Test(old), _Test(new)
-    comparison = _Comparison(before, after, progress)
+    before, after = (Test([Failures.of(part) for part in parts_of(run).values()]) for run in (old, new))
+    comparison = Comparison(before, after, progress)
     retest = Retest(
         old=_side(old),
         new=_side(new),
@@ -50,14 +51,8 @@ def compare(old: StoredRun, new: StoredRun, progress: Progress) -> Retest:
         shared_rounds=comparison.rounds.shared,
         not_checked=new.result.inconclusive,
     )
-    for by, name, was, now, retested, tried in comparison.subjects():
-        change = Change(by=by, name=name, old=was, new=now)
-        if now:
-            change.why = "" if was or tried else NEWLY_CHECKED
-            retest.add("still_failing" if was else "broke", change)
-        elif was:
-            enough, change.why = _together(retested)
-            retest.add("fixed" if enough else "not_retested", change)
+    for _, outcome, change in comparison.changes():
+        retest.add(outcome, change)
     for outcome, change in comparison.rounds.listed:
         getattr(retest, outcome).append(change)
     for outcome, count in comparison.rounds.counts.items():
@@ -84,30 +79,58 @@ def _together(checks: Iterable[Retested]) -> Retested:
     return Retested(bool(every) and not lacking, "; ".join(reasons[:2]) + more)
 
 
-class _Comparison:
-    def __init__(self, old: _Test, new: _Test, progress: Progress) -> None:
+class Comparison:
+    def __init__(self, old: Test, new: Test, progress: Progress, *, every_round: bool = False) -> None:
+        """The rounds are read only if something failed, or with `every_round`."""
         self.old, self.new = old, new
         self.not_counted = {each for part in old.parts for each in not_counted(part, new.parts)}
         unresolved = {clause for part in new.parts for clause in part.unresolved}
         self.unresolved = {fault for fault in old.faults if fault.clause in unresolved}
-        before, after = (old.runs, new.runs) if old.faults or new.faults else ([], [])
+        before, after = (old.runs, new.runs) if old.faults or new.faults or every_round else ([], [])
         self.rounds = Rounds(before, after, self.not_counted | self.unresolved, progress)
 
-    def subjects(self) -> Iterator[tuple[Subject, str, int, int, Iterable[Retested], bool]]:
+    def changes(self) -> Iterator[tuple[object, Outcome, Change]]:
+        """What became of each fault, clause and scenario that fails in either run. `rounds` has the rounds."""
+        for subject, change, retested, tried in self._subjects():
+            if change.old and isinstance(subject, ScenarioKey) and (ways := self._other_ways(subject)):
+                change.why = now_also(ways)
+                yield subject, "changed", change
+            elif change.new:
+                change.why = "" if change.old or tried else NEWLY_CHECKED
+                yield subject, "still_failing" if change.old else "broke", change
+            elif change.old:
+                enough, change.why = _together(retested)
+                yield subject, "fixed" if enough else "not_retested", change
+
+    def _other_ways(self, key: ScenarioKey) -> list[Way]:
+        """A job may hold the scenario more than once, so each new play is held to the nearest old one."""
+        before = [part for part in self.old.parts if part.failed(key)]
+        ways: list[Way] = []
+        for part in (each for each in self.new.parts if each.failed(key)):
+            beyond = [
+                [way for was, now in part.replays(key, old) for way in now.beyond(was)] for old in before
+            ]
+            ways += sorted(beyond, key=len)[0]
+        return ways
+
+    def _subjects(self) -> Iterator[tuple[object, Change, Iterable[Retested], bool]]:
         """Each with its failures before and after, how it was retested, and whether the old run tried it."""
         old, new = self.old, self.new
         for fault, _ in (old.faults + new.faults).most_common():
-            tried = fault.clause is None or old.tried(fault.clause)
-            yield "cause", str(fault), old.faults[fault], new.faults[fault], self._fault(fault), tried
+            change = Change(by="cause", name=str(fault), old=old.faults[fault], new=new.faults[fault])
+            yield fault, change, self._fault(fault), fault.clause is None or old.tried(fault.clause)
         for clause in sorted(old.clauses + new.clauses):
+            change = Change(by="clause", name=clause, old=old.clauses[clause], new=new.clauses[clause])
             checks = [check for fault in old.faults if fault.clause == clause for check in self._fault(fault)]
-            yield "clause", clause, old.clauses[clause], new.clauses[clause], checks, old.tried(clause)
+            yield clause, change, checks, old.tried(clause)
         keys = list(old.scenarios | new.scenarios)
         several = len({key.command for key in keys}) > 1
         for key in keys:
             was, now = old.scenarios[key], new.scenarios[key]
-            name = f"{key.name} ({key.file}{f', in {key.command}' * several})"
-            yield "scenario", name, was["failed"], now["failed"], [self._scenario(key)], was["passed"] > 0
+            if was["failed"] or now["failed"]:
+                name = f"{key.name} ({key.file}{f', in {key.command}' * several})"
+                change = Change(by="scenario", name=name, old=was["failed"], new=now["failed"])
+                yield key, change, [self._scenario(key)], was["passed"] > 0
 
     def _fault(self, fault: Fault) -> Iterator[Retested]:
         if fault in self.not_counted:
@@ -136,6 +159,8 @@ class _Comparison:
             return Retested(True, "")
         if status := next((status for status in _LEFT_OUT if now[status]), None):
             return Retested(False, f"it {_LEFT_OUT[status]}")
+        if any(key.without_steps == other.without_steps for part in self.new.parts for other in part.keys):
+            return Retested(False, "its steps are not the same")
         return Retested(False, f"it is in no new {key.command} on the {key.basis}")
 
 

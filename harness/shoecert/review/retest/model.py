@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from shoecert.core.result import Verdict
 
-Outcome = Literal["fixed", "broke", "still_failing", "not_retested"]
+Outcome = Literal["fixed", "broke", "changed", "still_failing", "not_retested"]
 Subject = Literal["cause", "clause", "scenario", "round"]
 
 
@@ -35,6 +35,10 @@ class Change(BaseModel):
     new: int
     why: str = ""
 
+    def __str__(self) -> str:
+        counts = f": {self.old:,} before, {self.new:,} now" if self.by == "cause" else ""
+        return f"{self.by} {self.name}{counts}" + (f"; {self.why}" if self.why else "")
+
 
 class Side(BaseModel):
     folder: str
@@ -57,6 +61,9 @@ class Retest(BaseModel):
     broke: list[Change] = Field(
         default=[], description="What fails only in the new run, checked before or not."
     )
+    changed: list[Change] = Field(
+        default=[], description="Scenarios and generated rounds that fail in both, now in another way."
+    )
     still_failing: list[Change] = []
     not_retested: list[Change] = []
     not_checked: list[str] = Field(default=[], description="What rules out a PASS for the new run.")
@@ -71,4 +78,4 @@ class Retest(BaseModel):
 
     @property
     def exit_code(self) -> int:
-        return int(bool(self.broke))
+        return int(bool(self.broke or self.changed))

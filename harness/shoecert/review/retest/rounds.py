@@ -10,14 +10,15 @@ from shoecert.core.profile import Profile
 from shoecert.core.reasons import counted
 from shoecert.judge.rounds.repeats import OVER_THE_PACK
 from shoecert.judge.rounds.wagers import WRONG_REFUND
-from shoecert.judge.verdict import PASSED, UNPROVEN_KINDS, VOID, RoundVerdict
+from shoecert.judge.verdict import FAILED, PASSED, UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.review.disputes.lookup import label
 from shoecert.runs.kind import StoredRun
-from shoecert.runs.suite.driving.compare import EpisodeVerdict
+from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.hands import STAND
 
 from .model import Change, Fault, Outcome, Retested
+from .ways import Played, now_also
 
 MISSED_BY_CHANCE = 0.05
 """The most that the chance may be of a fault staying unseen in other rounds, were it as frequent as before."""
@@ -41,6 +42,14 @@ class _Round(NamedTuple):
     judged: bool
     tried: frozenset[str]
     """The clauses whose situation it met soundly, and the checks that have no clause."""
+    checked: bool
+    """It passed or failed."""
+    failure: Played | None
+    """For a driven round that failed."""
+
+    @property
+    def whole(self) -> bool:
+        return self.checked and (self.failure is None or self.failure.readable)
 
 
 class Rounds:
@@ -49,7 +58,9 @@ class Rounds:
     def __init__(
         self, old: Sequence[StoredRun], new: Sequence[StoredRun], not_counted: Set[object], progress: Progress
     ) -> None:
-        self.shared = 0
+        self.shared = self.judged_before = self.judged_now = self.no_longer_judged = 0
+        self.worse: set[str | None] = set()
+        """The ids of the driven rounds that broke, or fail in another way."""
         self.counts: Counter[Outcome] = Counter()
         self.listed: list[tuple[Outcome, Change]] = []
         self._failed: dict[Fault, Counter[Origin]] = defaultdict(Counter)
@@ -68,6 +79,7 @@ class Rounds:
     def _read_old(self, runs: Sequence[StoredRun], progress: Progress) -> dict[int, _Round]:
         before: dict[int, _Round] = {}
         for key, verdict, played in _rounds(runs, progress):
+            self.judged_before += played.checked
             if played.faults or key not in before:
                 before[key] = played
             if played.faults and len(self._names) < 10 * ROUNDS_LISTED:
@@ -83,6 +95,7 @@ class Rounds:
         met: set[int] = set()
         fresh: Counter[_Round] = Counter()
         for key, verdict, played in _rounds(runs, progress):
+            self.judged_now += played.checked
             if key not in before:
                 fresh[played] += 1
             elif key not in met:
@@ -101,7 +114,13 @@ class Rounds:
             if now.judged and (with_shoe or _check_of(fault) != _SHOE) and fault not in self._not_counted
         }
         self._fixed.update((fault, was.origin) for fault in fixed)
-        if now.faults:
+        ways = now.failure.beyond(was.failure) if was.failure and now.failure else []
+        if now.failure and (ways or not was.faults):
+            self.worse.add(now.failure.round_id)
+        self.no_longer_judged += was.whole and not now.whole
+        if ways:
+            self._note("changed", name, 1, 1, now_also(ways))
+        elif now.faults:
             self._note("still_failing" if was.faults else "broke", name, int(bool(was.faults)), 1)
         elif was.faults and fixed == was.faults:
             self._note("fixed", name, 1, 0)
@@ -158,8 +177,10 @@ def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int
             for verdict in run.kind.rounds(run):
                 step()
                 if verdict.scenario is None and isinstance(verdict.entry, RoundRecord):
-                    played = _summary(run.game, verdict, Origin(logged, basis, verdict.entry.table))
-                    key = hash((played.origin, _deal_of(verdict, verdict.entry)))
+                    # A driven table names itself only in a record, which a round that fails may not reach.
+                    table = None if isinstance(verdict, EpisodeVerdict) else verdict.entry.table
+                    played = _summary(run.game, verdict, Origin(logged, basis, table))
+                    key = hash((played.origin, _deal_of(run, verdict, verdict.entry)))
                     yield key, verdict, alike.setdefault(played, played)
 
 
@@ -177,13 +198,17 @@ def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
         tried.add(_REFUND)
     # A log's round is judged to its end whatever else is wrong with it. A driven one stops at a fault.
     whole = origin.logged and replay is not None and replay.in_order and verdict.why_unchecked is None
-    return _Round(origin, faults, whole or status in (PASSED, VOID), frozenset(tried))
+    failure = Played.of(profile, verdict) if faults and isinstance(verdict, EpisodeVerdict) else None
+    judged, checked = whole or status in (PASSED, VOID), status in (PASSED, FAILED)
+    return _Round(origin, faults, judged, frozenset(tried), checked, failure)
 
 
-def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:
+def _deal_of(run: StoredRun, verdict: RoundVerdict, record: RoundRecord) -> object:
     """What makes two rounds one: the id, the bets, the players' cards and choices, and the dealer's first two."""
     if isinstance(verdict, EpisodeVerdict):
-        return repr([request for request, _ in verdict.went.said[:1]] or record.round)
+        opening = [request for request, _ in verdict.went.said[:1] if request["op"] == "deal"]
+        # A round of a betting session rests on the table's earlier replies, so no other run holds it.
+        return repr(opening) if opening else (run.record.id, record.round)
     seats = tuple(
         (seat.seat, seat.stake, seat.insurance is None, *hand.cards, *(a for a in hand.actions if a != STAND))
         for seat in record.seats
