@@ -8,7 +8,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from shoecert.cli.main import run
-from shoecert.scenarios.selection import prove
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -42,14 +41,6 @@ def shared():
 def needs_pty():
     if os.name != "posix":
         pytest.skip("this system has no ptys")
-
-
-@pytest.fixture
-def without_pytest_bdd(monkeypatch):
-    """`spec run` runs its scenarios directly, which gives the same outcomes in a tenth of the time."""
-    monkeypatch.setattr(
-        "shoecert.runs.suite.run.prove_with_pytest", lambda scenarios, profile, _: prove(scenarios, profile)
-    )
 
 
 class Ran(NamedTuple):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from .cards import Card
 from .decisions import Refusal, refusal
 from .errors import InputError
-from .hands import ACTIONS, DECLINE, INSURE, Bet, Hand, Seat
-from .money import format_amount
+from .hands import ACTIONS, DECLINE, DOUBLE, INSURE, SPLIT, Bet, Hand, Seat
+from .money import EXACT, ZERO, format_amount
+from .payouts import amounts
 from .sequence import Deal
 from .settings import Rules
 
@@ -108,6 +109,7 @@ class Round:
         self.cards = tuple(cards)
         self.history: list[tuple[Turn, str]] = []
         self._spare = spare
+        self._transferred: dict[str | None, Decimal] = {}
         _check_bets(rules, self.bets)
         self._replay([])
 
@@ -119,7 +121,7 @@ class Round:
         if turn is None or seat not in (None, turn.seat):
             return self._out_of_turn(action, seat)
         if action in turn.offered:
-            return None
+            return self._uncovered(self.seat(turn.seat), action) if self._transferred else None
         if turn.offered == INSURANCE_OFFER:
             return Refusal("insurance-offer", "insurance must be taken or declined first")
         if action in INSURANCE_OFFER:
@@ -137,6 +139,22 @@ class Round:
 
     def seat(self, number: int) -> Seat:
         return next(seat for seat in self.deal.seats if seat.number == number)
+
+    def cost(self, action: str, seat: int) -> Decimal:
+        """What the action adds to the seat's stakes."""
+        if action == INSURE:
+            return amounts(self.rules, self.seat(seat).stake).insurance_stake
+        return self.seat(seat).stake if action in (DOUBLE, SPLIT) else ZERO
+
+    def transfer(self, player: str, amount: Decimal) -> None:
+        """Money has reached or left a wallet. The offers stay, and one that is no longer covered is refused."""
+        self._transferred[player] = EXACT.add(self._transferred.get(player, ZERO), amount)
+
+    def _uncovered(self, seat: Seat, action: str) -> Refusal | None:
+        cost, spare = self.cost(action, seat.number), self.deal.spare
+        if spare and cost > EXACT.add(spare[seat.player], self._transferred.get(seat.player, ZERO)):
+            return Refusal("balance", f"the balance does not cover another {format_amount(cost)}")
+        return None
 
     def _out_of_turn(self, action: str, number: int | None) -> Refusal:
         if number is None and self.history:

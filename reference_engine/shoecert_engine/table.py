@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from .cards import Card
 from .hands import Bet
-from .money import EXACT, ZERO, add
+from .money import EXACT, ZERO, add, format_amount
 from .player import Player
 from .round import Refused, Round
 from .settings import Rules
@@ -106,6 +106,17 @@ class Table:
     def confirm(self, player: str) -> None:
         self._bettor(player).confirm()
 
+    def transfer(self, player: str, amount: Decimal) -> None:
+        """Add money to a wallet from outside the table, or take it out if `amount` is negative."""
+        owner = self.player(player)
+        waiting = ZERO if self._started else add(held.bet for held in self.seats if held.player == player)
+        free = EXACT.subtract(self.balances[player], waiting)
+        if EXACT.add(free, amount) < 0:
+            raise Refused("balance", f"{player} has only {format_amount(free)} that is not bet")
+        owner.balance = EXACT.add(owner.balance, amount)
+        if self.round:
+            self.round.transfer(player, amount)
+
     def bets_that_play(self) -> list[Bet]:
         """What is dealt to if betting closes now."""
         return sorted(
@@ -140,14 +151,18 @@ class Table:
             self._players[name].begin_betting(balance)
         self.round, self._started, self._opened_at = None, False, self._clock()
 
+    def player(self, name: str) -> Player:
+        if name not in self._players:
+            raise Refused("own-seat", f"there is no player {name[:40]!r} at this table")
+        return self._players[name]
+
     def _time_left(self) -> float:
         return self.rules.betting_seconds - (self._clock() - self._opened_at)
 
     def _bettor(self, name: str) -> Player:
-        if name not in self._players:
-            raise Refused("own-seat", f"there is no player {name[:40]!r} at this table")
+        player = self.player(name)
         if self._started:
             raise Refused("round-running", "betting is over until it opens for the next round")
         if self.phase == "closed":
             raise Refused("confirm", "the time for betting has run out")
-        return self._players[name]
+        return player

@@ -162,6 +162,6 @@ def test_a_clause_that_allows_nonsense_is_refused(tmp_path, allows, words):
         load_profile(tmp_path / "own.toml")
 
 
-def test_scenarios_that_a_setting_rules_out_do_not_fail_where_it_is_no_departure(cli, without_pytest_bdd):
+def test_scenarios_that_a_setting_rules_out_do_not_fail_where_it_is_no_departure(cli):
     ran = cli("spec", "run", "--profile", "online", "--set", "seats=3", "--tags", "betting", "--json")
     assert (ran.code, ran.json["departures"]) == (0, [])

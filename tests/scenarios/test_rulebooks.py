@@ -51,7 +51,7 @@ def club():
 
 
 @pytest.fixture
-def on_a_table(cli, monkeypatch, without_pytest_bdd):
+def on_a_table(cli, monkeypatch):
     """Runs the suite under the club's rulebook, on a table that plays it but for these settings."""
 
     def run(*options, **settings):

@@ -22,6 +22,7 @@ _PLAYER_FIELDS = {
     "cancel": (),
     "repeat": (),
     "confirm": (),
+    "transfer": ("amount",),
 }
 """The requests that a player makes, each named as its method of `Table`."""
 
@@ -46,6 +47,8 @@ class EngineTable:
             "start": self._start,
             "open": self._open,
             "look": self._look,
+            "disconnect": self._connection,
+            "reconnect": self._connection,
             **dict.fromkeys(_PLAYER_FIELDS, self._by_player),
         }
 
@@ -67,7 +70,7 @@ class EngineTable:
         return {
             "name": "shoecert-engine",
             "version": "1",
-            "capabilities": ["play", "betting"],
+            "capabilities": ["play", "betting", "disconnect", "transfer"],
             "emulator": True,
         }
 
@@ -106,6 +109,11 @@ class EngineTable:
         ]
         warned = getattr(self._betting(), op)(_field(request, "player", str), *values)
         return {"warning": True} if warned else {}
+
+    def _connection(self, request: Message) -> Message:
+        """The engine keeps an absent player's seats and bets as they are."""
+        self._betting().player(_field(request, "player", str))
+        return {}
 
     def _wait(self, request: Message) -> Message:
         self._betting()

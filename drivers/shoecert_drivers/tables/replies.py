@@ -1,6 +1,7 @@
 """What a table may answer. The schema of the table protocol comes from these."""
 
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field, StrictBool, StrictInt, ValidationError
@@ -10,16 +11,31 @@ from shoecert_engine.money import parse_amount
 
 from ..logs.exact_json import loads
 
-Amount = Annotated[Decimal, BeforeValidator(lambda value: parse_amount(value, signed=True))]
+_LONGEST_KEPT = 4096
 
 
-class TurnReply(BaseModel):
+@lru_cache(maxsize=4096)
+def _amount_in(text: str) -> Decimal:
+    return parse_amount(text, signed=True)
+
+
+Amount = Annotated[
+    Decimal,
+    BeforeValidator(
+        lambda value: _amount_in(value) if type(value) is str else parse_amount(value, signed=True)
+    ),
+]
+
+# Unknown keys are kept, since one may hold a card that should be hidden.
+
+
+class TurnReply(BaseModel, extra="allow"):
     seat: StrictInt
     hand: StrictInt = 1
     offered: list[str] = Field(max_length=20)
 
 
-class SeatView(BaseModel):
+class SeatView(BaseModel, extra="allow"):
     seat: StrictInt
     player: str
     extra: StrictBool = False
@@ -27,19 +43,19 @@ class SeatView(BaseModel):
     confirmed: StrictBool
 
 
-class TableView(BaseModel):
+class TableView(BaseModel, extra="allow"):
     phase: Literal["betting", "closed", "playing", "settled"]
     seconds_left: Amount | None = None
     balances: dict[str, Amount]
     seats: list[SeatView]
 
 
-class Reply(BaseModel, coerce_numbers_to_str=True):
+class Reply(BaseModel, extra="allow", coerce_numbers_to_str=True):
     ok: StrictBool
     reason: Any = None
     name: str = "unnamed table"
     version: str = ""
-    capabilities: list[str] = []
+    capabilities: tuple[str, ...] = ()
     emulator: StrictBool = False
     turn: TurnReply | None = None
     round: dict[str, Any] | None = Field(default=None, description="A round record.")
@@ -49,11 +65,19 @@ class Reply(BaseModel, coerce_numbers_to_str=True):
 
 def parse_reply(op: str, line: bytes) -> Reply:
     """The reply to a request of this `op`, or an InputError that says what is wrong with it."""
+    return _parsed(op, line) if len(line) > _LONGEST_KEPT else _parsed_once(op, line)
+
+
+def _parsed(op: str, line: bytes) -> Reply:
     try:
         data = loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError("it is not UTF-8") from None
     return check_reply(op, data)
+
+
+_parsed_once = lru_cache(maxsize=1024)(_parsed)
+"""Half of a session's replies repeat a recent one. Nothing changes a reply once it is parsed."""
 
 
 def check_reply(op: str, data: object) -> Reply:

@@ -101,8 +101,8 @@ def _any_step(shoecert_step: Callable[[], None]) -> None:
 
 
 class _Collector:
-    def __init__(self, cases: Sequence[Case], after_each: Callable[[], object]) -> None:
-        self.cases, self.after_each = cases, after_each
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self.cases = cases
         self.errors: list[BaseException] = []
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
@@ -115,17 +115,14 @@ class _Collector:
             self.errors.append(exception)
             pytest.exit("the run cannot go on")
 
-    def pytest_runtest_teardown(self) -> None:
-        self.after_each()
-
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
         self.errors.append(excinfo.value)
         return True
 
 
-def run_cases(cases: Sequence[Case], after_each: Callable[[], object] = lambda: None) -> None:
+def run_cases(cases: Sequence[Case]) -> None:
     """Run pytest on these cases, untouched by the user's own pytest set-up. Each case keeps its own outcome."""
-    collector = _Collector(cases, after_each)
+    collector = _Collector(cases)
     with TemporaryDirectory(prefix="shoecert_") as folder, _without_pytest_variables():
         # Python keeps a module by its name, so each run needs its own.
         module = Path(folder, f"test_{Path(folder).name}.py")

@@ -16,7 +16,7 @@ from shoecert_engine.errors import InputError
 from . import bridge
 from .clauses import tag_problems, traced
 from .features import compile_features
-from .runner import Outcome, begin, run_step, stopped
+from .runner import begin, run_step, stopped
 from .scenario import NotApplicable, Scenario, StepFailed
 from .selection import prove
 
@@ -26,7 +26,6 @@ pytest_plugins = [bridge.__name__]
 class _Run:
     def __init__(self, scenario: Scenario, profile: Profile) -> None:
         self.scenario, self.profile = scenario, profile
-        self.outcome: Outcome | None = None
 
     def step(self, place: int) -> None:
         steps = self.scenario.steps
@@ -36,10 +35,9 @@ class _Run:
             run_step(self.state, steps[place])
             # Within the last step, so that no step-by-step report shows a failed scenario all green.
             if place == len(steps) - 1:
-                self.outcome = Outcome(self.scenario, "passed", script=self.state.finish())
+                self.state.finish()
         except (StepFailed, NotApplicable) as stop:
-            self.outcome = stopped(self.scenario, stop)
-            raise pytest.fail.Exception(str(self.outcome), pytrace=False) from None
+            raise pytest.fail.Exception(str(stopped(self.scenario, stop)), pytrace=False) from None
 
 
 def scenario_tests(paths: Iterable[Path], profiles: Sequence[Profile]) -> dict[str, Callable[..., None]]:
@@ -78,22 +76,3 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     finally:
         for item, mark in lent:
             item.own_markers.remove(mark)
-
-
-def prove_with_pytest(
-    scenarios: Sequence[Scenario], profile: Profile, step: Callable[[], object]
-) -> list[Outcome]:
-    """As `prove`, with pytest-bdd's outcome for each scenario that applies."""
-    proven = prove(scenarios, profile)
-    runs = {
-        place: _Run(each.scenario, profile)
-        for place, each in enumerate(proven)
-        if each.status != "not_applicable"
-    }
-    for _ in range(len(proven) - len(runs)):
-        step()
-    bridge.run_cases([bridge.Case(run.scenario, run.step) for run in runs.values()], step)
-    for place, run in runs.items():
-        unfinished = Outcome(run.scenario, "not_run", "pytest-bdd did not run it to its end")
-        proven[place] = run.outcome or unfinished
-    return proven

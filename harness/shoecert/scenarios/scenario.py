@@ -11,7 +11,7 @@ from shoecert.core.result import ScenarioResult, ScenarioStatus
 from shoecert_engine.errors import did_you_mean
 from shoecert_engine.topics import TOPICS
 
-LABELS = ("play", "betting", "engine")
+LABELS = ("play", "betting", "engine", "software")
 
 
 class Step(NamedTuple):
@@ -67,6 +67,11 @@ class Scenario:
     def engine_only(self) -> bool:
         """It pins a choice of the reference engine that no clause settles, so no table is held to it."""
         return "engine" in self.tags
+
+    @property
+    def software_only(self) -> bool:
+        """Its requests are not ones that a person at a table can make."""
+        return "software" in self.tags
 
 
 def place_in(path: Path, line: int | None) -> str:

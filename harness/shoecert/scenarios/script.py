@@ -76,3 +76,5 @@ class Script(_Data):
     """
     request_lines: tuple[int, ...] = ()
     """For each request, the line of the step that made it."""
+    open_requests: frozenset[int] = frozenset()
+    """The places of the requests that a table may accept or refuse."""

@@ -15,7 +15,7 @@ from .features import compile_features
 from .runner import Outcome, run_scenario
 from .scenario import LABELS, Scenario
 from .steps.forms import settings_asked
-from .tags import tagged
+from .tags import tag_test, tagged
 
 
 def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> list[Scenario]:
@@ -24,6 +24,17 @@ def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> 
     if compiled and not scenarios:
         raise InputError(f"no scenario is tagged with clauses of the profile {profile.name}: check --profile")
     return tagged(scenarios, tags, LABELS)
+
+
+def admits_betting(paths: Sequence[Path], profile: Profile, tags: str | None) -> bool:
+    """Whether the tags select a betting scenario, or would select one that had no other tag."""
+    if tags is None:
+        return True
+    scenarios = traced(compile_features(paths), profile)
+    holds = tag_test(scenarios, tags, LABELS)
+    return holds(["betting"]) or any(
+        each.is_betting and holds((*each.tags, *each.clauses)) for each in scenarios
+    )
 
 
 def for_a_table(proven: Sequence[Outcome]) -> list[Outcome]:

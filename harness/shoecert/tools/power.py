@@ -2,19 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from shoecert.core.profile import Profile
 from shoecert.judge.recorded import binding_limits
 from shoecert.judge.verdict import FAILED, PASSED
-from shoecert.runs.suite.driving.compare import Origin, judge_episode
-from shoecert.runs.suite.driving.player import Episode, Request, episodes_of, play_episode
+from shoecert.runs.suite.driving.player import episodes_of
+from shoecert.runs.suite.driving.session import InProcess, Session
 from shoecert.runs.suite.driving.stakes import within_limits
+from shoecert.runs.suite.driving.table_evidence import EpisodeJudge, bound_topics
 from shoecert.runs.suite.driving.transcript import Exchanges
-from shoecert.scenarios.selection import for_a_table, prove, select
-from shoecert_drivers.tables.replies import Reply, check_reply
+from shoecert.runs.suite.driving.verdicts import Origin
+from shoecert.runs.suite.wallet.exploring import play_sessions
+from shoecert.scenarios.selection import admits_betting, for_a_table, prove, select
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
 from shoecert_engine.settings import Plain
+
+SESSION_ROUNDS = 300
+"""The rounds of explored sessions that are played on a fault which no scenario catches."""
 
 
 @dataclass
@@ -30,7 +36,7 @@ class Bench:
     """The suite's episodes under one profile, with what the sound table answers to each."""
 
     def __init__(self, profile: Profile, features: Sequence[Path], tags: str | None) -> None:
-        self._profile = profile
+        self._profile, self._has_sessions = profile, admits_betting(features, profile, tags)
         limits = binding_limits(profile)
         self._episodes = [
             (Origin.of(each.scenario), within_limits(episode, limits))
@@ -41,32 +47,36 @@ class Bench:
         self.false_alarms = [
             origin
             for (origin, _), went in zip(self._episodes, self._sound, strict=True)
-            if judge_episode(profile.rules, went, origin).status != PASSED
+            if went and self._judge().judge(went, origin).status != PASSED
         ]
 
     def catching(self, fault: str) -> list[Origin]:
         caught = [
             origin
             for (origin, _), sound, went in zip(self._episodes, self._sound, self._play([fault]), strict=True)
-            if went != sound and judge_episode(self._profile.rules, went, origin).status == FAILED
+            if went and went != sound and self._judge().judge(went, origin).status == FAILED
         ]
         return list(dict.fromkeys(caught))
 
-    def _play(self, faults: list[str]) -> Iterator[Exchanges]:
-        table = SimulatedTable(self._profile.values, faults)
-        for number, (_, episode) in enumerate(self._episodes, 1):
-            yield played_in_process(table, episode, str(number))
+    def catching_in_sessions(self, faults: list[str]) -> list[Origin]:
+        """The first round of explored sessions that fails, if one does."""
+        session, judge = self._session(faults), self._judge()
+        play_sessions(session, self._profile.rules, SESSION_ROUNDS * self._has_sessions, seed=0)
+        failed = (went for went in (session.transcript or [])[1:] if judge.judge(went).status == FAILED)
+        return [Origin("Explored sessions", f"round {went.round_id}, seed 0") for went in islice(failed, 1)]
 
+    def _judge(self) -> EpisodeJudge:
+        return EpisodeJudge(self._profile.rules, bound_topics(self._profile))
 
-def played_in_process(table: SimulatedTable, episode: Episode, round_id: str) -> Exchanges:
-    went = Exchanges(round_id, lost=None)
+    def _session(self, faults: list[str]) -> Session:
+        session = Session(InProcess(SimulatedTable(self._profile.values, faults)))
+        session.greet()
+        return session
 
-    def ask(request: Request) -> Reply:
-        went.said.append((request, check_reply(request["op"], table.handle(request))))
-        return went.said[-1][1]
-
-    play_episode(ask, episode, round_id)
-    return went
+    def _play(self, faults: list[str]) -> Iterator[Exchanges | None]:
+        session = self._session(faults)
+        for number, (_, episode) in enumerate(self._episodes):
+            yield session.play(episode, str(number + 1), number, self._profile.rules)
 
 
 def measure_power(
@@ -86,6 +96,7 @@ def measure_power(
         else:
             if index not in benches:
                 benches[index] = Bench(profile.with_settings(readings[index]), features, tags)
-            results.append(Caught(name, True, readings[index], benches[index].catching(name)))
+            caught = benches[index].catching(name) or benches[index].catching_in_sessions([name])
+            results.append(Caught(name, True, readings[index], caught))
         step()
     return results, [origin for bench in benches.values() for origin in bench.false_alarms]

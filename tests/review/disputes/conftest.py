@@ -51,7 +51,7 @@ def audited(evidence, fresh):
 
 
 @pytest.fixture
-def on_a_table(evidence, monkeypatch, without_pytest_bdd):
+def on_a_table(evidence, monkeypatch):
     """Runs features on the simulated table. It is in this process, and does not own up to being simulated."""
 
     class Undeclared(InProcess):

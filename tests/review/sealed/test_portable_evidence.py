@@ -37,7 +37,7 @@ def test_the_order_of_feature_files_is_not_the_systems(tmp_path, monkeypatch):
 
 
 @needs_posix
-def test_no_two_stored_features_differ_only_in_letter_case(cli, tmp_path, without_pytest_bdd):
+def test_no_two_stored_features_differ_only_in_letter_case(cli, tmp_path):
     first = write_features(
         tmp_path / "f", "a.feature", "A.feature", "d/x.feature", "D/x.feature", "nul.feature"
     )

@@ -70,7 +70,7 @@ def altered(tmp_path):
 
 
 @pytest.fixture
-def run_on(cli, monkeypatch, without_pytest_bdd):
+def run_on(cli, monkeypatch):
     def run(link, *options):
         monkeypatch.setattr("shoecert.runs.suite.run.open_table", lambda *_, **__: nullcontext(link))
         return cli("spec", "run", "--table", "exec:slow", "--json", *options)

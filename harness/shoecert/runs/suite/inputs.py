@@ -10,9 +10,9 @@ from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict
 from shoecert.runs.kind import Description, RunKind, StoredRun
 
-from .driving.compare import Origin
 from .driving.table_evidence import Transcript
-from .driving.transcript import Exchanges
+from .driving.transcript import Exchanges, read_transcript
+from .driving.verdicts import Origin
 
 
 class SuiteRun(RunKind):
@@ -23,6 +23,8 @@ class SuiteRun(RunKind):
     table: str | None = None
     transcript: InFolder | None = None
     explore: int = 0
+    sessions: int = 0
+    """The rounds that were to be dealt in explored sessions of betting."""
     seed: int | None = None
     played_shoe: str | None = None
     """The protocol in which the table was sent its cards."""
@@ -36,7 +38,7 @@ class SuiteRun(RunKind):
         )
 
     def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
-        from .run import judge_again  # Loads pytest, which nothing else of a stored run needs.
+        from .run import judge_again  # It imports this module.
 
         return judge_again(self, stored.path, stored.game, findings_file)
 
@@ -55,7 +57,9 @@ class SuiteRun(RunKind):
         def origin_of(went: Exchanges) -> Origin:
             return Origin.of(scenarios[went.scenario]) if went.scenario in scenarios else self.generated(went)
 
-        return Transcript(stored.path / self.transcript, origin_of).judge(stored.rules_as_read, Remarks())
+        episodes = read_transcript(stored.path / self.transcript)
+        return Transcript(episodes, stored.game, origin_of).judge(stored.rules_as_read, Remarks())
 
     def generated(self, went: Exchanges) -> Origin:
-        return Origin(None, f"generated round {went.round_id}, seed {self.seed}")
+        kind = "session" if went.in_session else "generated"
+        return Origin(None, f"{kind} round {went.round_id}, seed {self.seed}")

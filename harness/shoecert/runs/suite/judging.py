@@ -20,12 +20,13 @@ from shoecert.judge.verdict import FAILED, PASSED
 from shoecert.runs.missed import NO_BETTING, WAS_VOID
 from shoecert.scenarios.features import passed_over
 from shoecert.scenarios.runner import Outcome
-from shoecert_engine.settings import SETTINGS, Affects, settings_that
+from shoecert_engine.money import format_amount
+from shoecert_engine.settings import SETTINGS, Affects, Rules, settings_that
 
-from .driving.compare import Origin
-from .driving.player import episodes_of
+from .driving.player import OPTIONAL_REQUESTS, episodes_of
 from .driving.table_evidence import Transcript
 from .driving.transcript import Exchanges, read_transcript
+from .driving.verdicts import Origin
 from .inputs import SuiteRun
 from .remarks import TableOutcome, not_checked, why_inconclusive
 
@@ -38,7 +39,9 @@ def judge_suite(
     profile: Profile,
     proven: Sequence[Outcome],
     findings_file: Path | None = None,
+    episodes: Iterable[Exchanges] | None = None,
 ) -> tuple[Result, TableOutcome]:
+    """`episodes` is the transcript, if it is at hand."""
     table = TableOutcome()
     if run.transcript is None:
         rounds = [
@@ -49,7 +52,8 @@ def judge_suite(
         ]
         result = Result(verdict="PASS", rounds=RoundCounts(total=len(rounds), passed=len(rounds)))
     else:
-        result = _judge_table(run, folder / run.transcript, profile, proven, table, findings_file)
+        episodes = episodes or read_transcript(folder / run.transcript)
+        result = _judge_table(run, episodes, profile, proven, table, findings_file)
     on_table = table if run.table is not None else None
     outcomes = [_outcome(each, number, on_table) for number, each in enumerate(proven)]
     results = [_scenario_result(each, *outcome) for each, outcome in zip(proven, outcomes, strict=True)]
@@ -60,7 +64,7 @@ def judge_suite(
     _add_engine_findings(result, proven, findings_file)
     result.command, result.profile = "spec run", profile.name
     result.departures = [str(departure) for departure in profile.departures]
-    bets_placed = any(each.script and each.script.requests for each in proven)
+    bets_placed = run.sessions or any(each.script and each.script.requests for each in proven)
     unused = () if bets_placed else settings_that(Affects.BETTING)
     result.assumptions = profile.assumed(SETTINGS.keys() - unused) | result.unresolved
     result.evidence = list(_inputs(run, table))
@@ -80,7 +84,7 @@ def judge_suite(
 
 def _judge_table(
     run: SuiteRun,
-    path: Path,
+    episodes: Iterable[Exchanges],
     profile: Profile,
     proven: Sequence[Outcome],
     table: TableOutcome,
@@ -89,16 +93,24 @@ def _judge_table(
     def origin_of(went: Exchanges) -> Origin:
         return run.generated(went) if went.scenario is None else Origin.of(proven[went.scenario].scenario)
 
-    greeting = next(read_transcript(path))
+    greeting = next(iter(episodes))
     table.lost, table.hello = greeting.lost, greeting.said[0][1] if greeting.said else None
     readings = {name: setting.usual for name, setting in SETTINGS.items()}
-    evidence = Transcript(path, origin_of)
-    first_look = next(
-        (reply.table for went in evidence.episodes() for _, reply in went.said if reply.table), None
-    )
+    evidence = Transcript(episodes, profile, origin_of)
+    first_look = next((reply.table for went in episodes for _, reply in went.said if reply.table), None)
     if first_look and first_look.seconds_left:
         readings["betting_seconds"] = (int(first_look.seconds_left),)
+    readings["min_bet"] += _least_stake(episodes, profile.rules)
     return conclude(evidence, profile, findings_file=findings, on_round=table.note, more_readings=readings)
+
+
+def _least_stake(episodes: Iterable[Exchanges], rules: Rules) -> tuple[str, ...]:
+    """A stake under the profile's minimum that the table dealt to. If the minimum is open, it may be the table's."""
+    tables = (reply.table for went in episodes if went.wallet for _, reply in went.said if reply.table)
+    stakes = [
+        held.bet for table in tables if table.phase == "playing" for held in table.seats if held.bet > 0
+    ]
+    return (format_amount(min(stakes)),) if stakes and min(stakes) < rules.min_bet else ()
 
 
 def _outcome(
@@ -116,9 +128,13 @@ def _outcome(
         return "not_run", problems[0] or WAS_VOID
     if len(played) == len(episodes):
         return "passed", None
-    capability = episodes[0].capability
-    if table.hello is None or capability in table.hello.capabilities:
+    lacking = [
+        each for each in episodes[0].capabilities if table.hello and each not in table.hello.capabilities
+    ]
+    if not lacking:
         return "not_run", blocking("run-ended", "the run had ended")
+    if (capability := lacking[0]) in OPTIONAL_REQUESTS.values():
+        return "not_applicable", NO_CAPABILITY(capability=capability)
     return "not_run", NO_BETTING if capability == "betting" else NO_CAPABILITY(capability=capability)
 
 

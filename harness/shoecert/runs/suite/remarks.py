@@ -1,6 +1,5 @@
 """What a table's episodes came to, and what the run says that it did not check."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from shoecert.core.profile import Profile
@@ -8,16 +7,18 @@ from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import Result
 from shoecert.judge.conclude import OTHER_READING
 from shoecert.judge.recorded import binding_limits
-from shoecert.judge.verdict import FAILED, PASSED, RoundVerdict
+from shoecert.judge.verdict import FAILED, PASSED, UNPROVEN_KINDS, RoundVerdict
 from shoecert.runs.missed import NOTHING_RUN, left_out, not_run, unmapped_betting
 from shoecert.scenarios.runner import Outcome
 from shoecert_drivers.logs.records import SIDE_BET, RoundRecord
 from shoecert_drivers.tables.replies import Reply
 
-from .driving.compare import EpisodeVerdict
-from .driving.player import episodes_of
+from .driving.player import OPTIONAL_REQUESTS, episodes_of
 from .driving.stakes import within_limits
+from .driving.transcript import Exchanges
+from .driving.verdicts import EpisodeVerdict
 from .inputs import SuiteRun
+from .wallet.reach import Reach
 
 
 class TableOutcome:
@@ -27,30 +28,52 @@ class TableOutcome:
         self.hello: Reply | None = None
         self.lost: str | None = None
         self.by_scenario: dict[int, dict[str, tuple[str, Reason | None]]] = {}
-        self.explored: Counter[str] = Counter()
-        self.explored_failures: dict[str, str] = {}
-        """The first generated round to show each cause."""
         self.has_side_bets = self.lacks_suits = False
         self._first_round: str | None = None
+        self._begin()
+
+    def _begin(self) -> None:
+        """The episodes are judged again if the table follows another reading."""
+        self.generated = 0
+        """The generated rounds that were checked."""
+        self.explored_failures: dict[str, list[Exchanges]] = {}
+        """The first explored round to show each cause, after the earlier rounds of its session."""
+        self.reach, self.chose_otherwise = Reach(), 0
+        self.session_problem: Reason | None = None
+        self._session: list[Exchanges] = []
 
     def note(self, verdict: RoundVerdict) -> None:
         assert isinstance(verdict, EpisodeVerdict)
         went, status = verdict.went, verdict.status
         if went.round_id == self._first_round:
-            self.explored, self.explored_failures = Counter(), {}
+            self._begin()
         self._first_round = self._first_round or went.round_id
         self.lost = went.lost or self.lost
         if isinstance(record := verdict.entry, RoundRecord):
             self.has_side_bets |= SIDE_BET in record.unjudged
             self.lacks_suits |= any(len(card) == 1 for card in record.cards)
+        if went.wallet and not went.lost:
+            self.reach.add(went)
         if went.scenario is not None:
-            first = next(iter(verdict.differences), None)
-            why = blocking(first.kind, first.text) if first else verdict.unchecked
-            self.by_scenario.setdefault(went.scenario, {})[went.round_id] = status, why
-            return
-        self.explored[status] += 1
-        if status == FAILED:
-            self.explored_failures.setdefault(verdict.differences[0].cause, went.round_id)
+            self.chose_otherwise += verdict.chose_otherwise
+            self.by_scenario.setdefault(went.scenario, {})[went.round_id] = status, _why(verdict)
+        elif went.in_session:
+            is_first = not went.said or went.said[0][0]["op"] == "reset"
+            self._session = [went] if is_first else [*self._session, went]
+            if status not in (PASSED, FAILED) and not went.lost:
+                self.session_problem = self.session_problem or _why(verdict)
+            for difference in verdict.differences if status == FAILED else ():
+                if difference.kind not in UNPROVEN_KINDS:
+                    self.explored_failures.setdefault(difference.cause, self._session)
+        else:
+            self.generated += status in (PASSED, FAILED)
+            if status == FAILED:
+                self.explored_failures.setdefault(verdict.differences[0].cause, [went])
+
+
+def _why(verdict: RoundVerdict) -> Reason | None:
+    first = next(iter(verdict.differences), None)
+    return blocking(first.kind, first.text) if first else verdict.unchecked
 
 
 ENGINE_ONLY = gap(
@@ -60,11 +83,17 @@ SOFTWARE_ONLY = routine(
     "software-only",
     "The shuffle, the physical cards and the dealer: the table's software was given stacked shoes.",
 )
-MAXIMUM_NOT_TRIED = routine(
-    "maximum-not-tried",
-    "What the table does with a bet over max_bet: no clause says, so no built-in scenario tries one.",
-    "An audit holds logged stakes to it.",
+NO_SESSIONS = gap(
+    "no-sessions",
+    "The wallet beyond the written scenarios: long sessions, large balances, and every request in every phase.",
+    "--explore 300 tries them.",
 )
+NO_WALLET = gap("no-wallet", "The wallet: the table lacks the capability betting.")
+NO_MAXIMUM = routine("no-maximum", "The largest bet: the profile sets no max_bet.")
+_NOT_OFFERED = {
+    "disconnect": "A disconnect in mid-round",
+    "transfer": "Money moved into or out of a wallet in mid-round",
+}
 
 
 def why_inconclusive(
@@ -77,9 +106,14 @@ def why_inconclusive(
     if result.unresolved:
         yield OTHER_READING(settings=result.profile_lines)
     yield from not_run(missed)
-    if left := run.explore - table.explored[PASSED] - table.explored[FAILED]:
+    if left := run.explore - table.generated:
         text = "{count} of the {asked} generated rounds were not checked."
         yield blocking("generated-unchecked", text, count=left, asked=run.explore)
+    if (left := run.sessions - table.reach.rounds) > 0:
+        text = "{count} of the {asked} rounds of betting sessions were not dealt."
+        yield blocking("sessions-not-dealt", text, count=left, asked=run.sessions)
+    if why := table.session_problem:
+        yield blocking("sessions-unchecked", "Betting sessions were not checked in full: {why}.", why=why)
 
 
 def not_checked(
@@ -87,6 +121,7 @@ def not_checked(
 ) -> Iterator[Reason]:
     yield SOFTWARE_ONLY if run.table else ENGINE_ONLY
     if run.table:
+        yield from _of_the_wallet(run, profile, table)
         yield from _of_the_table(proven, profile, table)
     not_applicable = [each for each in proven if each.status == "not_applicable"]
     others = [
@@ -96,10 +131,30 @@ def not_checked(
     yield from unmapped_betting((each.scenario for each in proven), profile)
 
 
+def _of_the_wallet(run: SuiteRun, profile: Profile, table: TableOutcome) -> Iterator[Reason]:
+    if table.hello is None:
+        return
+    capabilities, rules = table.hello.capabilities, profile.rules
+    if "betting" not in capabilities:
+        yield NO_WALLET
+        return
+    if not run.sessions:
+        yield NO_SESSIONS
+    else:
+        yield from table.reach.not_tried(capabilities, has_timer=rules.betting_seconds > 0)
+    for capability in dict.fromkeys(OPTIONAL_REQUESTS.values()):
+        if capability not in capabilities:
+            text = "{what}: the table lacks the optional capability {capability}."
+            yield gap(f"no-{capability}", text, what=_NOT_OFFERED[capability], capability=capability)
+    if table.chose_otherwise:
+        text = "The written outcome of {count:scenario}, where the table made another choice that the rules allow."
+        yield routine("chose-otherwise", text, count=table.chose_otherwise)
+    if rules.max_bet is None:
+        yield NO_MAXIMUM
+
+
 def _of_the_table(proven: Sequence[Outcome], profile: Profile, table: TableOutcome) -> Iterator[Reason]:
     limits = binding_limits(profile)
-    if profile.rules.max_bet is not None:
-        yield MAXIMUM_NOT_TRIED
     scripts = [each.script for each in proven if each.script]
     if moved := sum(any(within_limits(e, limits) != e for e in episodes_of(script)) for script in scripts):
         text = "The written stakes of {count:scenario}: the table played stakes within its bet limits."

@@ -1,7 +1,7 @@
 """Runs the suite on the engine, and on a table if one is named."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,32 +11,28 @@ from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.result import Result
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.recorded import binding_limits
-from shoecert.judge.verdict import FAILED
 from shoecert.runs.feature_copies import take_features
 from shoecert.runs.kind import Finished
-from shoecert.scenarios.exploring.generate import Case, generate
-from shoecert.scenarios.exploring.shrink import shrink
-from shoecert.scenarios.exploring.writer import feature_text, scenario_text
 from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.lint import problems
-from shoecert.scenarios.plugin import prove_with_pytest
-from shoecert.scenarios.selection import for_a_table, prove, select
+from shoecert.scenarios.runner import Outcome
+from shoecert.scenarios.selection import admits_betting, for_a_table, prove, select
 from shoecert_drivers.journal import JournalWriter
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 from shoecert_drivers.tables.link import open_table
 from shoecert_drivers.tables.simulated import SimulatedTable
 from shoecert_engine.errors import InputError
-from shoecert_engine.money import format_amount
-from shoecert_engine.round import Round
-from shoecert_engine.settings import Rules
 
-from .driving.compare import EpisodeVerdict, Origin, judge_episode
+from .counterexamples import shrunk_scenarios
+from .driving.generated import play_generated
 from .driving.played_shoe import played_shoe
-from .driving.player import Episode, Move, episodes_of
+from .driving.player import episodes_of
 from .driving.session import InProcess, Link, Session
 from .driving.stakes import within_limits
+from .driving.table_evidence import EpisodeJudge, bound_topics
 from .inputs import SuiteRun
 from .judging import judge_suite
+from .wallet.exploring import play_sessions
 
 STDERR, NEW_SCENARIOS = "table-stderr.txt", "explored.feature"
 
@@ -69,30 +65,46 @@ def run_suite(
         )
         # The table is opened first, so that a wrong address is told at once.
         session = stack.enter_context(_session(profile, options, run, folder))
-        with progress("scenarios on the engine", len(scenarios)) as step:
-            proven = prove_with_pytest(scenarios, profile, step)
+        proven = prove(scenarios, profile)
         if run.table:
             proven = for_a_table(proven)
         if session is not None:
             session.greet()
-            limits = binding_limits(profile)
-            with progress("on the table", len(proven) * bool(run.table) + run.explore) as step:
-                for number, each in enumerate(proven if run.table else ()):
-                    for place, episode in enumerate(episodes_of(each.script) if each.script else ()):
-                        round_id = f"{number + 1}.{place + 1}" if place else str(number + 1)
-                        session.play(within_limits(episode, limits), round_id, number)
-                    step()
-                play_generated(session, profile.rules, run, step)
-            last = session.last_played
-            if last and not judge_episode(profile.rules, last, Origin(None, "")).kept_in_step:
-                session.await_overdue_reply()
-        result, table = judge_suite(run, folder.base, profile, proven, folder.findings_file)
+            if "betting" in session.capabilities and admits_betting(features, profile, run.tags):
+                run.sessions = run.explore
+            scripted = proven if run.table else []
+            with progress("on the table", len(scripted) + run.explore + run.sessions) as step:
+                _play(session, profile, run, scripted, step)
+        kept = session.transcript if session else None
+        result, table = judge_suite(run, folder.base, profile, proven, folder.findings_file, kept)
         if session is not None and table.explored_failures:
+            session.go_off_the_record()
             as_read = profile.rules.changed(**result.unresolved)
-            result.new_scenarios = shrunk_scenarios(session, profile, as_read, run, table.explored_failures)
+            result.new_scenarios = shrunk_scenarios(session, profile, as_read, run, table)
             folder.write(NEW_SCENARIOS, result.new_scenarios)
     result.table_stderr = _end_of_stderr(folder.path) if table.lost else None
     return Finished(run, result, profile)
+
+
+def _play(
+    session: Session, profile: Profile, run: SuiteRun, proven: Sequence[Outcome], step: Callable[[], object]
+) -> None:
+    rules, limits = profile.rules, binding_limits(profile)
+    for number, each in enumerate(proven):
+        for place, episode in enumerate(episodes_of(each.script) if each.script else ()):
+            round_id = f"{number + 1}.{place + 1}" if place else str(number + 1)
+            session.play(within_limits(episode, limits), round_id, number, rules)
+        step()
+    play_generated(session, rules, run.explore, run.seed or 0, step)
+    play_sessions(session, rules, run.sessions, run.seed or 0, step)
+    last = session.last_played
+    # In a session, a stray line shows at the next look.
+    if (
+        last
+        and not last.in_session
+        and not EpisodeJudge(rules, bound_topics(profile)).judge(last).kept_in_step
+    ):
+        session.await_overdue_reply()
 
 
 def judge_again(run: SuiteRun, folder: Path, profile: Profile, findings_file: Path) -> Result:
@@ -143,51 +155,3 @@ def _session(
         path = folder.new_input("table.journal")
         run.transcript = folder.relative(path)
         yield Session(link, stack.enter_context(JournalWriter.create(path, {"table": options.table})), shoe)
-
-
-_MOST_SHRUNK = 10
-
-
-def episode_of(rules: Rules, case: Case) -> Episode:
-    played, moves = Round(rules, case.bets, case.cards), []
-    for seat, action in case.acts:
-        moves.append(Move(seat, action, played.refusal(action, seat) is not None))
-        if not moves[-1].refused:
-            played.act(action, seat)
-    bets = [{"seat": bet.seat, "stake": format_amount(bet.stake)} for bet in case.bets]
-    return Episode({"op": "deal", "cards": list(case.cards), "bets": bets}, moves)
-
-
-def play_generated(session: Session, rules: Rules, run: SuiteRun, step: Callable[[], object]) -> None:
-    for number, case in enumerate(generate(rules, run.explore, run.seed or 0), 1):
-        if session.lost:
-            return
-        session.play(episode_of(rules, case), f"x{number}", None)
-        step()
-
-
-def shrunk_scenarios(
-    session: Session, profile: Profile, as_read: Rules, run: SuiteRun, failures: Mapping[str, str]
-) -> str:
-    """A feature file with a smallest round for each cause. `as_read` is the reading that the table follows."""
-    rules, wanted = profile.rules, set(list(failures.values())[:_MOST_SHRUNK])
-
-    def verdict_on(case: Case, round_id: str) -> EpisodeVerdict:
-        went = session.try_out(episode_of(rules, case), round_id)
-        return judge_episode(as_read, went, Origin(None, ""))
-
-    texts: dict[Case, str] = {}
-    last = max(int(round_id[1:]) for round_id in wanted)
-    for number, case in zip(range(1, last + 1), generate(rules, run.explore, run.seed or 0), strict=False):
-        if (round_id := f"x{number}") not in wanted:
-            continue
-
-        def differs(candidate: Case, round_id: str = round_id) -> bool:
-            return verdict_on(candidate, round_id).status == FAILED
-
-        smallest = shrink(rules, case, differs)
-        found = verdict_on(smallest, round_id).differences
-        clauses = tuple(dict.fromkeys(filter(None, (d.clause_in(profile) for d in found))))
-        name = f"Generated round {number} of seed {run.seed}" + (f": {found[0].cause}" if found else "")
-        texts.setdefault(smallest, scenario_text(profile, smallest, name, clauses))
-    return feature_text("Rounds in which a table differed from the rules", list(texts.values()))

@@ -40,7 +40,7 @@ class Decision(NamedTuple):
     tries: tuple[tuple[int, str], ...]
     """The refused attempts made just before it."""
     cards: tuple[Card, ...] = ()
-    """What it drew: for a split, one card for each half."""
+    """What it drew: for a split, one card for each half, in playing order."""
     other: int = 0
     """The serial of the hand that a split made."""
 
@@ -88,7 +88,7 @@ def _with_cards(deal: Deal, made: list[Decision]) -> list[Decision]:
         if decision.action == SPLIT:
             moved, second = held[decision.seat, decision.other]
             drawn = (cards.pop(), second)
-            cards.append(moved)
+            cards.insert(0 if deal.rules.split_plays == "second" else 1, moved)
         elif decision.action in (HIT, DOUBLE):
             drawn = (cards.pop(),)
         found.appendleft(decision._replace(cards=drawn))
@@ -103,12 +103,17 @@ def generate(rules: Rules, count: int, seed: int) -> Iterator[Case]:
         seats = min(rules.seats, random.choice((1, 1, 1, 1, 2, 2, 3, 4, rules.seats)))
         numbers = sorted(random.sample(range(1, rules.seats + 1), seats))
         bets = tuple(Bet(n, random.choice(stakes[:4] if random.random() < 0.2 else stakes)) for n in numbers)
-        try:
-            case = _Themed(rules, bets, random).play()
-        except _PackEmpty:
-            continue
-        count -= 1
-        yield _with_attempts(rules, case, random) if random.random() < 0.3 else case
+        if case := themed_round(rules, bets, random):
+            count -= 1
+            yield _with_attempts(rules, case, random) if random.random() < 0.3 else case
+
+
+def themed_round(rules: Rules, bets: tuple[Bet, ...], random: Random) -> Case | None:
+    """None if the pack ran out."""
+    try:
+        return _Themed(rules, bets, random).play()
+    except _PackEmpty:
+        return None
 
 
 def legal_stakes(rules: Rules) -> list[Decimal]:

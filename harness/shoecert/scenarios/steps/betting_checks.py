@@ -1,6 +1,4 @@
-"""What the Then steps of betting do: each looks at the table, or makes a request that it must refuse."""
-
-from typing import Any
+"""What the Then steps of betting do: each looks at the table."""
 
 from shoecert.scenarios.scenario import NotApplicable
 from shoecert_engine import InputError, Table
@@ -11,44 +9,9 @@ from . import betting_words
 from .draft import Untrue
 from .state import State
 
-_OPS = {"sit": "sit", "leave": "leave", "bet": "chip", "put": "chip", "lower": "lower"}
-
 
 def _held(table: Table, seat: int) -> HeldSeat | None:
     return next((held for held in table.seats if held.seat == seat), None)
-
-
-def refused(
-    state: State,
-    player: str | None,
-    duty: str | None,
-    button: str | None,
-    verb: str | None,
-    chip: str | None,
-    seat: str | None,
-    by: str | None,
-) -> None:
-    rules, step = state.rules, state.step
-    if (verb == "lower") != (by is not None):
-        raise InputError("'by' and an amount go with 'lower', and with nothing else")
-    request: dict[str, Any] = {"op": _OPS[verb.split()[0]] if verb else button, "player": player}
-    if duty == "deal":
-        # Enough to deal with, so that a lack of cards is never the reason for the refusal.
-        request = {"op": "start", "round": "0", "cards": ["T"] * (2 * rules.seats + 2)}
-    elif duty:
-        request = {"op": "open"}
-    if seat:
-        (request["seat"],) = betting_words.seats(seat)
-    if size := chip or by:
-        request["amount"] = format_amount(betting_words.amount(rules, size))
-    elif verb == "bet on":
-        request["amount"] = format_amount(min(rules.chips, default=rules.min_bet))
-
-    def attempt(table: Table) -> None:
-        if state.session.send(step, **request)["ok"]:
-            raise Untrue("it is accepted")
-
-    state.at_table(attempt)
 
 
 def holder(state: State, seats: str, player: str | None, role: str | None) -> None:

@@ -8,6 +8,7 @@ from shoecert_drivers.tables.engine_table import EngineTable
 from shoecert_engine import InputError, Rules, Table
 from shoecert_engine.sequence import Deal
 
+from .betting_words import STRANGER
 from .draft import Draft
 from .playing import walk
 from .stacking import StepParty
@@ -19,6 +20,8 @@ class Session:
         self.balances: dict[str, str] = {}
         self.sent: list[tuple[int, dict[str, Any]]] = []
         """Each request, after the line of its step."""
+        self.open_lines: set[int] = set()
+        """The lines of the steps whose requests a table may accept or refuse."""
         self.dealt_by: Step | None = None
         """The step that dealt a round whose cards and decisions are still being read."""
         self.warned: dict[str, bool] = {}
@@ -38,7 +41,7 @@ class Session:
 
     def send(self, step: Step, **request: Any) -> dict[str, Any]:
         round_ = self.table(step).round
-        if request.get("player") not in (None, *self.balances):
+        if request.get("player") not in (None, STRANGER, *self.balances):
             name = request["player"]
             raise StepFailed(step, f"{name} has no balance: begin with 'Given {name} has a balance of 100'")
         self.sent.append((step.line, request))

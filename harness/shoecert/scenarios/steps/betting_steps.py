@@ -7,15 +7,15 @@ from typing import Any
 from shoecert.scenarios.scenario import NotApplicable
 from shoecert_engine import InputError, Rules, Table
 from shoecert_engine.hands import STAND
-from shoecert_engine.money import EXACT, ZERO, format_amount
+from shoecert_engine.money import EXACT, ZERO, add, format_amount
 
 from . import betting_words, words
+from .attempts import transfer_request
 from .draft import Draft, Move, Named
 from .play_steps import dealer_shows
 from .state import State
 
 BUTTONS = {"confirms": "confirm", "undoes": "undo", "cancels": "cancel", "repeats": "repeat"}
-_MOST_CHIPS = 1000
 _AGAINST_19 = {"wins": "K Q", "pushes": "T 9", "loses": "J 8"}
 
 
@@ -83,21 +83,36 @@ def bet(
 
 
 def _chips(rules: Rules, amount: Decimal) -> list[Decimal]:
-    if not rules.chips or not amount:
-        return [amount]
-    chips: list[Decimal] = []
-    left = amount
-    for chip in reversed(rules.chips):
-        while left >= chip and len(chips) < _MOST_CHIPS:
-            chips.append(chip)
-            left = EXACT.subtract(left, chip)
-    if left:
+    chips = betting_words.chips_up_to(rules, amount)
+    if add(chips) != amount:
         raise NotApplicable(f"needs chips that make up {format_amount(amount)}, largest first")
     return chips
 
 
 def press(state: State, player: str, verb: str) -> None:
     _do(state, op=BUTTONS[verb], player=player)
+
+
+def connection(state: State, player: str, verb: str) -> None:
+    _at_any_time(state, {"op": verb.removesuffix("s"), "player": player})
+
+
+def transfer(state: State, player: str, verb: str, amount: str) -> None:
+    state.session.open_lines.add(state.step.line)
+    _at_any_time(state, transfer_request(state, player, verb == "withdraws", amount))
+
+
+def _at_any_time(state: State, request: dict[str, Any]) -> None:
+    step = state.step
+
+    def send(table: Table) -> None:
+        state.session.do(step, **request)
+
+    state.at_table(send)
+
+
+def pass_time(state: State, seconds: str) -> None:
+    _at_any_time(state, {"op": "wait", "seconds": int(seconds)})
 
 
 def wait(state: State, seconds: str | None) -> None:
@@ -123,6 +138,11 @@ def deal(state: State) -> None:
         session.dealt_by = state.step
     else:
         session.start(state.step)
+
+
+def deal_from(state: State, cards: str) -> None:
+    state.session.require_no_round()
+    state.session.start(state.step, words.cards(cards))
 
 
 def dealt(state: State, seat: str, cards: str) -> None:
@@ -155,6 +175,14 @@ def open_betting(state: State) -> None:
     if state.session.dealt_by:
         state.end_round()
     _do(state, op="open")
+
+
+def play_many(state: State, player: str, result: str, amount: str, seat: str, count: str) -> None:
+    for _ in range(int(count)):
+        bet(state, player, "bets", amount, seat, None, None)
+        press(state, player, "confirms")
+        play(state, f"{betting_words.seats(seat)[0]} {result}")
+        open_betting(state)
 
 
 def idle(state: State, count: str | None, short: str | None) -> None:

@@ -8,20 +8,38 @@ from shoecert_engine.money import EXACT, parse_amount
 
 from .words import AMOUNT
 
+_MOST_CHIPS = 1000
 _AND = r"(?:,? and |, )"
 
 NAME = r"[^\W\d_a-z]\w*"
 NAMES = rf"{NAME}(?:{_AND}{NAME})*"
-SEAT_NAME = r"seat [0-9]{1,2}"
+SEAT_NAME = r"seat -?[0-9]{1,2}"
 SEAT_NAMES = rf"seats? [0-9]{{1,2}}(?:{_AND}[0-9]{{1,2}})*"
 SUM = rf"(?:{AMOUNT}|(?:the minimum|[0-9]{{1,4}} minimums)(?: (?:plus|less) {AMOUNT})?)"
 """An amount, which can be counted in table minimums so that it holds under any `min_bet`."""
 
+STRANGER = "a stranger"
+"""A player who is not among those whom the table was given."""
+
+_SIGNED = rf"(?:-{AMOUNT}|{SUM})"
 ATTEMPT = (
-    r"(?P<button>confirm|undo|cancel|repeat)"
-    rf"|(?P<verb>sit at|leave|bet on|lower|put a chip of (?P<chip>{SUM}) on) (?P<seat>{SEAT_NAME})"
-    rf"(?: by (?P<by>{SUM}))?"
+    rf"(?P<player>{NAME}|{STRANGER}) tries to (?:(?P<button>confirm|undo|cancel|repeat|disconnect|reconnect)"
+    rf"|(?P<way>deposit|withdraw) (?P<moved>{SUM})"
+    rf"|(?P<verb>sit at|leave|bet on|lower|put a chip of (?P<chip>{_SIGNED}) on) (?P<seat>{SEAT_NAME})"
+    rf"(?: by (?P<by>{_SIGNED}))?)"
+    r"|the dealer tries to (?P<duty>deal|open betting)"
 )
+
+
+def chips_up_to(rules: Rules, amount: Decimal) -> list[Decimal]:
+    """The table's chips, largest first, that come as near to this amount as they can."""
+    if not rules.chips or not amount:
+        return [amount]
+    chips: list[Decimal] = []
+    for chip in reversed(rules.chips):
+        count, amount = EXACT.divmod(amount, chip)
+        chips += [chip] * min(int(count), _MOST_CHIPS - len(chips))
+    return chips
 
 
 def names(text: str) -> list[str]:
@@ -29,13 +47,13 @@ def names(text: str) -> list[str]:
 
 
 def seats(text: str) -> list[int]:
-    return [int(number) for number in re.findall(r"[0-9]+", text)]
+    return [int(number) for number in re.findall(r"-?[0-9]+", text)]
 
 
 def amount(rules: Rules, text: str) -> Decimal:
     found = re.fullmatch(r"(the|[0-9]+) minimums?(?: (plus|less) (.+))?", text)
     if found is None:
-        return parse_amount(text)
+        return parse_amount(text, signed=True)
     total = EXACT.multiply(rules.min_bet, 1 if found[1] == "the" else int(found[1]))
     if found[2]:
         total = (EXACT.add if found[2] == "plus" else EXACT.subtract)(total, parse_amount(found[3]))

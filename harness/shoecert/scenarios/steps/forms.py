@@ -6,7 +6,7 @@ from shoecert.scenarios.scenario import Scenario
 from shoecert_engine.hands import ACTIONS
 
 from ..scenario import Form, find_form
-from . import betting_checks, betting_steps, play_checks, play_steps
+from . import attempts, betting_checks, betting_steps, play_checks, play_steps
 from .betting_words import ATTEMPT, NAME, NAMES, SEAT_NAME, SEAT_NAMES, SUM
 from .words import AMOUNT, CARD, CARDS, HAND, SEAT
 
@@ -183,6 +183,36 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "When",
+        r"(?P<seconds>[0-9]{1,7}) seconds? pass(?:es)?",
+        "5 seconds pass",
+        "Lets this time go by, in any phase and at any table.",
+        betting_steps.pass_time,
+    ),
+    Form(
+        "When",
+        rf"(?P<player>{NAME}) (?P<verb>disconnects|reconnects)",
+        "Ann disconnects",
+        "Also `reconnects`. It needs the capability `disconnect`.",
+        betting_steps.connection,
+    ),
+    Form(
+        "When",
+        rf"(?P<player>{NAME}) (?P<verb>deposits|withdraws) (?P<amount>{SUM})",
+        "Ann withdraws 90",
+        "Money moved from outside the table, which a table may refuse. Also `deposits`. "
+        "It needs the capability `transfer`.",
+        betting_steps.transfer,
+    ),
+    Form(
+        "When",
+        rf"the dealer deals from a shoe of (?P<cards>{CARDS})",
+        "the dealer deals from a shoe of T 9 8 7",
+        "Deals these cards from the top. Each later step then takes effect at once and names no card, "
+        "and the round may be left unfinished.",
+        betting_steps.deal_from,
+    ),
+    Form(
+        "When",
         r"the round is dealt",
         "the round is dealt",
         "Closes betting and deals to the bets that play. Steps of play then give its cards and decisions.",
@@ -205,6 +235,14 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "When",
+        rf"(?P<player>{NAME}) (?P<result>wins|loses|pushes) a bet of (?P<amount>{SUM}) on (?P<seat>{SEAT_NAME})"
+        r" in (?P<count>[0-9]{1,3}) rounds? running",
+        "Ann wins a bet of 5 on seat 1 in 50 rounds running",
+        "In each the player bets, confirms and stands, and betting opens after it. Also `loses` and `pushes`.",
+        betting_steps.play_many,
+    ),
+    Form(
+        "When",
         r"betting opens",
         "betting opens",
         "Ends the round and opens betting for the next.",
@@ -220,13 +258,27 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Then",
-        rf"(?:(?P<player>{NAME}) tries to (?:{ATTEMPT})|the dealer tries to (?P<duty>deal|open betting))"
-        r" and is refused",
+        rf"(?:{ATTEMPT}) and is refused",
         "Ann tries to sit at seat 8 and is refused",
         "Also `leave seat 1`, `put a chip of 5 on seat 1`, `lower seat 1 by 5`, `bet on seat 1` "
-        "(the table's smallest chip, or else the minimum), `confirm`, `undo`, `cancel` and `repeat`. "
-        "`the dealer tries to` takes `deal` or `open betting`.",
-        betting_checks.refused,
+        "(the table's smallest chip, or else the minimum), `confirm`, `undo`, `cancel`, `repeat`, "
+        "`deposit 5`, `withdraw 5`, `disconnect` and `reconnect`. A chip may be negative, and `a stranger` is "
+        "a player whom the table does not know. `the dealer tries to` takes `deal` or `open betting`.",
+        attempts.refused,
+    ),
+    Form(
+        "When",
+        ATTEMPT,
+        "Ann tries to confirm",
+        "Any of those attempts, where a sound table may accept it or refuse it.",
+        attempts.tried,
+    ),
+    Form(
+        "When",
+        rf"{SEAT} tries to (?P<action>{'|'.join(ACTIONS)})",
+        "seat 1 tries to double",
+        "The same for a decision, in a round that is dealt from a shoe.",
+        attempts.decision,
     ),
     Form(
         "Then",

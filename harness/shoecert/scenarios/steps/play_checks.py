@@ -8,6 +8,7 @@ from shoecert_engine.hands import INSURE, Hand, Seat
 from shoecert_engine.money import EXACT, ZERO, format_amount, parse_amount
 
 from . import words
+from .attempts import attempt
 from .draft import Moment, Untrue, turn_of
 from .play_steps import name_dealer_draws
 from .state import State
@@ -71,6 +72,9 @@ def asked_nothing(state: State, seat: str, hand: str | None) -> None:
 
 def refused(state: State, seat: str, hand: str | None, action: str, out_of_turn: str | None) -> None:
     number = int(seat)
+    if state.step_by_step:
+        attempt(state, {"op": "act", "seat": number, "action": action}, is_refused=True)
+        return
 
     def verify(round_: Round) -> None:
         turn, found = turn_of(round_, number), _asked(round_, number)

@@ -5,12 +5,13 @@ from decimal import Decimal
 
 from shoecert.scenarios.scenario import NotApplicable
 from shoecert_engine import Bet, InputError
+from shoecert_engine.cards import Card
 from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER
 from shoecert_engine.money import parse_amount
 from shoecert_engine.settings import parse_setting, plain
 
 from . import words
-from .draft import Move, Named
+from .draft import Move, Named, turn_of
 from .state import State
 
 VERBS = {
@@ -102,7 +103,25 @@ def decide(state: State, seat: str, hand: str | None, verb: str, cards: str | No
     if drawn and len(drawn) != due:
         raise InputError(f"a {action} draws {('no card', 'one card', 'two cards')[due]}, not {len(drawn)}")
     place = int(hand) if hand else None
+    if state.step_by_step:
+        _decide_now(state, int(seat), place, action, drawn, "if asked" in verb)
+        return
     state.draft.events.append(Move(state.step, int(seat), place, action, tuple(drawn), "if asked" in verb))
+
+
+def _decide_now(
+    state: State, seat: int, hand: int | None, action: str, drawn: list[Card], if_asked: bool
+) -> None:
+    round_ = state.session.table(state.step).round
+    if round_ is None:
+        raise InputError("cards and decisions need a round: put 'When the round is dealt' first")
+    if drawn:
+        raise InputError("the shoe of this round names its cards: leave out 'and draws'")
+    turn = turn_of(round_, seat)
+    if turn and hand not in (None, turn.hand):
+        raise InputError(f"it is the turn of hand {turn.hand} of seat {seat}")
+    if turn or not if_asked:
+        state.session.do(state.step, op="act", seat=seat, action=action)
 
 
 def next_round(state: State) -> None:

@@ -32,6 +32,11 @@ class State:
             self._session = Session(self.rules)
         return self._session
 
+    @property
+    def step_by_step(self) -> bool:
+        """Whether a step of play takes effect at once: in a betting scenario with no round being described."""
+        return self._session is not None and self._session.dealt_by is None
+
     def needs(self, met: bool, what: str) -> None:
         """A scenario tagged by topic is for any table that has this. One with clause tags goes on, and fails."""
         if not met and self.scenario.topics:
@@ -61,6 +66,9 @@ class State:
         seat: int | None = None,
         attempt: str | None = None,
     ) -> None:
+        if self.step_by_step:
+            self.at_table(lambda table: verify(_round_at(table, moment, seat)))
+            return
         self.draft.events.append(Check(self.step, moment, verify, seat, attempt))
         self.draft.fixed_seating |= moment is Moment.TABLE
 
@@ -75,9 +83,20 @@ class State:
     def finish(self) -> Script:
         if self.draft != Draft():
             self.end_round()
-        sent = self._session.sent if self._session else []
+        sent, open_lines = (self._session.sent, self._session.open_lines) if self._session else ([], set())
         return Script(
             rounds=tuple(self.rounds),
             requests=tuple(request for _, request in sent),
             request_lines=tuple(line for line, _ in sent),
+            open_requests=frozenset(place for place, (line, _) in enumerate(sent) if line in open_lines),
         )
+
+
+def _round_at(table: Table, moment: Moment, seat: int | None) -> Round:
+    if table.round is None:
+        raise Untrue("no round has been dealt: put 'When the round is dealt' first")
+    if seat is not None and all(bet.seat != seat for bet in table.round.bets):
+        raise Untrue(f"seat {seat} has no bet in this round")
+    if moment is Moment.END and table.round.turn:
+        raise Untrue(f"the round is unfinished: it is the turn of seat {table.round.turn.seat}")
+    return table.round

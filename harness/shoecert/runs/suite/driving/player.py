@@ -2,19 +2,29 @@
 
 import random
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple, Protocol
 
 from shoecert.scenarios.script import Script
 from shoecert_drivers.tables.replies import Reply
 from shoecert_engine.cards import DECK, SUITS, Card
-from shoecert_engine.hands import DECLINE, INSURE, STAND
+from shoecert_engine.hands import DECLINE, HIT, INSURE, SPLIT, STAND
+from shoecert_engine.payouts import amounts
+from shoecert_engine.settings import Rules
+
+from .transcript import ASIDE, OPEN
 
 Request = dict[str, Any]
-Ask = Callable[[Request], Reply]
 
 LOOK: Request = {"op": "look"}
-_MOST_EXTRA_TURNS = 100
+OPTIONAL_REQUESTS = {"disconnect": "disconnect", "reconnect": "disconnect", "transfer": "transfer"}
+"""The capability that each needs."""
+MOST_TURNS = 100
+
+
+class Ask(Protocol):
+    def __call__(self, request: Request, role: str | None = None) -> Reply: ...
 
 
 class Move(NamedTuple):
@@ -30,15 +40,25 @@ class Episode(NamedTuple):
     moves: Sequence[Move] = ()
     requests: Sequence[Request] = ()
     """The rest of a betting scenario."""
+    open_requests: frozenset[int] = frozenset()
+    """The places of those that a table may accept or refuse, counted from the opening."""
 
     @property
-    def capability(self) -> str:
-        return "play" if self.opening["op"] == "deal" else "betting"
+    def is_betting(self) -> bool:
+        return self.opening["op"] != "deal"
+
+    @property
+    def capabilities(self) -> list[str]:
+        """What a table needs for it: `play` or `betting`, then any optional ones."""
+        optional = {
+            OPTIONAL_REQUESTS[each["op"]] for each in self.requests if each["op"] in OPTIONAL_REQUESTS
+        }
+        return ["betting" if self.is_betting else "play", *sorted(optional)]
 
 
 def episodes_of(script: Script) -> list[Episode]:
     if script.requests:
-        return [Episode(script.requests[0], requests=script.requests[1:])]
+        return [Episode(script.requests[0], requests=script.requests[1:], open_requests=script.open_requests)]
     return [
         Episode(
             played.deal_request(""),
@@ -48,18 +68,54 @@ def episodes_of(script: Script) -> list[Episode]:
     ]
 
 
-def play_episode(ask: Ask, episode: Episode, round_id: str) -> None:
+def told(request: Request) -> str:
+    if request["op"] == "act":
+        return str(request["action"])
+    details = [f"{key} {request[key]}" for key in ("player", "seat", "amount", "seconds") if key in request]
+    return str(request["op"]) + (f" ({', '.join(details)})" if details else "")
+
+
+def play_episode(ask: Ask, episode: Episode, round_id: str, rules: Rules) -> None:
     reply = ask(_dealt(episode.opening, round_id))
     if not reply.ok:
         return
-    if episode.capability == "play":
+    if not episode.is_betting:
         _play_round(ask, reply, episode.moves)
         return
     ask(LOOK)
-    for request in episode.requests:
-        reply = ask(_dealt(request, round_id))
-        if request["op"] != "act" or reply.round is not None:
-            ask(LOOK)
+    ids, money_moved = round_ids(round_id), False
+    for place, request in enumerate(episode.requests, 1):
+        op = request["op"]
+        role = OPEN if place in episode.open_requests else None
+        reply = ask(_dealt(request, next(ids)) if op == "start" else request, role)
+        look = ask(LOOK)
+        money_moved = op == "transfer" or (money_moved and op != "open")
+        if reply.ok and op in ("start", "act") and not money_moved:
+            _pass_uncovered_turns(ask, reply, look, rules)
+
+
+def round_ids(first: str) -> Iterator[str]:
+    """Each deal of an episode has an id of its own, so that a record of the wrong one shows."""
+    return chain([first], (f"{first}-{number}" for number in count(2)))
+
+
+def _pass_uncovered_turns(ask: Ask, reply: Reply, look: Reply, rules: Rules) -> None:
+    """The engine gives no turn in which a seat can afford no choice. A table may, and must then refuse it."""
+    for _ in range(MOST_TURNS):
+        turn, table = reply.turn, look.table
+        held = (
+            next((each for each in table.seats if each.seat == turn.seat), None) if turn and table else None
+        )
+        if not (turn and table and held) or HIT in turn.offered or held.bet <= 0:
+            return
+        insuring = INSURE in turn.offered or DECLINE in turn.offered
+        cost = amounts(rules, held.bet).insurance_stake if insuring else held.bet
+        if cost <= table.balances.get(held.player, cost):
+            return
+        for action in (INSURE, DECLINE) if insuring else (SPLIT, STAND):
+            reply, look = ask({"op": "act", "seat": turn.seat, "action": action}, ASIDE), ask(LOOK)
+            if reply.ok:
+                break
 
 
 def _dealt(request: Request, round_id: str) -> Request:
@@ -84,14 +140,14 @@ def _play_round(ask: Ask, reply: Reply, moves: Iterable[Move]) -> None:
     for move in waiting:
         if not move.refused:
             planned.setdefault(move.seat, deque()).append(move.action)
-    for _ in range(_MOST_EXTRA_TURNS):
+    for _ in range(MOST_TURNS):
         if not reply.ok or reply.turn is None or not reply.turn.offered:
             return
-        action = _next_best(planned, reply.turn.seat, reply.turn.offered)
+        action = next_best(planned, reply.turn.seat, reply.turn.offered)
         reply = ask({"op": "act", "seat": reply.turn.seat, "action": action})
 
 
-def _next_best(planned: Mapping[int, deque[str]], seat: int, offered: list[str]) -> str:
+def next_best(planned: Mapping[int, deque[str]], seat: int, offered: list[str]) -> str:
     actions = planned.get(seat, deque())
     while actions and actions[0] in (INSURE, DECLINE) and actions[0] not in offered:
         actions.popleft()

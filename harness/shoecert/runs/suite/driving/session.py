@@ -11,11 +11,13 @@ from shoecert_drivers.tables.replies import Reply, parse_reply
 from shoecert_drivers.tables.simulated import SimulatedTable
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
+from shoecert_engine.settings import Rules
 
-from .player import Episode, Request, play_episode
-from .transcript import RECEIVED, SENT, STACKED, STRAY_LINE, TABLE, Exchanges
+from .player import LOOK, Ask, Episode, Request, play_episode
+from .transcript import MOST_KEPT, RECEIVED, SENT, STACKED, STRAY_LINE, TABLE, Exchanges
 
 PROTOCOL = 1
+_LOOK = json.dumps(LOOK).encode() + b"\n"
 _LEAST_WAIT, _SLOWEST_REPLIES = 2.0, 4
 
 
@@ -46,34 +48,51 @@ class PlayedShoe(NamedTuple):
 
 
 class Session:
-    def __init__(self, link: Link, journal: JournalWriter, shoe: PlayedShoe | None = None) -> None:
-        self.capabilities: list[str] = []
+    def __init__(
+        self, link: Link, journal: JournalWriter | None = None, shoe: PlayedShoe | None = None
+    ) -> None:
+        self.capabilities: Sequence[str] = ()
         self.lost: str | None = None
         self.last_played: Exchanges | None = None
+        self.transcript: list[Exchanges] | None = []
+        """What the journal holds, which saves reading it back. None once it is too long to keep."""
+        self._current = Exchanges()
+        self._requests, self._keeps = 0, True
         self._slowest_reply = 0.0
-        self._link = link
-        self._journal: JournalWriter | None = journal
-        self._shoe = shoe
+        self._link, self._journal, self._shoe = link, journal, shoe
 
     def greet(self) -> None:
-        def hello() -> None:
+        def hello(ask: Ask) -> None:
             request = {"op": "hello", "protocol": PROTOCOL} | (
                 {"shoe": self._shoe.announced} if self._shoe else {}
             )
-            reply = self._ask(request)
+            reply = ask(request)
             if not reply.ok:
                 raise TableLost(f"the table refused the hello ({str(reply.reason)[:200]})")
             if self._shoe and "shoe" not in reply.capabilities:
                 raise TableLost("the table does not have the capability shoe, which --play-shoe needs")
             self.capabilities = reply.capabilities
 
-        self._guarded(hello)
+        self._converse(hello, Exchanges())
 
-    def play(self, episode: Episode, round_id: str, scenario: int | None) -> None:
-        if self.lost is None and episode.capability in self.capabilities:
-            self._mark(NOTE, json.dumps({"round_id": round_id, "scenario": scenario}))
-            went = self._play(episode, round_id)
-            self.last_played = self.last_played if went.lost else went
+    def play(self, episode: Episode, round_id: str, scenario: int | None, rules: Rules) -> Exchanges | None:
+        """None if the table lacks a capability that it needs."""
+        if not set(episode.capabilities) <= set(self.capabilities):
+            return None
+        went = Exchanges(round_id, scenario, episode.is_betting)
+        return self.converse(lambda ask: play_episode(ask, episode, round_id, rules), went)
+
+    def converse(self, talk: Callable[[Ask], None], went: Exchanges) -> Exchanges:
+        """Fill in `went` with the requests that `talk` makes."""
+        if self.lost is not None:
+            went.lost = self.lost
+            return went
+        self._mark(
+            NOTE, json.dumps({"round_id": went.round_id, "scenario": went.scenario, "wallet": went.wallet})
+        )
+        self._converse(talk, went)
+        self.last_played = self.last_played if went.lost else went
+        return went
 
     def await_overdue_reply(self) -> None:
         """After a stray line every reply answers the request before, so the last one is still to come."""
@@ -82,56 +101,58 @@ class Session:
         except TableLost as error:
             if error.stray_line and error.reason != self.lost:
                 self.lost = f"{self.lost}; then {error}" if self.lost else error.reason
-                self._mark(STRAY_LINE, self.lost)
+                self._end(STRAY_LINE, self.lost)
 
-    def try_out(self, episode: Episode, round_id: str) -> Exchanges:
-        """Play off the record, once the run is judged, as shrinking does."""
-        self._journal = None
-        return self._play(episode, round_id)
+    def go_off_the_record(self) -> None:
+        """For trying things out once the run has been judged."""
+        self._journal, self._keeps = None, False
 
-    def _play(self, episode: Episode, round_id: str) -> Exchanges:
-        went = Exchanges(round_id)
-
-        def ask(request: Request) -> Reply:
-            went.said.append((request, self._ask(request)))
-            return went.said[-1][1]
-
-        self._guarded(lambda: play_episode(ask, episode, round_id))
-        went.lost = self.lost
-        return went
-
-    def _guarded(self, step: Callable[[], None]) -> None:
-        if self.lost is not None:
-            return
+    def _converse(self, talk: Callable[[Ask], None], went: Exchanges) -> None:
+        self._current = went
+        if self._requests > MOST_KEPT:
+            self.transcript = None
+        if self._keeps and self.transcript is not None:
+            self.transcript.append(went)
         try:
-            step()
+            talk(self._ask)
             self._link.expect_silence()
         except TableLost as error:
             self.lost = error.reason
-            self._mark(STRAY_LINE if error.stray_line else GAP, self.lost)
+            self._end(STRAY_LINE if error.stray_line else GAP, self.lost)
         else:
-            self._mark(END, "")
+            self._end(END, "")
+        self._requests += len(went.said)
 
-    def _ask(self, request: Request) -> Reply:
+    def _ask(self, request: Request, role: str | None = None) -> Reply:
+        went, on_the_wire = self._current, request
+        if role:
+            went.roles[len(went.said)] = role
+            self._mark(role, "")
         if self._shoe and "cards" in request:
-            request = dict(request)
-            cards = request.pop("cards")
-            request["shoe_cards"] = len(cards)
+            on_the_wire = dict(request)
+            cards = on_the_wire.pop("cards")
+            on_the_wire["shoe_cards"] = len(cards)
             self._write(STACKED, " ".join(cards).encode())
             self._shoe.send(cards)
-        line = json.dumps(request).encode() + b"\n"
+        line = _LOOK if request is LOOK else json.dumps(on_the_wire).encode() + b"\n"
         self._write(SENT, line)
         sent = time.monotonic()
         answer = self._link.exchange(line)
         self._slowest_reply = max(self._slowest_reply, time.monotonic() - sent)
         self._write(RECEIVED, answer)
         try:
-            return parse_reply(request["op"], answer)
+            reply = parse_reply(request["op"], answer)
         except InputError as error:
             shown = answer[:80].decode("utf-8", "replace").strip()
             raise TableLost(
                 f"the table answered {request['op']} with {shown!r}, which is no reply: {error}"
             ) from None
+        went.said.append((request, reply))
+        return reply
+
+    def _end(self, kind: str, text: str) -> None:
+        self._current.ends(kind, text)
+        self._mark(kind, text)
 
     def _write(self, source: str, data: bytes) -> None:
         if self._journal:

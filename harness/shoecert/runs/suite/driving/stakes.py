@@ -10,7 +10,7 @@ from .player import Episode
 
 def within_limits(episode: Episode, limits: Limits) -> Episode:
     """The table is compared with the engine on the stakes that were sent, so other stakes prove as much."""
-    if episode.capability != "play":
+    if episode.is_betting:
         return episode
     bets = [bet | {"stake": _fitted(bet["stake"], *limits)} for bet in episode.opening["bets"]]
     return episode._replace(opening=episode.opening | {"bets": bets})

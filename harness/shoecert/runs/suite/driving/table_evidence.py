@@ -1,41 +1,82 @@
 """A table's transcript, as evidence for the judge."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Set
 from dataclasses import replace
-from itertools import islice
-from pathlib import Path
 
+from shoecert.core.profile import Profile
+from shoecert.core.reasons import blocking
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.verdict import RoundVerdict
+from shoecert.runs.suite.wallet.judging import UNDER_ANY_RULES, judge_wallet
+from shoecert.runs.suite.wallet.state import Memory
+from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.settings import Rules
 
-from .compare import EpisodeVerdict, Origin, judge_episode
-from .transcript import Exchanges, read_transcript, stray_line_in
+from .compare import compare_betting, compare_play
+from .transcript import Exchanges
+from .verdicts import EpisodeVerdict, Origin
+
+NO_ORIGIN = Origin(None, "")
+
+
+class EpisodeJudge:
+    """Judges a table's episodes in the order played. `bound` are the topics that have a clause."""
+
+    def __init__(self, rules: Rules, bound: Set[str], memory: Memory | None = None) -> None:
+        self._rules, self._bound, self._memory = rules, bound, memory or Memory()
+
+    def judge(self, went: Exchanges, origin: Origin = NO_ORIGIN) -> EpisodeVerdict:
+        record = RoundRecord(went.round_id, [], [], origin.source)
+        verdict = EpisodeVerdict(
+            record, None, [], scenario=origin.name, went=went, origin=origin, before=self._memory
+        )
+        if went.lost is not None:
+            # Its replies may have been out of step with the requests, so they prove nothing.
+            verdict.unchecked = blocking("table-lost", went.lost)
+        elif went.wallet:
+            self._memory = judge_wallet(verdict, self._rules, self._bound)
+            if went.scenario is not None and not verdict.differences and not verdict.unchecked:
+                compare_betting(verdict, self._rules)
+        else:
+            compare_play(verdict, self._rules, self._memory.last_round)
+            assert isinstance(verdict.entry, RoundRecord)
+            self._memory = Memory(last_round=frozenset(verdict.entry.cards))
+        return verdict
+
+
+def bound_topics(profile: Profile) -> frozenset[str]:
+    return frozenset(topic for topic, clauses in profile.topics.items() if clauses)
 
 
 class Transcript:
-    def __init__(self, path: Path, origin_of: Callable[[Exchanges], Origin]) -> None:
-        self._path = path
-        self._origin_of = origin_of
-        self._stray_line = stray_line_in(path)
+    """`episodes` can be read again and again, and begins with the hello."""
 
-    def episodes(self) -> Iterator[Exchanges]:
-        return islice(read_transcript(self._path), 1, None)
+    def __init__(
+        self, episodes: Iterable[Exchanges], profile: Profile, origin_of: Callable[[Exchanges], Origin]
+    ) -> None:
+        self._episodes, self._bound, self._origin_of = episodes, bound_topics(profile), origin_of
+        self._stray_line = next((went.stray_line for went in episodes if went.stray_line), None)
 
     def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
-        first_doubtful = self._last_in_step(rules) if self._stray_line else None
-        for place, went in enumerate(self.episodes()):
-            if first_doubtful is not None and place >= first_doubtful:
-                went = replace(went, lost=self._stray_line)
-            yield judge_episode(rules, went, self._origin_of(went))
+        return self._verdicts(rules, self._last_in_step(rules) if self._stray_line else None)
 
     def retry(self, verdict: RoundVerdict, rules: Rules) -> tuple[Hashable, ...] | None:
         assert isinstance(verdict, EpisodeVerdict)
-        again = judge_episode(rules, verdict.went, verdict.origin)
+        if any(difference.cause in UNDER_ANY_RULES for difference in verdict.differences):
+            return None
+        again = EpisodeJudge(rules, self._bound, verdict.before).judge(verdict.went, verdict.origin)
         # One entry, so that a change which moves the first difference counts as a step forward.
         return (tuple(again.differences),) if again.differences else None if again.unchecked else ()
 
+    def _verdicts(self, rules: Rules, first_doubtful: int | None) -> Iterator[EpisodeVerdict]:
+        judge, episodes = EpisodeJudge(rules, self._bound), iter(self._episodes)
+        next(episodes)
+        for place, went in enumerate(episodes):
+            if first_doubtful is not None and place >= first_doubtful:
+                went = replace(went, lost=self._stray_line)
+            yield judge.judge(went, self._origin_of(went))
+
     def _last_in_step(self, rules: Rules) -> int:
         """A stray line passes for a reply and may come to light long after, so it can be as old as this."""
-        verdicts = (judge_episode(rules, went, self._origin_of(went)) for went in self.episodes())
-        return max((place for place, verdict in enumerate(verdicts) if verdict.kept_in_step), default=0)
+        verdicts = enumerate(self._verdicts(rules, None))
+        return max((place for place, verdict in verdicts if verdict.kept_in_step), default=0)

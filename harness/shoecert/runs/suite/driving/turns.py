@@ -5,12 +5,13 @@ from dataclasses import replace
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.logged_party import described
 from shoecert_drivers.tables.replies import Reply, TurnReply
-from shoecert_engine.decisions import refusal
+from shoecert_engine.decisions import NO_INSURANCE, refusal
 from shoecert_engine.hands import ACTIONS, DECLINE, HAND_ACTIONS, HIT, INSURE, STAND
 from shoecert_engine.round import INSURANCE_OFFER, Round
 from shoecert_engine.settings import SETTINGS, Affects, parse_setting, settings_that
 
 ACTION_TOPICS = {"split": "split-pair", INSURE: "insurance-offer", DECLINE: "insurance-offer"}
+_DECIDED_BY = {"peek": "peek", "insurance-offer": "insurance"}
 _OFFER_VALUES = [
     (name, parse_setting(name, value))
     for name in settings_that(Affects.OFFERS)
@@ -38,7 +39,7 @@ def turn_difference(engine: Round, reply: Reply) -> Difference | None:
         topic = "seat-order" if told and told.seat != due.seat else "ace" if "A" in hand else HIT
         cause, what = "a hand that was not asked in its turn", "a decision"
     text = f"{hand} was due {what}, but the table {asked}"
-    setting = "peek" if topic == "peek" else allowed_by(engine, HIT) if topic in (HIT, "ace") else None
+    setting = allowed_by(engine, HIT) if topic in (HIT, "ace") else _DECIDED_BY.get(topic)
     offered = ", ".join(due.offered)
     return Difference(
         "decision", topic, cause, text, offered, "not asked", due.seat, due.hand, setting=setting
@@ -71,12 +72,13 @@ def _offers_differ(engine: Round, told: TurnReply) -> Difference:
     missing = [action for action in due.offered if action not in told.offered]
     setting = None
     if due.offered == INSURANCE_OFFER and missing:
-        topic, cause = "insurance-offer", "insurance not offered under an ace"
+        topic, cause, setting = "insurance-offer", "insurance not offered under an ace", "insurance"
         text = (
             f"{hand} was due the offer of insurance, but was offered {', '.join(told.offered) or 'nothing'}"
         )
     elif extra:
-        refused = engine.refusal(extra[0])
+        sells_none = extra[0] in INSURANCE_OFFER and not engine.rules.insurance
+        refused = NO_INSURANCE if sells_none else engine.refusal(extra[0])
         assert refused is not None
         known = extra[0] in ACTIONS
         topic, cause = (
@@ -97,6 +99,8 @@ def _asked_when_ended(engine: Round, told: TurnReply) -> Difference | None:
     offered, setting = ", ".join(told.offered), None
     if seat is None or not 1 <= told.hand <= len(seat.hands):
         topic, hand, reason = "seat-order", f"hand {told.hand}", "there is no such hand in play"
+    elif set(told.offered) == set(INSURANCE_OFFER) and not engine.rules.insurance:
+        (topic, reason, setting), hand = NO_INSURANCE, _hand(engine, told.seat, told.hand)
     elif set(told.offered) == set(INSURANCE_OFFER) and engine.deal.dealer.cards[0][0] != "A":
         topic, hand, reason = "insurance-offer", _hand(engine, told.seat, told.hand), "no ace is up"
     elif len(seat.hands[told.hand - 1].cards) > 1 and (
