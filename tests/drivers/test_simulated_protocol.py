@@ -6,40 +6,8 @@ import pytest
 
 from shoecert import load_profile
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
+from tests.drivers.simulated_scripts import BET, FIELDS, TWO_SEATS, WON, look, request_for, table_after
 from tests.support import sampled
-
-FIELDS = {
-    "sit": "player seat", "leave": "player seat", "chip": "player seat amount", "lower": "player seat amount",
-    "wait": "seconds", "act": "seat action", "start": "cards",
-}  # fmt: skip
-VIP = "live-vip"
-TWO_SEATS = "sit Ann 1; sit Ann 2"
-BET = "sit Ann 1; chip Ann 1 10; confirm Ann"
-WON = "start T9T9; act 1 stand; open"
-
-
-def table_after(script, profile=VIP, balance="100", faults=(), **settings):
-    """Run steps such as `chip Ann 1 5`. Those marked `!` must be refused and change nothing."""
-    table = SimulatedTable(load_profile(profile, settings).values, faults)
-    assert table.handle({"op": "reset", "balances": {"Ann": balance, "Bob": "50"}}) == {"ok": True}
-    for step in script.split("; "):
-        before, reply = look(table), table.handle(request_for(step.lstrip("!")))
-        assert reply["ok"] != step.startswith("!"), (step, reply)
-        assert reply["ok"] or look(table) == before
-    return table
-
-
-def request_for(step):
-    op, *words = step.split()
-    readers = {"seat": int, "seconds": int, "cards": list}
-    fields = zip(FIELDS.get(op, "player").split(), words, strict=False)
-    return {"op": op, "round": "1", "cards": []} | {
-        name: readers.get(name, str)(word) for name, word in fields
-    }
-
-
-def look(table):
-    return table.handle({"op": "look"})["table"]
 
 
 @pytest.mark.parametrize(
@@ -159,26 +127,19 @@ def random_rounds(table, seats):
             yield (reply := table.act(turn["seat"], chance.choices(turn["offered"], weights)[0]))
 
 
-def random_betting(table, seats):
-    chance = random.Random(1)
-    steps = [f"{op} Ann {seat} 5" for op in ("sit", "sit", "chip", "leave") for seat in range(1, 5)]
-    for _ in range(30):
-        table.handle({"op": "reset", "balances": {"Ann": "100"}})
-        for step in [
-            *chance.choices([*steps, "wait 10", "wait 5", "confirm Ann"], k=15),
-            "start " + "T" * 12,
-        ]:
-            yield table.handle(request_for(step)), look(table)
-
-
-@pytest.mark.parametrize("peek", ["ace", "ace-and-ten"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"peek": "ace"},
+        {"peek": "ace-and-ten"},
+        {"insurance": False, "double_on": "none", "split_plays": "second"},
+    ],
+)
 @pytest.mark.parametrize("profile", sampled(["live", "live-vip", "online", "online-multihand"]))
-def test_a_fault_applies_exactly_where_it_can_show(profile, peek):
-    values = load_profile(profile, {"peek": peek}).values
-    sound = {
-        use: list(use(SimulatedTable(values), values["seats"])) for use in (random_rounds, random_betting)
-    }
+def test_a_fault_of_play_applies_exactly_where_it_can_show(profile, settings):
+    values = load_profile(profile, settings).values
+    sound = list(random_rounds(SimulatedTable(values), values["seats"]))
     for name, fault in FAULTS.items():
-        use = random_betting if fault.shows_in == "betting" else random_rounds
-        pairs = zip(sound[use], use(SimulatedTable(values, [name]), values["seats"]), strict=False)
-        assert any(one != other for one, other in pairs) == fault.applies(values), name
+        if fault.shows_in in ("play", "offers"):
+            pairs = zip(sound, random_rounds(SimulatedTable(values, [name]), values["seats"]), strict=False)
+            assert any(one != other for one, other in pairs) == fault.applies(values), name

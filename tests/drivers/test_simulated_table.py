@@ -20,12 +20,20 @@ LIVE = {
     "at_max_cards": "stand", "seat_order": "ascending", "payout_unit": "0.01", "rounding": "down",
     "seats": 7, "seats_per_player": 1, "min_bet": "5", "max_bet": "none", "chips": "any",
     "betting_seconds": 20, "unseat_lock_seconds": 10, "idle_rounds": 3, "unconfirmed_extra_seat": "minimum",
+    "insurance": True, "split_plays": "first",
 }  # fmt: skip
 ONLINE = LIVE | {
     "shuffle": "per-round", "dealer_draws": "after-busts", "split_by": "rank", "max_hands": 4,
     "max_cards": 8, "seats": 1, "min_bet": "1", "betting_seconds": 0,
 }  # fmt: skip
 PROFILES = {"live": LIVE, "online": ONLINE}
+OF_PLAY = [name for name, fault in FAULTS.items() if fault.shows_in in ("play", "offers")]
+SECOND_FIRST = {"split_plays": "second"}
+IGNORED_SETTINGS = {
+    "first-half-plays-first": SECOND_FIRST,
+    "forbidden-insurance": {"insurance": False},
+    "forbidden-double": {"double_on": "none"},
+}
 ONE_BET = [{"seat": 1, "stake": "10"}]
 
 
@@ -124,6 +132,9 @@ def test_ninth_card(faults, held):
         ({"max_hands": 3, "resplit_aces": True}, "A 9 A 9 A 9 8 7", "P P", "A 8 / A 7 / A 9 / 9 9", "20"),
         ({"double_split_aces": True}, "A 9 A 9 2 9 7", "P D S", "A 2 7 / A 9 / 9 9", "30"),
         ({"dealer_blackjack_takes": "original"}, "8 T 8 A 7 3 T 9", "P H D", "8 7 T / 8 3 9 / T A", "-20"),
+        (SECOND_FIRST, "K 9 Q 9 2 3 4", "P H", "Q 3 4 / K 2 / 9 9", "-20"),
+        (SECOND_FIRST | {"split_deal": "one-at-a-time"}, "K 9 Q 9 2 8 3", "P H", "Q 2 8 / K 3 / 9 9", "0"),
+        (SECOND_FIRST | {"max_hands": 3}, "K 9 Q 9 2 J 3 4", "P P", "J 4 / Q 3 / K 2 / 9 9", "-30"),
         ({"double_on": "10-11"}, "4 9 5 9 T", "D|H", "4 5 T / 9 9", "10"),
         ({"payout_unit": "4", "rounding": "half-up"}, "T A T 8", "I", "T T / A 8", "8"),
         ({"payout_unit": "4", "rounding": "up"}, "T A 9 K", "I", "T 9 / A K", "6"),
@@ -132,6 +143,24 @@ def test_ninth_card(faults, held):
 def test_other_settings(changed, cards, decisions, expected, expected_net):
     record = play(cards, decisions, LIVE | changed)
     assert (layout(record), net(record)) == (expected, Decimal(expected_net))
+
+
+def test_the_split_is_on_the_half_that_plays_first():
+    record = play("K 9 Q 9 2 3", "P S S", LIVE | SECOND_FIRST)
+    assert [hand["actions"] for hand in hands(record)] == [["split", "stand"], ["stand"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "cards", "decisions", "right", "wrong"),
+    [
+        ("first-half-plays-first", "K 9 Q 9 2 T 8", "P S H", 20, -20),
+        ("forbidden-insurance", "T A 9 K", "I", -10, 0),
+        ("forbidden-double", "5 9 6 9 T", "D|H", 10, 20),
+    ],
+)
+def test_a_table_that_ignores_a_setting(name, cards, decisions, right, wrong):
+    settings = LIVE | IGNORED_SETTINGS[name]
+    assert [net(play(cards, decisions, settings, faults)) for faults in ([], [name])] == [right, wrong]
 
 
 def test_descending_seats_are_dealt_first_and_listed_last():
@@ -184,24 +213,18 @@ def test_bad_input(call, message):
 
 def test_faults_that_do_not_apply():
     def left_out(settings):
-        return {name for name, fault in FAULTS.items() if not fault.applies(settings)}
+        return {name for name in OF_PLAY if not FAULTS[name].applies(settings)}
 
-    assert left_out(LIVE) == {
-        "no-peek-under-ten",
-        "ninth-card",
-        "fourth-seat-granted",
-        "unseat-in-last-ten-seconds",
-    }
+    assert left_out(LIVE) == {"no-peek-under-ten", "ninth-card", *IGNORED_SETTINGS}
     assert left_out(ONLINE) == {
         "no-peek-under-ten", "dealer-draws-after-all-bust", "split-needs-same-rank",
-        "seat-skipped", "seats-cards-swapped", "seats-payouts-swapped",
-        "unconfirmed-bet-played", "fourth-seat-granted", "unseat-in-last-ten-seconds",
+        "seat-skipped", "seats-cards-swapped", "seats-payouts-swapped", *IGNORED_SETTINGS,
     }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", [name for name in FAULTS if FAULTS[name].shows_in != "betting"])
+@pytest.mark.parametrize("name", OF_PLAY)
 def test_each_fault_shows_in_a_session(name):
-    settings = LIVE | FAULT_SETTINGS | {"max_cards": 4}
+    settings = LIVE | FAULT_SETTINGS | {"max_cards": 4} | IGNORED_SETTINGS.get(name, {})
     sound, faulty = (play_session(settings, 3000, 1, faults, strategy="random") for faults in ([], [name]))
     assert any(one != other for one, other in zip(sound, faulty, strict=True))
 

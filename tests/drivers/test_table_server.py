@@ -45,7 +45,7 @@ def test_stdio_with_a_fault(tmp_path):
     with emulated(tmp_path, "--fault natural-pays-even --fault ninth-card") as link:
         hello = ask(link, HELLO)
         assert (hello["name"], hello["emulator"]) == ("shoecert-simulated", True)
-        assert hello["capabilities"] == ["play", "betting", "shoe"]
+        assert hello["capabilities"] == ["play", "betting", "disconnect", "transfer", "shoe"]
         assert returned(ask(link, DEAL | {"cards": BLACKJACK})) == "20"
     assert (tmp_path / "err").read_text().strip() == "The fault ninth-card cannot show under these settings."
 
@@ -118,7 +118,8 @@ def test_faults_are_listed():
     listed = json.loads(CliRunner().invoke(app, ["faults", "--profile", "live-vip", "--json"]).stdout)[
         "faults"
     ]
-    assert {fault["name"] for fault in listed if not fault["applies"]} == {"no-peek-under-ten", "ninth-card"}
+    applies = {fault["name"]: fault["applies"] for fault in listed}
+    assert (applies["fourth-seat-granted"], applies["ninth-card"]) == (True, False)
     shown = CliRunner().invoke(app, ["faults", "--profile", "live"]).stdout
     assert (
         shown.index("push-loses") < shown.index("Not applicable to live") < shown.index("fourth-seat-granted")

@@ -30,7 +30,8 @@ _Faults = Annotated[
 _GROUPS = {
     "play": "Faults in a round's cards or money",
     "offers": "Faults only in what is offered",
-    "betting": "Faults in seating and betting",
+    "betting": "Faults in seating, betting and the wallet",
+    "replies": "Faults only in what a reply holds",
 }
 
 

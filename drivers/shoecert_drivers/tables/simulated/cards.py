@@ -8,6 +8,10 @@ _PIPS = {rank: min(position, 10) for position, rank in enumerate(RANKS, start=1)
 _SPELLINGS = frozenset((*RANKS, *DECK))
 
 
+def read_cards(texts: list[object]) -> list[str]:
+    return [text if type(text) is str and text in _SPELLINGS else read_card(text) for text in texts]
+
+
 def read_card(text: object) -> str:
     card = str(text).upper().replace("10", "T")
     if card not in _SPELLINGS:

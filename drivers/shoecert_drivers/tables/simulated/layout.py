@@ -1,7 +1,10 @@
 """The hands and wagers of a round, and how the log writes it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import reduce
+from operator import add
 from typing import Any
 
 from .money import write_amount
@@ -47,14 +50,16 @@ class Seat:
         self.insurance: Wager | None = None
 
     @property
+    def wagers(self) -> Sequence[Wager]:
+        return [*self.hands, self.insurance] if self.insurance else self.hands
+
+    @property
     def staked(self) -> Fraction:
-        insured = self.insurance.stake if self.insurance else NOTHING
-        return sum((hand.stake for hand in self.hands), insured)
+        return reduce(add, (wager.stake for wager in self.wagers))
 
     @property
     def returned(self) -> Fraction:
-        insured = self.insurance.returned if self.insurance else NOTHING
-        return sum((hand.returned for hand in self.hands), insured)
+        return reduce(add, (wager.returned for wager in self.wagers))
 
     def record(self) -> dict[str, Any]:
         record: dict[str, Any] = {"seat": self.number}

@@ -1,10 +1,9 @@
 """The order of a sound round: who gets each card, and who is asked when."""
 
 from collections.abc import Callable, Generator
-from fractions import Fraction
 
 from .layout import Hand, Seat, Turn, Wager
-from .rules import Rules
+from .rules import CanAfford, Rules
 from .settings import Settings
 
 # Yields each turn and is sent the action chosen from its offers.
@@ -13,11 +12,7 @@ Play = Generator[Turn, str, None]
 
 class Round(Rules):
     def __init__(
-        self,
-        settings: Settings,
-        seats: list[Seat],
-        can_afford: Callable[[Seat, Fraction], bool],
-        draw: Callable[[], str],
+        self, settings: Settings, seats: list[Seat], can_afford: CanAfford, draw: Callable[[], str]
     ) -> None:
         super().__init__(settings, seats, can_afford)
         self.draw = draw
@@ -77,13 +72,20 @@ class Round(Rules):
         self.hit(hand)
 
     def split(self, seat: Seat, hand: Hand) -> None:
-        half = Hand(seat.stake, cards=[hand.cards.pop(1)], from_split=True)
+        """`hand` goes on as the half that plays first."""
+        is_swapped = self.second_half_plays_first()
+        half = Hand(seat.stake, cards=[hand.cards.pop(0 if is_swapped else 1)], from_split=True)
         hand.from_split = True
         goes_next = self.settings.resplit_plays == "next"
         seat.hands.insert(seat.hands.index(hand) + 1 if goes_next else len(seat.hands), half)
-        self.hit(hand)
-        if self.settings.split_deal == "both-first":
-            self.hit(half)
+        if self.settings.split_deal == "one-at-a-time":
+            self.hit(hand)
+            return
+        for each in (half, hand) if is_swapped else (hand, half):
+            self.hit(each)
+
+    def second_half_plays_first(self) -> bool:
+        return self.settings.split_plays == "second"
 
     def play_dealer(self) -> None:
         if len(self.dealer) == 1:

@@ -9,13 +9,13 @@ from .money import round_to
 from .settings import Settings
 
 EVEN_MONEY = Fraction(1)
-_DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
+_DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
+# Whether the balance lets a seat be offered an action, at its cost.
+CanAfford = Callable[[Seat, str, Fraction], bool]
 
 
 class Rules:
-    def __init__(
-        self, settings: Settings, seats: list[Seat], can_afford: Callable[[Seat, Fraction], bool]
-    ) -> None:
+    def __init__(self, settings: Settings, seats: list[Seat], can_afford: CanAfford) -> None:
         self.settings = settings
         self.seats = sorted(seats, key=lambda seat: seat.number, reverse=settings.seat_order == "descending")
         self.can_afford = can_afford
@@ -51,8 +51,20 @@ class Rules:
     def insurance_stake(self, seat: Seat) -> Fraction:
         return self.rounded(seat.stake / 2)
 
+    def cost(self, seat: Seat, hand: Hand, action: str) -> Fraction:
+        if action == "insure":
+            return self.insurance_stake(seat)
+        return hand.stake if action == "double" else seat.stake if action == "split" else NOTHING
+
+    def is_covered(self, seat: Seat, hand: Hand, action: str) -> bool:
+        return self.can_afford(seat, action, self.cost(seat, hand, action))
+
+    def has_insurance(self) -> bool:
+        return self.settings.insurance
+
     def may_insure(self, seat: Seat) -> bool:
-        return self.dealer[0][0] == "A" and self.can_afford(seat, self.insurance_stake(seat))
+        is_ace = self.dealer[0][0] == "A"
+        return is_ace and self.has_insurance() and self.is_covered(seat, seat.hands[0], "insure")
 
     def offers(self, seat: Seat, hand: Hand) -> tuple[str, ...]:
         """The hand's choices; none when it has ended or could only stand."""
@@ -61,8 +73,8 @@ class Rules:
         allowed = {
             "hit": not hand.is_split_ace or self.settings.hit_split_aces,
             "stand": True,
-            "double": self.may_double(hand) and self.can_afford(seat, hand.stake),
-            "split": self.may_split(seat, hand) and self.can_afford(seat, seat.stake),
+            "double": self.may_double(hand) and self.is_covered(seat, hand, "double"),
+            "split": self.may_split(seat, hand) and self.is_covered(seat, hand, "split"),
             "surrender": self.settings.surrender == "late" and not hand.from_split and not hand.actions,
         }
         offered = tuple(action for action, is_allowed in allowed.items() if is_allowed)
@@ -84,8 +96,11 @@ class Rules:
             return False
         if hand.is_split_ace and not settings.double_split_aces:
             return False
+        return self.doubles_on(self.total(hand))
+
+    def doubles_on(self, total: int) -> bool:
         # A soft hand counts 12 or more, so these totals are hard.
-        return settings.double_on == "any" or self.total(hand) in _DOUBLING_TOTALS[settings.double_on]
+        return self.settings.double_on == "any" or total in _DOUBLING_TOTALS[self.settings.double_on]
 
     def may_split(self, seat: Seat, hand: Hand) -> bool:
         if hand.is_split_ace and not self.settings.resplit_aces:

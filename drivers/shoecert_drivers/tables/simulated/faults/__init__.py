@@ -1,7 +1,7 @@
-"""Faults that the table can switch on. Each is a subclass of the sound round, or of sound betting."""
+"""Faults that the table can switch on. Each is a subclass of the sound round, betting or service."""
 
 # Importing a module registers its faults.
-from . import betting, counting, dealer, dealing, offers, paying  # noqa: F401
-from .registry import FAULTS, Fault, with_faults
+from . import betting, counting, dealer, dealing, offers, paying, wallet  # noqa: F401
+from .registry import FAULTS, Fault
 
-__all__ = ["FAULTS", "Fault", "with_faults"]
+__all__ = ["FAULTS", "Fault"]

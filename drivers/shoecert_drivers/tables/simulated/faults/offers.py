@@ -12,7 +12,12 @@ def _cap_can_stop_a_hand(settings: Settings) -> bool:
     return 0 < lowest <= (20 if settings.stand_on_21 else 21)
 
 
-@fault("no-insurance-on-natural", "A seat with blackjack is not offered insurance.", shows_in="offers")
+@fault(
+    "no-insurance-on-natural",
+    "A seat with blackjack is not offered insurance.",
+    lambda s: s.insurance,
+    shows_in="offers",
+)
 class NoInsuranceOnNatural(Round):
     def may_insure(self, seat: Seat) -> bool:
         return not self.is_blackjack(seat.hands[0]) and super().may_insure(seat)
@@ -43,6 +48,28 @@ class SplitNeedsSameRank(Round):
 class SplitActsAsDouble(Round):
     def split(self, seat: Seat, hand: Hand) -> None:
         self.double(hand)
+
+
+@fault(
+    "first-half-plays-first",
+    "The half with the pair's first card plays first, where the other should.",
+    lambda s: s.max_hands > 1 and s.split_plays == "second",
+)
+class FirstHalfPlaysFirst(Round):
+    def second_half_plays_first(self) -> bool:
+        return False
+
+
+@fault("forbidden-insurance", "Insurance is offered in a game that has none.", lambda s: not s.insurance)
+class ForbiddenInsurance(Round):
+    def has_insurance(self) -> bool:
+        return True
+
+
+@fault("forbidden-double", "Doubling is offered in a game that has none.", lambda s: s.double_on == "none")
+class ForbiddenDouble(Round):
+    def doubles_on(self, total: int) -> bool:
+        return self.settings.double_on == "none" or super().doubles_on(total)
 
 
 @fault("ninth-card", "A hand at the card cap may take one card more.", _cap_can_stop_a_hand)

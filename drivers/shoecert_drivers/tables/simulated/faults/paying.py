@@ -72,7 +72,7 @@ class PushLoses(Round):
 @fault(
     "doubled-21-tie-wins",
     "A doubled 21 is paid as a win against the dealer's drawn 21.",
-    lambda s: not (s.max_cards == 3 and s.at_max_cards == "win"),
+    lambda s: s.double_on != "none" and not (s.max_cards == 3 and s.at_max_cards == "win"),
 )
 class Doubled21TieWins(Round):
     def due(self, hand: Hand) -> Fraction:
@@ -92,7 +92,9 @@ class StakeTakenTwice(Round):
         seat.hands[0].stake += seat.stake
 
 
-@fault("insurance-pays-even", "Insurance is paid 1:1.", lambda s: s.insurance_pays != EVEN_MONEY)
+@fault(
+    "insurance-pays-even", "Insurance is paid 1:1.", lambda s: s.insurance and s.insurance_pays != EVEN_MONEY
+)
 class InsurancePaysEven(Round):
     def insurance_odds(self) -> Fraction:
         return EVEN_MONEY

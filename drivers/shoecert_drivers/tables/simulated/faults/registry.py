@@ -1,18 +1,15 @@
-"""Naming a fault, and building a table's parts that have it."""
+"""Naming a fault."""
 
-import difflib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import Literal, TypeVar
+from typing import Literal
 
-from ..betting import Betting
-from ..round import Round
 from ..settings import Settings
+from ..variants import Part
 
 Condition = Callable[[Settings], bool]
-ShowsIn = Literal["play", "offers", "betting"]
-_Part = TypeVar("_Part", bound=Round | Betting)
+ShowsIn = Literal["play", "offers", "betting", "replies"]
 
 
 @dataclass(frozen=True)
@@ -20,9 +17,10 @@ class Fault:
     name: str
     description: str
     shows_in: ShowsIn
-    """`play`: in a round's cards or money. `offers`: only in what is offered. `betting`: between rounds."""
+    """`play`: in a round's cards or money. `offers`: only in what is offered. `betting`: in seats, bets
+    and balances. `replies`: only in what a reply of the protocol holds."""
     _shows: Condition = field(repr=False)
-    _part: type = field(repr=False)
+    part: type = field(repr=False)
 
     def applies(self, settings: Mapping[str, object]) -> bool:
         """False where the fault is the table's own rule, or can never show under these settings."""
@@ -35,22 +33,11 @@ FAULTS: Mapping[str, Fault] = MappingProxyType(_faults)
 
 def fault(
     name: str, description: str, when: Condition = lambda settings: True, *, shows_in: ShowsIn = "play"
-) -> Callable[[type[_Part]], type[_Part]]:
-    """Register a subclass of Round or Betting that replaces a rule."""
+) -> Callable[[type[Part]], type[Part]]:
+    """Register a subclass of Round, Betting or Service that replaces a rule."""
 
-    def register(faulty: type[_Part]) -> type[_Part]:
+    def register(faulty: type[Part]) -> type[Part]:
         _faults[name] = Fault(name, description, shows_in, when, faulty)
         return faulty
 
     return register
-
-
-def with_faults(sound: type[_Part], names: Iterable[str]) -> type[_Part]:
-    """Combine faults. Where two replace the same rule outright, the one listed first in FAULTS holds."""
-    wanted = set(names)
-    for name in sorted(wanted - FAULTS.keys()):
-        near = difflib.get_close_matches(name, FAULTS, n=1, cutoff=0.7)
-        raise ValueError(f"there is no fault {name!r}" + (f" (did you mean {near[0]!r}?)" if near else ""))
-    parts = (each._part for each in FAULTS.values() if each.name in wanted)
-    overrides = tuple(part for part in parts if issubclass(part, sound))
-    return type(f"Faulty{sound.__name__}", overrides, {}) if overrides else sound
