@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from shoecert_drivers.tables.link import MAX_LINE, TableLost, open_table
+from shoecert_drivers.tables.pipes import Pipes, ThreadedPipes
 from shoecert_drivers.tables.process import split_command
 from shoecert_drivers.tables.stderr_log import KEPT
 from shoecert_engine.errors import InputError
@@ -53,8 +54,9 @@ def address(tmp_path):
     return write
 
 
-@pytest.fixture
-def table(address, tmp_path):
+@pytest.fixture(params=[Pipes, ThreadedPipes])
+def table(address, tmp_path, request, monkeypatch):
+    monkeypatch.setattr("shoecert_drivers.tables.process.Pipes", request.param)
     return lambda body, timeout=20: open_table(address(body), timeout=timeout, stderr_path=tmp_path / "err")
 
 
@@ -130,6 +132,14 @@ def test_stderr_within_the_cap_is_kept_whole(table, tmp_path, size):
     with table(f"sys.stderr.buffer.write((b'0123456' * 10**5)[:{size}]); sys.stderr.flush()\n{ECHO}") as link:
         link.exchange(b"{}")
     assert (tmp_path / "err").read_bytes() == (b"0123456" * 10**5)[:size]
+
+
+def test_a_header_that_an_adapter_repeats_is_masked(table, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOECERT_HEADER_X_API_KEY", "k-93f1c07a")
+    body = "key = os.environ['SHOECERT_HEADER_X_API_KEY']; print('key', key, file=sys.stderr)\n"
+    with table(body + "ask(); say(key.encode() + b'\\n')") as link:
+        assert link.exchange(b"{}") == b"[hidden]"
+    assert (tmp_path / "err").read_text().strip() == "key [hidden]"
 
 
 def test_a_sound_table_sees_the_end_of_its_input_before_it_is_stopped(table, tmp_path):

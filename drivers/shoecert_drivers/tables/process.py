@@ -10,9 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from shoecert_drivers.closable import Closable
-from shoecert_drivers.files import BLOCK
 from shoecert_engine.errors import InputError
 
+from .masking import Mask
+from .pipes import Pipes
 from .process_tree import Guard, ProcessTree
 from .stderr_log import StderrLog
 
@@ -38,9 +39,10 @@ def split_command(command: str, windows: bool = sys.platform == "win32") -> list
 
 
 class TableProcess:
-    def __init__(self, command: str, stderr_path: Path) -> None:
+    def __init__(self, command: str, stderr_path: Path, mask: Mask) -> None:
         words = split_command(command)
         self._log = StderrLog(stderr_path)
+        self._stderr_path, self._mask = stderr_path, mask
         try:
             self._process = _start(words)
         except InputError:
@@ -48,19 +50,19 @@ class TableProcess:
             raise
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._stdin, self._stdout = self._process.stdin, self._process.stdout
+        self._pipes = Pipes(self._stdin, self._stdout)
         self._tree = ProcessTree(self._process.pid)
         self._guard = _guarded(self._process.pid)
         self._closed = False
         self._log.follow(self._process.stderr)
 
-    def read(self) -> bytes:
-        if not (data := self._stdout.read(BLOCK)):
+    def read(self, seconds: float) -> bytes | None:
+        if (data := self._pipes.read(seconds)) == b"":
             self._wait(_GRACE)  # The pipe closes a moment before there is an exit code.
         return data
 
-    def write(self, data: bytes) -> None:
-        while data:
-            data = data[self._stdin.write(data) :]
+    def write(self, data: bytes, seconds: float) -> None:
+        self._pipes.write(data, seconds)
 
     def ending(self) -> str | None:
         code = self._process.poll()
@@ -76,6 +78,7 @@ class TableProcess:
         if self._closed:
             return
         self._closed = True
+        self._pipes.close()
         try:
             self._tree.refresh()
             if patient:
@@ -87,9 +90,17 @@ class TableProcess:
             self._wait(_GRACE)
             self._guard.close()
             self._log.close()
+            self._mask_stderr()
             for pipe in (self._stdin, self._stdout):
                 with suppress(OSError):
                     pipe.close()
+
+    def _mask_stderr(self) -> None:
+        """The table inherits the headers' variables, and may log them."""
+        with suppress(OSError):
+            kept = self._stderr_path.read_bytes()
+            if (masked := self._mask.prose(kept)) != kept:
+                self._stderr_path.write_bytes(masked)
 
     def _wait(self, seconds: float) -> None:
         with suppress(subprocess.TimeoutExpired):
