@@ -1,5 +1,6 @@
 """Voids, burns and resettlements, held to what a table can have done."""
 
+import csv
 import json
 
 import pytest
@@ -172,5 +173,5 @@ def test_the_repayment_reaches_the_evidence(cli, tmp_path, flat):
     assert "20 was repaid" in " ".join(cli("audit", log, "--profile", "live", "--out", out).out.split())
     assert json.loads((out / "findings.jsonl").read_text("utf-8"))["repaid"] == "20"
     assert "Resettled at log:" in cli("show", out, 1).out
-    assert cli("export", out).out.splitlines()[1].endswith(",20")
+    assert next(csv.DictReader(cli("export", out).out.splitlines()))["repaid"] == "20"
     assert cli("verify", out).code == 0

@@ -1,7 +1,7 @@
 """The result of a run. Every report is a view of it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,6 +19,10 @@ ScenarioStatus = Literal["passed", "failed", "not_run", "not_applicable"]
 Basis = Literal["table", "shoe", "emulator", "engine", "statistics"]
 EXIT_CODES: dict[str, int] = {"PASS": 0, "FAIL": 1, "INCONCLUSIVE": 3}
 FINDINGS_IN_RESULT = 1000
+MOST_SYMPTOMS = 500
+
+Symptom = tuple[str, str | None, str]
+"""A sort of finding: its kind, clause and cause."""
 
 
 class Finding(BaseModel):
@@ -63,6 +67,25 @@ class Finding(BaseModel):
     repaid: str | None = Field(
         default=None, description="What a resettlement then gave the player. Negative if it took money back."
     )
+    judged_in_part: bool = Field(
+        default=False, description="A difference kept the rest of its round from being judged."
+    )
+
+
+class KeptFindings:
+    """Chooses those that a result holds: the first 1,000, and then the first of each sort that they lack."""
+
+    def __init__(self, kept: Sequence[Finding] = ()) -> None:
+        self._count = len(kept)
+        self._symptoms: set[Symptom] = {(each.kind, each.clause, each.cause) for each in kept}
+
+    def admits(self, symptom: Symptom) -> bool:
+        room = FINDINGS_IN_RESULT + MOST_SYMPTOMS * (symptom not in self._symptoms)
+        if self._count >= room:
+            return False
+        self._count += 1
+        self._symptoms.add(symptom)
+        return True
 
 
 class RoundCounts(BaseModel):
@@ -93,16 +116,25 @@ class Example(BaseModel):
 
 
 class Cause(BaseModel):
-    """The findings that have one cause."""
+    """The findings that have one root cause."""
 
     kind: str
     clause: str | None
     cause: str
-    count: int
+    count: int = Field(description="Of the result's findings.")
     overpaid: str
     underpaid: str
     finding: Finding = Field(description="The one in the round with the fewest cards.")
     example: Example | None
+    explained_by: dict[str, Plain] = Field(default={}, description="The settings that account for it.")
+    symptoms: list["Cause"] = Field(
+        default=[], description="The sorts of finding that those settings account for, if there are several."
+    )
+    hidden: int = Field(
+        default=0,
+        description="Further differences, which show only once the rounds are judged by `hidden_by`.",
+    )
+    hidden_by: dict[str, Plain] = Field(default={}, description="The settings of the causes that hid them.")
 
 
 class ScenarioCounts(BaseModel):
@@ -213,6 +245,9 @@ class Result(BaseModel):
     )
     profile_lines: list[str] = Field(default=[], description="That reading, as lines to add to a profile.")
     explained_by: dict[str, Plain] | None = None
+    partly_explained_by: dict[str, Plain] | None = Field(
+        default=None, description="Changed settings that account for some differences, and not for all."
+    )
     departures: list[str] = Field(
         default=[], description="The profile's settings that go against its rulebook."
     )
@@ -226,6 +261,11 @@ class Result(BaseModel):
     @property
     def exit_code(self) -> int:
         return EXIT_CODES[self.verdict]
+
+    @property
+    def symptoms(self) -> list[Cause]:
+        """The causes, with each that has several symptoms taken apart: one kind and one clause to each."""
+        return [symptom for cause in self.causes for symptom in cause.symptoms or [cause]]
 
     @model_validator(mode="before")
     @classmethod
@@ -265,11 +305,12 @@ class Result(BaseModel):
             self.verdict = "INCONCLUSIVE"
 
     def add_findings(self, found: Iterable[Finding], findings_file: Path | None) -> None:
-        """Count them and keep the first. All of them are added to the file."""
+        """Count them and keep some. All of them are added to the file."""
+        kept = KeptFindings(self.findings)
         with findings_writer(findings_file, append=self.findings_total > 0) as write:
             for finding in found:
                 self.findings_total += 1
-                if len(self.findings) < FINDINGS_IN_RESULT:
+                if kept.admits((finding.kind, finding.clause, finding.cause)):
                     self.findings.append(finding)
                 if write:
                     write(finding.model_dump())

@@ -96,9 +96,11 @@ class Judge:
             replayed = replay_settlements(self.rules, entry, self._limits)
         else:
             replayed = entry.replay if type(entry) is Screened else replay(self.rules, entry, self._limits)
-        return RoundVerdict(
+        verdict = RoundVerdict(
             entry, replayed, replayed.differences, shoe=self._seen.shoe, dealt_before=repeated
         )
+        verdict.judged_in_part = replayed.judged_in_part
+        return verdict
 
     def _finish(self, verdict: RoundVerdict) -> RoundVerdict:
         """What can be said once a round's cards are settled."""

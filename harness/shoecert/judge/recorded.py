@@ -112,7 +112,7 @@ class RecordedPlay:
 
     def look_for_disorder(self, rules: Rules, result: Result) -> bool:
         """Set `disorder`, if the result has rounds that disagree with the shoe and the log's order is the cause."""
-        disagree = any(cause.finding.card_number for cause in result.causes) or result.has(*_ROUNDS_NOT_FOUND)
+        disagree = result.has(*_ROUNDS_NOT_FOUND) or any(each.finding.card_number for each in result.symptoms)
         return disagree and self.find_disorder(rules.changed(**result.unresolved))
 
     def find_disorder(self, rules: Rules) -> bool:

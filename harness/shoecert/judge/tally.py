@@ -2,25 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from shoecert.core.findings_file import WriteFinding
 from shoecert.core.profile import Profile
-from shoecert.core.reasons import Reason, blocking
+from shoecert.core.reasons import Reason, blocking, gap
 from shoecert.core.result import (
-    FINDINGS_IN_RESULT,
-    Cause,
     ClauseCounts,
     Example,
     Finding,
+    KeptFindings,
     Result,
     RoundCounts,
     decide,
 )
 from shoecert_drivers.logs.records import RoundRecord, as_json
-from shoecert_engine.money import EXACT, ZERO, format_amount
+from shoecert_engine.money import format_amount
 from shoecert_engine.settings import Affects, settings_that
 
 from .difference import Difference
@@ -29,12 +26,16 @@ from .notable_events import NotableEvents
 from .verdict import FAILED, PASSED, UNCHECKED, UNPROVEN_KINDS, VOID, RoundVerdict
 
 ROUNDS_UNCHECKED = blocking("rounds-unchecked", "{which}: {why}.")
+JUDGED_IN_PART = gap(
+    "judged-in-part",
+    "The rest of {count:round} in which a difference stopped the comparison. Other defects may lie there.",
+    "Mend that difference, and run again.",
+)
 
 _EXAMPLES = 100
-_MOST_CAUSES = 500
 _SITUATIONS_KEPT = 5000
 _NAMES_KEPT = 2000
-_ORDER_SETTINGS = {"seat-order": "seat_order", "split-hands": "split_deal"}
+_ORDER_SETTINGS = {"seat-order": ("seat_order",), "split-hands": ("split_deal", "split_plays")}
 """By topic, the settings that only a shoe can show."""
 
 
@@ -47,6 +48,8 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         where.append(f"hand {difference.hand}")
     if difference.kind == "record" and entry.round is not None:
         where.append(f"at {entry.source}")
+    in_part = verdict.judged_in_part and difference.kind not in UNPROVEN_KINDS
+    message = f"{', '.join(where)}: {difference.text}{f' ({clause})' if clause else ''}."
     return {
         "table": entry.table,
         "shoe": entry.shoe,
@@ -58,7 +61,7 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         "expected": difference.expected,
         "observed": difference.observed,
         "source": entry.source,
-        "message": f"{', '.join(where)}: {difference.text}{f' ({clause})' if clause else ''}.",
+        "message": message + " The round was judged only in part." * in_part,
         "cause": difference.cause,
         "overpaid": None if difference.overpaid is None else format_amount(difference.overpaid),
         "scenario": verdict.scenario,
@@ -67,6 +70,7 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         "points_to": difference.points_to,
         "topic": difference.topic,
         "repaid": None if difference.repaid is None else format_amount(difference.repaid),
+        "judged_in_part": in_part,
     }
 
 
@@ -85,40 +89,14 @@ class _Breakdown(dict[str, Counter[str]]):
         return {name: RoundCounts(total=each.total(), **each) for name, each in self.items()} or None
 
 
-@dataclass(slots=True)
-class _Group:
-    """The findings with one cause, so that thousands of them read as a few lines."""
-
-    verdict: RoundVerdict
-    """The round with the fewest cards that shows it."""
-    difference: Difference
-    count: int = 0
-    overpaid: Decimal = ZERO
-    underpaid: Decimal = ZERO
-
-    def add(self, verdict: RoundVerdict, difference: Difference) -> None:
-        if _size(verdict) < _size(self.verdict):
-            self.verdict, self.difference = verdict, difference
-        self.count += 1
-        if difference.overpaid is not None and difference.overpaid > 0:
-            self.overpaid = EXACT.add(self.overpaid, difference.overpaid)
-        elif difference.overpaid is not None:
-            self.underpaid = EXACT.subtract(self.underpaid, difference.overpaid)
-
-
-def _size(verdict: RoundVerdict) -> int:
-    """A record that was not replayed is the last choice for an example."""
-    return len(verdict.replay.cards) if verdict.replay and isinstance(verdict.entry, RoundRecord) else 1000
-
-
 class Tally:
     def __init__(self, profile: Profile, write_finding: WriteFinding | None) -> None:
         self.profile = profile
         self.statuses: Counter[str] = Counter()
         self.findings: list[Finding] = []
         self.findings_total = 0
+        self._kept = KeptFindings()
         self._write_finding = write_finding
-        self._groups: dict[tuple[str, str | None, str], _Group] = {}
         self._examples: list[Example] = []
         self._situations: Counter[frozenset[str]] = Counter()
         self._clauses = {clause.id: ClauseCounts() for clause in profile.clauses}
@@ -126,6 +104,7 @@ class Tally:
         self._ordered_by_shoe: set[str] = set()
         self._unchecked: dict[str, list[Any]] = {}
         self._unproven: Counter[str] = Counter()
+        self._judged_in_part = 0
         self._events = NotableEvents()
         self._by_table, self._by_dealer = _Breakdown(), _Breakdown()
 
@@ -158,6 +137,7 @@ class Tally:
         statuses = self.statuses
         reasons = [
             *self._why_inconclusive(),
+            *([JUDGED_IN_PART(count=self._judged_in_part)] if self._judged_in_part else []),
             *remarks.reasons,
             *self._events.reasons(self.profile.rules),
         ]
@@ -177,51 +157,28 @@ class Tally:
             tables=self._by_table.counts(),
             dealers=self._by_dealer.counts(),
             clauses=self._clauses,
-            causes=self._causes(),
             examples=self._examples,
         )
 
-    def _causes(self) -> list[Cause]:
-        """Proven causes first, and the most frequent first."""
-        causes = [
-            Cause(
-                kind=kind,
-                clause=clause,
-                cause=cause,
-                count=group.count,
-                overpaid=format_amount(group.overpaid),
-                underpaid=format_amount(group.underpaid),
-                finding=Finding(**finding_fields(self.profile, group.verdict, group.difference)),
-                example=_example_of(group.verdict),
-            )
-            for (kind, clause, cause), group in self._groups.items()
-        ]
-        return sorted(causes, key=lambda cause: (cause.kind in UNPROVEN_KINDS, -cause.count))
-
     def _add_findings(self, verdict: RoundVerdict, status: str) -> None:
         self.findings_total += len(verdict.differences)
+        self._judged_in_part += verdict.judged_in_part and status == FAILED
         if status == UNCHECKED:
             self._unproven[verdict.differences[0].kind] += 1
         failed_clauses = set()
         for difference in verdict.differences:
             clause = difference.clause_in(self.profile)
-            key = (difference.kind, clause, difference.cause)
-            if key not in self._groups and len(self._groups) >= _MOST_CAUSES:
-                key = (difference.kind, None, "other causes")
-            if key not in self._groups:
-                self._groups[key] = _Group(verdict, difference)
-            self._groups[key].add(verdict, difference)
             if clause is not None and clause not in failed_clauses and difference.kind not in UNPROVEN_KINDS:
                 failed_clauses.add(clause)
                 self._clauses[clause].failed += 1
-            kept = len(self.findings) < FINDINGS_IN_RESULT
+            kept = self._kept.admits((difference.kind, clause, difference.cause))
             if kept or self._write_finding:
                 fields = finding_fields(self.profile, verdict, difference)
                 if kept:
                     self.findings.append(Finding(**fields))
                 if self._write_finding:
                     self._write_finding(fields)
-        if len(self._examples) < _EXAMPLES and (example := _example_of(verdict)):
+        if len(self._examples) < _EXAMPLES and (example := example_of(verdict)):
             self._examples.append(example)
 
     def _count_situations(self) -> None:
@@ -249,13 +206,13 @@ class Tally:
         settings_used = self._settings_used | more
         if self.statuses[PASSED] + self.statuses[FAILED] > self._events.without_shoe_id:
             settings_used |= set(settings_that(Affects.PACK))
-        for topic, setting in _ORDER_SETTINGS.items():
+        for topic, settings in _ORDER_SETTINGS.items():
             if topic in self._ordered_by_shoe:
-                settings_used.add(setting)
+                settings_used.update(settings)
         return self.profile.assumed(settings_used)
 
 
-def _example_of(verdict: RoundVerdict) -> Example | None:
+def example_of(verdict: RoundVerdict) -> Example | None:
     if verdict.replay is None or not isinstance(verdict.entry, RoundRecord):
         return None
     return Example(

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from shoecert.core.profile import settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Cause, Input, Result, RoundCounts, ScenarioCounts
+from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.reader.bounds import percent
 
 _ROLES = {
@@ -29,7 +31,39 @@ def counts_lines(result: Result) -> Iterator[str]:
 
 
 def cause_line(cause: Cause) -> str:
-    return f"{cause.count:,} × {cause.cause}" + (f" ({cause.clause})" if cause.clause else "")
+    line = f"{cause.count or cause.hidden:,} × {cause.cause}" + (
+        f" ({cited})" if (cited := clauses(cause)) else ""
+    )
+    return ", ".join([line, *cause_notes(cause)])
+
+
+def clauses(cause: Cause) -> str:
+    return ", ".join(sorted({each.clause for each in cause.symptoms or [cause] if each.clause}))
+
+
+def cause_notes(cause: Cause) -> Iterator[str]:
+    """The setting behind a cause, unless its words name it, and the setting that hid it."""
+    if cause.explained_by and not cause.symptoms:
+        yield f"as if {settings_line(cause.explained_by)}"
+    if cause.hidden:
+        more = f"and {cause.hidden:,} more " if cause.count else ""
+        yield f"{more}hidden by {settings_line(cause.hidden_by)}"
+
+
+def partly_explained(result: Result) -> str | None:
+    if not result.partly_explained_by:
+        return None
+    explained = sum(cause.count for cause in result.causes if cause.explained_by)
+    others = sum(not cause.explained_by and cause.kind not in UNPROVEN_KINDS for cause in result.causes)
+    rest = (
+        f"No setting was found for {counted(others, 'other cause')}."
+        if others
+        else "It does not fit every round."
+    )
+    return (
+        f"{explained:,} of {counted(result.findings_total, 'finding')} {'is' if explained == 1 else 'are'} "
+        f"explained if the table plays by {settings_line(result.partly_explained_by)}. {rest}"
+    )
 
 
 def error_bound(result: Result) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from shoecert.core.reasons import Reason
-from shoecert.core.result import Example, Finding, Result
+from shoecert.core.result import Cause, Example, Finding, Result
 
 WITHHELD = "(text withheld)"
 _QUOTED = re.compile(r"""(?<!\w)(['"]).*\1(?!\w)|(?<!\w)['"].*""", re.DOTALL)
@@ -21,7 +21,7 @@ class Pseudonyms:
     def meet(self, *results: Result) -> "Pseudonyms":
         """Number the players of the rounds that results keep, so that every view of a run agrees."""
         for result in results if self.hide else ():
-            for example in (*result.examples, *(cause.example for cause in result.causes)):
+            for example in (*result.examples, *(cause.example for cause in result.symptoms)):
                 if example:
                     self.record(example.record)
         return self
@@ -48,20 +48,20 @@ class Pseudonyms:
             return result
         hidden = {
             "examples": [self._example(example) for example in result.examples],
-            "causes": [
-                cause.model_copy(
-                    update={
-                        "finding": self.finding(cause.finding),
-                        "example": cause.example and self._example(cause.example),
-                    }
-                )
-                for cause in result.causes
-            ],
+            "causes": [self._cause(cause) for cause in result.causes],
             "findings": [self.finding(finding) for finding in result.findings],
             "reasons": [_without_note(reason) for reason in result.reasons],
             "table_stderr": result.table_stderr and WITHHELD,
         }
         return result.model_copy(update=hidden)
+
+    def _cause(self, cause: Cause) -> Cause:
+        hidden = {
+            "finding": self.finding(cause.finding),
+            "example": cause.example and self._example(cause.example),
+            "symptoms": [self._cause(symptom) for symptom in cause.symptoms],
+        }
+        return cause.model_copy(update=hidden)
 
     def _example(self, example: Example) -> Example:
         return example.model_copy(update={"record": self.record(example.record)})

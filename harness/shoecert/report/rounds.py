@@ -67,7 +67,11 @@ def drawn_rounds(result: Result) -> tuple[list[DrawnRound], int]:
         known = findings.setdefault((cause.finding.source, cause.finding.round), [])
         if cause.finding not in known:
             known.append(cause.finding)
-    examples = {(c.example.source, c.example.round): c.example for c in result.causes if c.example}
+    examples: dict[tuple[str, str], Example] = {}
+    for cause in result.causes:
+        # A hidden cause's order of the draw is by other settings, so a finding's takes its place.
+        if (example := cause.example) and (cause.count or (example.source, example.round) not in examples):
+            examples[example.source, example.round] = example
     of_causes = len(examples)
     for example in result.examples:
         examples.setdefault((example.source, example.round), example)

@@ -23,7 +23,7 @@ class ClauseRow(NamedTuple):
 def clause_rows(run: StoredRun, results: Iterable[Result]) -> list[ClauseRow]:
     """A clause that a proven finding of `results` cites has failed, even where only scenarios are counted."""
     result = run.result
-    broken = {cause.clause for each in results for cause in each.causes if cause.kind not in UNPROVEN_KINDS}
+    broken = {cause.clause for each in results for cause in each.symptoms if cause.kind not in UNPROVEN_KINDS}
     known = {clause.id: clause for clause in run.profile.clauses} if run.profile else {}
     rows = []
     for name in dict.fromkeys([*known, *result.clauses]):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
-from shoecert.core.result import Finding, Result
+from shoecert.core.result import FINDINGS_IN_RESULT, Finding, Result
 from shoecert.evidence.manifest import RESULT
 
 _WORDING = {"message", "cause"}
@@ -21,7 +21,9 @@ def result_differences(stored: Result, again: Result, *, same_build: bool) -> It
     for key in said if same_build else _COMPARED_ALWAYS:
         if said[key] != found[key]:
             yield _told(key, said[key], found[key])
-    yield from finding_differences(RESULT, stored.findings, again.findings, same_build=same_build)
+    # 0.1.0 kept none after the first 1,000.
+    kept = again.findings if same_build else again.findings[: max(len(stored.findings), FINDINGS_IN_RESULT)]
+    yield from finding_differences(RESULT, stored.findings, kept, same_build=same_build)
 
 
 def finding_differences(

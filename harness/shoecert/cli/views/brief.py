@@ -7,11 +7,11 @@ from rich.console import Console
 from shoecert.core.profile import settings_line
 from shoecert.core.result import Result
 from shoecert.judge.verdict import UNPROVEN_KINDS
-from shoecert.report.phrases import bound_sentence
+from shoecert.report.phrases import bound_sentence, partly_explained
 from shoecert.runs.stats import wording
 
 from .console import say, text
-from .result import cause_line, run_line, verdict_line
+from .result import by_cause, cause_line, run_line, verdict_line
 
 LINES = 20
 """A terminal of 24 lines also holds the command, the place of the evidence and the next prompt."""
@@ -25,10 +25,13 @@ def show_brief(out: Console, result: Result, lines: int = LINES, *, next_step: b
     screen = _Screen(out)
     verdict, ending = verdict_line(result), [*_conditions(result), *(_next_step(result) if next_step else ())]
     lines -= 1 + screen.height(verdict.plain, 0) + sum(screen.height(line, 0) for line in ending)
-    found = list(_found(result))
     gaps = [each.text for each in result.reasons_at("blocking", "gap", "routine")]
     # Each list is sure of half of the lines, and takes what the other does not need.
-    lines -= screen.section("Found", found, lines - min(screen.needed(gaps), lines // 2))
+    room, found = lines - min(screen.needed(gaps), lines // 2), list(_found(result, examples=True))
+    if screen.needed(found) > room:
+        # One cause's example must not push another cause off the screen.
+        found = list(_found(result, examples=False))
+    lines -= screen.section("Found", found, room)
     screen.section("Not checked", gaps, lines)
     out.print()
     say(out, verdict)
@@ -36,14 +39,15 @@ def show_brief(out: Console, result: Result, lines: int = LINES, *, next_step: b
         say(out, screen.clipped(line))
 
 
-def _found(result: Result) -> Iterator[str]:
+def _found(result: Result, *, examples: bool) -> Iterator[str]:
     if result.job:
         yield from map(
             run_line, sorted(result.job.runs, key=lambda run: (run.verdict != "FAIL", run.verdict == "PASS"))
         )
-    elif result.causes and result.findings_total > _FINDINGS_ONE_BY_ONE:
-        for cause in result.causes:
-            yield f"{cause_line(cause)}. {cause.finding.message}"
+    elif by_cause(result, _FINDINGS_ONE_BY_ONE):
+        # The screen has room for few, and a hidden defect is in no list of findings.
+        for cause in (*result.causes[:1], *sorted(result.causes[1:], key=lambda cause: cause.count > 0)):
+            yield f"{cause_line(cause)}." + f" {cause.finding.message}" * examples
         yield from (finding.message for finding in result.findings if finding.kind == "scenario")
     else:
         for finding in sorted(result.findings, key=lambda finding: finding.kind in UNPROVEN_KINDS):
@@ -63,6 +67,8 @@ def _conditions(result: Result) -> Iterator[str]:
         yield f"Departures: {' '.join(result.departures)}"
     if result.explained_by and not result.profile_lines:
         yield f"Every difference is explained if the table plays by {settings_line(result.explained_by)}."
+    if sentence := partly_explained(result):
+        yield sentence
 
 
 def _next_step(result: Result) -> Iterator[str]:

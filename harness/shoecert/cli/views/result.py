@@ -47,6 +47,9 @@ def show_result(out: Console, result: Result) -> None:
     elif result.explained_by:
         changes = [setting_line(name, value) for name, value in result.explained_by.items()]
         bullets(out, "Every difference is explained if the table plays by", changes)
+    if sentence := phrases.partly_explained(result):
+        out.print()
+        say(out, sentence)
     if result.tables and len(result.tables) > 1:
         tables = [f"{name}: {phrases.counts_line('round', each)}" for name, each in result.tables.items()]
         bullets(out, "By table", tables, 40)
@@ -104,13 +107,17 @@ def verdict_line(result: Result) -> Text:
 def show_findings(out: Console, result: Result, most: int) -> None:
     """A few findings are shown one by one. Many are shown by cause, each with its smallest round."""
     examples = {(example.source, example.round): example for example in result.examples}
-    grouped = bool(result.causes) and result.findings_total > most
+    grouped = by_cause(result, most)
     shown = [finding for finding in result.findings if not grouped or finding.kind == "scenario"]
     for place, group in groupby(shown[:most], lambda finding: (finding.source, finding.round or "")):
         out.print()
         _show_round(out, list(group), examples.get(place))
     for cause in result.causes[:most] if grouped else ():
         heading(out, cause_line(cause))
+        for symptom in cause.symptoms[:most]:
+            say(out, f"- {cause_line(symptom)}", "dim", 2)
+        if len(cause.symptoms) > most:
+            say(out, f"- and {len(cause.symptoms) - most:,} more", "dim", 2)
         _show_round(out, [cause.finding], cause.example)
     if grouped and len(result.causes) > most:
         bullets(out, "Other causes", [cause_line(cause) for cause in result.causes[most:]], most=20)
@@ -121,6 +128,11 @@ def show_findings(out: Console, result: Result, most: int) -> None:
             f"That is a sample of {counted(result.findings_total, 'finding')}. --out DIR keeps them all.",
             "dim",
         )
+
+
+def by_cause(result: Result, most: int) -> bool:
+    """Whether findings are too many to show one by one, or would leave out what their causes say."""
+    return any(result.findings_total > most or cause.hidden or cause.symptoms for cause in result.causes)
 
 
 def cause_line(cause: Cause) -> str:

@@ -32,6 +32,11 @@ def all_choices(failed: Iterable[RoundVerdict]) -> dict[str, list[Plain]]:
     return choices
 
 
+def choices_shown(failed: Iterable[RoundVerdict], *, witnessed: bool) -> dict[str, list[Plain]]:
+    """As `all_choices`. Only a shoe can show when the dealer's second card came."""
+    return {name: values for name, values in all_choices(failed).items() if witnessed or name != "hole_card"}
+
+
 def combinations(names: Iterable[str], choices: Choices) -> Iterator[dict[str, Plain]]:
     """Every way to set those of `names` that may be chosen."""
     free = [name for name in names if name in choices]

@@ -5,7 +5,7 @@ explain them and only those are tried on the whole evidence. A try stops as soon
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from heapq import heappop, heappush
 from itertools import islice
 from math import inf
@@ -16,7 +16,7 @@ from shoecert.judge.verdict import FAILED, RoundVerdict
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, Plain, Rules, settings_that
 
-from .candidates import PAID_TOGETHER, Choices, about_money, all_choices, combinations
+from .candidates import PAID_TOGETHER, Choices, about_money, combinations
 
 _SAMPLE, _SAMPLE_PER_CAUSE = 120, 20
 Changes = frozenset[tuple[str, Plain]]
@@ -25,6 +25,7 @@ _STEPS_PER_ROUND = 16
 _PASSES, _LEAST_ROUNDS_JUDGED = 12, 400_000
 _ROUNDS_TO_FIND_ONE_IN = 300
 _RETRIES_TO_SPARE = 1500
+_RETRIES_TO_MEND, _WALKS_PER_CAUSE, _VOTERS_PER_CAUSE = 4000, 3, 8
 _PAYMENTS_KEPT, _PAYMENTS_PER_PASS, _GUESSES_PER_GROUP = 80, 16, 4
 
 
@@ -62,7 +63,7 @@ class Survey:
             self.unplaced += 1
 
     def _consider(self, verdict: RoundVerdict) -> None:
-        causes = frozenset(difference.cause for difference in verdict.differences)
+        causes = _causes(verdict)
         detail = (causes, verdict.differences[0].expected, verdict.differences[0].observed)
         if self._sampled[causes] < _SAMPLE_PER_CAUSE and self._sampled[detail] < 3:
             self._sampled.update((causes, detail))
@@ -82,14 +83,12 @@ def could_be_a_reading(
     return bool(_Search(evidence, rules, open_settings, Survey()).fixes_for(verdict))
 
 
-def explanation(evidence: Evidence, rules: Rules, first: Survey) -> dict[str, Plain] | None:
-    """The fewest changes to any settings that leave no failing round, if there are such."""
-    choices = all_choices(first.sample)
-    if not first.witnessed:
-        # Only a shoe can show when the dealer's second card came.
-        del choices["hole_card"]
+def explanation(
+    evidence: Evidence, rules: Rules, choices: Choices, first: Survey
+) -> tuple[dict[str, Plain], Survey]:
+    """The fewest changes that leave no failing round. If there are none, where the search gave up."""
     changes, survey = _Search(evidence, rules, choices, first).run(all_or_nothing=True)
-    return _ordered(changes) if changes and not survey.failed and survey.unplaced <= first.unplaced else None
+    return _ordered(changes), survey
 
 
 def best_fit(
@@ -98,6 +97,44 @@ def best_fit(
     """As `best_reading`, from a guess. Those of its changes that nothing needs are dropped."""
     search = _Search(evidence, rules, choices, Survey.of(evidence, rules.changed(**start)), start)
     return _ordered(search.run(all_or_nothing=False)[0])
+
+
+class Mender:
+    """Proposes changes that mend some failed rounds, and remembers the sorts of round that nothing mends."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._walks_in_vain: Counter[frozenset[str]] = Counter()
+
+    def proposals(
+        self, rules: Rules, choices: Choices, failed: Collection[RoundVerdict]
+    ) -> list[dict[str, Plain]]:
+        """Those that mend the most come first, but none before a part of itself."""
+        search = _Search(self._evidence, rules, choices, Survey())
+        by_cause: dict[frozenset[str], list[RoundVerdict]] = {}
+        for verdict in failed:
+            by_cause.setdefault(_causes(verdict), []).append(verdict)
+        votes: dict[Changes, float] = {}
+        for causes, alike in sorted(by_cause.items(), key=lambda each: -len(each[1])):
+            voters = alike[:: -(-len(alike) // _VOTERS_PER_CAUSE)]
+            for verdict in voters:
+                if search.retries > _RETRIES_TO_MEND or self._walks_in_vain[causes] >= _WALKS_PER_CAUSE:
+                    break
+                fixes = [fix for fix in votes if search.mends(verdict, fix)]
+                if not fixes:
+                    fixes = [fix for fix in search.fixes_for(verdict) if fix]
+                    self._walks_in_vain[causes] += not fixes
+                for fix in fixes:
+                    votes[fix] = votes.get(fix, 0) + len(alike) / len(voters)
+                    for change in sorted(fix, key=str):
+                        votes.setdefault(frozenset([change]), 0)
+        found = [fix for fix in votes if votes[fix]]
+        ranked = sorted(found, key=lambda fix: (any(part < fix for part in found), -votes[fix], len(fix)))
+        return [_ordered(fix) for fix in ranked]
+
+
+def _causes(verdict: RoundVerdict) -> frozenset[str]:
+    return frozenset(difference.cause for difference in verdict.differences)
 
 
 def _ordered(changes: Changes) -> dict[str, Plain]:
@@ -121,7 +158,7 @@ class _Search:
         self._best = self._with(frozenset(), start or {})
         self._survey = first
         self._tried = {self._best}
-        self._retries = 0
+        self.retries = 0
         self._payments: list[RoundVerdict] = []
         self._keep_payments(first)
         self._budget = max(_PASSES * first.rounds, _LEAST_ROUNDS_JUDGED)
@@ -151,8 +188,8 @@ class _Search:
     def _proposals(self, all_or_nothing: bool) -> Iterator[Changes]:
         fixes, unexplained = [], set()
         for verdict in self._survey.sample:
-            causes = frozenset(difference.cause for difference in verdict.differences)
-            if causes in unexplained and self._retries > _RETRIES_TO_SPARE:
+            causes = _causes(verdict)
+            if causes in unexplained and self.retries > _RETRIES_TO_SPARE:
                 continue
             fixes.append(self.fixes_for(verdict))
             if not fixes[-1]:
@@ -205,6 +242,10 @@ class _Search:
                 chosen |= step
                 fixes = [options for options in fixes if fix not in options]
         return self._with(self._best, chosen)
+
+    def mends(self, verdict: RoundVerdict, changes: Changes) -> bool:
+        """A round may pass by itself and have failed for its place in a shoe, which no retry sees."""
+        return self._retry(verdict, changes) == () != self._retry(verdict, self._best)
 
     def fixes_for(self, verdict: RoundVerdict) -> list[Changes]:
         """The smallest sets of changes under which this round passes."""
@@ -265,7 +306,7 @@ class _Search:
 
     def _retry(self, verdict: RoundVerdict, changes: Changes) -> tuple[Hashable, ...] | None:
         rules = self._under(changes)
-        self._retries += 1
+        self.retries += 1
         return None if rules is None else self._evidence.retry(verdict, rules)
 
     def _with(self, changes: Changes, more: Mapping[str, Plain | None]) -> Changes:

@@ -42,6 +42,8 @@ class Replay:
     doubt: Reason | None = None
     """Why the round cannot pass, although nothing in it is proven wrong."""
     voided_later: bool = False
+    judged_in_part: bool = False
+    """Whether a seat, or the whole round, could not be replayed, so that its money was not judged."""
 
 
 def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Replay:
@@ -77,7 +79,7 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
             Difference("deal", "deal", "a dealer with too few cards", text, "2 cards", observed)
         )
     if not seats or len(record.dealer) < 2:
-        return Replay(differences, record.cards, False)
+        return Replay(differences, record.cards, False, judged_in_part=True)
 
     party = LoggedParty(rules, seats, record.dealer)
     deal = party.new_deal()
@@ -91,7 +93,7 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
         differences += [d for d in party.differences if whole or d.topic != "dealer-turn"]
     differences += money
     cards = deal.drawn if whole else record.cards
-    return Replay(differences, cards, whole, deal.arose, deal.settings_used, doubt)
+    return Replay(differences, cards, whole, deal.arose, deal.settings_used, doubt, judged_in_part=not whole)
 
 
 def _settle_overdraw(party: LoggedParty, as_drawn: list[Difference]) -> list[Difference]:

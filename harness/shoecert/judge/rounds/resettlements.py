@@ -62,16 +62,23 @@ def replay_settlements(rules: Rules, record: RoundRecord, limits: Limits) -> Rep
     first = replay(rules, record, limits)
     if not record.resettlements:
         return first
-    last, doubt = record.resettlements[-1], first.doubt
+    last, doubt, in_part = record.resettlements[-1], first.doubt, first.judged_in_part
     found, differences = list(first.differences), list(_with_repayments(first.differences, record, last))
     for later in record.resettlements:
         again = replay(rules, later, limits)
         doubt = doubt or again.doubt or (None if _same_deal(record, first, later, again) else OTHER_DEAL)
+        in_part = in_part or again.judged_in_part
         new = with_last_row_doubted(later, [d for d in again.differences if d not in found])
         found += new
         new = new if later is last else list(_with_repayments(new, later, last))
         differences += [d._replace(text=f"as resettled at {later.source}, {d.text}") for d in new]
-    return replace(first, differences=differences, doubt=doubt, voided_later=last.void is not None)
+    return replace(
+        first,
+        differences=differences,
+        doubt=doubt,
+        voided_later=last.void is not None,
+        judged_in_part=in_part,
+    )
 
 
 def _same_deal(record: RoundRecord, first: Replay, later: RoundRecord, again: Replay) -> bool:
