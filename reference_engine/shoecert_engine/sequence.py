@@ -112,6 +112,7 @@ class Deal:
 
     def _offer_insurance(self) -> None:
         self.arose.add("insurance-offer")
+        self.settings_used.add("insurance")
         if not self.rules.insurance:
             return
         for seat in self.seats:

@@ -77,11 +77,10 @@ def _show(out: Console, theory: Theory) -> None:
         f"Profile {theory.profile}; one seat off a full shoe, best play (CDZ-), as a share of the opening stake, "
         f"with payments rounded at a stake of {theory.stake}.",
     )
-    say(
-        out,
-        f"A seat has a blackjack in {100 * theory.blackjack_chance:.4f}% of rounds. "
-        f"The house edge on insurance is {-theory.insurance_ev_percent:z.4f}%.",
-    )
+    insurance = "There is no insurance."
+    if theory.insurance_ev_percent is not None:
+        insurance = f"The house edge on insurance is {-theory.insurance_ev_percent:z.4f}%."
+    say(out, f"A seat has a blackjack in {100 * theory.blackjack_chance:.4f}% of rounds. {insurance}")
 
 
 def _show_chart(out: Console, theory: Theory) -> None:

@@ -45,7 +45,9 @@ class Theory(BaseModel):
     player_ev_percent: float = Field(description="The expected net result, in percent of the opening stake.")
     rtp_percent: float = Field(description="100 plus `player_ev_percent`.")
     blackjack_chance: float
-    insurance_ev_percent: float = Field(description="In percent of the insurance stake.")
+    insurance_ev_percent: float | None = Field(
+        description="In percent of the insurance stake. Null in a game with no insurance."
+    )
     dealer: dict[str, dict[str, float]] = Field(description="By up card, not conditioned on the peek.")
     strategy: dict[str, dict[str, Play]]
     strategy_exceptions: list[OwnPlay]
@@ -69,7 +71,7 @@ def theory_of(
         player_ev_percent=_percent(analysis.player_ev),
         rtp_percent=_percent(1 + analysis.player_ev),
         blackjack_chance=round(analysis.blackjack_chance, 14),
-        insurance_ev_percent=_percent(analysis.insurance_ev),
+        insurance_ev_percent=_percent(analysis.insurance_ev) if profile.rules.insurance else None,
         dealer={
             up: {name: round(p, 14) for name, p in row.items()}
             for up, row in analysis.dealer_outcomes().items()

@@ -117,7 +117,7 @@ class Analysis:
         return float(self._plays[up].best[all_hands().number[cards]])
 
     def opening_worth(self, cards: Cards, up: int) -> float:
-        insurance = max(self._insurance(cards), 0) if up == ACE else 0.0
+        insurance = max(self._insurance(cards), 0) if up == ACE and self.rules.insurance else 0.0
         if cards == (ACE, TEN):
             return insurance + float(
                 self._plays[up].outcomes[all_hands().number[cards]] @ self.terms.blackjack

@@ -154,3 +154,44 @@ Feature: Doubling
       | 10-11         | 6 5   | offered     |
       | 10-11         | 7 5   | not offered |
       | 9-11 or 10-11 | A 2   | not offered |
+
+  @double
+  Scenario Outline: Where no hand may double, <cards> may not
+    Given the setting double_on is none
+    And seat 1 stakes 10 and is dealt <cards>
+    And the dealer shows 9 over a hidden T
+    Then seat 1 is not offered double
+    And seat 1 tries to double and is refused
+    And seat 1 has 10 at stake
+    When seat 1 stands
+    Then seat 1 loses 10
+
+    Examples:
+      | cards |
+      | 5 4   |
+      | 6 4   |
+      | 6 5   |
+      | T 2   |
+      | A 6   |
+
+  @double @split-hands
+  Scenario: Where no hand may double, neither half of a split may
+    Given the setting double_on is none
+    And seat 1 stakes 10 and is dealt 8 8
+    And the dealer shows 9 over a hidden T
+    When seat 1 splits and draws 3 and 2
+    Then seat 1 tries to double and is refused
+    When seat 1 stands
+    Then seat 1 tries to double and is refused
+    When seat 1 stands
+    Then seat 1 loses 20
+
+  @double @hit
+  Scenario: Where no hand may double, a hand that has hit may not
+    Given the setting double_on is none
+    And seat 1 stakes 10 and is dealt 4 2
+    And the dealer shows 9 over a hidden T
+    When seat 1 hits and draws 5
+    Then seat 1 tries to double and is refused
+    When seat 1 stands
+    Then seat 1 loses 10

@@ -210,3 +210,28 @@ Feature: Insurance
     When seat 1 takes insurance
     And seat 1 stands if asked
     Then seat 1 wins 15 on insurance
+
+  @insurance-offer
+  Scenario: In a game with no insurance, play begins at once under an ace
+    Given the setting insurance is false
+    And seat 1 stakes 10 and is dealt T 9
+    And the dealer shows A over a hidden 7
+    Then seat 1 is not offered insurance
+    And seat 1 tries to insure and is refused
+    And seat 1 tries to decline and is refused
+    And seat 1 has 10 at stake
+    When seat 1 stands
+    Then seat 1 wins 10
+
+  @insurance-offer
+  Scenario Outline: In a game with no insurance, <cards> meet a blackjack under an ace uninsured
+    Given the setting insurance is false
+    And seat 1 stakes 10 and is dealt <cards>
+    And the dealer shows A over a hidden K
+    When seat 1 stands if asked
+    Then seat 1 <result>
+
+    Examples:
+      | cards | result   |
+      | T 9   | loses 10 |
+      | A Q   | pushes   |

@@ -544,3 +544,65 @@ Feature: Splitting
     When seat 1 splits and draws A and 9
     And seat 1 splits and draws 8 and 7
     Then seat 1 wins 30
+
+  @split-hands
+  Scenario Outline: The second half plays first, and the halves are dealt <deal>
+    Given the setting split_plays is second
+    And the setting split_deal is <deal>
+    And the setting hole_card is second
+    And seat 1 stakes 10 and is dealt 8S 8H
+    And the dealer shows 7 over a hidden K
+    When seat 1 splits and draws 3 and 9
+    And seat 1 hits and draws 7
+    And seat 1 stands
+    And seat 1 stands
+    Then the cards leave the shoe in the order 8S 7 8H K <rest>
+    And hand 1 of seat 1 holds 8H 3 7
+    And hand 2 of seat 1 holds 8S 9
+    And hand 1 of seat 1 wins 10
+    And hand 2 of seat 1 pushes
+
+    Examples:
+      | deal          | rest  |
+      | both-first    | 9 3 7 |
+      | one-at-a-time | 3 7 9 |
+
+  @split-hands @resplit
+  Scenario Outline: The second half of a second split plays first, dealt <deal>, and the other plays <plays>
+    Given the setting split_plays is second
+    And the setting max_hands is 3 or 4
+    And the setting split_deal is <deal>
+    And the setting resplit_plays is <plays>
+    And the setting hole_card is second
+    And seat 1 stakes 10 and is dealt 8S 8H
+    And the dealer shows 7 over a hidden K
+    When seat 1 splits and draws 8D and 9
+    And hand 1 of seat 1 splits and draws T and 2
+    And seat 1 stands
+    And seat 1 stands
+    And seat 1 stands
+    Then the cards leave the shoe in the order 8S 7 8H K <rest>
+    And hand 1 of seat 1 holds 8D T
+    And hand 2 of seat 1 holds <second>
+    And hand 3 of seat 1 holds <third>
+    And seat 1 breaks even
+
+    Examples:
+      | deal          | plays | rest     | second | third |
+      | both-first    | next  | 9 8D 2 T | 8H 2   | 8S 9  |
+      | both-first    | last  | 9 8D 2 T | 8S 9   | 8H 2  |
+      | one-at-a-time | next  | 8D T 2 9 | 8H 2   | 8S 9  |
+      | one-at-a-time | last  | 8D T 9 2 | 8S 9   | 8H 2  |
+
+  @split-hands @split-aces
+  Scenario: The second of two split aces is the first hand
+    Given the setting split_plays is second
+    And the setting hit_split_aces is false
+    And the setting double_split_aces is false
+    And seat 1 stakes 10 and is dealt AS AH
+    And the dealer shows 8 over a hidden K
+    When seat 1 splits and draws 9 and 5
+    Then hand 1 of seat 1 holds AH 9
+    And hand 2 of seat 1 holds AS 5
+    And hand 1 of seat 1 wins 10
+    And hand 2 of seat 1 loses 10

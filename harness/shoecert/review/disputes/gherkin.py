@@ -7,7 +7,7 @@ from decimal import Decimal
 from shoecert.core.profile import Profile
 from shoecert.core.result import Finding
 from shoecert.judge.verdict import RoundVerdict
-from shoecert.runs.suite.driving.compare import EpisodeVerdict
+from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
 from shoecert.scenarios.exploring.generate import Case, trace, without_stray_attempts
 from shoecert.scenarios.exploring.writer import case_of, feature_text, scenario_text
 from shoecert_drivers.logs.records import RoundRecord
@@ -57,9 +57,9 @@ def _as_logged(rules: Rules, record: RoundRecord) -> Case:
     spares = _DEALER_SPARES if len(record.dealer) > 1 else []
     seats = [replace(seat, player=None) for seat in record.seats]
     case = case_of(rules, replace(record, dealer=record.dealer + spares, seats=seats))
-    if record.dealer[0].startswith("A"):
+    if record.dealer[0].startswith("A") and rules.insurance:
         return case
-    # Insurance that was sold or offered with no ace up becomes an attempt at the seat's first turn.
+    # Insurance that was sold or offered when none was due becomes an attempt at the seat's first turn.
     acts = list(case.acts)
     for seat in seats:
         if seat.insurance or seat.insurance_offered:

@@ -210,7 +210,7 @@ def _merged(one: Card, other: Card) -> Iterator[Card]:
 
 
 def _shorter(
-    cards: tuple[Card, ...], moves: tuple[_Move, ...]
+    rules: Rules, cards: tuple[Card, ...], moves: tuple[_Move, ...]
 ) -> Iterator[tuple[tuple[Card, ...], tuple[_Move, ...]]]:
     """Simpler ways to play a hand that starts with these two cards."""
     if not moves:
@@ -218,14 +218,15 @@ def _shorter(
     move, rest = moves[0], moves[1:]
     yield cards, (_Move(STAND, tries=move.tries),)
     if move.action == SPLIT:
-        halves = (cards[0], move.cards[0]), (cards[1], move.cards[1])
+        plays, waits = reversed(cards) if rules.split_plays == "second" else cards
+        halves = (plays, move.cards[0]), (waits, move.cards[1])
         yield halves[0], rest
         yield halves[1], move.other
-        for kept, fewer in _shorter(halves[0], rest):
-            if kept[0] == cards[0]:
+        for kept, fewer in _shorter(rules, halves[0], rest):
+            if kept[0] == plays:
                 yield cards, (move._replace(cards=(kept[1], move.cards[1])), *fewer)
-        for kept, fewer in _shorter(halves[1], move.other):
-            if kept[0] == cards[1]:
+        for kept, fewer in _shorter(rules, halves[1], move.other):
+            if kept[0] == waits:
                 yield cards, (move._replace(cards=(move.cards[0], kept[1]), other=fewer), *rest)
         return
     held = [*cards, *(card for each in moves for card in each.cards)]
@@ -249,7 +250,7 @@ def _shorter_hands(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
     for place in plan.seats:
         yield _with(plan, place, place._replace(cards=("TS", "9H"), moves=()))
         yield _with(plan, place, place._replace(insurance=place.insurance._replace(action=DECLINE)))
-        for cards, moves in _shorter(place.cards, place.moves):
+        for cards, moves in _shorter(rules, place.cards, place.moves):
             yield _with(plan, place, place._replace(cards=cards, moves=moves))
 
 

@@ -102,6 +102,8 @@ def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
         yield "seat", seat.seat
         if seat.insurance:
             yield "insurance", bool(natural), odd_part
+        if seat.insurance_offered is not None and dealer and POINTS[dealer[0]] == 1:
+            yield "insurance offer", seat.insurance_offered
         for hand in seat.hands:
             cards, actions = hand.cards, hand.actions
             total = total_of(cards)[0]

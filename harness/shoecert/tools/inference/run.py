@@ -24,7 +24,7 @@ _REFITS, _EXAMPLES = 3, 10
 # Whatever these allow makes more rounds fit and none fail, so the search starts with them and drops the unused.
 _LENIENT: dict[str, Plain] = {
     **dict.fromkeys(("resplit_aces", "hit_split_aces", "double_split_aces"), True),
-    **dict.fromkeys(("double_after_split", "double_after_hit"), True),
+    **dict.fromkeys(("double_after_split", "double_after_hit", "insurance"), True),
     **{"split_by": "value", "double_on": "any", "surrender": "late", "stand_on_21": False},
 }
 
