@@ -36,6 +36,8 @@ def unmapped_topics(scenario: Scenario, profile: Profile) -> list[str]:
 
     The settings fix every point of play. Betting differs between sound tables, so only a clause can bind it.
     """
+    if scenario.must_hold:
+        return []
     topics = [topic for topic in scenario.topics if topic in BETTING_TOPICS]
     if scenario.is_betting:
         topics = topics or list(scenario.topics)

@@ -11,7 +11,8 @@ from shoecert.core.result import ScenarioResult, ScenarioStatus
 from shoecert_engine.errors import did_you_mean
 from shoecert_engine.topics import TOPICS
 
-LABELS = ("play", "betting", "engine", "software")
+MUST_HOLD = "must-hold"
+LABELS = ("play", "betting", "engine", MUST_HOLD)
 
 
 class Step(NamedTuple):
@@ -69,9 +70,9 @@ class Scenario:
         return "engine" in self.tags
 
     @property
-    def software_only(self) -> bool:
-        """Its requests are not ones that a person at a table can make."""
-        return "software" in self.tags
+    def must_hold(self) -> bool:
+        """A table's software is held to what must hold under any rules, and not to the engine's outcomes."""
+        return MUST_HOLD in self.tags
 
 
 def place_in(path: Path, line: int | None) -> str:

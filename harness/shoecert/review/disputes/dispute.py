@@ -12,8 +12,8 @@ from shoecert.judge.verdict import FAILED, UNCHECKED, UNPROVEN_KINDS, RoundVerdi
 from shoecert.report.pseudonyms import Pseudonyms
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.stored import findings_of
-from shoecert.runs.suite.driving.compare import EpisodeVerdict
 from shoecert.runs.suite.driving.player import Request
+from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import LogEntry, RoundRecord, as_json
 from shoecert_drivers.shoes.events import CardRead, Unread

@@ -71,6 +71,11 @@ def _as_logged(rules: Rules, record: RoundRecord) -> Case:
 def _as_requested(rules: Rules, verdict: EpisodeVerdict) -> Case:
     """What the table was asked, and not what it wrote down, since its record may be the fault."""
     requests = [request for request, _ in verdict.went.said]
+    if verdict.went.in_session:
+        raise InputError(
+            f"round {verdict.went.round_id} is part of a session, and cannot be written by itself: "
+            "explored.feature in the evidence folder has a short scenario for each cause"
+        )
     if not requests or requests[0]["op"] != "deal":
         raise InputError(
             f"round {verdict.went.round_id} is no single deal, and cannot be written anew: "

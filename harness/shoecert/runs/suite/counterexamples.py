@@ -1,32 +1,57 @@
 """Turns what exploring found into short scenarios that find it again."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 
 from shoecert.core.profile import Profile
 from shoecert.judge.verdict import FAILED
 from shoecert.scenarios.exploring.generate import Case, generate
 from shoecert.scenarios.exploring.shrink import shrink
 from shoecert.scenarios.exploring.writer import feature_text, scenario_text
+from shoecert_drivers.text import printable
 from shoecert_engine import Rules
 
 from .driving.generated import episode_of
 from .driving.session import Session
 from .driving.table_evidence import EpisodeJudge, bound_topics
+from .driving.transcript import Exchanges
 from .driving.verdicts import EpisodeVerdict
 from .inputs import SuiteRun
 from .remarks import TableOutcome
+from .wallet.shrinking import Shrinker
+from .wallet.writing import session_text
 
-_MOST_SHRUNK = 10
+_MOST_ROUNDS, _MOST_SESSIONS = 10, 30
 
 
 def shrunk_scenarios(
     session: Session, profile: Profile, as_read: Rules, run: SuiteRun, table: TableOutcome
 ) -> str:
     """A feature file with a small case of each cause. `as_read` is the reading that the table follows."""
-    failures = table.explored_failures
-    rounds = [played[-1].round_id for played in failures.values() if not played[-1].in_session]
-    texts = list(_of_rounds(session, profile, as_read, run, set(rounds[:_MOST_SHRUNK])))
+    failures = table.explored_failures.items()
+    rounds = [played[-1].round_id for _, played in failures if not played[-1].in_session]
+    sessions = [(cause, played) for cause, played in failures if played[-1].in_session]
+    texts = [
+        *_of_rounds(session, profile, as_read, run, set(rounds[:_MOST_ROUNDS])),
+        *_of_sessions(session, profile, as_read, run, sessions[:_MOST_SESSIONS]),
+    ]
     return feature_text("Rounds in which a table differed from the rules", texts)
+
+
+def _of_sessions(
+    session: Session,
+    profile: Profile,
+    as_read: Rules,
+    run: SuiteRun,
+    failures: Iterable[tuple[str, list[Exchanges]]],
+) -> Iterator[str]:
+    bound = bound_topics(profile)
+    shrinker = Shrinker(session, profile.rules, as_read, bound)
+    for cause, played in failures:
+        name = f"Session round {played[-1].round_id} of seed {run.seed}: {cause}"
+        if found := shrinker.shrink(played, cause):
+            yield session_text(profile, bound, found[0], name, found[1])
+        else:
+            yield f"  # {printable(name)}. It did not show again, so it has no scenario.\n"
 
 
 def _of_rounds(

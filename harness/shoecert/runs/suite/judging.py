@@ -133,7 +133,7 @@ def _outcome(
     ]
     if not lacking:
         return "not_run", blocking("run-ended", "the run had ended")
-    if (capability := lacking[0]) in OPTIONAL_REQUESTS.values():
+    if (capability := lacking[0]) in OPTIONAL_REQUESTS.values() or proven.scenario.must_hold:
         return "not_applicable", NO_CAPABILITY(capability=capability)
     return "not_run", NO_BETTING if capability == "betting" else NO_CAPABILITY(capability=capability)
 

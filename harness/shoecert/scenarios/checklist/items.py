@@ -139,7 +139,8 @@ def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like
     scenarios = [
         scenario
         for scenario in select(paths, profile, tags)
-        if scenario.is_betting or any(map(is_refusal, scenario.steps))
+        # A person cannot send the requests of a @must-hold scenario, such as a negative chip.
+        if (scenario.is_betting or any(map(is_refusal, scenario.steps))) and not scenario.must_hold
     ]
     proven = prove([scenario for scenario in scenarios if not scenario.engine_only], profile)
     items = []

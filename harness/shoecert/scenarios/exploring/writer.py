@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from pathlib import Path
 
@@ -25,19 +25,21 @@ from ..steps.play_checks import net_words
 from .generate import Case, Trace, trace, without_stray_attempts
 
 _VERBS = {INSURE: "takes insurance", DECLINE: "declines insurance"}
-_Line = tuple[str, str]
+Line = tuple[str, str]
 
 
 def scenario_text(profile: Profile, case: Case, name: str, clauses: Iterable[str] = ()) -> str:
     """An indented scenario, for `feature_text`. Its results are those of the profile's rules."""
     traced = trace(profile.rules, case)
-    tags = _tags(profile, traced.deal, clauses)
+    tags = ("play", *_tags(profile, traced.deal, clauses))
     steps = [*_givens(case, traced), *_play(traced), *_results(traced.deal)]
-    steps = [*_settings(profile, traced.deal, steps, tags), *steps]
-    lines = [
-        "  " + " ".join(f"@{tag}" for tag in ("play", *tags)),
-        f"  Scenario: {_one_line(name, 'A round')}",
-    ]
+    return written(profile, tags, name, steps, traced.deal.settings_used)
+
+
+def written(profile: Profile, tags: tuple[str, ...], name: str, steps: list[Line], used: Set[str]) -> str:
+    """`used` are the settings that its cards and money depend on."""
+    steps = [*_settings(profile, used, steps, tags), *steps]
+    lines = ["  " + " ".join(f"@{tag}" for tag in tags), f"  Scenario: {_one_line(name, 'A round')}"]
     for (before, _), (keyword, text) in zip([("", ""), *steps], steps, strict=False):
         lines.append(f"    {'And' if keyword == before else keyword} {text}")
     return "\n".join(lines) + "\n"
@@ -77,7 +79,7 @@ def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
-def _givens(case: Case, traced: Trace) -> Iterator[_Line]:
+def _givens(case: Case, traced: Trace) -> Iterator[Line]:
     names: dict[str, str] = {}
     for bet in case.bets:
         held = ""
@@ -94,7 +96,7 @@ def _givens(case: Case, traced: Trace) -> Iterator[_Line]:
     yield "Given", f"the dealer shows {up} over a hidden {hidden}"
 
 
-def _play(traced: Trace) -> Iterator[_Line]:
+def _play(traced: Trace) -> Iterator[Line]:
     stated = None
     for made in traced.decisions:
         who = f"hand {made.place} of seat {made.seat}" if made.place else f"seat {made.seat}"
@@ -107,16 +109,20 @@ def _play(traced: Trace) -> Iterator[_Line]:
                 f"seat {seat} tries to {action}{' out of turn' * (seat != made.seat)} and is refused",
             )
         drawn = f" and draws {_listed(made.cards)}" if made.cards else ""
-        yield "When", f"{who} {_VERBS.get(made.action, made.action + 's')}{drawn}"
+        yield "When", f"{who} {decision_words(made.action)}{drawn}"
     for seat, action in traced.last_tries:
         yield "Then", f"seat {seat} tries to {action} and is refused"
+
+
+def decision_words(action: str) -> str:
+    return _VERBS.get(action, f"{action}s")
 
 
 def _net(returned: Decimal, stake: Decimal) -> str:
     return net_words(EXACT.subtract(returned, stake))
 
 
-def _results(deal: Deal) -> Iterator[_Line]:
+def _results(deal: Deal) -> Iterator[Line]:
     dealer = deal.dealer
     if draws := dealer.cards[2:]:
         end = "busts with" if dealer.total > 21 else "stands on"
@@ -133,10 +139,10 @@ def _results(deal: Deal) -> Iterator[_Line]:
             yield "Then", f"{who} {_net(seat.insurance_returned, seat.insured)} on insurance"
 
 
-def _settings(profile: Profile, deal: Deal, lines: list[_Line], tags: tuple[str, ...]) -> Iterator[_Line]:
+def _settings(profile: Profile, used: Set[str], lines: list[Line], tags: tuple[str, ...]) -> Iterator[Line]:
     """A Given for each open setting that the round depends on, and each whose other value makes it untrue."""
     steps = tuple(Step(keyword, text, 1) for keyword, text in lines)
-    scenario = Scenario("", Path(), 1, ("play", *tags), steps, "", clauses=tags)
+    scenario = Scenario("", Path(), 1, tags, steps, "", clauses=tags)
 
     def holds(name: str, value: object) -> bool:
         try:
@@ -149,7 +155,7 @@ def _settings(profile: Profile, deal: Deal, lines: list[_Line], tags: tuple[str,
         others = {*entry.readings, entry.rulebook} - {entry.value, None}
         if name in settings_that(Affects.PACK):  # These change which rounds can occur, but not how one plays.
             continue
-        if (entry.readings and name in deal.settings_used) or not all(holds(name, value) for value in others):
+        if (entry.readings and name in used) or not all(holds(name, value) for value in others):
             yield "Given", f"the setting {name} is {str(entry.value).lower()}"
 
 

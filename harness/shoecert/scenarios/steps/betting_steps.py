@@ -16,7 +16,7 @@ from .play_steps import dealer_shows
 from .state import State
 
 BUTTONS = {"confirms": "confirm", "undoes": "undo", "cancels": "cancel", "repeats": "repeat"}
-_AGAINST_19 = {"wins": "K Q", "pushes": "T 9", "loses": "J 8"}
+AGAINST_19 = {"wins": "K Q", "pushes": "T 9", "loses": "J 8"}
 
 
 def _do(state: State, **request: Any) -> dict[str, Any]:
@@ -164,7 +164,7 @@ def play(state: State, results: str) -> None:
         if not playing or (who.isdigit() and int(who) not in playing):
             raise InputError(f"seat {who} has no bet in this round" if who.isdigit() else "no seat plays")
     for seat in playing:
-        dealt(state, str(seat), _AGAINST_19[named.get(str(seat), named.get("every seat", "pushes"))])
+        dealt(state, str(seat), AGAINST_19[named.get(str(seat), named.get("every seat", "pushes"))])
         state.draft.events.append(Move(state.step, seat, None, STAND))
     if playing:
         dealer_shows(state, "9", "T")

@@ -275,7 +275,7 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "When",
-        rf"{SEAT} tries to (?P<action>{'|'.join(ACTIONS)})",
+        rf"seat (?P<seat>-?[0-9]{{1,2}}) tries to (?P<action>{'|'.join(ACTIONS)})",
         "seat 1 tries to double",
         "The same for a decision, in a round that is dealt from a shoe.",
         attempts.decision,

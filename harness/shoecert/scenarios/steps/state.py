@@ -88,7 +88,9 @@ class State:
             rounds=tuple(self.rounds),
             requests=tuple(request for _, request in sent),
             request_lines=tuple(line for line, _ in sent),
-            open_requests=frozenset(place for place, (line, _) in enumerate(sent) if line in open_lines),
+            open_requests=frozenset(
+                place for place, (line, _) in enumerate(sent) if line in open_lines or self.scenario.must_hold
+            ),
         )
 
 

@@ -45,7 +45,7 @@ class Episode(NamedTuple):
 
     @property
     def is_betting(self) -> bool:
-        return self.opening["op"] != "deal"
+        return bool(self.opening["op"] != "deal")
 
     @property
     def capabilities(self) -> list[str]:

@@ -108,9 +108,10 @@ def seat_difference(state: State, step: Step, effect: Effect) -> Difference | No
         if new.bet not in bets:
             amounts = format_amount(bets[0]), format_amount(new.bet)
             return step.differs("stake", effect.topic, "a wrong bet", "the bet was", *amounts, seat)
-        if new.confirmed != due.confirmed or new.confirmed:
-            if difference := _confirmation_difference(state, step, seat, due, new):
-                return difference
+        if (due.confirmed or new.confirmed) and (
+            wrong := _confirmation_difference(state, step, seat, due, new)
+        ):
+            return wrong
     return None
 
 

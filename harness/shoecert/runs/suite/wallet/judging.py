@@ -63,8 +63,8 @@ class WalletJudge:
         self._verdict = verdict
         self._round: RoundInPlay | None = None
 
-    def steps(self) -> Iterator[tuple[Request, Reply, Duty | None]]:
-        """Judge each request in turn, and give it with its reply and what the table's duty was."""
+    def steps(self) -> Iterator[tuple[int, Duty | None]]:
+        """Judge each request in turn, and give its place in the episode and what the table's duty was."""
         verdict, said = self._verdict, self._verdict.went.said
         table: TableView | None = None
         for place, (request, reply) in enumerate(said):
@@ -89,7 +89,7 @@ class WalletJudge:
                 for op, answer in ((request["op"], reply), ("look", look)):
                     self._note(hidden_card_shown(self._round.engine, answer, op, self.state.last_round))
             self.state.view = after
-            yield request, reply, duty
+            yield place, duty
 
     def _note(self, difference: Difference | None) -> bool:
         """One cause is one finding in an episode."""
@@ -184,7 +184,8 @@ class WalletJudge:
 
     def _by_player(self, step: Step, reply: Reply) -> None:
         state, request = self.state, step.request
-        op, player, balances = request["op"], request["player"], ()
+        op, player = request["op"], request["player"]
+        balances: tuple[dict[str, Decimal], ...] = ()
         if op == "transfer" and player in state.view.balances:
             moved = EXACT.add(state.view.balances[player], Decimal(request["amount"]))
             balances = ({**state.view.balances, player: moved},)
