@@ -116,6 +116,9 @@ class Service(PlayingTable):
             self.betting.settle()
         return reply
 
+    def undrawn(self) -> list[str]:
+        return self._history.cards[len(self.drawn) :]
+
     # What the balance covers
 
     def affords(self, seat: Seat, action: str, cost: Fraction) -> bool:
