@@ -13,9 +13,9 @@ BET = "sit Ann 1; chip Ann 1 10; confirm Ann"
 WON = "start T9T9; act 1 stand; open"
 
 
-def new_table(profile=VIP, balance="100", faults=(), **settings):
-    table = SimulatedTable(load_profile(profile, settings).values, faults)
-    assert table.handle({"op": "reset", "balances": {"Ann": balance, "Bob": "50"}}) == {"ok": True}
+def new_table(profile=VIP, balance="100", faults=(), choices=(), **settings):
+    table = SimulatedTable(load_profile(profile, settings).values, faults, choices)
+    assert table.handle({"op": "reset", "balances": {"Ann": balance, "Bob": "50"}})["ok"]
     return table
 
 

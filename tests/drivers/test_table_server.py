@@ -17,6 +17,7 @@ from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.tables.link import MAX_LINE, open_table
 from shoecert_drivers.tables.server import TableServer, listen
+from shoecert_drivers.tables.simulated import CHOICES
 from shoecert_engine.errors import InputError
 from tests.support import sampled
 
@@ -48,6 +49,12 @@ def test_stdio_with_a_fault(tmp_path):
         assert hello["capabilities"] == ["play", "betting", "disconnect", "transfer", "shoe"]
         assert returned(ask(link, DEAL | {"cards": BLACKJACK})) == "20"
     assert (tmp_path / "err").read_text().strip() == "The fault ninth-card cannot show under these settings."
+
+
+def test_stdio_with_choices(tmp_path):
+    with emulated(tmp_path, "--choice no-transfer --choice two-decimals") as link:
+        assert ask(link, HELLO)["capabilities"] == ["play", "betting", "disconnect", "shoe"]
+        assert returned(ask(link, DEAL | {"cards": BLACKJACK})) == "25.00"
 
 
 def test_tcp_serves_a_fresh_table_to_each_connection(tmp_path):
@@ -107,6 +114,8 @@ def test_every_bad_line_gets_one_refusal():
 def test_bad_input():
     with pytest.raises(InputError, match="did you mean 'push-loses'"):
         TableServer(load_profile("live").values, ["push-looses"])
+    with pytest.raises(InputError, match=r"no choice 'no-transfers' \(did you mean 'no-transfer'"):
+        TableServer(load_profile("live").values, choices=["no-transfers"])
     for address in ("", "port", ":0", "70000"):
         with pytest.raises(InputError, match="PORT or HOST:PORT"):
             listen(address)
@@ -124,3 +133,10 @@ def test_faults_are_listed():
     assert (
         shown.index("push-loses") < shown.index("Not applicable to live") < shown.index("fourth-seat-granted")
     )
+
+
+def test_choices_are_listed_beside_the_faults():
+    listed = json.loads(CliRunner().invoke(app, ["faults", "--json"]).stdout)["choices"]
+    assert {choice["name"]: choice["description"] for choice in listed} == CHOICES
+    shown = CliRunner().invoke(app, ["faults"]).stdout
+    assert shown.index("push-loses") < shown.index("Sound choices") < shown.index("two-decimals")

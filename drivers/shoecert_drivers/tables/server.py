@@ -2,16 +2,17 @@
 
 import json
 import socket
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any, NoReturn, cast
 
 from shoecert_engine.errors import InputError
 
 from ..files import bounded_lines
 from ..network import split_host_port
-from ..shoes.protocols import load_protocol
 from ..text import printable
 from .link import MAX_LINE
 from .simulated import SimulatedTable
@@ -30,16 +31,17 @@ class TableServer:
         self,
         settings: Mapping[str, object],
         faults: Iterable[str] = (),
+        choices: Iterable[str] = (),
         *,
         shoe: str | None = None,
         shoe_options: Mapping[str, str] | None = None,
         baud: int | None = None,
     ) -> None:
-        self._settings, self._faults = settings, list(faults)
+        self._new_table = partial(SimulatedTable, settings, list(faults), list(choices))
         self._shoe, self._shoe_options, self._baud = shoe, shoe_options or {}, baud
         self._feed: ShoeFeed | None = None
         try:
-            self._table = SimulatedTable(settings, self._faults)
+            self._table = self._new_table()
         except ValueError as error:
             raise InputError(str(error)) from None
 
@@ -52,7 +54,7 @@ class TableServer:
                 replies.flush()
         finally:
             self._close_shoe()
-            self._table = SimulatedTable(self._settings, self._faults)
+            self._table = self._new_table()
 
     def serve_connections(self, listener: socket.socket) -> NoReturn:
         listener.settimeout(_ACCEPT_POLL)  # Windows does not let Ctrl-C into a blocking accept.
@@ -67,7 +69,7 @@ class TableServer:
 
     def _answer(self, line: bytes) -> dict[str, Any]:
         try:
-            request = json.loads(line.decode("utf-8-sig"))
+            request = json.loads(line.removeprefix(BOM_UTF8).decode())
         except (ValueError, RecursionError):
             request = None
         if not isinstance(request, dict):
@@ -85,6 +87,7 @@ class TableServer:
         return reply
 
     def _open_shoe(self, shoe: object) -> None:
+        from ..shoes.protocols import load_protocol
         from .shoe_feed import ShoeFeed
 
         if not isinstance(shoe, dict) or not isinstance(shoe.get("protocol"), str):

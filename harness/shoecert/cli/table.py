@@ -9,10 +9,8 @@ from typing import Annotated
 import typer
 
 from shoecert.core.profile import load_profile
-from shoecert_drivers.shoes.emulator import EmulatedShoe
-from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.tables.server import TableServer, address_of, listen
-from shoecert_drivers.tables.simulated import FAULTS
+from shoecert_drivers.tables.simulated import CHOICES, FAULTS
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -57,6 +55,8 @@ def deal(
     """Deal through an emulated shoe, to rehearse a watch. Writes the log and prints the shoe's port."""
     from shoecert.scenarios.planning.model import load_plan
     from shoecert.tools import emulating, studio
+    from shoecert_drivers.shoes.emulator import EmulatedShoe
+    from shoecert_drivers.shoes.protocols import load_protocol
 
     if misstacked and plan is None:
         raise InputError("--misstack needs --plan")
@@ -85,6 +85,12 @@ def emulate(
     profile: opt.ProfileName = "live",
     settings: opt.Settings = None,
     faults: _Faults = None,
+    choices: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--choice", metavar="NAME", help="Make a sound choice of 'shoecert table faults'. Repeats."
+        ),
+    ] = None,
     address: Annotated[
         str | None,
         typer.Option(
@@ -100,7 +106,7 @@ def emulate(
     """Speak the table protocol on stdin and stdout, or on TCP."""
     values = load_profile(profile, settings or ()).values
     shoe_options = opt.assignments(options, "--option")
-    server = TableServer(values, faults or (), shoe=shoe, shoe_options=shoe_options, baud=baud)
+    server = TableServer(values, faults or (), choices or (), shoe=shoe, shoe_options=shoe_options, baud=baud)
     for name in faults or ():
         if not FAULTS[name].applies(values):
             opt.tell(f"The fault {name} cannot show under these settings.")
@@ -123,7 +129,7 @@ def list_faults(
     settings: opt.Settings = None,
     as_json: opt.AsJson = False,
 ) -> None:
-    """The faults that the simulated table can switch on."""
+    """The faults that the simulated table can switch on, and its sound choices."""
     if settings and profile is None:
         raise InputError("--set changes a profile: name one with --profile")
     values = None if profile is None else load_profile(profile, settings or ()).values
@@ -138,7 +144,8 @@ def list_faults(
             }
             for name, each in FAULTS.items()
         ]
-        opt.print_json({"format": 1, "faults": rows})
+        choices = [{"name": name, "description": description} for name, description in CHOICES.items()]
+        opt.print_json({"format": 1, "faults": rows, "choices": choices})
         return
     groups: dict[str, list[str]] = {title: [] for title in _GROUPS.values()}
     for name, fault in FAULTS.items():
@@ -150,3 +157,6 @@ def list_faults(
             heading(out, title)
         for name in names:
             say(out, f"- {name}: {FAULTS[name].description}", indent=2)
+    heading(out, "Sound choices for --choice, where the rules are silent")
+    for name, description in CHOICES.items():
+        say(out, f"- {name}: {description}", indent=2)

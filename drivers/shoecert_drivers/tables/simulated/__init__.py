@@ -4,8 +4,18 @@ It is written from the rules alone and shares no code with the reference engine,
 agreement is evidence about both.
 """
 
+from .choices import CHOICES, SOUND_TABLES
 from .faults import FAULTS, PROTOCOL_FAULTS, Fault
 from .session import PlayedRound, play_session
 from .table import SimulatedTable
 
-__all__ = ["FAULTS", "PROTOCOL_FAULTS", "Fault", "PlayedRound", "SimulatedTable", "play_session"]
+__all__ = [
+    "CHOICES",
+    "FAULTS",
+    "PROTOCOL_FAULTS",
+    "SOUND_TABLES",
+    "Fault",
+    "PlayedRound",
+    "SimulatedTable",
+    "play_session",
+]

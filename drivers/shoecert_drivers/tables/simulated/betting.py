@@ -149,6 +149,7 @@ class Betting:
         require(self.is_chip(amount), "there is no such chip")
         self.check_limits(player, {place: place.bet + amount})
         self.lay(place, amount)
+        self.bet_changed(player)
 
     def lower(self, player: Player, number: int, amount: Fraction) -> None:
         place = self.place_of(player, number)
@@ -156,6 +157,7 @@ class Betting:
         require(place.extra, "only an extra seat's bet can be lowered")
         self.check_lowering(place, amount)
         self.replace_bet(place, place.bet - amount)
+        self.bet_changed(player)
 
     def check_lowering(self, place: BettingSeat, amount: Fraction) -> None:
         require(amount > 0, "a bet is lowered by more than 0")
@@ -163,6 +165,7 @@ class Betting:
 
     def undo(self, player: Player) -> None:
         self.take_chip_back(max(self._to_take_back(player, "undo"), key=lambda place: place.chips[-1][0]))
+        self.bet_changed(player)
 
     def take_chip_back(self, place: BettingSeat) -> None:
         place.take_off(-1)
@@ -170,6 +173,7 @@ class Betting:
     def cancel(self, player: Player) -> None:
         for place in self._to_take_back(player, "cancel"):
             place.clear()
+        self.bet_changed(player)
 
     def repeatable(self, player: Player) -> dict[BettingSeat, Fraction]:
         last = player.last_bets
@@ -181,7 +185,14 @@ class Betting:
         require(bets, "there is nothing to repeat")
         self.check_limits(player, bets)
         for place in sorted(bets, key=lambda place: place.number):
-            self.replace_bet(place, bets[place])
+            self.lay_again(place, bets[place])
+        self.bet_changed(player)
+
+    def lay_again(self, place: BettingSeat, bet: Fraction) -> None:
+        self.replace_bet(place, bet)
+
+    def bet_changed(self, player: Player) -> None:
+        """Nothing follows here, since a confirmed bet cannot change."""
 
     def confirm(self, player: Player) -> None:
         held = self.held_by(player)

@@ -1,8 +1,9 @@
-"""A table built from its settings and faults."""
+"""A table built from its settings, faults and choices."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from .betting import Betting
+from .choices import PARTS
 from .faults import FAULTS
 from .playing import Cards, Reply, read_bet
 from .refusal import Refusal
@@ -18,8 +19,11 @@ class SimulatedTable:
     Those two refuse what the rules forbid, and raise ValueError on malformed input.
     """
 
-    def __init__(self, settings: Mapping[str, object], faults: Iterable[str] = ()) -> None:
+    def __init__(
+        self, settings: Mapping[str, object], faults: Iterable[str] = (), choices: Iterable[str] = ()
+    ) -> None:
         parts = parts_named("fault", faults, {name: fault.part for name, fault in FAULTS.items()})
+        parts += parts_named("choice", choices, PARTS)
         service = combine(Service, parts)
         self._service = service(Settings(settings), combine(Round, parts), combine(Betting, parts))
 
