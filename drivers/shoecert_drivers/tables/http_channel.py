@@ -118,7 +118,9 @@ class HttpChannel:
                 self._http.receive_data(data)
         except h11.RemoteProtocolError as error:
             if ending := connection.ending():
-                raise TableLost(f"the table {ending} before the end of an answer") from None
+                raise TableLost(
+                    f"the table {ending} with no whole answer: see its log, and check the scheme"
+                ) from None
             said = self._mask.quote(data or str(error))
             raise TableLost(
                 f"the table's answer is not valid HTTP ({said}): check the scheme and the port"

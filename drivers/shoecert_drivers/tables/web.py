@@ -92,10 +92,12 @@ class Endpoint:
 
 
 def status_told(status: int, location: str, body: bytes, mask: Mask, otherwise: str) -> str:
-    """A status that is no answer, with its cure. `otherwise` is the cure for one under 500 that has no other."""
+    """A status that is no answer, with its cure. `otherwise` is the cure where the status suggests none."""
     told = f"HTTP {status} {responses.get(status, '')}".rstrip()
     if 300 <= status < 400:
         where = mask.quote(location.partition("?")[0], 200)
         return f"{told}, to {where}: a redirect is not followed, so give the table's final address"
     said = f" ({mask.quote(body.strip(), 200)})" if body.strip() else ""
-    return f"{told}{said}: {ADVICE.get(status, 'see its log' if status >= 500 else otherwise)}"
+    return (
+        f"{told}{said}: {ADVICE.get(status, 'see its log' if status >= 500 and status != 501 else otherwise)}"
+    )

@@ -32,6 +32,7 @@ def test_the_example_is_a_sound_table(run_on, tags):
     assert (result["verdict"], result["findings"]) == ("PASS", []), result["not_checked"]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("sound", "faulty"),
     [("chip > 0 and ", ""), ('"gameId": self.game_id', '"gameId": "1"')],
