@@ -156,7 +156,7 @@ def test_more_copies_than_the_pack_holds(rounds, cards, shoes, blame):
 @pytest.mark.parametrize("name", sampled(["online-multihand", "live"]))
 @pytest.mark.exhaustive
 def test_every_fault_of_the_simulated_table_that_shows_in_play_fails(name, monkeypatch):
-    monkeypatch.setattr("shoecert.judge.conclude.explanation", lambda *_: None)
+    monkeypatch.setattr("shoecert.judge.conclude._explain", lambda *_: None)
     profile = settled(name, peek="ace-and-ten")
     rare = {"ninth-card", "split-needs-same-rank", "no-insurance-on-natural", "doubled-21-tie-wins"}
     for fault in sorted(set(FAULTS) - rare):
@@ -192,7 +192,7 @@ def changes_to(record, chance):
 
 @pytest.mark.parametrize("seed", sampled(range(12), 3))
 def test_any_one_change_to_money_or_cards_fails_that_round_alone(seed, monkeypatch):
-    monkeypatch.setattr("shoecert.judge.conclude.explanation", lambda *_: None)
+    monkeypatch.setattr("shoecert.judge.conclude._explain", lambda *_: None)
     profile, chance = random_profile(seed), random.Random(seed)
     records, events = session(profile, 7, seed, strategy="random")
     for record in records[1:4]:

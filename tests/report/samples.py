@@ -79,6 +79,8 @@ def stuffed(run, text, many):
         "overpaid": "9" * 30,
         "underpaid": "1",
     }
+    causes = [Cause(finding=f, example=e, **cause) for f, e in zip(findings, examples, strict=False)]
+    root = {"symptoms": causes, "explained_by": {"peek": text}, "hidden": 9, "hidden_by": {"peek": text}}
     result = {
         "verdict": "FAIL",
         "evidence": [Input(role="shoe", name=line, transport=text, declared="emulator") for line in lines],
@@ -92,7 +94,8 @@ def stuffed(run, text, many):
         "findings": findings,
         "findings_total": 10**6,
         "examples": examples,
-        "causes": [Cause(finding=f, example=e, **cause) for f, e in zip(findings, examples, strict=False)],
+        "causes": [each.model_copy(update=root) for each in causes],
+        "partly_explained_by": {"peek": text},
         "tables": counts,
         "dealers": counts,
         "table_stderr": text,

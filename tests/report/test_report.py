@@ -69,7 +69,7 @@ def test_a_failure_is_traced_from_its_clause_to_its_cards(runs):
     text = page_of(runs["fail"]).text.replace("\ufe0e", "")
     assert "on the first stake. – 1 Failed" in text
     assert "A tie with the dealer returns the stake. – – Never arose" in text
-    assert "A winning blackjack underpaid payout LIVE-21 1 0 3 " in text
+    assert 'A winning blackjack underpaid, as if blackjack_pays = "6:5" payout LIVE-21 1 0 3 ' in text
     assert "d2 2 – 2 – – 2 d1 1 1 – – – –" in text
     assert "Round 2 rounds.jsonl:2" in text
     assert "Seat 1 bob@example A♠ K♥ 21 10 22 25" in text

@@ -71,13 +71,17 @@ class Finding(BaseModel):
         default=False, description="A difference kept the rest of its round from being judged."
     )
 
+    @property
+    def symptom(self) -> Symptom:
+        return self.kind, self.clause, self.cause
+
 
 class KeptFindings:
     """Chooses those that a result holds: the first 1,000, and then the first of each sort that they lack."""
 
     def __init__(self, kept: Sequence[Finding] = ()) -> None:
         self._count = len(kept)
-        self._symptoms: set[Symptom] = {(each.kind, each.clause, each.cause) for each in kept}
+        self._symptoms = {finding.symptom for finding in kept}
 
     def admits(self, symptom: Symptom) -> bool:
         room = FINDINGS_IN_RESULT + MOST_SYMPTOMS * (symptom not in self._symptoms)
@@ -310,7 +314,7 @@ class Result(BaseModel):
         with findings_writer(findings_file, append=self.findings_total > 0) as write:
             for finding in found:
                 self.findings_total += 1
-                if kept.admits((finding.kind, finding.clause, finding.cause)):
+                if kept.admits(finding.symptom):
                     self.findings.append(finding)
                 if write:
                     write(finding.model_dump())

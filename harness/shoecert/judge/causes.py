@@ -108,10 +108,10 @@ class Causes:
             for difference in verdict.differences:
                 if (symptom := self._symptom(difference)) not in known:
                     groups[-1].of(symptom, verdict, difference).add_hidden(verdict, difference, taken)
-        causes = self._causes(groups[-1])
+        causes = []
         for step, own in zip(steps, groups, strict=False):
             causes += _as_one(self._causes(own), self._named(step))
-        return _ranked(causes)
+        return _ranked(causes + self._causes(groups[-1]))
 
     def _followed(
         self, place: int, steps: Sequence[Step]
@@ -193,7 +193,7 @@ def _as_one(symptoms: list[Cause], settings: dict[str, Plain]) -> list[Cause]:
         return [each.model_copy(update={"explained_by": settings}) for each in symptoms]
     main = max(symptoms, key=lambda each: (each.count, each.hidden))
     whole = {
-        "cause": f"the table plays by {settings_line(settings)}",
+        "cause": f"the table plays as if {settings_line(settings)}",
         "count": sum(each.count for each in symptoms),
         "overpaid": format_amount(add(Decimal(each.overpaid) for each in symptoms)),
         "underpaid": format_amount(add(Decimal(each.underpaid) for each in symptoms)),

@@ -127,8 +127,12 @@ class Subject:
 
     @cached_property
     def findings(self) -> Cut[Finding]:
-        shown = self.limit.cut(self.result.findings, _BRIEF_FINDINGS if self.entry else _FINDINGS).shown
-        return Cut(shown, self.result.findings_total - len(shown))
+        """Where not all fit, the first of each sort is kept."""
+        findings = self.result.findings
+        firsts = {findings[n].symptom: n for n in reversed(range(len(findings)))}
+        places = sorted(range(len(findings)), key=lambda n: firsts[findings[n].symptom] != n)
+        kept = self.limit.cut(places, _BRIEF_FINDINGS if self.entry else _FINDINGS).shown
+        return Cut([findings[n] for n in sorted(kept)], self.result.findings_total - len(kept))
 
     @cached_property
     def places(self) -> dict[int, CapturePosition]:

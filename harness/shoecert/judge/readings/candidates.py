@@ -48,6 +48,10 @@ def about_money(verdict: RoundVerdict) -> bool:
     return any(difference.kind in ("payout", "stake") for difference in verdict.differences)
 
 
+def about_cards(verdict: RoundVerdict) -> bool:
+    return any(difference.kind in ("deal", "shoe") for difference in verdict.differences)
+
+
 def _ratios_paid(failed: Iterable[RoundVerdict]) -> Iterator[tuple[Fraction, str, str]]:
     for verdict in failed:
         assert isinstance(verdict.entry, RoundRecord)

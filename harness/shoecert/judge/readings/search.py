@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from heapq import heappop, heappush
 from itertools import islice
-from math import inf
+from math import ceil, inf
 
 from shoecert.judge.evidence import Evidence, Remarks
 from shoecert.judge.rounds.repeats import OVER_THE_PACK
@@ -16,7 +16,7 @@ from shoecert.judge.verdict import FAILED, RoundVerdict
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, Plain, Rules, settings_that
 
-from .candidates import PAID_TOGETHER, Choices, about_money, combinations
+from .candidates import PAID_TOGETHER, Choices, about_cards, about_money, combinations
 
 _SAMPLE, _SAMPLE_PER_CAUSE = 120, 20
 Changes = frozenset[tuple[str, Plain]]
@@ -116,7 +116,7 @@ class Mender:
             by_cause.setdefault(_causes(verdict), []).append(verdict)
         votes: dict[Changes, float] = {}
         for causes, alike in sorted(by_cause.items(), key=lambda each: -len(each[1])):
-            voters = alike[:: -(-len(alike) // _VOTERS_PER_CAUSE)]
+            voters = _spread(alike)
             for verdict in voters:
                 if search.retries > _RETRIES_TO_MEND or self._walks_in_vain[causes] >= _WALKS_PER_CAUSE:
                     break
@@ -131,6 +131,20 @@ class Mender:
         found = [fix for fix in votes if votes[fix]]
         ranked = sorted(found, key=lambda fix: (any(part < fix for part in found), -votes[fix], len(fix)))
         return [_ordered(fix) for fix in ranked]
+
+    def deal_orders(
+        self, rules: Rules, choices: Choices, failed: Collection[RoundVerdict]
+    ) -> Iterator[dict[str, Plain]]:
+        """Those that bear on misplaced cards. They mend no round if every such round has another defect."""
+        search = _Search(self._evidence, rules, choices, Survey())
+        voters = _spread([*filter(about_cards, failed)])
+        for changes in sorted(dict.fromkeys(search.deal_orders()), key=len):
+            if changes and any(search.alters(verdict, changes) for verdict in voters):
+                yield _ordered(changes)
+
+
+def _spread(verdicts: list[RoundVerdict]) -> list[RoundVerdict]:
+    return verdicts[:: ceil(len(verdicts) / _VOTERS_PER_CAUSE) or 1]
 
 
 def _causes(verdict: RoundVerdict) -> frozenset[str]:
@@ -203,7 +217,7 @@ class _Search:
             yield from self._ways_to_pay()
         yield from ranked
         if self._survey.unplaced and not self._survey.witnessed:
-            yield from filter(self._finds_a_round, self._deal_orders())
+            yield from filter(self._finds_a_round, self.deal_orders())
 
     def _keep_payments(self, survey: Survey) -> None:
         """A round that a try paid wrongly rules out the tries that are like it."""
@@ -246,6 +260,9 @@ class _Search:
     def mends(self, verdict: RoundVerdict, changes: Changes) -> bool:
         """A round may pass by itself and have failed for its place in a shoe, which no retry sees."""
         return self._retry(verdict, changes) == () != self._retry(verdict, self._best)
+
+    def alters(self, verdict: RoundVerdict, changes: Changes) -> bool:
+        return self._retry(verdict, changes) not in (None, self._retry(verdict, self._best))
 
     def fixes_for(self, verdict: RoundVerdict) -> list[Changes]:
         """The smallest sets of changes under which this round passes."""
@@ -293,7 +310,7 @@ class _Search:
             found_at = (wrong, depth) if found else None
         return found
 
-    def _deal_orders(self) -> Iterator[Changes]:
+    def deal_orders(self) -> Iterator[Changes]:
         orders = combinations(settings_that(Affects.CARD_ORDER), self._choices)
         return (self._with(self._best, order) for order in orders)
 

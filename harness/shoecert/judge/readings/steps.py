@@ -1,23 +1,24 @@
 """Finds the settings that account for a table's differences, one after another, and what each leaves wrong.
 
-A change is taken only if it mends a failed round and spoils none that passed. What is still wrong under it
-is then looked at afresh, so that one difference cannot hide the next.
+A change is taken only if it spoils no round that passed, and mends a failed one or puts its cards in order.
+What is still wrong under it is then looked at afresh, so that one difference cannot hide the next.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from shoecert.judge.evidence import Evidence, Remarks
 from shoecert.judge.verdict import FAILED, UNCHECKED, RoundVerdict
 from shoecert_engine.settings import Plain, Rules
 
-from .candidates import Choices
+from .candidates import Choices, about_cards
 from .search import Mender
 
 _MOST_ROUNDS, _MOST_FAILED = 10_000, 2000
 _PASSES, _LEAST_ROUNDS_JUDGED = 5, 5000
+_MISDEALT_TO_TRY = 30
 
 Failed = dict[int, RoundVerdict]
 """By the round's place in the evidence."""
@@ -77,10 +78,12 @@ def _steps(
 ) -> Iterator[Step]:
     trials, mender, failed = _Trials(evidence, first), Mender(evidence), first.failed
     while failed and trials.budget > 0:
-        for changes in mender.proposals(rules, choices, failed.values()):
+        mending = ((changes, False) for changes in mender.proposals(rules, choices, failed.values()))
+        ordering = ((changes, True) for changes in mender.deal_orders(rules, choices, failed.values()))
+        for changes, for_order in chain(mending, ordering):
             if rules.changed(**changes) == goal:
                 return
-            if step := trials.of(changes, rules, failed):
+            if step := trials.of(changes, rules, failed, for_order=for_order):
                 yield step
                 rules, failed = step.rules, step.failed
                 choices = {name: values for name, values in choices.items() if name not in changes}
@@ -96,24 +99,32 @@ class _Trials:
         self.budget = max(_PASSES * first.count, _LEAST_ROUNDS_JUDGED)
         """In rounds judged."""
 
-    def of(self, changes: dict[str, Plain], rules: Rules, before: Failed) -> Step | None:
+    def of(self, changes: dict[str, Plain], rules: Rules, before: Failed, *, for_order: bool) -> Step | None:
+        """With `for_order`, it is enough that cards fall into place, provided that none fall out of it."""
         if self.budget <= 0 or changes in self._refuted:
             return None
         step, unchecked = Step(changes, rules.changed(**changes), {}), set()
+        to_mend = {place for place, verdict in before.items() if not for_order or about_cards(verdict)}
+        mended, last_chance = False, sorted(to_mend)[:_MISDEALT_TO_TRY][-1] if for_order else self._count
         for place, verdict in enumerate(islice(self._evidence.judge(step.rules, Remarks()), self._count)):
             self.budget -= 1
             status = verdict.status
-            if status in (FAILED, UNCHECKED) and place not in before and place not in self._unchecked:
+            spoilt = status in (FAILED, UNCHECKED) and place not in before and place not in self._unchecked
+            spoilt |= for_order and place not in to_mend and about_cards(verdict)
+            if spoilt or (place > last_chance and not mended):
                 self._refuted.append(changes)
                 return None
             if status == FAILED:
                 step.failed[place] = verdict
+                mended |= for_order and place in to_mend and not about_cards(verdict)
             elif status == UNCHECKED and place in before:
                 # Rules under which a round cannot be judged have not mended it.
                 step.failed[place] = before[place]
             elif status == UNCHECKED:
                 unchecked.add(place)
-        if before.keys() <= step.failed.keys():
+            else:
+                mended |= place in to_mend
+        if not mended:
             return None
         self._unchecked = unchecked
         return step
