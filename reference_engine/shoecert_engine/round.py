@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from .cards import Card
-from .decisions import Refusal, refusal
+from .decisions import NO_INSURANCE, Refusal, refusal
 from .errors import InputError
 from .hands import ACTIONS, DECLINE, DOUBLE, INSURE, SPLIT, Bet, Hand, Seat
 from .money import EXACT, ZERO, format_amount
@@ -124,6 +124,8 @@ class Round:
             return self._uncovered(self.seat(turn.seat), action) if self._transferred else None
         if turn.offered == INSURANCE_OFFER:
             return Refusal("insurance-offer", "insurance must be taken or declined first")
+        if action in INSURANCE_OFFER and not self.rules.insurance:
+            return NO_INSURANCE
         if action in INSURANCE_OFFER:
             return Refusal("insurance-offer", "insurance is offered only under an ace, before play")
         playing = self.seat(turn.seat)

@@ -183,6 +183,17 @@ Feature: What must hold of any wallet
       And Bob tries to confirm
       Then seat 1 has an unconfirmed bet of 2 minimums
 
+    @own-seat
+    Scenario: An undo takes back the player's own chip, and gives no more time
+      Given the setting seats is 2 or more
+      When Bob tries to sit at seat 2
+      And Ann bets the minimum on seat 1
+      And Bob tries to bet on seat 2
+      And 1 second passes
+      And Ann tries to undo
+      And Bob tries to cancel
+      Then the balance of Ann is 20 minimums
+
     @balance
     Scenario: A refused chip leaves the bet and the balance as they were
       When Ann bets 20 minimums on seat 1

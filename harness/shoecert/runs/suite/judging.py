@@ -15,7 +15,8 @@ from shoecert.core.result import (
     ScenarioStatus,
     decide,
 )
-from shoecert.judge.conclude import conclude
+from shoecert.judge.conclude import FIRST_ROUNDS_ONLY, conclude
+from shoecert.judge.tally import JUDGED_IN_PART
 from shoecert.judge.verdict import FAILED, PASSED
 from shoecert.runs.missed import NO_BETTING, WAS_VOID
 from shoecert.scenarios.features import passed_over
@@ -71,6 +72,7 @@ def judge_suite(
     missed = [why for status, why in outcomes if status == "not_run" and why]
     result.reasons = [
         *why_inconclusive(run, result, missed, table),
+        *(reason for reason in result.reasons if reason.is_(JUDGED_IN_PART, FIRST_ROUNDS_ONLY)),
         *passed_over(folder / each for each in run.features),
         *not_checked(run, result, proven, profile, table),
     ]

@@ -58,16 +58,19 @@ def refusals_of(scenario: Scenario, script: Script, rules: Rules) -> dict[int, l
             if act.refused is None:
                 decided.add(act.seat)
             else:
-                found[act.line].append(Refusal(_kind(act, act.seat in decided), act.refused, act.setting))
+                kind = _kind(act, act.seat in decided, played.dealer[0].startswith("A"))
+                found[act.line].append(Refusal(kind, act.refused, act.setting))
     return found
 
 
-def _kind(act: Act, decided: bool) -> str:
+def _kind(act: Act, decided: bool, ace_up: bool) -> str:
     if INSURE in act.offered:
         return f"{act.refused}, before insurance"
     # A table that splits any two cards, or insures under any, may still refuse once play has begun.
     if decided and act.refused in ("split-pair", "insurance-offer", "surrender"):
         return IN_PASSING
+    if ace_up and act.refused == "insurance-offer" and act.offered:
+        return f"{act.refused}, under an ace"
     return f"{act.refused}{', in turn' if act.offered else ''}"
 
 

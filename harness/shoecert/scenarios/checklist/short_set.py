@@ -28,6 +28,7 @@ _MUST_SHOW = (
     rf"repeats\n{_BET} .*\n{_BET}",
     r"confirms\n(?:seat .* a confirmed bet .*\n){2}",
     r"is dealt (\w) \1\n(?:.*\n)*.* hits .*\n(?:.*\n)?.* tries to split",
+    r"double_on is none\n.* is dealt 6 5\n",
 )
 # What takes a person long, or is hard to bring about at a real table, in lines' worth of work.
 _EFFORT = {

@@ -41,6 +41,7 @@ _TO_WAIT_FOR = {
     "split-pair, in turn": "any two opening cards of different value",
     "insurance-offer, in turn": "any round in which the dealer shows no ace",
     "insurance-offer, before insurance": "any round in which the dealer shows an ace",
+    "insurance-offer, under an ace": "any round in which the dealer shows an ace",
     "surrender, in turn": "any hand at its first decision",
     "bust": "any hand that busts",
     "stand": "any hand that has stood",

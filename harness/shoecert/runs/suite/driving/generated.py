@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from shoecert.scenarios.exploring.generate import Case, generate
-from shoecert_engine import Round, Rules
+from shoecert_engine import Rules, play_round
+from shoecert_engine.cards import Card
+from shoecert_engine.hands import Hand, Seat
 from shoecert_engine.money import format_amount
 
 from .player import Episode, Move
@@ -19,10 +21,16 @@ def play_generated(session: Session, rules: Rules, count: int, seed: int, step: 
 
 
 def episode_of(rules: Rules, case: Case) -> Episode:
-    played, moves = Round(rules, case.bets, case.cards), []
-    for seat, action in case.acts:
-        moves.append(Move(seat, action, played.refusal(action, seat) is not None))
-        if not moves[-1].refused:
-            played.act(action, seat)
+    acts, moves = iter(case.acts), list[Move]()
+
+    def next_accepted(seat: Seat, hand: Hand, up: Card, offered: tuple[str, ...]) -> str:
+        while True:
+            number, action = next(acts)
+            moves.append(Move(number, action, refused=number != seat.number or action not in offered))
+            if not moves[-1].refused:
+                return action
+
+    play_round(rules, case.bets, case.cards, next_accepted)
+    moves += (Move(number, action, refused=True) for number, action in acts)
     bets = [{"seat": bet.seat, "stake": format_amount(bet.stake)} for bet in case.bets]
     return Episode({"op": "deal", "cards": list(case.cards), "bets": bets}, moves)

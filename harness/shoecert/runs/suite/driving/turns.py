@@ -77,8 +77,7 @@ def _offers_differ(engine: Round, told: TurnReply) -> Difference:
             f"{hand} was due the offer of insurance, but was offered {', '.join(told.offered) or 'nothing'}"
         )
     elif extra:
-        sells_none = extra[0] in INSURANCE_OFFER and not engine.rules.insurance
-        refused = NO_INSURANCE if sells_none else engine.refusal(extra[0])
+        refused = engine.refusal(extra[0])
         assert refused is not None
         known = extra[0] in ACTIONS
         topic, cause = (

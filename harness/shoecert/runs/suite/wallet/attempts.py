@@ -19,6 +19,8 @@ from .state import View
 PHASES = ("betting", "closed", "playing", "settled")
 _BUTTONS = ("undo", "cancel", "repeat", "confirm")
 _MOST_CHIPS = 12
+_LARGEST_STAKE = 10**10
+"""No win on it takes a balance past what a double holds as whole cents."""
 _MOST_PASSED_OVER = 8
 
 
@@ -45,7 +47,7 @@ _IN_ANY_PHASE = (
     Attempt("reconnect"),
 )
 _ODD_AMOUNTS = ("negative", "zero", "tiny", "odd", "all", "too much")
-_BY_PHASE = {
+_BY_STAGE = {
     "betting": (
         *(
             Attempt(op, seat, what)
@@ -59,7 +61,8 @@ _BY_PHASE = {
             for what in ("maximum", "over the maximum")
         ),
         # Most faults need a few sound requests in an order that nobody thought of.
-        *(Attempt(op) for op in ("chip", *_BUTTONS) for _ in range(4)),
+        *(Attempt(op) for op in ("chip", "chip", "undo", "undo", "cancel", "repeat") for _ in range(3)),
+        *(Attempt("chip", seat, "a stack") for seat in ("own", "extra")),
         *(Attempt(op, "extra") for op in ("chip", "lower", "leave") for _ in range(2)),
         *(Attempt("sit", "free") for _ in range(3)),
         *(
@@ -67,6 +70,11 @@ _BY_PHASE = {
             for what in ("none", "to the lock", "to the lock", "to the last second")
         ),
         Attempt("open"),
+    ),
+    "confirmed": (
+        *(Attempt(op, seat) for op in ("chip", "lower", "leave") for seat in ("own", "extra")),
+        *(Attempt(op) for op in _BUTTONS for _ in range(2)),
+        Attempt("sit", "free"),
     ),
     "closed": (Attempt("open"), Attempt("wait", what="long")),
     "playing": (
@@ -93,31 +101,41 @@ class Scene(NamedTuple):
 
 
 class Attempts:
-    """Deals them from a shuffled deck for each phase, so that all are made before any is made again."""
+    """Deals them from a shuffled deck for each stage of a round, so that all are made before any is made again."""
 
     def __init__(self, rules: Rules, capabilities: Sequence[str], random: Random) -> None:
         self._rules, self._random = rules, random
         self._lacking = {op for op, needs in OPTIONAL_REQUESTS.items() if needs not in capabilities}
         self._has_extra_seats = rules.seats_per_player > 1
-        self._decks: dict[str, deque[Attempt]] = {phase: deque() for phase in PHASES}
+        self._decks: dict[str, deque[Attempt]] = {stage: deque() for stage in _BY_STAGE}
 
     def next(self, scene: Scene) -> list[Request]:
         """The requests of the next attempt that can be made now. A `start` is left to be given its cards."""
-        deck = self._decks[scene.view.phase]
+        stage, players = scene.view.phase, scene.players
+        if stage == "betting" and players:
+            confirmed = {held.player for held in scene.view.seats.values() if held.confirmed}
+            stage = "confirmed" if players[0] in confirmed else stage
+            players = [player for player in players if (player in confirmed) == (players[0] in confirmed)]
+        deck = self._decks[stage]
         if len(deck) <= _MOST_PASSED_OVER:
-            deck.extend(self._shuffled(scene.view.phase))
+            deck.extend(self._shuffled(stage))
         for place in range(_MOST_PASSED_OVER):
-            for player in scene.players:
+            for player in players:
                 if requests := list(self._requests(deck[place], player, scene)):
                     del deck[place]
                     return requests
         deck.popleft()
         return []
 
-    def _shuffled(self, phase: str) -> list[Attempt]:
+    def withdrawal(self, player: str, scene: Scene) -> list[Request]:
+        """Empties the player's wallet, where the table lets money be moved."""
+        attempt = Attempt("transfer", what="all")
+        return [] if attempt.op in self._lacking else list(self._requests(attempt, player, scene))
+
+    def _shuffled(self, stage: str) -> list[Attempt]:
         deck = [
             each
-            for each in (*_IN_ANY_PHASE, *_BY_PHASE[phase])
+            for each in (*_IN_ANY_PHASE, *_BY_STAGE[stage])
             if each.op not in self._lacking
             and (each.seat != "extra" or self._has_extra_seats)
             and ("maximum" not in each.what or self._rules.max_bet is not None)
@@ -147,7 +165,7 @@ class Attempts:
                 yield request
                 return
             bet = view.seats[seat].bet if seat in view.seats else ZERO
-            free = EXACT.subtract(view.balances.get(player, ZERO), view.bet_by(player))
+            free = view.free_money(player)
             amounts = (
                 self._laid(attempt.what, bet, free) if op == "chip" else self._taken_off(attempt.what, bet)
             )
@@ -197,8 +215,10 @@ class Attempts:
 
     def _laid(self, kind: str, bet: Decimal, free: Decimal) -> list[Decimal]:
         rules, usual = self._rules, self._usual()
+        if kind == "a stack":
+            return [usual] * _MOST_CHIPS if EXACT.multiply(usual, _MOST_CHIPS) <= free else []
         if kind in ("all", "too much"):
-            return self._chips(free, over=kind == "too much")
+            return self._chips(free, over=kind != "all") if kind != "all" or free <= _LARGEST_STAKE else []
         if kind in ("maximum", "over the maximum"):
             return self._chips(EXACT.subtract(rules.max_bet or ZERO, bet), over=kind != "maximum")
         return [self._odd(kind, usual)]

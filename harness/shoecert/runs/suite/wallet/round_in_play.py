@@ -15,7 +15,7 @@ from shoecert_engine.money import ZERO, format_amount
 from .duties import Duty
 from .state import State
 
-_PAID_FOR = (DOUBLE, SPLIT, INSURE)
+PAID_FOR = (DOUBLE, SPLIT, INSURE)
 NO_ROUND = Duty(False, "round-running", "a decision accepted with no round in play", "no round is in play")
 
 
@@ -77,7 +77,7 @@ class RoundInPlay:
             optional = {
                 action
                 for action in due.offered
-                if action in _PAID_FOR
+                if action in PAID_FOR
                 and (
                     engine.cost(action, due.seat) > balances.get(player, ZERO)
                     or player in self._state.period.moved_money

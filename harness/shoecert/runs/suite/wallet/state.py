@@ -42,6 +42,9 @@ class View(NamedTuple):
     def bet_by(self, player: str) -> Decimal:
         return add(held.bet for held in self.seats.values() if held.player == player)
 
+    def free_money(self, player: str) -> Decimal:
+        return EXACT.subtract(self.balances.get(player, ZERO), self.bet_by(player))
+
 
 class Idle(NamedTuple):
     """The rounds that a player has sat out. The rules do not say how they are counted, so both ends are kept."""
