@@ -20,6 +20,8 @@ from shoecert_drivers.tables.simulated import play_session
 from shoecert_engine.settings import SETTINGS
 
 PROFILES = ["live", "live-vip", "online", "online-multihand"]
+HOUSE_RULES = [{"split_plays": "second"}, {"insurance": False}, {"double_on": "none"}]
+"""Values that no built-in profile has or leaves open, and that rule out many scenarios."""
 
 
 def sampled(values, quick=1):

@@ -126,6 +126,19 @@ def test_changes_to_a_payment_are_worth_what_the_cards_say():
     assert analysed().insurance_ev == pytest.approx(3 * 128 / 415 - 1)
 
 
+def test_a_game_of_hits_and_stands_returns_what_a_plain_count_gives():
+    # From a recursion over every hand and dealer's draw of eight decks, written apart from the analysis.
+    assert percent(double_on="none", max_hands=1) == pytest.approx(-2.36329041321, abs=1e-9)
+
+
+def test_insurance_adds_to_the_return_only_where_it_is_offered_and_pays():
+    assert percent(insurance=False) == percent()
+    # At 3:1 every hand insures: half a stake, under an ace, on 128 tens in 415 cards.
+    gain = 100 * 32 / 416 * (4 * 128 / 415 - 1) / 2
+    generous = {"insurance_pays": "3:1"}
+    assert percent(**generous) - percent(**generous, insurance=False) == pytest.approx(gain)
+
+
 def test_the_settings_that_are_passed_over_move_nothing():
     passed_over = SETTINGS.keys() - settings_that(Affects.RETURN)
     others = {name: SETTINGS[name].values[-1] for name in passed_over if SETTINGS[name].values}

@@ -8,7 +8,9 @@ import pytest
 from shoecert import load_profile
 from shoecert.scenarios.clauses import traced
 from shoecert.scenarios.runner import run_scenario
-from tests.support import PROFILES, built_in_scenarios
+from shoecert.scenarios.selection import prove
+from shoecert.scenarios.steps.forms import settings_asked
+from tests.support import HOUSE_RULES, PROFILES, built_in_scenarios, sampled
 
 COMBINATIONS = 4
 
@@ -25,6 +27,16 @@ def test_every_scenario_holds_and_every_clause_has_one(name):
     profile = load_profile(name)
     scenarios = traced(built_in_scenarios(), profile)
     assert covered(scenarios, profile.rules) == {clause.id for clause in profile.clauses}
+
+
+@pytest.mark.parametrize("name", sampled(PROFILES))
+@pytest.mark.parametrize("changes", HOUSE_RULES, ids=str)
+def test_a_house_rule_fails_no_scenario_and_has_scenarios_of_its_own(name, changes):
+    profile = load_profile(name, changes)
+    outcomes = prove(traced(built_in_scenarios(), profile), profile)
+    assert [str(each) for each in outcomes if each.status == "failed"] == []
+    passed = (each.scenario for each in outcomes if each.status == "passed")
+    assert any(changes.keys() <= settings_asked(scenario) for scenario in passed)
 
 
 def test_each_is_tagged_by_topic_and_stands_once():

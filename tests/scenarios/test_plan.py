@@ -16,7 +16,7 @@ from shoecert.scenarios.planning.sheet import sheet_html, write_plan
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
 from shoecert_engine.errors import InputError
-from tests.support import judged, sampled, settled
+from tests.support import HOUSE_RULES, judged, sampled, settled
 
 GAMES = ["live", "online-multihand"]
 # These show only if a player asks for what the rules forbid, and a script never does.
@@ -99,6 +99,16 @@ def test_one_pack_meets_every_playing_clause_and_passes_a_sound_table(name, seat
     playing = {clause.id for clause in profile.clauses if clause.kind == "play"}
     assert {clause for clause, seen in result.clauses.items() if seen.passed} >= playing
     assert plan.clauses.keys() == playing
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("changes", HOUSE_RULES, ids=str)
+def test_a_plan_under_a_house_rule_passes_a_table_that_has_it(changes):
+    plan, profile = make_plan(load_profile("live", changes)), settled(**changes)
+    assert_stackable(plan, 8)
+    records, events = play(plan, profile.values)
+    result = judged(records, profile, events)
+    assert (result.verdict, result.rounds.passed) == ("PASS", len(plan.rounds))
 
 
 @pytest.mark.parametrize("name", sampled([*GAMES, "online"], 0))

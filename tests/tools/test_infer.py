@@ -171,3 +171,14 @@ def test_the_outside_simulator_is_described_as_its_author_set_it(inferred, share
 def test_a_casinos_bonus_payments_fit_no_profile(cli, shared):
     ran = cli("rules", "infer", shared / "data/live-casino-rounds.jsonl", "--json")
     assert (ran.code, [each["source"][-2:] for each in ran.json["misfits"]]) == (1, [":1", ":2"])
+
+
+def test_a_log_decides_that_there_is_no_insurance_only_if_it_records_the_offer(inferred):
+    def under_an_ace(**offer):
+        return inferred(numbered(("A 7", seat(hand("T T", "stand", "20"), **offer)))).settings
+
+    assert under_an_ace(insurance_offered=False)["insurance"].possible == [False]
+    silent = under_an_ace()
+    assert (silent["insurance"].status, silent["insurance"].value) == ("undecided", True)
+    assert "none" in silent["double_on"].possible
+    assert silent["split_plays"].status == "not-shown"

@@ -1,4 +1,4 @@
-"""`findings.jsonl`, which holds every finding of a run, where a result holds the first 1,000."""
+"""`findings.jsonl`, which holds every finding of a run, where a result may hold only some."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping

@@ -70,6 +70,14 @@ def judged_again(folder):
     return judge_checklist(job, folder, Profile.model_validate_json((folder / "profile.json").read_text()))
 
 
+def test_the_short_set_tries_a_missing_wager_where_another_game_would_offer_it():
+    profile = load_profile("live", {"insurance": False, "double_on": "none"})
+    items = short_set(catalogue(built_in_features(), profile, "play", like_cards=True).items, profile)
+    said = [" ".join(line.text for line in item.lines) for item in items]
+    assert any("shows an ace" in each and "cannot insure" in each for each in said)
+    assert any("gets 6 5" in each and "cannot double" in each for each in said)
+
+
 def test_all_yes_passes_on_the_operators_word_and_is_kept_without_out(checklist, tmp_path):
     ran = checklist("yyy")
     assert (ran.code, statuses(ran)) == (0, ["passed", "passed"])

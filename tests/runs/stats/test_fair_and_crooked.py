@@ -24,7 +24,7 @@ from tests.runs.stats.dealing import (
     swapping_up_cards,
     values_only,
 )
-from tests.support import settled
+from tests.support import HOUSE_RULES, settled
 
 LIVE, ONLINE = settled("live"), settled("online")
 
@@ -205,3 +205,10 @@ def test_what_fewer_decks_would_explain_is_unresolved_until_decks_is_set():
     )
     assert Weighed(sums, Level(0.01, 1, decks_open=True)).worst.status == "unresolved"
     assert Weighed(sums, Level(0.01, 1)).worst.status == "rejected"
+
+
+@pytest.mark.parametrize("changes", HOUSE_RULES, ids=str)
+def test_a_fair_table_with_a_house_rule_is_valued_by_it(changes):
+    result = judged(Table(settled(**changes), 3), rounds=150)
+    found = result.statistics.returns
+    assert (result.findings, found.wrong_payments.amount, found.decisions.amount) == ([], "0", "0")

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from shoecert.runs.suite.driving.hidden_cards import HOLE_CARD, NEXT_CARDS
+
 ADAPTERS = Path(__file__).resolve().parents[3] / "examples" / "adapters"
 SIMULATOR = "blackjack_simulator"
 
@@ -31,16 +33,22 @@ def adapter_command(engine):
     return command
 
 
-def findings_on(engine):
+def result_on(engine, *more):
     table = "exec:" + " ".join(f'"{word}"' for word in adapter_command(engine))
-    options = ["--profile", ADAPTERS / f"{engine}.toml", "--table", table, "--tags", "play", "--json"]
+    options = ["--profile", ADAPTERS / f"{engine}.toml", "--table", table, "--tags", "play", "--json", *more]
     ran = subprocess.run(
         [sys.executable, "-m", "shoecert", "spec", "run", *options], capture_output=True, encoding="utf-8"
     )
     assert ran.returncode == 1, ran.stderr
     result = json.loads(ran.stdout)
     assert not result["unresolved"], "the profile should settle every setting that matters"
-    return result["findings"]
+    causes = {each["cause"] for cause in result["causes"] for each in cause["symptoms"] or [cause]}
+    assert causes.isdisjoint({HOLE_CARD, NEXT_CARDS}), "an adapter should show no hidden card"
+    return result
+
+
+def findings_on(engine):
+    return result_on(engine)["findings"]
 
 
 def matching(findings, kind, clause, pattern=""):
@@ -78,12 +86,20 @@ def test_the_simulator_takes_tied_blackjacks_asks_split_aces_and_refuses_insuran
 
 @pytest.mark.exhaustive
 def test_blackjack21_lacks_only_insurance_and_a_limit_on_splits():
-    findings = findings_on("blackjack21")
+    result = result_on("blackjack21")
+    findings = result["findings"]
     assert {(f["kind"], f["clause"]) for f in findings} == {("decision", "LIVE-25"), ("decision", "LIVE-17")}
+    assert {cause["clause"]: cause["explained_by"] for cause in result["causes"]} == {
+        "LIVE-25": {"insurance": False},
+        "LIVE-17": {},
+    }
+    assert {f["clause"] for f in result_on("blackjack21", "--set", "insurance=false")["findings"]} == {
+        "LIVE-17"
+    }
 
 
-def deal(cards):
-    return {"op": "deal", "round": "1", "cards": cards.split(), "bets": [{"seat": 3, "stake": "10"}]}
+def deal(cards, name="1"):
+    return {"op": "deal", "round": name, "cards": cards.split(), "bets": [{"seat": 3, "stake": "10"}]}
 
 
 def act(action, seat=3):
@@ -110,6 +126,14 @@ def test_an_adapter_outlives_errors_and_its_refusals_change_nothing(engine, retu
     (hand,) = seat["hands"]
     assert (record["dealer"], hand["cards"], hand["actions"]) == (["TH", "8C"], ["KS", "9D"], ["stand"])
     assert Decimal(seat.get("returned") or hand["returned"]) == returned
+
+
+@pytest.mark.parametrize("engine", ["blackjack21", "cardsharp", SIMULATOR])
+def test_an_adapter_names_each_round_as_dealt_and_no_hidden_card_before_its_end(engine):
+    cards = "KS TH 9D 8C 2S 2H"
+    *early, ended = replies_to(engine, deal(cards, "a"), deal(cards, "b"), act("split"), act("stand"))
+    assert not re.search(r"8C|2S|2H|Clubs", json.dumps(early))
+    assert ended["round"]["round"] == "b"
 
 
 def test_the_cardsharp_adapter_passes_on_a_false_bust():
