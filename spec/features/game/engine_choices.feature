@@ -28,6 +28,11 @@ Feature: Choices of the reference engine
       Then Ann tries to lower seat 2 by the minimum and is refused
       And seat 2 has a bet of 3 minimums
 
+    @chips
+    Scenario: A chip of nothing is refused, and so is a seat that the player holds already
+      Then Ann tries to put a chip of 0 on seat 2 and is refused
+      And Ann tries to sit at seat 2 and is refused
+
     @own-seat
     Scenario: With no bet there is nothing to confirm, repeat or take back
       Then Ann tries to confirm and is refused
@@ -132,6 +137,12 @@ Feature: Choices of the reference engine
       When Ann leaves seat 2
       And Ann leaves seat 4
       Then seats 2 and 4 are free
+
+    @extra-seat-balance
+    Scenario: The minimum is kept back for an empty main seat
+      Given the setting seats_per_player is 3 or more
+      When Ann bets 18 minimums on seat 2
+      Then Ann tries to sit at seat 6 and is refused
 
     @extra-seat-bet
     Scenario: An extra seat is not lowered by nothing

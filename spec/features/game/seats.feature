@@ -63,8 +63,8 @@ Feature: Seats
 
     Scenario: A player cannot take the same seat twice
       When Ann sits at seat 2
-      Then Ann tries to sit at seat 2 and is refused
-      And seat 2 is held by Ann as the main seat
+      And Ann tries to sit at seat 2
+      Then seat 2 is held by Ann as the main seat
 
     Scenario: A seat stays occupied from one round to the next
       When Ann sits at seat 3
@@ -168,7 +168,6 @@ Feature: Seats
       And Bob sits at seat 3
       Then Bob is not warned
       And Ann tries to sit at seat 3 and is refused
-      And Ann tries to sit at seat 2 and is refused
       And Ann tries to sit at seat 0 and is refused
       And Ann tries to sit at seat 8 and is refused
       And Bob tries to sit at seat 2 and is refused
@@ -298,6 +297,7 @@ Feature: Seats
       And Cy sits at seat 2
       Then Cy tries to sit at seat 3 and is refused
       When Ann sits at seats 5 and 6
+      And Ann bets the minimum on seat 5
       And Ann bets 18 minimums on seat 6
       Then Ann tries to sit at seat 7 and is refused
 

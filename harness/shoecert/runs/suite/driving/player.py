@@ -140,10 +140,15 @@ def _play_round(ask: Ask, reply: Reply, moves: Iterable[Move]) -> None:
     for move in waiting:
         if not move.refused:
             planned.setdefault(move.seat, deque()).append(move.action)
+    play_out(ask, reply, planned)
+
+
+def play_out(ask: Ask, reply: Reply, planned: Mapping[int, deque[str]] | None = None) -> None:
+    """`reply` holds the turn that is due."""
     for _ in range(MOST_TURNS):
         if not reply.ok or reply.turn is None or not reply.turn.offered:
             return
-        action = next_best(planned, reply.turn.seat, reply.turn.offered)
+        action = next_best(planned or {}, reply.turn.seat, reply.turn.offered)
         reply = ask({"op": "act", "seat": reply.turn.seat, "action": action})
 
 

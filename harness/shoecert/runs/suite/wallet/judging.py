@@ -220,7 +220,7 @@ class WalletJudge:
             if laid and op == "chip":
                 period.chips[seat].append(laid)
                 period.last_chip[player] = seat
-            elif laid:
+            elif laid or op == "repeat":
                 chips = period.chips[seat]
                 period.chips[seat] = chips[:-1] if op == "undo" and chips[-1:] == [laid.copy_negate()] else []
                 period.last_chip.pop(player, None)

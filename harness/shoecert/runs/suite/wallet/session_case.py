@@ -23,6 +23,7 @@ class Sent(NamedTuple):
     request: Request
     by_seat: Mapping[int, Sequence[Card]] = MappingProxyType({})
     """For a `start` whose round ended: the cards that each seat received. Its shoe then has no spares."""
+    was_refused: bool = False
 
     @property
     def op(self) -> str:
@@ -49,10 +50,10 @@ class PlainRounds(NamedTuple):
             yield {"op": "open"}
 
 
-def plain_cards(result: str) -> list[Card]:
-    """The shoe for one seat that stands, and `wins`, `pushes` or `loses`."""
+def plain_cards(result: str, seats: int = 1) -> list[Card]:
+    """The shoe for seats that stand, where each `wins`, `pushes` or `loses`."""
     first, second = AGAINST_19[result].split()
-    return [first, "9", second, "T"]
+    return [*[first] * seats, "9", *[second] * seats, "T"]
 
 
 class SessionCase(NamedTuple):
@@ -90,10 +91,11 @@ def as_sent(played: Sequence[Exchanges]) -> list[Sent]:
         dealing = request.get("round", dealing)
         if reply.round and request["op"] != "look":
             records.setdefault(dealing, _record(reply.round))
-    requests = (went.said[place][0] for went, place in scripted(played))
-    return [
-        _shoe_cut(each, records.get(each["round"])) if "round" in each else Sent(each) for each in requests
-    ]
+    sent = []
+    for request, reply in (went.said[place] for went, place in scripted(played)):
+        each = _shoe_cut(request, records.get(request["round"])) if "round" in request else Sent(request)
+        sent.append(each._replace(was_refused=not reply.ok))
+    return sent
 
 
 def _record(data: Request) -> RoundRecord | None:
@@ -105,7 +107,7 @@ def _record(data: Request) -> RoundRecord | None:
 
 
 def _shoe_cut(start: Request, record: RoundRecord | None) -> Sent:
-    request = {"op": "start", "round": start["round"]}
+    request = {"op": "start", "round": ""}
     if record is None or not record.seats:
         return Sent(request | {"cards": start["cards"][:_CARDS_KEPT]})
     by_seat = {seat.seat: [card for hand in seat.hands for card in hand.cards] for seat in record.seats}

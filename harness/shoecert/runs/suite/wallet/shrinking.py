@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from decimal import Decimal
-from itertools import islice
 
 from shoecert.judge.difference import Difference
+from shoecert.runs.suite.driving.player import play_out
 from shoecert.runs.suite.driving.session import Session
 from shoecert.runs.suite.driving.transcript import Exchanges
 from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
@@ -35,67 +35,113 @@ class Shrinker:
         self._session, self._rules, self._as_read, self._bound = session, rules, as_read, bound
         self._requests = self._limit = 0
         self._cause = ""
+        self._found: tuple[SessionCase, Difference] | None = None
 
     def shrink(self, played: Sequence[Exchanges], cause: str) -> tuple[SessionCase, Difference] | None:
         """None if the cause does not show again when the session is played anew."""
-        self._cause, self._limit = cause, min(self._requests + _MOST_FOR_ONE, MOST_REQUESTS)
+        self._cause, self._found = cause, None
         reset, *sent = as_sent(played)
         whole = SessionCase(reset.request["balances"], sent)
-        starts = _later_starts(whole, played)
-        # The first tries are made whatever is left of the budget, since they gain the most.
-        found = self._first(
-            [*islice(starts, 2), *_after_plain_rounds(whole, played), *starts, whole], spare=4
-        )
+        later = list(_later_starts(whole, played))
+        # These gain the most, so they are tried whatever is left of the budget.
+        if not any(map(self._shows, [*later[:2], *_after_plain_rounds(whole, played), *later[2:], whole])):
+            return None
+        self._limit = min(self._requests + _MOST_FOR_ONE, MOST_REQUESTS)
         edits: tuple[_Edit, ...] = (
+            _without_refusals,
             _fewer_plain_rounds,
             _fewer_players,
             _fewer_seats,
             _fewer_rounds,
-            _plain_rounds,
-            _fewer_requests,
-            self._plain_amounts,
+            self._plain_rounds,
         )
         before = None
-        while found and found[0] != before:
-            before = found[0]
+        while self._case != before:
+            before = self._case
             for edit in edits:
-                while smaller := self._first(edit(found[0])):
-                    found = smaller
-        return found
+                self._apply(edit)
+            self._drop_requests()
+            self._apply(self._plain_amounts)
+        return self._found
 
-    def _first(self, cases: Iterable[SessionCase], spare: int = 0) -> tuple[SessionCase, Difference] | None:
-        for tried, case in enumerate(cases):
-            if self._session.lost or (self._requests >= self._limit and tried >= spare):
-                break
-            if found := self._showing(case):
-                return found
-        return None
+    @property
+    def _case(self) -> SessionCase:
+        assert self._found is not None
+        return self._found[0]
 
-    def _showing(self, case: SessionCase) -> tuple[SessionCase, Difference] | None:
-        """The case up to the request at which the cause shows, if it does."""
+    def _apply(self, edit: _Edit) -> None:
+        while self._requests < self._limit and any(self._takes(case) for case in edit(self._case)):
+            pass
+
+    def _drop_requests(self) -> None:
+        """In runs that halve, from the end. The last request is the one that shows the cause."""
+        for size in _halves(len(self._case.sent) // 2):
+            end = len(self._case.sent) - 1
+            while end > 0:
+                self._takes(_replaced(self._case, max(end - size, 0), end))
+                end = min(end - size, len(self._case.sent) - 1)
+
+    def _takes(self, case: SessionCase) -> bool:
+        before = self._case
+        return self._requests < self._limit and case != before and self._shows(case) and self._case != before
+
+    def _shows(self, case: SessionCase) -> bool:
+        """If the case shows the cause, keep it up to the request that does."""
         episode = case.episode(self._rules)
         self._requests += len(episode.requests) + 1
         went = self._session.play(episode, "shrunk", None, self._rules)
         if went is None or went.lost:
-            return None
+            return False
         verdict = EpisodeVerdict(RoundRecord("", [], [], ""), None, [], went=went)
         for place, _ in WalletJudge(verdict, self._as_read, self._bound).steps():
             if found := next((each for each in verdict.differences if each.cause == self._cause), None):
                 lead, end = len(case.leading(self._rules)), sum(at <= place for _, at in scripted([went]))
-                return case._replace(sent=as_sent([went])[lead:end]), found
-        return None
+                self._found = case._replace(sent=as_sent([went, self._played_out(went)])[lead:end]), found
+                return True
+        return False
+
+    def _played_out(self, went: Exchanges) -> Exchanges:
+        """The rest of the last round, whose record tells which seat got which card."""
+        replies = [reply for request, reply in went.said if reply.ok and request["op"] in ("start", "act")]
+        return self._session.converse(
+            lambda ask: play_out(ask, replies[-1]) if replies else None, Exchanges()
+        )
+
+    def _plain_rounds(self, case: SessionCase) -> Iterator[SessionCase]:
+        """In a round, every seat stands on two cards with the same result."""
+        sent = case.sent
+        for start, each in enumerate(sent):
+            if not each.by_seat or len(each.request["cards"]) <= len(plain_cards("wins", len(each.by_seat))):
+                continue
+            end = next((at for at in range(start, len(sent)) if sent[at].op == "open"), len(sent))
+            last = max((at for at in range(start, end) if sent[at].op == "act"), default=start + 1)
+            seats = sorted(each.by_seat, reverse=self._as_read.seat_order == "descending")
+            stands = [Sent({"op": "act", "seat": seat, "action": STAND}) for seat in seats]
+            before = [other for other in sent[start + 1 : last] if other.op != "act"]
+            for result in AGAINST_19:
+                deal = Sent(each.request | {"cards": plain_cards(result, len(seats))})
+                yield _replaced(case, start, last, [deal, *before, *stands])
 
     def _plain_amounts(self, case: SessionCase) -> Iterator[SessionCase]:
         least = self._rules.min_bet
         plain = [format_amount(EXACT.multiply(least, count)) for count in _PLAIN_MINIMUMS]
         for player, balance in case.balances.items():
-            for other in plain[: plain.index(balance)] if balance in plain else plain:
-                yield case._replace(balances={**case.balances, player: other})
+            for simpler in plain[: plain.index(balance)] if balance in plain else plain:
+                yield case._replace(balances={**case.balances, player: simpler})
         for place, each in enumerate(case.sent):
-            if each.op == "chip" and Decimal(each.request["amount"]) > least:
-                yield _replaced(
-                    case, place, place + 1, [Sent(each.request | {"amount": format_amount(least)})]
-                )
+            if each.op != "chip":
+                continue
+            amount, following = Decimal(each.request["amount"]), case.sent[place + 1 : place + 2]
+            if amount > least:
+                yield _replaced(case, place, place + 1, [_chip(each, least)])
+            for other in following if not self._rules.chips else ():
+                if other.op == "chip" and _chip(other, amount).request == _chip(each, amount).request:
+                    both = EXACT.add(amount, Decimal(other.request["amount"]))
+                    yield _replaced(case, place, place + 2, [_chip(each, both)])
+
+
+def _chip(like: Sent, amount: Decimal) -> Sent:
+    return Sent(like.request | {"amount": format_amount(amount)})
 
 
 def _replaced(case: SessionCase, start: int, end: int, new: Iterable[Sent] = ()) -> SessionCase:
@@ -130,14 +176,15 @@ def _later_starts(whole: SessionCase, played: Sequence[Exchanges]) -> Iterator[S
 def _after_plain_rounds(whole: SessionCase, played: Sequence[Exchanges]) -> Iterator[SessionCase]:
     """For a fault that takes many rounds: as many plain ones, and then the last period."""
     openings = _openings(played)
-    if len(openings) <= _FEW_ROUNDS:
+    if len(played) < 3 or not openings:
         return
     start, table = openings[-1]
     mains = [held for held in table.seats if not held.extra and held.player in whole.balances]
     for held in sorted(mains, key=lambda held: Decimal(whole.balances[held.player]))[-1:]:
-        for result in AGAINST_19:
-            plain = PlainRounds(held.player, held.seat, result, len(played) - 1)
-            yield SessionCase(whole.balances, [*_seated(table), *whole.sent[start:]], plain)
+        for tail in ([], [*_seated(table), *whole.sent[start:]]):
+            for result in AGAINST_19:
+                plain = PlainRounds(held.player, held.seat, result, len(played) - bool(tail))
+                yield SessionCase(whole.balances, tail, plain)
 
 
 def _halves(count: int) -> Iterator[int]:
@@ -192,27 +239,5 @@ def _fewer_rounds(case: SessionCase) -> Iterator[SessionCase]:
             yield _replaced(case, start, end, (each for each in case.sent[start:end] if each.op == "sit"))
 
 
-def _plain_rounds(case: SessionCase) -> Iterator[SessionCase]:
-    """A round of one seat becomes four cards and a stand."""
-    for start, each in enumerate(case.sent):
-        if len(each.by_seat) != 1 or len(each.request["cards"]) <= len(plain_cards("wins")):
-            continue
-        end = next((at for at in range(start, len(case.sent)) if case.sent[at].op == "open"), len(case.sent))
-        acts = [at for at in range(start, end) if case.sent[at].op == "act"]
-        stand = Sent({"op": "act", "seat": next(iter(each.by_seat)), "action": STAND})
-        for result in AGAINST_19:
-            for kept in ((), acts[-1:]):
-                deal, last = (
-                    Sent(each.request | {"cards": plain_cards(result)}),
-                    acts[-1] if acts else start + 1,
-                )
-                before = [case.sent[at] for at in range(start + 1, last) if at not in acts]
-                after = [case.sent[at] for at in range(last, end) if at not in acts or at in kept]
-                yield _replaced(case, start, end, [deal, *before, stand, *after])
-
-
-def _fewer_requests(case: SessionCase) -> Iterator[SessionCase]:
-    count = len(case.sent)
-    for size in _halves(count // 2):
-        for end in range(count - 1, 0, -size):
-            yield _replaced(case, max(end - size, 0), end)
+def _without_refusals(case: SessionCase) -> Iterator[SessionCase]:
+    yield case._replace(sent=[*(each for each in case.sent[:-1] if not each.was_refused), *case.sent[-1:]])
