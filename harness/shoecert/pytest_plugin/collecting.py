@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import pytest
 
@@ -66,6 +66,8 @@ class _Tests(pytest.Collector):
         self.untold: list[str] = []
         """The run's summary, until a report carries it."""
         self.add_marker("shoecert")
+        # Not as a parameter of the test, which inside a class would be taken for `self`.
+        self.add_marker(pytest.mark.usefixtures("request"))
 
     def tests(self) -> Iterator[pytest.Item]:
         self._active.collected = True
@@ -88,14 +90,15 @@ class _Tests(pytest.Collector):
         return test
 
     def _test(self, name: str, outcome: Callable[[Outcomes], Outcome]) -> _Test:
-        def test(request: pytest.FixtureRequest) -> None:
-            outcomes = self._run(request)
+        def test() -> None:
+            outcomes = self._run(cast(pytest.FixtureRequest, made.funcargs["request"]))
             # Leaving out the verdict's test must not make a run that went unchecked look green.
             _end(
                 outcomes.verdict if outcomes.incomplete and not self._verdict_selected else outcome(outcomes)
             )
 
-        return _Test.from_parent(self, name=name, callobj=test)
+        made = _Test.from_parent(self, name=name, callobj=test)
+        return made
 
     @cached_property
     def _verdict_selected(self) -> bool:

@@ -18,7 +18,6 @@ from .failures import Failures, ScenarioKey, steps_by_place
 from .rounds import Rounds
 
 _SUBJECTS = {"engine": "the engine alone", "emulator": "an emulator", "table": "a table"}
-_ROUNDS_ASKED = {"explore": "generated round", "sessions": "session round"}
 _NEVER_EXCUSED = ("table-lost", NOTHING_RUN.code)
 _GAPS_OF_THE_TABLE = ("no-suits-in-records", "side-bets")
 """These rule out no PASS, but a table that brings one about has less of its play checked."""
@@ -77,11 +76,13 @@ def _topics(old: Profile, new: Profile) -> Iterator[Reason]:
 
 
 def _options(old: StoredRun, new: StoredRun) -> Iterator[Reason]:
-    for field, noun in _ROUNDS_ASKED.items():
-        was, now = (getattr(run.kind, field, 0) for run in (old, new))
-        if now < was:
-            text = f"It asked for {{now:{noun}}}, and the baseline for {{was}}."
-            yield blocking("fewer-rounds", text, was=was, now=now)
+    assert isinstance(old.kind, SuiteRun) and isinstance(new.kind, SuiteRun)
+    if new.kind.explore < old.kind.explore:
+        text = "It asked for {now:generated round}, and the baseline for {was}."
+        yield blocking("fewer-rounds", text, was=old.kind.explore, now=new.kind.explore)
+    if new.kind.sessions < old.kind.sessions:
+        text = "It asked for {now:round} in betting sessions, and the baseline for {was}."
+        yield blocking("fewer-session-rounds", text, was=old.kind.sessions, now=new.kind.sessions)
     before, after = _capabilities(old), _capabilities(new)
     if dropped := sorted(before - after):
         yield blocking("capability-dropped", "The table no longer has: {names}.", names=dropped)

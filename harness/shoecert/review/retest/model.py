@@ -62,7 +62,7 @@ class Retest(BaseModel):
         default=[], description="What fails only in the new run, checked before or not."
     )
     changed: list[Change] = Field(
-        default=[], description="Scenarios and generated rounds that fail in both, now in another way."
+        default=[], description="Scenarios and explored rounds that fail in both, now in another way."
     )
     still_failing: list[Change] = []
     not_retested: list[Change] = []

@@ -18,7 +18,7 @@ from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.hands import STAND
 
 from .model import Change, Fault, Outcome, Retested
-from .ways import Played, now_also
+from .ways import Played, now_also, requests_of
 
 MISSED_BY_CHANCE = 0.05
 """The most that the chance may be of a fault staying unseen in other rounds, were it as frequent as before."""
@@ -79,7 +79,7 @@ class Rounds:
     def _read_old(self, runs: Sequence[StoredRun], progress: Progress) -> dict[int, _Round]:
         before: dict[int, _Round] = {}
         for key, verdict, played in _rounds(runs, progress):
-            self.judged_before += played.checked
+            self.judged_before += played.checked and _was_dealt(verdict)
             if played.faults or key not in before:
                 before[key] = played
             if played.faults and len(self._names) < 10 * ROUNDS_LISTED:
@@ -95,7 +95,7 @@ class Rounds:
         met: set[int] = set()
         fresh: Counter[_Round] = Counter()
         for key, verdict, played in _rounds(runs, progress):
-            self.judged_now += played.checked
+            self.judged_now += played.checked and _was_dealt(verdict)
             if key not in before:
                 fresh[played] += 1
             elif key not in met:
@@ -163,6 +163,10 @@ class Rounds:
         )
 
 
+def _was_dealt(verdict: RoundVerdict) -> bool:
+    return not (isinstance(verdict, EpisodeVerdict) and verdict.went.in_session) or verdict.went.deals_a_round
+
+
 def _check_of(fault: Fault) -> str:
     if fault.kind == "shoe":
         return _PACK if fault.cause in OVER_THE_PACK else _SHOE
@@ -173,6 +177,7 @@ def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int
     alike: dict[_Round, _Round] = {}
     for run in (each for each in runs if each.kind.has_rounds):
         logged, basis = run.kind.from_a_log, run.basis
+        so_far = hash((run.record.shoecert, run.record.job.get("seed"), run.record.job.get("explore")))
         with progress("rounds compared", None) as step:
             for verdict in run.kind.rounds(run):
                 step()
@@ -180,8 +185,12 @@ def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int
                     # A driven table names itself only in a record, which a round that fails may not reach.
                     table = None if isinstance(verdict, EpisodeVerdict) else verdict.entry.table
                     played = _summary(run.game, verdict, Origin(logged, basis, table))
-                    key = hash((played.origin, _deal_of(run, verdict, verdict.entry)))
-                    yield key, verdict, alike.setdefault(played, played)
+                    deal = _deal_of(verdict, verdict.entry)
+                    if isinstance(verdict, EpisodeVerdict) and verdict.went.in_session:
+                        # Sessions follow the table's replies: two runs share a round if all before it went alike.
+                        deal = deal, so_far, repr(verdict.before.view)
+                        so_far = hash((deal, requests_of(verdict)))
+                    yield hash((played.origin, deal)), verdict, alike.setdefault(played, played)
 
 
 def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
@@ -203,12 +212,10 @@ def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
     return _Round(origin, faults, judged, frozenset(tried), checked, failure)
 
 
-def _deal_of(run: StoredRun, verdict: RoundVerdict, record: RoundRecord) -> object:
+def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:
     """What makes two rounds one: the id, the bets, the players' cards and choices, and the dealer's first two."""
     if isinstance(verdict, EpisodeVerdict):
-        opening = [request for request, _ in verdict.went.said[:1] if request["op"] == "deal"]
-        # A round of a betting session rests on the table's earlier replies, so no other run holds it.
-        return repr(opening) if opening else (run.record.id, record.round)
+        return repr([request for request, _ in verdict.went.said[:1]] or record.round)
     seats = tuple(
         (seat.seat, seat.stake, seat.insurance is None, *hand.cards, *(a for a in hand.actions if a != STAND))
         for seat in record.seats

@@ -32,6 +32,8 @@ class Played(NamedTuple):
     readable: bool
     """False if anything but a proven difference kept it from being judged."""
     drew_spares: bool
+    session_requests: int | None
+    """Only for a round of a betting session, which is made up as it goes."""
 
     @classmethod
     def of(cls, profile: Profile, verdict: EpisodeVerdict) -> "Played":
@@ -43,16 +45,24 @@ class Played(NamedTuple):
         stacked = [len(request["cards"]) - SPARES for request, _ in verdict.went.said if "cards" in request]
         drawn = len(verdict.entry.cards) if isinstance(verdict.entry, RoundRecord) else 0
         readable = verdict.unchecked is None and len(ways) == len(verdict.differences)
-        return cls(verdict.went.round_id, ways, readable, drawn > max(stacked, default=drawn))
+        requests = requests_of(verdict) if verdict.went.in_session else None
+        return cls(verdict.went.round_id, ways, readable, drawn > max(stacked, default=drawn), requests)
 
     def beyond(self, old: "Played") -> list[Way]:
         """The ways in which it fails and the old play of the same round did not."""
+        if self.session_requests != old.session_requests and Counter(old.ways) - Counter(self.ways):
+            # A fix sent the round another way, where it may meet what is known.
+            return []
         if self.round_id == old.round_id:
             return list(Counter(self.ways) - Counter(old.ways))
         if old.ways and old.drew_spares:
             # The table played other cards, so the causes are all that can be compared.
             return []
         return list(Counter(map(_in_any_suits, self.ways)) - Counter(map(_in_any_suits, old.ways)))
+
+
+def requests_of(verdict: EpisodeVerdict) -> int:
+    return hash(repr([request for request, _ in verdict.went.said]))
 
 
 def now_also(ways: list[Way]) -> str:
