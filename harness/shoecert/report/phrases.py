@@ -53,7 +53,8 @@ def cause_notes(cause: Cause) -> Iterator[str]:
 def partly_explained(result: Result) -> str | None:
     if not result.partly_explained_by:
         return None
-    explained = sum(cause.count for cause in result.causes if cause.explained_by)
+    # The settings include any other reading that fits.
+    explained = sum(each.count for each in result.causes if each.explained_by or each.kind == "unresolved")
     others = sum(not cause.explained_by and cause.kind not in UNPROVEN_KINDS for cause in result.causes)
     rest = (
         f"No setting was found for {counted(others, 'other cause')}."

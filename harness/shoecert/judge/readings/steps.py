@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from shoecert.judge.evidence import Evidence, Remarks
-from shoecert.judge.verdict import FAILED, UNCHECKED, RoundVerdict
+from shoecert.judge.verdict import FAILED, PASSED, UNCHECKED, RoundVerdict
 from shoecert_engine.settings import Plain, Rules
 
 from .candidates import Choices, about_cards
@@ -18,7 +18,7 @@ from .search import Mender
 
 _MOST_ROUNDS, _MOST_FAILED = 10_000, 2000
 _PASSES, _LEAST_ROUNDS_JUDGED = 5, 5000
-_MISDEALT_TO_TRY = 30
+_MISDEALT_TO_TRY, _PASSED_KEPT = 30, 30
 
 Failed = dict[int, RoundVerdict]
 """By the round's place in the evidence."""
@@ -32,6 +32,8 @@ class FirstRounds:
     whole: bool = True
     failed: Failed = field(default_factory=dict)
     unchecked: set[int] = field(default_factory=set)
+    passed: list[RoundVerdict] = field(default_factory=list)
+    """A few, which refute most changes for less than it costs to begin a pass."""
 
     def keeps(self, verdict: RoundVerdict) -> bool:
         """Takes the next round, and says whether it is now in `failed`."""
@@ -45,6 +47,8 @@ class FirstRounds:
             verdict.why_unchecked or any(each.kind == "record" for each in verdict.differences)
         ):
             self.unchecked.add(self.count)
+        elif status == PASSED and len(self.passed) < _PASSED_KEPT:
+            self.passed.append(verdict)
         self.count += 1
         return status == FAILED
 
@@ -95,6 +99,7 @@ def _steps(
 class _Trials:
     def __init__(self, evidence: Evidence, first: FirstRounds) -> None:
         self._evidence, self._count, self._unchecked = evidence, first.count, first.unchecked
+        self._passed = first.passed
         self._refuted: list[Mapping[str, Plain]] = []
         self.budget = max(_PASSES * first.count, _LEAST_ROUNDS_JUDGED)
         """In rounds judged."""
@@ -104,6 +109,8 @@ class _Trials:
         if self.budget <= 0 or changes in self._refuted:
             return None
         step, unchecked = Step(changes, rules.changed(**changes), {}), set()
+        if any(self._evidence.retry(verdict, step.rules) for verdict in self._passed):
+            return None
         to_mend = {place for place, verdict in before.items() if not for_order or about_cards(verdict)}
         mended, last_chance = False, sorted(to_mend)[:_MISDEALT_TO_TRY][-1] if for_order else self._count
         for place, verdict in enumerate(islice(self._evidence.judge(step.rules, Remarks()), self._count)):
