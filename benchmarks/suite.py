@@ -1,31 +1,73 @@
-"""How long the suite takes for each profile: on the engine, and on the simulated table in another process."""
+"""How long the whole suite takes with a table and --explore 1000, against release 0.1.0 in the same run.
 
+Each release drives its own simulated table in another process. It needs a git checkout with that release's commit.
+"""
+
+import io
+import os
 import shlex
 import subprocess
 import sys
+import tarfile
 import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
 
-LIMIT_SECONDS = 20
+CHECKOUT = Path(__file__).parents[1]
+RELEASE_0_1 = "0c4fe1d"
+PROFILES = ("live", "live-vip", "online", "online-multihand")
+RUNS = 3
 
 
-def seconds(*arguments: str) -> float:
+def seconds(source: Path, profile: str, seed: int, folder: str) -> float:
+    packages = os.pathsep.join(str(source / name) for name in ("harness", "drivers", "reference_engine"))
+    table = f"exec:{shlex.quote(sys.executable)} -m shoecert table emulate --profile {profile}"
+    command = [
+        "spec",
+        "run",
+        "--profile",
+        profile,
+        "--table",
+        table,
+        "--explore",
+        "1000",
+        "--seed",
+        str(seed),
+    ]
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "shoecert", *arguments], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "shoecert", *command],
+        check=True,
+        capture_output=True,
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": packages},
+    )
     return time.perf_counter() - started
 
 
 def main() -> int:
-    start_up, slowest = seconds("--version"), 0.0
-    print(f"start-up alone: {start_up:.2f} s")
-    for profile in ("live", "live-vip", "online", "online-multihand"):
-        table = f"exec:{shlex.quote(sys.executable)} -m shoecert table emulate --profile {profile}"
-        engine = seconds("spec", "run", "--profile", profile)
-        both = seconds("spec", "run", "--profile", profile, "--table", table)
-        slowest = max(slowest, both)
-        print(
-            f"{profile:<17} engine {engine:4.1f} s   with a table {both:4.1f} s   {both / engine:.1f} times"
+    ratios = []
+    with TemporaryDirectory() as folder:
+        archive = subprocess.run(
+            ["git", "archive", RELEASE_0_1], check=True, capture_output=True, cwd=CHECKOUT
         )
-    return int(slowest >= LIMIT_SECONDS)
+        released = Path(folder, "released")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(released, filter="data")
+        for source in (released, CHECKOUT):
+            seconds(source, "online", 0, folder)  # So that neither is timed while Python compiles it.
+        for profile in sys.argv[1:] or PROFILES:
+            pairs = [
+                [seconds(source, profile, seed, folder) for source in (released, CHECKOUT)]
+                for seed in range(RUNS)
+            ]
+            then, now = map(median, zip(*pairs, strict=True))
+            ratios.append(now / then)
+            print(
+                f"{profile:<17} 0.1.0 {then:4.1f} s   now {now:4.1f} s   ratio {now / then:.2f}", flush=True
+            )
+    return int(max(ratios) > 1)
 
 
 if __name__ == "__main__":

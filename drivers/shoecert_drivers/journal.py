@@ -3,10 +3,13 @@
 import json
 import os
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
+from json.encoder import encode_basestring_ascii as _quoted
 from pathlib import Path
 from typing import Any, BinaryIO, Self, TextIO
 
@@ -89,7 +92,12 @@ class JournalWriter(Closable):
 
     def write(self, source: str, data: bytes) -> None:
         # Latin-1 maps bytes to characters one to one, and leaves ASCII protocols legible.
-        self._append({"source": source, "data": data.decode("latin-1")})
+        text = _quoted(data.decode("latin-1"))
+        # Not through `_append`, which takes twice as long: a run on a table writes 80,000 of these.
+        with self._lock:
+            self._put(
+                f'{{"source": {_quoted(source)}, "data": {text}, "time": "{_now()}"}}\n'.encode("ascii")
+            )
         self.received[source] += len(data)
 
     def mark(self, source: str, kind: str, text: str = "") -> None:
@@ -105,7 +113,7 @@ class JournalWriter(Closable):
 
     def _append(self, entry: dict[str, Any]) -> None:
         with self._lock:
-            entry["time"] = datetime.now(UTC).isoformat(timespec="microseconds")
+            entry["time"] = _now()
             self._put(json.dumps(entry).encode("ascii") + b"\n")
 
     def _put(self, line: bytes) -> None:
@@ -114,6 +122,16 @@ class JournalWriter(Closable):
                 line = line[self._file.write(line) :]
         except OSError as error:
             raise OSError(_unwritable(self._path, error)) from None
+
+
+def _now() -> str:
+    seconds, microseconds = divmod(time.time_ns() // 1000, 1_000_000)
+    return f"{_to_the_second(seconds)}.{microseconds:06}+00:00"
+
+
+@lru_cache(maxsize=1)
+def _to_the_second(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S")
 
 
 def is_journal(path: Path, what: str = "journal") -> bool:

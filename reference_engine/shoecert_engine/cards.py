@@ -20,6 +20,8 @@ _SUIT_SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f
 
 def parse_card(text: str) -> Card:
     """Read a card as people write it: `TH`, `10h`, `T♥` or a bare rank."""
+    if text in POINTS:
+        return text
     card = text.strip().upper().translate(_SUIT_SIGNS)
     if card.startswith("10"):
         card = "T" + card[2:]

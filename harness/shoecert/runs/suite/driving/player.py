@@ -174,5 +174,5 @@ def stacked_shoe(cards: Sequence[Card], salt: str) -> list[Card]:
             card = min((card + suit for suit in chance.sample(SUITS, 4)), key=used.__getitem__)
             used[card] += 1
         shoe.append(card)
-    spares = sorted(chance.sample(DECK, len(DECK)), key=used.__getitem__)
+    spares = sorted(DECK, key=lambda card: used.get(card, 0) + chance.random())
     return shoe + (spares * 2)[:SPARES]

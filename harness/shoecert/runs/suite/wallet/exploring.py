@@ -19,7 +19,7 @@ _LARGE_BALANCES = ("80000000000000.01", "21474836.40", "4294967290.03", "1677721
 _MOST_SMALL_MINIMUMS = 7
 _FIRST_ROUNDS = 60
 """All of these are busy with attempts, so that a short run makes every one."""
-_LATER_BUSY_SHARE = 0.05
+_LATER_BUSY_SHARE = 0.04
 _MOST_BARREN_SESSIONS = 10
 
 

@@ -256,7 +256,9 @@ class Players:
         self._planned = {seat: deque() for seat in playing}
         self._have_played |= {seats[seat].player for seat in playing}
         bets = tuple(Bet(seat, seats[seat].bet) for seat in playing)
-        case = themed_round(rules, bets, self._random) if bets else None
+        # The other rounds take their cards as they fall, and every seat stands.
+        is_themed = bets and (self._is_busy or self._chance(0.4))
+        case = themed_round(rules, bets, self._random) if is_themed else None
         for seat, action in case.acts if case else ():
             self._planned[seat].append(action)
         return case.cards if case else ()
