@@ -87,7 +87,7 @@ def test_what_a_baseline_knows_is_an_expected_failure(vendor):
     vendor(Table(SHORT_BLACKJACK), *ON_A_TABLE, "--shoecert-out=old")
     options = (*ON_A_TABLE, "--shoecert-baseline=old")
     vendor(Table(SHORT_BLACKJACK), *options).assert_outcomes(passed=2, xfailed=3)
-    vendor(Table(SHORT_BLACKJACK, "push-loses"), *options).assert_outcomes(passed=1, xfailed=2, failed=2)
+    vendor(Table("natural-pays-even"), *options).assert_outcomes(passed=2, failed=3)
     vendor(Table(), *options, "--shoecert-tags=play").assert_outcomes(passed=3, failed=1)
 
 

@@ -6,11 +6,25 @@ from xml.etree import ElementTree
 
 import pytest
 
+from shoecert.review.retest import revisions
+from shoecert.runs.stored import open_run
 from tests.support import sampled
 from tests.vendor import ADDRESS, FEATURE, SHORT_BLACKJACK, Table, lost_at, without
 
 NOTHING_NEW, NEW, UNUSABLE, LESS = 0, 1, 2, 3
 EXPLORED = ("--explore", 2, "--seed", 1)
+SPLIT = """\
+Feature: Split
+
+  @play @LIVE-22
+  Scenario: Both halves of a split win
+    Given seat 1 stakes 10 and is dealt 9S 9H
+    And the dealer shows 7 over a hidden T
+    When seat 1 splits and draws T and A
+    And seat 1 stands
+    And seat 1 stands
+    Then seat 1 wins 10 on each hand
+"""
 
 
 @pytest.fixture
@@ -81,6 +95,7 @@ def test_a_fix_and_more_testing_are_welcome(held):
     assert (ran.code, len(names(ran, "fixed", "scenario"))) == (NOTHING_NEW, 2)
 
 
+@pytest.mark.exhaustive
 def test_a_new_failure_is_named_and_outranks_testing_less(run, held):
     ran = held(Table(SHORT_BLACKJACK), Table(SHORT_BLACKJACK, "push-loses"), (), ("--tags", "play"))
     assert (ran.code, names(ran, "new", "scenario")) == (NEW, ["A tie pushes (small.feature)"])
@@ -142,9 +157,32 @@ def test_a_scenario_may_move_but_not_be_weakened(run):
     assert shortfalls(run(Table(SHORT_BLACKJACK), "--baseline", "old", "--json")) == {"fewer-scenarios"}
 
 
+@pytest.mark.parametrize(("released", "code"), [(True, NOTHING_NEW), (False, LESS)])
+def test_only_a_release_may_revise_and_withdraw_scenarios(run, monkeypatch, released, code):
+    run(Table(), "--out", "old")
+    Path("small.feature").write_text(
+        FEATURE.replace("seat 3", "seat 4").replace("A tie pushes", "Equal hands")
+    )
+    monkeypatch.setattr(revisions, "built_in_features", lambda: [Path("small.feature")])
+    if released:
+        monkeypatch.setitem(revisions.RELEASED_SUITES, revisions.suite_digest(open_run(Path("old"))), "0.0")
+    assert run(Table(), "--baseline", "old").code == code
+    assert run(Table(), "--baseline", "old", "--tags", "play").code == LESS
+
+
 def test_what_the_baseline_could_not_run_either_is_excused(held):
     ran = held(Table(edit=without("betting")), Table(edit=without("betting")))
     assert (ran.code, ran.json["verdict"]) == (NOTHING_NEW, "INCONCLUSIVE")
+
+
+@pytest.mark.exhaustive
+def test_a_defect_that_a_known_one_masks_is_new(run):
+    Path("small.feature").write_text(SPLIT)
+    run(Table(split_plays="second"), "--out", "old")
+    assert run(Table(split_plays="second"), "--baseline", "old").code == NOTHING_NEW
+    ran = run(Table("win-pays-half", split_plays="second"), "--baseline", "old", "--json")
+    assert {finding["kind"] for finding in ran.json["findings"]} == {"deal"}
+    assert (ran.code, names(ran, "new", "cause")) == (NEW, ["a win underpaid (LIVE-22)"])
 
 
 def test_a_lost_table_is_never_excused(held):

@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from rich.console import Console
 
+from shoecert.core.resources import tool_version
 from shoecert.core.result import Result
 from shoecert.review.baseline import BaselineResult
 from shoecert.review.retest.model import Change
@@ -45,6 +46,11 @@ def _show(out: Console, against: BaselineResult, result: Result, most: int) -> N
     # Green is kept for a table that passes.
     colour = "INCONCLUSIVE" if result.verdict != "PASS" == against.as_verdict else against.as_verdict
     say(out, badge(against.outcome, colour, f"against {against.folder}; {against.summary}"))
+    if against.new and against.shoecert != tool_version():
+        say(
+            out,
+            f"shoecert {against.shoecert} made the baseline, so what is new may be an old defect newly seen.",
+        )
     if against.outcome in _NEXT:
         say(out, _NEXT[against.outcome])
     elif result.verdict != "PASS":

@@ -42,6 +42,7 @@ class BaselineResult(BaseModel):
 
     folder: str
     id: str
+    shoecert: str = Field(description="The release that sealed it.")
     outcome: Standing
     new: list[Change]
     known: list[Change]
@@ -150,6 +151,7 @@ class Baseline:
         result = BaselineResult(
             folder=str(old.run.path),
             id=old.run.record.id,
+            shoecert=old.run.record.shoecert,
             outcome="NEW FAILURES" if lists["broke"] else "TESTED LESS" if less else "NOTHING NEW",
             new=lists["broke"],
             known=lists["still_failing"],

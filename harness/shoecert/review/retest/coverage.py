@@ -11,10 +11,10 @@ from shoecert.runs.missed import NOTHING_RUN
 from shoecert.runs.suite.driving.table_evidence import bound_topics
 from shoecert.runs.suite.driving.transcript import read_transcript
 from shoecert.runs.suite.inputs import SuiteRun
-from shoecert.scenarios.features import built_in_features
 from shoecert_engine.topics import BETTING_TOPICS
 
-from .failures import Failures, ScenarioKey, steps_by_place
+from .failures import Failures, ScenarioKey
+from .revisions import successors
 from .rounds import Rounds
 
 _SUBJECTS = {"engine": "the engine alone", "emulator": "an emulator", "table": "a table"}
@@ -100,12 +100,16 @@ def _capabilities(run: StoredRun) -> set[str]:
 
 
 def _scenarios(old: Failures, new: Failures) -> Iterator[Reason]:
-    edited = {key.without_steps: key for key in new.scenarios.keys() - old.scenarios.keys()}
-    revised = _built_in(edited) if old.run.record.shoecert != new.run.record.shoecert else {}
+    edited = {key.without_steps for key in new.scenarios.keys() - old.scenarios.keys()}
+    revised = successors(old)
     missed: dict[str, list[ScenarioKey]] = defaultdict(list)
     for key, was in old.scenarios.items():
-        now = new.scenarios.get(key) or new.scenarios.get(revised.get(key.without_steps, key))
-        if not was["passed"] + was["failed"]:
+        today = revised.get(key, key)
+        if today is None or not was["passed"] + was["failed"]:
+            continue
+        now = new.scenarios.get(today)
+        # The settings are compared by themselves, so only the release can have set it aside.
+        if revised and now and now["not_applicable"]:
             continue
         if not now:
             missed["with other steps" if key.without_steps in edited else "left out"].append(key)
@@ -119,9 +123,3 @@ def _scenarios(old: Failures, new: Failures) -> Iterator[Reason]:
         yield blocking(
             "fewer-scenarios", text, count=len(keys), how=how, name=keys[0].name, file=keys[0].file
         )
-
-
-def _built_in(edited: dict[ScenarioKey, ScenarioKey]) -> dict[ScenarioKey, ScenarioKey]:
-    """A scenario that a release has revised stands for its earlier self."""
-    own = {(name, *steps) for (_, name), steps in steps_by_place(built_in_features()).items()}
-    return {bare: key for bare, key in edited.items() if (key.name, *key.steps) in own}

@@ -111,9 +111,12 @@ class Failures:
         return played
 
     def _key(self, source: str, name: str) -> ScenarioKey:
-        file = source.rpartition(":")[0].rpartition("/")[2]
         steps = tuple(self._steps.get((source, name), ()))
-        return ScenarioKey(self.run.record.command, self.basis, file, name, steps)
+        return ScenarioKey(self.run.record.command, self.basis, file_of(source), name, steps)
+
+
+def file_of(source: str) -> str:
+    return source.rpartition(":")[0].rpartition("/")[2]
 
 
 def steps_by_place(features: Iterable[Path]) -> dict[tuple[str, str], list[str]]:
