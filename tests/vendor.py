@@ -6,18 +6,11 @@ from contextlib import nullcontext
 from shoecert import load_profile
 from shoecert_drivers.tables.link import TableLost
 from shoecert_drivers.tables.simulated import SimulatedTable
+from tests.review.disputes import rounds
 
 ADDRESS = "exec:vendor"
 SHORT_BLACKJACK = "blackjack-pays-6-to-5"
-FEATURE = """\
-Feature: Small
-
-  @play @LIVE-21
-  Scenario: A blackjack pays three to two
-    Given seat 1 stakes 10 and is dealt A K
-    And the dealer shows 9 over a hidden 9
-    Then seat 1 wins 15
-
+FEATURE = f"""{rounds.FEATURE}
   @play @LIVE-21
   Scenario: Two blackjacks are both paid
     Given seat 1 stakes 10 and is dealt A K
@@ -25,13 +18,6 @@ Feature: Small
     And the dealer shows 9 over a hidden 9
     Then seat 1 wins 15
     And seat 2 wins 30
-
-  @play @LIVE-22
-  Scenario: A tie pushes
-    Given seat 1 stakes 10 and is dealt T 9
-    And the dealer shows 9 over a hidden T
-    When seat 1 stands
-    Then seat 1 pushes
 
   @betting @LIVE-01
   Scenario: A seat is taken

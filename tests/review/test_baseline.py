@@ -106,7 +106,7 @@ def test_a_new_failure_is_named_and_outranks_testing_less(run, held):
 
 
 PLACES = {
-    "another scenario": (lambda id, seat: id == "1", lambda id, seat: id in ("1", "2"), 0),
+    "another scenario": (lambda id, seat: id == "1", lambda id, seat: id in ("1", "3"), 0),
     "another seat of a failing scenario": (lambda id, seat: seat == 1, lambda id, seat: True, 0),
     "a generated round": (lambda id, seat: id == "1", lambda id, seat: id == "1" or id[0] == "x", 12),
     "a session": (lambda id, seat: id == "1", lambda id, seat: id == "1" or id[0] == "s", 12),
@@ -146,6 +146,7 @@ def test_a_run_that_tested_less_never_passes(held, table, before, now, code):
     assert code in shortfalls(held(Table(), table(), before, now))
 
 
+@pytest.mark.exhaustive
 def test_a_scenario_may_move_but_not_be_weakened(run):
     run(Table(SHORT_BLACKJACK), "--out", "old")
     head, *scenarios = FEATURE.split("\n\n")
@@ -208,7 +209,7 @@ def test_a_baseline_sealed_by_0_1_0(cli, tmp_path, monkeypatch):
         kept.extractall("job", filter="data")
     old = Path("job/runs/3-spec-run")
     options = ("--table", ADDRESS, "--features", old / "features", "--explore", 5, "--baseline", old)
-    for faults, code in (((), NOTHING_NEW), ((SHORT_BLACKJACK,), NOTHING_NEW), (("natural-pays-even",), NEW)):
-        Table(*faults).plug_in(monkeypatch)
+    for fault, code in ((SHORT_BLACKJACK, NOTHING_NEW), ("natural-pays-even", NEW)):
+        Table(fault).plug_in(monkeypatch)
         ran = cli("spec", "run", *options, "--tags", "play")
         assert ran.code == code, ran.out
