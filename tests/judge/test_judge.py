@@ -160,7 +160,7 @@ def test_every_fault_of_the_simulated_table_that_shows_in_play_fails(name, monke
     profile = settled(name, peek="ace-and-ten")
     rare = {"ninth-card", "split-needs-same-rank", "no-insurance-on-natural", "doubled-21-tie-wins"}
     for fault in sorted(set(FAULTS) - rare):
-        if FAULTS[fault].shows_in != "betting" and FAULTS[fault].applies(profile.values):
+        if FAULTS[fault].shows_in in ("play", "offers") and FAULTS[fault].applies(profile.values):
             sessions = (session(profile, 150, seed, [fault], strategy="random") for seed in range(40))
             assert any(judged(log, profile, flat(cards)).verdict == "FAIL" for log, cards in sessions), fault
 

@@ -120,11 +120,12 @@ def test_the_script_has_every_request_in_order():
 
 
 def replay(rules, scenario, script):
-    """A fresh table refuses the requests of the "tries" steps, and no others."""
+    """A fresh table refuses the requests of the "is refused" steps, and accepts those that are no attempt."""
     table, texts = EngineTable(rules), {step.line: step.text for step in scenario.steps}
     for line, request in zip(script.request_lines, script.requests, strict=True):
-        attempt = " tries to " in texts[line] and request["op"] != "reset"
-        assert table.handle(request)["ok"] != attempt, (scenario.name, request)
+        accepted, text = table.handle(request)["ok"], "" if request["op"] == "reset" else texts[line]
+        if text.endswith(" is refused") or " tries to " not in text:
+            assert accepted != text.endswith(" is refused"), (scenario.name, request)
 
 
 @pytest.mark.parametrize("name", sampled(built_in_profiles()))

@@ -109,7 +109,8 @@ def test_clauses_that_share_a_topic_are_each_traced_to_what_their_setting_decide
 
 def test_play_needs_no_clause_and_betting_does(club):
     assert any("insurance-win" in scenario.topics and not scenario.clauses for scenario in club)
-    assert {scenario.clauses for scenario in club if scenario.is_betting} == {("§7",)}
+    assert {each.clauses for each in club if each.is_betting and not each.must_hold} == {("§7",)}
+    assert any(each.must_hold and not each.clauses for each in club)
 
 
 def test_a_scenario_that_a_setting_rules_out_says_which(club):

@@ -30,7 +30,8 @@ class Difference(NamedTuple):
     """The dealer had to draw, so the record lacks cards that were due."""
     setting: str | None = None
     """The setting that decides what was due, if one does."""
-
+    under_any_rules: bool = False
+    """No setting can explain it, so none is searched for."""
     repaid: Decimal | None = None
     """What a resettlement gave the player on top of the first payment. Negative if it took money back."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
 from shoecert.core.profile import Profile
@@ -13,7 +12,7 @@ from shoecert.runs.suite.driving.session import InProcess, Session
 from shoecert.runs.suite.driving.stakes import within_limits
 from shoecert.runs.suite.driving.table_evidence import EpisodeJudge, bound_topics
 from shoecert.runs.suite.driving.transcript import Exchanges
-from shoecert.runs.suite.driving.verdicts import Origin
+from shoecert.runs.suite.driving.verdicts import EpisodeVerdict, Origin
 from shoecert.runs.suite.wallet.exploring import play_sessions
 from shoecert.scenarios.selection import admits_betting, for_a_table, prove, select
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
@@ -58,25 +57,33 @@ class Bench:
         ]
         return list(dict.fromkeys(caught))
 
-    def catching_in_sessions(self, faults: list[str]) -> list[Origin]:
-        """The first round of explored sessions that fails, if one does."""
-        session, judge = self._session(faults), self._judge()
-        play_sessions(session, self._profile.rules, SESSION_ROUNDS * self._has_sessions, seed=0)
-        failed = (went for went in (session.transcript or [])[1:] if judge.judge(went).status == FAILED)
-        return [Origin("Explored sessions", f"round {went.round_id}, seed 0") for went in islice(failed, 1)]
+    def catching_in_sessions(self, fault: str) -> list[Origin]:
+        table = SimulatedTable(self._profile.values, [fault])
+        verdicts = judged_sessions(self._profile, table, SESSION_ROUNDS if self._has_sessions else 0, seed=0)
+        failed = next((each.went.round_id for each in verdicts if each.status == FAILED), None)
+        return [Origin("Explored sessions", f"round {failed}, seed 0")] if failed else []
 
     def _judge(self) -> EpisodeJudge:
         return EpisodeJudge(self._profile.rules, bound_topics(self._profile))
 
-    def _session(self, faults: list[str]) -> Session:
-        session = Session(InProcess(SimulatedTable(self._profile.values, faults)))
-        session.greet()
-        return session
-
     def _play(self, faults: list[str]) -> Iterator[Exchanges | None]:
-        session = self._session(faults)
+        session = _greeted(SimulatedTable(self._profile.values, faults))
         for number, (_, episode) in enumerate(self._episodes):
             yield session.play(episode, str(number + 1), number, self._profile.rules)
+
+
+def _greeted(table: SimulatedTable) -> Session:
+    session = Session(InProcess(table))
+    session.greet()
+    return session
+
+
+def judged_sessions(
+    profile: Profile, table: SimulatedTable, rounds: int, seed: int
+) -> Iterator[EpisodeVerdict]:
+    """Each round of explored sessions, judged as soon as it is played."""
+    judge = EpisodeJudge(profile.rules, bound_topics(profile))
+    return map(judge.judge, play_sessions(_greeted(table), profile.rules, rounds, seed))
 
 
 def measure_power(
@@ -96,7 +103,7 @@ def measure_power(
         else:
             if index not in benches:
                 benches[index] = Bench(profile.with_settings(readings[index]), features, tags)
-            caught = benches[index].catching(name) or benches[index].catching_in_sessions([name])
+            caught = benches[index].catching(name) or benches[index].catching_in_sessions(name)
             results.append(Caught(name, True, readings[index], caught))
         step()
     return results, [origin for bench in benches.values() for origin in bench.false_alarms]

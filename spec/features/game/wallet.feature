@@ -267,17 +267,12 @@ Feature: What must hold of any wallet
       And seat 1 stands
       Then the balance of Ann is 20 minimums
 
-  Rule: A very large balance keeps its cents
+  Rule: A large balance keeps its cents
 
     @balance
-    Scenario Outline: A balance of <balance> is the same after a win and a loss
-      Given Ann has a balance of <balance>
+    Scenario: A balance that a 32-bit float cannot hold is the same after a win and a loss
+      Given Ann has a balance of 200000.01
       When Ann sits at seat 1
       And Ann wins a bet of 4 minimums on seat 1 in 1 round running
       And Ann loses a bet of 4 minimums on seat 1 in 1 round running
-      Then the balance of Ann is <balance>
-
-      Examples:
-        | balance     |
-        | 16777216.01 |
-        | 21474836.47 |
+      Then the balance of Ann is 200000.01

@@ -5,7 +5,6 @@ import shlex
 import subprocess
 import sys
 from collections import deque
-from contextlib import nullcontext
 from decimal import Decimal
 from xml.etree import ElementTree
 
@@ -67,15 +66,6 @@ def altered(tmp_path):
         return f"exec:{PYTHON} {shlex.quote(script.as_posix())}"
 
     return make
-
-
-@pytest.fixture
-def run_on(cli, monkeypatch):
-    def run(link, *options):
-        monkeypatch.setattr("shoecert.runs.suite.run.open_table", lambda *_, **__: nullcontext(link))
-        return cli("spec", "run", "--table", "exec:slow", "--json", *options)
-
-    return run
 
 
 class Altered(InProcess):
@@ -234,11 +224,14 @@ def test_a_fault_proven_before_a_stray_line_stands(run_on, features):
     assert {finding["kind"] for finding in ran.json["findings"]} == {"payout"}
 
 
-def test_a_maximum_that_no_scenario_tries_is_said_to_be_unchecked(run_on, features):
-    sound = InProcess(SimulatedTable(load_profile("live").values))
-    with_limit, without = (run_on(sound, *features, *limit).json for limit in (["--set", "max_bet=500"], []))
-    (added,) = set(with_limit["not_checked"]) - set(without["not_checked"])
-    assert "a bet over max_bet" in added
+def test_a_maximum_is_tried_by_sessions_or_said_to_be_unchecked(run_on, features):
+    values = load_profile("live", ["max_bet=500"]).values
+    table, options = InProcess(SimulatedTable(values, ["maximum-checked-by-chip"])), ["--set", "max_bet=500"]
+    unexplored = run_on(table, *features, *options)
+    assert unexplored.code == 0
+    assert any("bets over the limits" in line for line in unexplored.json["not_checked"])
+    explored = run_on(table, *features, *options, "--explore", 40, "--seed", 1)
+    assert "a bet over the maximum was played" in {each["cause"] for each in explored.json["findings"]}
 
 
 class Limited(InProcess):

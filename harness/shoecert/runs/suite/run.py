@@ -96,7 +96,9 @@ def _play(
             session.play(within_limits(episode, limits), round_id, number, rules)
         step()
     play_generated(session, rules, run.explore, run.seed or 0, step)
-    play_sessions(session, rules, run.sessions, run.seed or 0, step)
+    for went in play_sessions(session, rules, run.sessions, run.seed or 0):
+        if went.deals_a_round:
+            step()
     last = session.last_played
     # In a session, a stray line shows at the next look.
     if (

@@ -9,6 +9,7 @@ from shoecert_drivers.tables.replies import Reply
 from .round_log import DIGITS, Card, LoggedRound
 
 Amount = Annotated[str, Field(pattern=DIGITS)]
+SignedAmount = Annotated[str, Field(pattern=f"^-?{DIGITS[1:]}")]
 
 
 class PlayedShoe(BaseModel):
@@ -71,11 +72,17 @@ class ChipRequest(BaseModel):
     op: Literal["chip", "lower"]
     player: str
     seat: StrictInt
-    amount: str = Field(pattern=f"^-?{DIGITS[1:]}", description="A table may be tried with one below zero.")
+    amount: SignedAmount = Field(description="A table may be tried with one below zero.")
+
+
+class Transfer(BaseModel):
+    op: Literal["transfer"]
+    player: str
+    amount: SignedAmount = Field(description="Negative for money that leaves the wallet.")
 
 
 class PlayerRequest(BaseModel):
-    op: Literal["undo", "cancel", "repeat", "confirm"]
+    op: Literal["undo", "cancel", "repeat", "confirm", "disconnect", "reconnect"]
     player: str
 
 
@@ -97,7 +104,7 @@ class BareRequest(BaseModel):
 
 
 TableRequest = (Hello | Deal | DealFromShoe | Act) | (
-    Reset | SeatRequest | ChipRequest | PlayerRequest | Wait | Start | StartFromShoe | BareRequest
+    Reset | SeatRequest | ChipRequest | Transfer | PlayerRequest | Wait | Start | StartFromShoe | BareRequest
 )
 
 

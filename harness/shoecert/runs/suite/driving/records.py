@@ -17,7 +17,7 @@ from shoecert_engine.settings import Rules
 
 from .player import Request
 
-MISDEALT, OTHER_ID = "cards that went to the wrong hands", "a record with another round's id"
+MISDEALT = "cards that went to the wrong hands"
 
 
 class Judged(NamedTuple):
@@ -73,7 +73,9 @@ def _other_id(due: str, given: object) -> Iterator[Difference]:
         yield Difference("record", None, "a record with no id", text)
     elif str(given) != due:
         text = f"the record bears the id {str(given)[:60]!r}, but the round was dealt as {due!r}"
-        yield Difference("deal", None, OTHER_ID, text, due, str(given)[:60])
+        yield Difference(
+            "deal", None, "a record with another round's id", text, due, str(given)[:60], under_any_rules=True
+        )
 
 
 def misdealt(replayed: Replay, shoe: Sequence[Card]) -> Difference | None:

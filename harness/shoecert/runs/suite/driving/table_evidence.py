@@ -7,7 +7,7 @@ from shoecert.core.profile import Profile
 from shoecert.core.reasons import blocking
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.verdict import RoundVerdict
-from shoecert.runs.suite.wallet.judging import UNDER_ANY_RULES, judge_wallet
+from shoecert.runs.suite.wallet.judging import judge_wallet
 from shoecert.runs.suite.wallet.state import Memory
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.settings import Rules
@@ -62,7 +62,7 @@ class Transcript:
 
     def retry(self, verdict: RoundVerdict, rules: Rules) -> tuple[Hashable, ...] | None:
         assert isinstance(verdict, EpisodeVerdict)
-        if any(difference.cause in UNDER_ANY_RULES for difference in verdict.differences):
+        if any(difference.under_any_rules for difference in verdict.differences):
             return None
         again = EpisodeJudge(rules, self._bound, verdict.before).judge(verdict.went, verdict.origin)
         # One entry, so that a change which moves the first difference counts as a step forward.

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from shoecert.judge.difference import Difference
 from shoecert.runs.suite.driving.player import Request, told
+from shoecert_engine.hands import INSURE
 from shoecert_engine.money import EXACT, ZERO, format_amount
 
 from .effects import CENT, Effect
 from .state import Held, State, View
-
-NEGATIVE_BALANCE = "a negative balance"
 
 
 class Step(NamedTuple):
@@ -39,12 +38,13 @@ class Step(NamedTuple):
         seat: int | None = None,
     ) -> Difference:
         text = f"after {self.told}, {what} {observed}, but {expected} was due"
-        cause = f"{changed} after {self.name}" if self.accepted else refusal_cause(self.request["op"])
-        return Difference(kind, topic, cause, text, expected, observed, seat)
-
-
-def refusal_cause(op: str) -> str:
-    return f"a refused {'decision' if op == 'act' else op} that changed the table"
+        refused = "decision" if self.request["op"] == "act" else self.request["op"]
+        cause = (
+            f"{changed} after {self.name}" if self.accepted else f"a refused {refused} that changed the table"
+        )
+        return Difference(
+            kind, topic, cause, text, expected, observed, seat, under_any_rules=not self.accepted
+        )
 
 
 def clock_difference(step: Step, phase: str, seconds_left: Decimal | None) -> Difference | None:
@@ -70,11 +70,15 @@ def balance_difference(state: State, step: Step, *sound: Mapping[str, Decimal]) 
             wrong = step.differs(
                 "payout", "balance", "a wrong balance", f"the balance of {player} was", *amounts
             )
-            return wrong._replace(overpaid=None if balance is None else EXACT.subtract(balance, due))
+            # Settings decide what insurance costs, and the returns of a round that has no record to go by.
+            has_ended = step.after.phase == "settled" != state.view.phase
+            is_open = step.request.get("action") == INSURE or (has_ended and len(sound) == 1)
+            overpaid = None if balance is None else EXACT.subtract(balance, due)
+            return wrong._replace(overpaid=overpaid, under_any_rules=wrong.under_any_rules or not is_open)
     for player, balance in shown.items() if shown is not state.view.balances else ():
         if balance < 0 <= state.view.balances.get(player, ZERO) and not _is_blamed(state, player):
             text = f"after {step.told}, the balance of {player} was {format_amount(balance)}"
-            return Difference("stake", "balance", NEGATIVE_BALANCE, text, "0", format_amount(balance))
+            return Difference("stake", "balance", "a negative balance", text, "0", format_amount(balance))
     return None
 
 

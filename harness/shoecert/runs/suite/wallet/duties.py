@@ -19,6 +19,11 @@ class Duty(NamedTuple):
     """For one to refuse: the fault, if it is not refused."""
     why: str = ""
     setting: str | None = None
+    under_any_rules: bool = False
+
+
+def refusal_under_any_rules(topic: str, cause: str, why: str) -> Duty:
+    return Duty(False, topic, cause, why, under_any_rules=True)
 
 
 def duty_of(state: State, request: Request) -> Duty | None:
@@ -28,10 +33,14 @@ def duty_of(state: State, request: Request) -> Duty | None:
         return _OF_THE_TABLE[op](state)
     player = request["player"]
     if op in ("chip", "lower") and Decimal(request["amount"]) < 0:
-        return Duty(False, "chips", f"{op} accepted with a negative amount", "an amount is never negative")
+        return refusal_under_any_rules(
+            "chips", f"{op} accepted with a negative amount", "an amount is never negative"
+        )
     if player not in state.view.balances:
         if op in ("sit", "chip", "lower"):
-            return Duty(False, "own-seat", f"{op} accepted from a stranger", "the table has no such player")
+            return refusal_under_any_rules(
+                "own-seat", f"{op} accepted from a stranger", "the table has no such player"
+            )
         return None
     if op in ("disconnect", "reconnect"):
         return Duty(True, None) if (op == "reconnect") == (player in state.away) else None
@@ -51,15 +60,17 @@ def _wait(state: State) -> Duty | None:
 
 def _start(state: State) -> Duty | None:
     if state.view.phase == "playing":
-        return Duty(False, "round-running", "start accepted in the middle of a round", "a round is in play")
+        return refusal_under_any_rules(
+            "round-running", "start accepted in the middle of a round", "a round is in play"
+        )
     return None if state.view.phase == "settled" else Duty(True, "confirm")
 
 
 def _open(state: State) -> Duty | None:
     view = state.view
     if view.phase == "playing" or (view.phase == "closed" and any(held.bet for held in view.seats.values())):
-        return Duty(
-            False, "round-running", "open accepted before the round was settled", "the round is not settled"
+        return refusal_under_any_rules(
+            "round-running", "open accepted before the round was settled", "the round is not settled"
         )
     return Duty(True, "round-running") if view.phase == "settled" else None
 

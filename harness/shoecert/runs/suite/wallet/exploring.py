@@ -1,6 +1,6 @@
 """Plans seeded sessions of betting: how long each is, who plays, and with how much."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 from random import Random
@@ -23,10 +23,8 @@ _LATER_BUSY_SHARE = 0.04
 _MOST_BARREN_SESSIONS = 10
 
 
-def play_sessions(
-    session: Session, rules: Rules, count: int, seed: int, step: Callable[[], object] = lambda: None
-) -> None:
-    """Play until `count` rounds have been dealt, or the table plainly will not deal them."""
+def play_sessions(session: Session, rules: Rules, count: int, seed: int) -> Iterator[Exchanges]:
+    """Gives each round once it is played, until `count` are dealt or the table plainly will not deal them."""
     random = Random(f"sessions {seed}")
     attempts, stakes = Attempts(rules, session.capabilities, random), stakes_of_few_chips(rules)
     dealt = barren = number = long_ones = 0
@@ -45,7 +43,7 @@ def play_sessions(
             went = Exchanges(f"s{number}.{place}", wallet=True)
             if session.converse(partial(players.play_round, went.round_id), went).deals_a_round:
                 dealt, barren = dealt + 1, 0
-                step()
+            yield went
             if players.are_done or session.lost:
                 break
 

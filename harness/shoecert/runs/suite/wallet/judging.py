@@ -6,9 +6,9 @@ from decimal import Decimal
 from shoecert.core.reasons import blocking
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.wagers import returned_to
-from shoecert.runs.suite.driving.hidden_cards import HOLE_CARD, NEXT_CARDS, hidden_card_shown
+from shoecert.runs.suite.driving.hidden_cards import hidden_card_shown
 from shoecert.runs.suite.driving.player import Request, told
-from shoecert.runs.suite.driving.records import MISDEALT, OTHER_ID, Judged, judge_record
+from shoecert.runs.suite.driving.records import MISDEALT, Judged, judge_record
 from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
 from shoecert_drivers.tables.replies import Reply, TableView
 from shoecert_engine import Bet, InputError, Rules
@@ -25,25 +25,6 @@ RESET_REFUSED = blocking("reset-refused", "the table refused the reset ({said})"
 LOOK_REFUSED = blocking(
     "look-refused", "the table refused a look ({said})", "It must answer one in every phase."
 )
-
-_OPS = (
-    "sit",
-    "leave",
-    "chip",
-    "lower",
-    "undo",
-    "cancel",
-    "repeat",
-    "confirm",
-    "wait",
-    "start",
-    "open",
-    "act",
-)
-UNDER_ANY_RULES = frozenset(
-    {HOLE_CARD, NEXT_CARDS, OTHER_ID, NO_ROUND.cause, *map(checks.refusal_cause, _OPS)}
-)
-"""Causes that no setting can explain."""
 
 
 def judge_wallet(verdict: EpisodeVerdict, rules: Rules, bound: Set[str]) -> Memory:
@@ -380,9 +361,8 @@ def _against_duty(step: Step, reply: Reply, duty: Duty) -> Difference:
     request, seat = step.request, step.request.get("seat")
     if reply.ok:
         text = f"the table allowed {step.told}, but {duty.why}"
-        return Difference(
-            "decision", duty.topic, duty.cause, text, "refused", "allowed", seat, setting=duty.setting
-        )
+        wrong = Difference("decision", duty.topic, duty.cause, text, "refused", "allowed", seat)
+        return wrong._replace(setting=duty.setting, under_any_rules=duty.under_any_rules)
     text = f"the table refused {told(request)} ({str(reply.reason)[:120]}), but the rules allow it"
     cause = f"{request.get('action', request['op'])} refused wrongly"
     return Difference("decision", duty.topic, cause, text, "allowed", "refused", seat)

@@ -12,11 +12,13 @@ from shoecert_engine import Bet, InputError, Round
 from shoecert_engine.hands import DECLINE, DOUBLE, INSURE, SPLIT, STAND
 from shoecert_engine.money import ZERO, format_amount
 
-from .duties import Duty
+from .duties import Duty, refusal_under_any_rules
 from .state import State
 
 PAID_FOR = (DOUBLE, SPLIT, INSURE)
-NO_ROUND = Duty(False, "round-running", "a decision accepted with no round in play", "no round is in play")
+NO_ROUND = refusal_under_any_rules(
+    "round-running", "a decision accepted with no round in play", "no round is in play"
+)
 
 
 class RoundInPlay:

@@ -1,0 +1,14 @@
+from contextlib import nullcontext
+
+import pytest
+
+
+@pytest.fixture
+def run_on(cli, monkeypatch):
+    """`spec run` on a table in this process."""
+
+    def run(link, *options):
+        monkeypatch.setattr("shoecert.runs.suite.run.open_table", lambda *_, **__: nullcontext(link))
+        return cli("spec", "run", "--table", "exec:slow", "--json", *options)
+
+    return run
