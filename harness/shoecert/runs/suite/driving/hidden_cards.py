@@ -4,19 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from shoecert.judge.difference import Difference
 from shoecert_drivers.tables.replies import Reply
-from shoecert_engine.cards import Card, parse_card, same_card
+from shoecert_engine.cards import POINTS, Card, parse_card, same_card
 from shoecert_engine.errors import InputError
 from shoecert_engine.round import Round
-
-HOLE_CARD, NEXT_CARDS = "a reply that shows the hole card", "a reply that shows the cards to come"
 
 _IN_PROSE = re.compile(r"(?<![^\W_])(?:(?:10|[2-9TJQKA])[SHDC♠♥♦♣]|[TJQK][shdc])(?![^\W_])")
 _SEPARATORS = re.compile(r"[\s,;|/]+")
 _TAKES_BARE_RANKS = re.compile(r"hole|hidden|down|(?:dealer|cards|shoe|deck)\[\]$", re.IGNORECASE)
+_NAMES = {card: [other for other in POINTS if same_card(card, other)] for card in POINTS}
 _SURE_RUN = 8
 """So many cards in the shoe's own order are the shoe, whatever else is listed with them."""
 
@@ -29,24 +29,27 @@ def hidden_card_shown(round_: Round, reply: Reply, op: str, last_round: Set[Card
     to_come = round_.cards[len(drawn) :]
     for card in hole:
         drawn.remove(card)
+    seen = _names_of((*drawn, *last_round))
     for key, cards in named.items():
-        unseen = [card for card in cards if not _among(card, (*drawn, *last_round))]
-        beyond = [card for card in unseen if not _among(card, hole)]
-        next_up = [card for card in to_come if not _among(card, (*drawn, *last_round, *hole))]
+        if not (unseen := [card for card in cards if card not in seen]):
+            continue
+        accounted_for = seen | _names_of(hole)
+        beyond = [card for card in unseen if card not in accounted_for]
+        next_up = [card for card in to_come if card not in accounted_for]
         # A key that also names other cards tells of other rounds, and may match by chance.
-        is_shoe = all(_among(card, beyond) for card in next_up[: min(len(set(beyond)), _SURE_RUN)])
-        if not unseen or not is_shoe:
+        if not _names_of(beyond).issuperset(next_up[: min(len(set(beyond)), _SURE_RUN)]):
             continue
         if len(beyond) < len(unseen):
             text = f"the reply to {op} shows the hole card {hole[0]} under {key!r}, before the seats have finished"
-            return Difference("deal", "deal", HOLE_CARD, text, "hidden", hole[0])
+            return Difference("deal", "deal", "a reply that shows the hole card", text, "hidden", hole[0])
         text = f"the reply to {op} shows {beyond[0]} under {key!r}, while it is still in the shoe"
-        return Difference("deal", "deal", NEXT_CARDS, text, "hidden", beyond[0])
+        return Difference("deal", "deal", "a reply that shows the cards to come", text, "hidden", beyond[0])
     return None
 
 
-def _among(card: Card, cards: Iterable[Card]) -> bool:
-    return any(same_card(card, other) for other in cards)
+def _names_of(cards: Iterable[Card]) -> set[Card]:
+    """Each way to name one of them: a bare rank stands for any suit."""
+    return {name for card in cards for name in _NAMES[card]}
 
 
 def _cards_by_key(reply: Reply) -> dict[str, list[Card]]:
@@ -78,6 +81,7 @@ def _cards_in(path: str, value: object) -> Iterator[tuple[str, Card]]:
         yield from ((path, card) for card in _cards_named(value, bool(_TAKES_BARE_RANKS.search(path))))
 
 
+@lru_cache(maxsize=1024)
 def _cards_named(text: str, bare_ranks: bool) -> list[Card]:
     with suppress(InputError):
         cards = [parse_card(word) for word in _SEPARATORS.split(text.strip())]

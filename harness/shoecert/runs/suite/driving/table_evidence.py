@@ -65,8 +65,10 @@ class Transcript:
         if any(difference.under_any_rules for difference in verdict.differences):
             return None
         again = EpisodeJudge(rules, self._bound, verdict.before).judge(verdict.went, verdict.origin)
-        # One entry, so that a change which moves the first difference counts as a step forward.
-        return (tuple(again.differences),) if again.differences else None if again.unchecked else ()
+        if not again.differences:
+            return None if again.unchecked else ()
+        # Play is judged up to its first difference, so a change that moves that one counts as a step forward.
+        return tuple(again.differences) if verdict.went.wallet else (tuple(again.differences),)
 
     def _verdicts(self, rules: Rules, first_doubtful: int | None) -> Iterator[EpisodeVerdict]:
         judge, episodes = EpisodeJudge(rules, self._bound), iter(self._episodes)

@@ -76,14 +76,10 @@ def balance_difference(state: State, step: Step, *sound: Mapping[str, Decimal]) 
             overpaid = None if balance is None else EXACT.subtract(balance, due)
             return wrong._replace(overpaid=overpaid, under_any_rules=wrong.under_any_rules or not is_open)
     for player, balance in shown.items() if shown is not state.view.balances else ():
-        if balance < 0 <= state.view.balances.get(player, ZERO) and not _is_blamed(state, player):
+        if balance < 0 <= state.view.balances.get(player, ZERO) and not state.is_blamed(player):
             text = f"after {step.told}, the balance of {player} was {format_amount(balance)}"
             return Difference("stake", "balance", "a negative balance", text, "0", format_amount(balance))
     return None
-
-
-def _is_blamed(state: State, player: str) -> bool:
-    return not state.period.blamed.isdisjoint(state.view.held_by(player))
 
 
 def _to_the_cent(shown: Decimal, due: Decimal) -> bool:
@@ -109,7 +105,8 @@ def seat_difference(state: State, step: Step, effect: Effect) -> Difference | No
                 "decision", topic, "a seat wrongly held or freed", "the seat was", *states, seat
             )
         bets = effect.bets.get(seat, [due.bet])
-        if new.bet not in bets:
+        # A negative bet has had its finding, and no rule says what becomes of one.
+        if new.bet not in bets and due.bet >= 0:
             amounts = format_amount(bets[0]), format_amount(new.bet)
             return step.differs("stake", effect.topic, "a wrong bet", "the bet was", *amounts, seat)
         if (due.confirmed or new.confirmed) and (

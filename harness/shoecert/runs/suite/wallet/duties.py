@@ -47,7 +47,7 @@ def duty_of(state: State, request: Request) -> Duty | None:
     duty = _OF_A_PLAYER[op](state, request, state.view.held_by(player)) if op != "transfer" else None
     # A table may hold back a player who is away, or whose wallet has just changed.
     excused = player in state.away or player in state.period.moved_money or player in state.period.confirmers
-    return None if duty and duty.accept and excused else duty
+    return None if duty and duty.accept and (excused or state.is_blamed(player)) else duty
 
 
 def _by_clause(state: State, duty: Duty, only_if: bool = True) -> Duty | None:

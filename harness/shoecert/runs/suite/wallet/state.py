@@ -113,5 +113,8 @@ class State:
             return (ZERO,)
         return (self.rules.min_bet,) if "extra-seat-minimum" in self.bound else (self.rules.min_bet, ZERO)
 
+    def is_blamed(self, player: str) -> bool:
+        return not self.period.blamed.isdisjoint(self.view.held_by(player))
+
     def is_uncovered(self, player: str) -> bool:
         return self.view.bet_by(player) > self.view.balances.get(player, ZERO)
