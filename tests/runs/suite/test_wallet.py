@@ -64,6 +64,17 @@ def test_a_table_on_another_reading_is_not_failed_for_its_wallet_or_its_open_car
     assert (ran.code, ran.json["profile_lines"][0].split()[0]) == (3, setting.partition("=")[0])
 
 
+@pytest.mark.exhaustive
+def test_another_order_of_split_hands_is_one_cause_and_hides_no_wallet_fault(run_on):
+    link = table(["negative-chip"], profile=load_profile("live", ["split_plays=second"]))
+    result = run_on(link, "--tags", "betting", "--explore", 60, "--seed", 1).json
+    assert {(each["clause"], each["cause"]) for each in result["findings"]} == {
+        ("LIVE-05", "cards that went to the wrong hands"),
+        ("LIVE-02", "chip accepted with a negative amount"),
+    }
+    assert result["partly_explained_by"] == {"split_plays": "second"}
+
+
 class Edited(InProcess):
     """A sound table whose replies pass through a function."""
 

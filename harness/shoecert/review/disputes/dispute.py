@@ -91,9 +91,12 @@ def _add_shoe(dispute: Dispute, run: StoredRun, place: StreamSpan | None) -> Non
 
 def _add_transcript(dispute: Dispute, verdict: EpisodeVerdict) -> None:
     stacked: list[str] = []
+    last_view = None
     for request, reply in verdict.went.said:
         stacked = request.get("cards") or stacked
-        dispute.exchanges.append(Exchange(request=_asked(request), reply=_answered(reply)))
+        answer = "as before" if reply.table and reply.table == last_view else _answered(reply)
+        last_view = reply.table or last_view
+        dispute.exchanges.append(Exchange(request=_asked(request), reply=answer))
         if reply.round and dispute.steps and not dispute.stacked and _is_judged(reply.round, verdict):
             dealt = stacked[: sum(step.card is not None for step in dispute.steps)]
             cards = [ShoeCard(card=card, number=number) for number, card in enumerate(dealt, 1)]

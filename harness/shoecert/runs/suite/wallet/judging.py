@@ -331,6 +331,8 @@ class WalletJudge:
 
     def _judge_record(self, round_: RoundInPlay, data: Request) -> Judged:
         verdict, engine = self._verdict, round_.engine
+        if any(bet.stake < 0 for bet in round_.bets):  # That has had its finding, and no record can hold one.
+            return Judged([])
         judged = judge_record(
             self.state.rules,
             round_.dealt,
@@ -350,7 +352,10 @@ class WalletJudge:
                 verdict.differences.append(difference)
             else:
                 self._note(difference)
-        verdict.judged_in_part |= any(difference.cause == MISDEALT for difference in found)
+        if any(difference.cause == MISDEALT for difference in found):
+            # With other cards the turns differ too, and that is the same fault.
+            verdict.differences = [each for each in verdict.differences if each is not round_.parted_at]
+            verdict.judged_in_part = True
         return judged
 
 

@@ -32,6 +32,8 @@ class RoundInPlay:
         self._offered: list[str] = []
         self.engine: Round | None = None
         """None once the table is out of step with it."""
+        self.parted_at: Difference | None = None
+        """The turn at which the table left the engine, if it was a turn."""
         try:
             self.engine = Round(state.rules, bets, dealt["cards"])
         except InputError:  # The bets are ones that no round can have, and that has been found.
@@ -100,7 +102,7 @@ class RoundInPlay:
         if difference and not (
             engine.turn and _is_turn(told, engine.turn.seat, engine.turn.hand, engine.turn.offered[-1])
         ):
-            self.engine = None
+            self.engine, self.parted_at = None, difference
         return difference
 
     def _act(self, action: str) -> bool:
