@@ -252,7 +252,7 @@ Feature: What must hold of any wallet
   Rule: A hidden card stays hidden
 
     Background:
-      Given Ann and Bob each have a balance of 20 minimums
+      Given Ann has a balance of 30 minimums
       When Ann sits at seat 1
 
     @deal
@@ -265,7 +265,80 @@ Feature: What must hold of any wallet
       And Ann tries to confirm
       And seat 1 hits
       And seat 1 stands
-      Then the balance of Ann is 20 minimums
+      Then the balance of Ann is 30 minimums
+
+    @deal
+    Scenario: Nothing in a reply follows the hole card
+      When Ann plays the same hand on seat 1 against the hole cards KC 7D 7D 9C 6S 6S 7D KC 9C 9C 7D 6S KC KC 6S 9C 7D 9C 6S 7D 6S
+      Then betting is open
+
+  Rule: Every bet is the player's own
+
+    Background:
+      Given Ann and Bob each have a balance of 100 minimums
+      When Ann sits at seat 1
+
+    @main-seat
+    Scenario: Chips of one size are taken back in the order in which they were laid
+      When Ann bets the minimum on seat 1
+      And Ann bets 5 minimums on seat 1
+      And Ann bets the minimum on seat 1
+      And Ann tries to undo
+      And Ann tries to undo
+      Then the balance of Ann is 100 minimums
+
+    @repeat
+    Scenario: The last bet can be repeated after a chip is cancelled
+      When Ann wins a bet of 2 minimums on seat 1 in 1 round running
+      And Ann bets the minimum on seat 1
+      And Ann tries to cancel
+      And Ann tries to repeat
+      Then seat 1 has a bet of 2 minimums
+
+    @own-seat
+    Scenario: A new holder of a seat gets neither its last bet nor its chips
+      When Ann wins a bet of 2 minimums on seat 1 in 1 round running
+      And Ann bets 3 minimums on seat 1
+      And Ann tries to leave seat 1
+      And Bob tries to sit at seat 1
+      And Bob tries to repeat
+      Then seat 1 has no bet
+      When Bob bets the minimum on seat 1
+      And Bob confirms
+      And a round is played and seat 1 wins
+      Then the balance of Ann is 102 minimums
+      And the balance of Bob is 101 minimums
+
+  Rule: A full table is paid in full
+
+    @several-seats
+    Scenario: Each of seven players is paid
+      Given the table has a timer
+      And Ann, Bob, Cy, Dee, Ed, Flo and Gus each have a balance of 10 minimums
+      When Ann sits at seat 1
+      And Ann bets 2 minimums on seat 1
+      And Ann confirms
+      And Bob sits at seat 2
+      And Bob bets 3 minimums on seat 2
+      And Bob confirms
+      And Cy sits at seat 3
+      And Cy bets 4 minimums on seat 3
+      And Cy confirms
+      And Dee sits at seat 4
+      And Dee bets 5 minimums on seat 4
+      And Dee confirms
+      And Ed sits at seat 5
+      And Ed bets 6 minimums on seat 5
+      And Ed confirms
+      And Flo sits at seat 6
+      And Flo bets 7 minimums on seat 6
+      And Flo confirms
+      And Gus sits at seat 7
+      And Gus bets 8 minimums on seat 7
+      And Gus confirms
+      And a round is played and every seat wins
+      Then the balance of Ann is 12 minimums
+      And the balance of Gus is 18 minimums
 
   Rule: A large balance keeps its cents
 

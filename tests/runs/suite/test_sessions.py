@@ -11,6 +11,7 @@ from shoecert import load_profile
 from shoecert.runs.suite.driving.session import InProcess
 from shoecert.tools.power import judged_sessions
 from shoecert_drivers.tables.simulated import FAULTS, SOUND_TABLES, SimulatedTable
+from tests.support import random_profile, sampled
 
 VIP = load_profile("live-vip", ["max_bet=500"])
 PROFILES = [load_profile("live-vip"), load_profile("online-multihand"), load_profile("live", ["max_bet=500"])]
@@ -162,6 +163,13 @@ def test_a_failing_session_becomes_a_short_scenario_with_the_same_cause(
         each["cause"] for each in run_on(table([fault]), "--features", feature).json["findings"]
     } == causes
     assert run_on(table(choices=SOUND_TABLES["lenient"]), "--features", feature).code == 0
+
+
+@pytest.mark.parametrize("seed", sampled(range(12)))
+def test_a_sound_table_passes_under_any_rules(seed):
+    profile, choices = random_profile(seed), list(SOUND_TABLES.values())[seed % 3]
+    verdicts = judged_sessions(profile, SimulatedTable(profile.values, choices=choices), 20, seed)
+    assert [each.differences or each.unchecked for each in verdicts if each.status != "passed"] == []
 
 
 @pytest.mark.exhaustive

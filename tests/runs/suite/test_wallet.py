@@ -91,7 +91,7 @@ class Edited(InProcess):
 ANN = {"player": "Ann", "seat": 1}
 # Ann has 5S 6D against 9H over a hidden QC, and hits to 4H. KS is next.
 ONE_ROUND = Episode(
-    {"op": "reset", "balances": {"Ann": "100"}},
+    {"op": "reset", "balances": {"Ann": "100", "Bob": "100"}},
     requests=[
         {"op": "sit", **ANN},
         {"op": "chip", **ANN, "amount": "10"},
@@ -103,10 +103,10 @@ ONE_ROUND = Episode(
 )
 
 
-def judged(edit):
+def judged(edit, rules=LIVE.rules):
     session = Session(Edited(edit))
     session.greet()
-    return EpisodeJudge(LIVE.rules, bound_topics(LIVE)).judge(session.play(ONE_ROUND, "7", None, LIVE.rules))
+    return EpisodeJudge(rules, bound_topics(LIVE)).judge(session.play(ONE_ROUND, "7", None, LIVE.rules))
 
 
 def after_the_hit(extra):
@@ -121,12 +121,62 @@ def after_the_hit(extra):
         {"state": {"hole": {"rank": "Queen", "suit": "clubs"}}},
         {"debug": "dealer has 9♥ Q♣"},
         {"hole": "qc"},
+        {"image": "/cards/qc.png"},
+        {"dealer": "9HQC"},
+        {"alt": "the Queen of Clubs"},
+        {"faces": "\N{PLAYING CARD QUEEN OF CLUBS}"},
     ],
 )
 def test_the_hole_card_is_found_however_a_reply_writes_it(extra):
     assert [each.cause for each in judged(after_the_hit(extra)).differences] == [
         "a reply that shows the hole card"
     ]
+
+
+class Telling(Edited):
+    """Each reply in mid-round holds what `tell` makes of the hole card and the count of rounds."""
+
+    def __init__(self, tell):
+        super().__init__(self.add)
+        self.tell, self.rounds = tell, 0
+
+    def add(self, request, reply):
+        if request["op"] == "start" and reply["ok"]:
+            self.shoe, self.rounds = request["cards"], self.rounds + 1
+        if "turn" in reply:
+            reply["more"] = self.tell(self.shoe[3], self.rounds)
+
+
+@pytest.mark.parametrize(
+    ("tell", "causes"),
+    [
+        (lambda hole, _: "A23456789TJQK".index(hole[0]), ["a reply that gives the hole card away"]),
+        (lambda hole, _: hole[0] in "TJQK", ["a reply that gives the hole card away"]),
+        (lambda _, rounds: [rounds, rounds % 2, rounds == 1], []),
+        (lambda *_: "Studio 7D", []),
+    ],
+)
+def test_a_value_that_follows_the_hole_card_is_a_leak_and_a_label_is_none(run_on, tell, causes):
+    ran = run_on(Telling(tell), *WALLET, "--tags", "deal")
+    assert (ran.code, [each["cause"] for each in ran.json["findings"]]) == (len(causes), causes)
+
+
+@pytest.mark.parametrize(("shuffle", "status"), [("per-shoe", "failed"), ("per-round", "passed")])
+def test_the_next_card_stays_hidden_after_the_round_unless_the_pack_is_shuffled(shuffle, status):
+    def edit(request, reply):
+        if "round" in reply:
+            reply["next"] = "KS"
+
+    assert judged(edit, LIVE.rules.changed(shuffle=shuffle)).status == status
+
+
+@pytest.mark.parametrize(("player", "status"), [("account-17", "passed"), ("Bob", "failed")])
+def test_a_record_may_call_a_player_by_any_name_but_anothers(player, status):
+    def edit(request, reply):
+        if "round" in reply:
+            reply["round"]["seats"][0]["player"] = player
+
+    assert judged(edit).status == status
 
 
 def test_the_next_card_is_found():

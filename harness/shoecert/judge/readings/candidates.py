@@ -7,6 +7,7 @@ from itertools import product
 from shoecert.judge.verdict import RoundVerdict
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.settings import SETTINGS, Plain
+from shoecert_engine.topics import BETTING_TOPICS
 
 Choices = Mapping[str, Iterable[Plain]]
 
@@ -45,7 +46,10 @@ def combinations(names: Iterable[str], choices: Choices) -> Iterator[dict[str, P
 
 
 def about_money(verdict: RoundVerdict) -> bool:
-    return any(difference.kind in ("payout", "stake") for difference in verdict.differences)
+    """A wrong bet or balance is not, since no way of paying bears on it."""
+    return any(
+        each.kind in ("payout", "stake") and each.topic not in BETTING_TOPICS for each in verdict.differences
+    )
 
 
 def about_cards(verdict: RoundVerdict) -> bool:

@@ -4,9 +4,10 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from shoecert.scenarios.party import as_dealt
 from shoecert.scenarios.scenario import NotApplicable
 from shoecert_engine import InputError, Rules, Table
-from shoecert_engine.hands import STAND
+from shoecert_engine.hands import DECLINE, HIT, STAND
 from shoecert_engine.money import EXACT, ZERO, add, format_amount
 
 from . import betting_words, words
@@ -182,6 +183,21 @@ def play_many(state: State, player: str, result: str, amount: str, seat: str, co
         bet(state, player, "bets", amount, seat, None, None)
         press(state, player, "confirms")
         play(state, f"{betting_words.seats(seat)[0]} {result}")
+        open_betting(state)
+
+
+def play_over_hole_cards(state: State, player: str, seat: str, cards: str) -> None:
+    for hole in words.cards(cards):
+        bet(state, player, "bets", "the minimum", seat, None, None)
+        press(state, player, "confirms")
+        first, second = as_dealt(state.rules, ["AH", hole])
+        deal_from(state, f"2S {first} 3D {second} 4H KS KD")
+        round_ = _table(state).round
+        assert round_ is not None
+        while turn := round_.turn:
+            has_hit = any(action == HIT for _, action in round_.history)
+            action = DECLINE if DECLINE in turn.offered else STAND if has_hit else HIT
+            _do(state, op="act", seat=turn.seat, action=action)
         open_betting(state)
 
 

@@ -243,6 +243,14 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "When",
+        rf"(?P<player>{NAME}) plays the same hand on (?P<seat>{SEAT_NAME}) against the hole cards (?P<cards>{CARDS})",
+        "Ann plays the same hand on seat 1 against the hole cards KC 7D",
+        "A round for each, in which the player bets the minimum, hits once against an ace, and stands. "
+        "A table's replies must not differ with the hole card.",
+        betting_steps.play_over_hole_cards,
+    ),
+    Form(
+        "When",
         r"betting opens",
         "betting opens",
         "Ends the round and opens betting for the next.",

@@ -60,7 +60,9 @@ def compare_play(verdict: EpisodeVerdict, rules: Rules, last_round: Set[Card]) -
             _add_record(verdict, rules, dealt, reply.round, engine.round)
             if verdict.differences and not (is_play and verdict.replay):
                 break
-        if engine.round and (shown := hidden_card_shown(engine.round, reply, request["op"], last_round)):
+        if engine.round and (
+            shown := hidden_card_shown(engine.round, reply, request["op"], last_round, verdict.is_unrelated)
+        ):
             in_step.setdefault(shown.cause, shown)
     else:
         if is_play and verdict.replay is None:
@@ -84,9 +86,12 @@ def compare_betting(verdict: EpisodeVerdict, rules: Rules) -> None:
         if not is_open or request["op"] in ("act", "start"):
             difference = _compare_step(engine, before, request, due, reply, "")
         last = "the round" if reply.round else told(request)
-        difference = difference or _compare_step(
-            engine, None, look_request, engine.handle(look_request), look, last
-        )
+        due_look = engine.handle(look_request)
+        if look.table and look.table.phase == "settled":
+            # A table may free a seat now or when betting opens.
+            held = {each.seat for each in look.table.seats}
+            due_look["table"]["seats"] = [each for each in due_look["table"]["seats"] if each["seat"] in held]
+        difference = difference or _compare_step(engine, None, look_request, due_look, look, last)
         if difference and has_choice:
             verdict.chose_otherwise = True
         elif difference:

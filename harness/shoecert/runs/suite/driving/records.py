@@ -1,6 +1,6 @@
 """Judges the record with which a table ends a round."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from shoecert.judge.difference import Difference
@@ -34,6 +34,7 @@ def judge_record(
     engine: Round | None,
     *,
     offers_bind: bool,
+    players: Collection[str] = (),
 ) -> Judged:
     """`dealt` is the request that began the round, and `engine` its round if the table kept in step with it.
 
@@ -51,7 +52,7 @@ def judge_record(
     if wrong_cards := misdealt(replayed, dealt["cards"]):
         # With other cards the turns differ too, and that is the same fault.
         return Judged([wrong_cards], record, replayed)
-    found = list(misrecorded(engine, record)) if engine else []
+    found = list(misrecorded(engine, record, players)) if engine else []
     offers_bind = offers_bind and engine is not None and not found
     # Offers and refusals were seen at first hand, which is better than what a record implies of them.
     found += [
@@ -60,6 +61,14 @@ def judge_record(
         if d.kind != "decision" or not replayed.in_order or (offers_bind and d.topic == "insurance-offer")
     ]
     return Judged([*found, *_other_id(dealt["round"], data.get("round"))], record, replayed)
+
+
+def readable_record(data: Request) -> RoundRecord | None:
+    try:
+        record = parse_round(data | {"round": "0"}, "")
+    except InputError:
+        return None
+    return record if isinstance(record, RoundRecord) else None
 
 
 def _unreadable(problem: str) -> Judged:
@@ -72,7 +81,7 @@ def _other_id(due: str, given: object) -> Iterator[Difference]:
         text = f"the table's record has no id: put the request's round, {due!r}, in it"
         yield Difference("record", None, "a record with no id", text)
     elif str(given) != due:
-        text = f"the record bears the id {str(given)[:60]!r}, but the round was dealt as {due!r}"
+        text = f"the record bears the id {str(given)[:60]!r}, but its request gave {due!r}"
         yield Difference(
             "deal", None, "a record with another round's id", text, due, str(given)[:60], under_any_rules=True
         )
@@ -87,7 +96,7 @@ def misdealt(replayed: Replay, shoe: Sequence[Card]) -> Difference | None:
     return Difference("deal", "deal", MISDEALT, text, listed(due), listed(drawn))
 
 
-def misrecorded(engine: Round, record: RoundRecord) -> Iterator[Difference]:
+def misrecorded(engine: Round, record: RoundRecord, players: Collection[str]) -> Iterator[Difference]:
     """Whether the record has the bets that were placed and, if play kept in step, the decisions made."""
     placed, told = {bet.seat: bet.stake for bet in engine.bets}, {seat.seat: seat for seat in record.seats}
     for number in sorted(placed.keys() ^ told.keys()):
@@ -96,7 +105,8 @@ def misrecorded(engine: Round, record: RoundRecord) -> Iterator[Difference]:
         yield Difference("deal", "deal", f"a seat wrongly {states[1]}", text, *states, number)
     for bet in engine.bets:
         named = told[bet.seat].player if bet.seat in told else None
-        if bet.player and named and named != bet.player:
+        # Any other name may be the table's own id for the player.
+        if named and named in players and named != bet.player:
             text = f"the record gives the seat to {named[:60]}, but it is {bet.player}'s"
             yield Difference(
                 "stake",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Set
 from dataclasses import replace
+from functools import cached_property
 
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import blocking
@@ -13,6 +14,7 @@ from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.settings import Rules
 
 from .compare import compare_betting, compare_play
+from .hidden_cards import unrelated_keys
 from .transcript import Exchanges
 from .verdicts import EpisodeVerdict, Origin
 
@@ -25,11 +27,14 @@ class EpisodeJudge:
     def __init__(self, rules: Rules, bound: Set[str], memory: Memory | None = None) -> None:
         self._rules, self._bound, self._memory = rules, bound, memory or Memory()
 
-    def judge(self, went: Exchanges, origin: Origin = NO_ORIGIN) -> EpisodeVerdict:
+    def judge(
+        self, went: Exchanges, origin: Origin = NO_ORIGIN, is_unrelated: Callable[[str], bool] | None = None
+    ) -> EpisodeVerdict:
         record = RoundRecord(went.round_id, [], [], origin.source)
         verdict = EpisodeVerdict(
             record, None, [], scenario=origin.name, went=went, origin=origin, before=self._memory
         )
+        verdict.is_unrelated = is_unrelated or verdict.is_unrelated
         if went.lost is not None:
             # Its replies may have been out of step with the requests, so they prove nothing.
             verdict.unchecked = blocking("table-lost", went.lost)
@@ -64,11 +69,20 @@ class Transcript:
         assert isinstance(verdict, EpisodeVerdict)
         if any(difference.under_any_rules for difference in verdict.differences):
             return None
-        again = EpisodeJudge(rules, self._bound, verdict.before).judge(verdict.went, verdict.origin)
+        again = EpisodeJudge(rules, self._bound, verdict.before).judge(
+            verdict.went, verdict.origin, self._is_unrelated
+        )
         if not again.differences:
             return None if again.unchecked else ()
         # Play is judged up to its first difference, so a change that moves that one counts as a step forward.
         return tuple(again.differences) if verdict.went.wallet else (tuple(again.differences),)
+
+    @cached_property
+    def _unrelated_keys(self) -> frozenset[str]:
+        return unrelated_keys(self._episodes)
+
+    def _is_unrelated(self, key: str) -> bool:
+        return key in self._unrelated_keys
 
     def _verdicts(self, rules: Rules, first_doubtful: int | None) -> Iterator[EpisodeVerdict]:
         judge, episodes = EpisodeJudge(rules, self._bound), iter(self._episodes)
@@ -76,7 +90,7 @@ class Transcript:
         for place, went in enumerate(episodes):
             if first_doubtful is not None and place >= first_doubtful:
                 went = replace(went, lost=self._stray_line)
-            yield judge.judge(went, self._origin_of(went))
+            yield judge.judge(went, self._origin_of(went), self._is_unrelated)
 
     def _last_in_step(self, rules: Rules) -> int:
         """A stray line passes for a reply and may come to light long after, so it can be as old as this."""

@@ -1,5 +1,6 @@
 """What the judge concluded about one episode on a table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from shoecert.core.result import ScenarioResult
@@ -31,6 +32,8 @@ class EpisodeVerdict(RoundVerdict):
     origin: Origin = Origin(None, "")
     before: Memory = field(default_factory=Memory)
     """What earlier episodes left, so that this one can be judged again by itself."""
+    is_unrelated: Callable[[str], bool] = frozenset[str]().__contains__
+    """Whether a key of the table's replies names cards that have nothing to do with the round."""
     chose_otherwise: bool = False
     """The table left a scenario's path by a choice that the rules leave open."""
 

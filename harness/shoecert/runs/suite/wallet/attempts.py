@@ -10,7 +10,7 @@ from shoecert.runs.suite.driving.player import OPTIONAL_REQUESTS, Request
 from shoecert.scenarios.steps.betting_words import STRANGER, chips_up_to
 from shoecert_drivers.tables.replies import TurnReply
 from shoecert_engine.hands import ACTIONS
-from shoecert_engine.money import EXACT, ZERO, format_amount
+from shoecert_engine.money import EXACT, ZERO, add, format_amount
 from shoecert_engine.settings import Rules
 
 from .effects import CENT
@@ -170,6 +170,8 @@ class Attempts:
                 self._laid(attempt.what, bet, free) if op == "chip" else self._taken_off(attempt.what, bet)
             )
             yield from (request | {"amount": format_amount(amount)} for amount in amounts)
+            if amounts and attempt.what == "a stack":
+                yield from [{"op": "undo", "player": player}] * 3
 
     def _seats(self, attempt: Attempt, player: str, view: View) -> list[int]:
         own, whose = list(view.held_by(player)), attempt.seat
@@ -216,7 +218,8 @@ class Attempts:
     def _laid(self, kind: str, bet: Decimal, free: Decimal) -> list[Decimal]:
         rules, usual = self._rules, self._usual()
         if kind == "a stack":
-            return [usual] * _MOST_CHIPS if EXACT.multiply(usual, _MOST_CHIPS) <= free else []
+            stack = [self._usual() for _ in range(_MOST_CHIPS)]
+            return stack if add(stack) <= free else []
         if kind in ("all", "too much"):
             return self._chips(free, over=kind != "all") if kind != "all" or free <= _LARGEST_STAKE else []
         if kind in ("maximum", "over the maximum"):
@@ -228,7 +231,9 @@ class Attempts:
         return [{"all": bet, "too much": EXACT.add(bet, usual)}.get(kind) or self._odd(kind, usual)]
 
     def _usual(self) -> Decimal:
-        return self._random.choice(self._rules.chips[:3] or (self._rules.min_bet,))
+        return self._random.choice(
+            self._rules.chips[:3] or [EXACT.multiply(self._rules.min_bet, n) for n in (1, 1, 2, 3)]
+        )
 
     def _odd(self, kind: str, usual: Decimal) -> Decimal:
         if kind == "tiny":

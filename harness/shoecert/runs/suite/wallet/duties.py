@@ -80,7 +80,8 @@ def _outside_betting(state: State, op: str) -> Duty:
         return Duty(
             False, "confirm", f"{op} accepted after the time ran out", "the time for betting had run out"
         )
-    return Duty(False, "round-running", f"{op} accepted after the deal", "betting had not opened again")
+    why = "a round was in play" if state.view.phase == "playing" else "betting had not opened again"
+    return Duty(False, "round-running", f"{op} accepted after the deal", why)
 
 
 def _not_own(op: str, request: Request) -> Duty:
@@ -204,7 +205,7 @@ def _repeat(state: State, request: Request, own: dict[int, Held]) -> Duty | None
         not last
         or state.view.phase != "betting"
         or state.idle[player].at_most
-        or player in state.period.active
+        or state.has_laid_a_bet(player)
     ):
         return None
     again = {seat: held._replace(bet=last.get(seat, held.bet)) for seat, held in own.items()}

@@ -153,7 +153,7 @@ def _repeat(state: State, request: Request, own: dict[int, Held], after: View, e
         effect.bets[seat] = [last[seat]]
         if period.chips[seat] or (held.bet and "repeat" not in state.bound):
             effect.bets[seat] += [EXACT.add(held.bet, last[seat]), held.bet]
-        if not is_plain or player in period.active:
+        if not is_plain or state.has_laid_a_bet(player):
             effect.bets[seat].append(held.bet)
 
 

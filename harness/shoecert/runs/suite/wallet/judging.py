@@ -18,6 +18,7 @@ from . import checks, effects
 from .checks import Step
 from .duties import Duty, duty_of
 from .effects import CENT, Effect
+from .hole_card_hints import Hints
 from .round_in_play import NO_ROUND, RoundInPlay
 from .state import Held, Idle, Memory, Period, State, View
 
@@ -43,6 +44,9 @@ class WalletJudge:
         self.state = State(rules, bound, verdict.before.view or _NO_TABLE, verdict.before)
         self._verdict = verdict
         self._round: RoundInPlay | None = None
+        self._ended: RoundInPlay | None = None
+        """The round that the last request ended."""
+        self._hints = Hints()
 
     def steps(self) -> Iterator[tuple[int, Duty | None]]:
         """Judge each request in turn, and give its place in the episode and what the table's duty was."""
@@ -60,17 +64,28 @@ class WalletJudge:
                 return
             after = self.state.view if look.table is table else View.of(look.table)
             table = look.table
+            self._ended = None
             duty = self._judge(request, reply, after)
             if len(after.seats) < len(table.seats):
                 text = f"after {told(request)}, one seat is listed twice"
                 self._note(
                     Difference("decision", "seats", "a seat that is held twice", text, "once", "twice")
                 )
-            if self._round and self._round.engine:
-                for op, answer in ((request["op"], reply), ("look", look)):
-                    self._note(hidden_card_shown(self._round.engine, answer, op, self.state.last_round))
+            if round_ := self._round or self._ended:
+                self._look_for_leaks(round_, request["op"], reply)
+                self._look_for_leaks(round_, "look", look)
             self.state.view = after
             yield place, duty
+
+    def _look_for_leaks(self, round_: RoundInPlay, op: str, reply: Reply) -> None:
+        verdict, engine = self._verdict, round_.engine
+        if engine is None:
+            return
+        named = hidden_card_shown(engine, reply, op, self.state.last_round, verdict.is_unrelated)
+        hinted = self._hints.add(engine, reply, op) if engine.turn and not verdict.went.in_session else None
+        for leak in filter(None, (named, hinted)):
+            round_.if_dealt_rightly.append(leak)
+            self._note(leak)
 
     def _note(self, difference: Difference | None) -> bool:
         """One cause is one finding in an episode."""
@@ -191,7 +206,8 @@ class WalletJudge:
         op, player = request["op"], request["player"]
         before, after = state.view.held_by(player), step.after.held_by(player)
         period.active.add(player)
-        state.idle[player] = state.idle.get(player, Idle())._replace(at_least=0)
+        # A table may forget the last bets of a player who gives up a seat, as of one who sat a round out.
+        state.idle[player] = Idle(max(state.idle.get(player, Idle()).at_most, op == "leave"), 0)
         for seat in before.keys() | after.keys():
             old, new = before.get(seat), after.get(seat)
             if old is None or new is None:
@@ -315,7 +331,7 @@ class WalletJudge:
         if reply.turn is not None:
             self._hold_to(step, effect, "playing", None, (balances or shown,))
             return
-        self._round = None
+        self._round, self._ended = None, round_
         judged = (
             self._judge_record(round_, reply.round) if reply.round and "round" in round_.dealt else Judged([])
         )
@@ -340,6 +356,7 @@ class WalletJudge:
             verdict.blank_record,
             engine,
             offers_bind=round_.all_could_insure,
+            players=self.state.view.balances,
         )
         # The rules do not say how a table that takes a fraction of a cent rounds what it pays on it.
         odd = {bet.seat for bet in round_.bets if EXACT.remainder(bet.stake, CENT)}
@@ -354,8 +371,10 @@ class WalletJudge:
                 self._note(difference)
         if any(difference.cause == MISDEALT for difference in found):
             # With other cards the turns differ too, and that is the same fault.
-            verdict.differences = [each for each in verdict.differences if each is not round_.parted_at]
-            verdict.judged_in_part = True
+            verdict.differences = [
+                each for each in verdict.differences if each not in round_.if_dealt_rightly
+            ]
+            verdict.judged_in_part, self._ended = True, None
         return judged
 
 

@@ -204,8 +204,16 @@ class Players:
         """In a busy period, make about this many attempts."""
         while self._is_busy and self._chance(mean / (mean + 1)):
             for request in self._attempts.next(self._scene()):
-                if request["op"] not in ("transfer", "leave") or request["player"] != self._plan.steady:
+                if not self._would_end_the_session(request):
                     self._do(request)
+
+    def _would_end_the_session(self, request: Request) -> bool:
+        """The steady player keeps the seat, and the money to bet in every round."""
+        player = request.get("player")
+        if player is None or player != self._plan.steady:
+            return False
+        is_large = Decimal(request.get("amount", 0)) > EXACT.divide_int(self._view.free_money(player), 50)
+        return is_large or request["op"] in ("transfer", "leave")
 
     def _scene(self) -> Scene:
         here = [name for name in self._names if name not in self._away]

@@ -32,8 +32,8 @@ class RoundInPlay:
         self._offered: list[str] = []
         self.engine: Round | None = None
         """None once the table is out of step with it."""
-        self.parted_at: Difference | None = None
-        """The turn at which the table left the engine, if it was a turn."""
+        self.if_dealt_rightly: list[Difference] = []
+        """What was found that would be no fault of its own if the cards went to other hands."""
         try:
             self.engine = Round(state.rules, bets, dealt["cards"])
         except InputError:  # The bets are ones that no round can have, and that has been found.
@@ -102,7 +102,8 @@ class RoundInPlay:
         if difference and not (
             engine.turn and _is_turn(told, engine.turn.seat, engine.turn.hand, engine.turn.offered[-1])
         ):
-            self.engine, self.parted_at = None, difference
+            self.engine = None
+            self.if_dealt_rightly.append(difference)
         return difference
 
     def _act(self, action: str) -> bool:

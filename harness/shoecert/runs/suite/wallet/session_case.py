@@ -5,12 +5,12 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from shoecert.runs.suite.driving.player import Episode, Request
+from shoecert.runs.suite.driving.records import readable_record
 from shoecert.runs.suite.driving.transcript import ASIDE, Exchanges
 from shoecert.scenarios.steps.betting_steps import AGAINST_19
 from shoecert.scenarios.steps.betting_words import chips_up_to
-from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import RoundRecord
-from shoecert_engine import InputError, Rules
+from shoecert_engine import Rules
 from shoecert_engine.cards import Card
 from shoecert_engine.hands import STAND
 from shoecert_engine.money import format_amount
@@ -90,20 +90,12 @@ def as_sent(played: Sequence[Exchanges]) -> list[Sent]:
     for request, reply in (each for went in played for each in went.said if each[1].ok):
         dealing = request.get("round", dealing)
         if reply.round and request["op"] != "look":
-            records.setdefault(dealing, _record(reply.round))
+            records.setdefault(dealing, readable_record(reply.round))
     sent = []
     for request, reply in (went.said[place] for went, place in scripted(played)):
         each = _shoe_cut(request, records.get(request["round"])) if "round" in request else Sent(request)
         sent.append(each._replace(was_refused=not reply.ok))
     return sent
-
-
-def _record(data: Request) -> RoundRecord | None:
-    try:
-        record = parse_round(data | {"round": "0"}, "")
-    except InputError:
-        return None
-    return record if isinstance(record, RoundRecord) else None
 
 
 def _shoe_cut(start: Request, record: RoundRecord | None) -> Sent:

@@ -113,6 +113,11 @@ class State:
             return (ZERO,)
         return (self.rules.min_bet,) if "extra-seat-minimum" in self.bound else (self.rules.min_bet, ZERO)
 
+    def has_laid_a_bet(self, player: str) -> bool:
+        return any(
+            held.bet not in self.opening_bets(held.extra) for held in self.view.held_by(player).values()
+        )
+
     def is_blamed(self, player: str) -> bool:
         return not self.period.blamed.isdisjoint(self.view.held_by(player))
 
