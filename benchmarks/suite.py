@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 CHECKOUT = Path(__file__).parents[1]
 RELEASE_0_1 = "0c4fe1d"
 PROFILES = ("live", "live-vip", "online", "online-multihand")
-RUNS = 3
+RUNS = 5
 
 
 def seconds(source: Path, profile: str, seed: int, folder: str) -> float:
@@ -63,9 +63,9 @@ def main() -> int:
                 for seed in range(RUNS)
             ]
             then, now = map(median, zip(*pairs, strict=True))
-            ratios.append(now / then)
+            ratios.append(median(after / before for before, after in pairs))
             print(
-                f"{profile:<17} 0.1.0 {then:4.1f} s   now {now:4.1f} s   ratio {now / then:.2f}", flush=True
+                f"{profile:<17} 0.1.0 {then:4.1f} s   now {now:4.1f} s   ratio {ratios[-1]:.2f}", flush=True
             )
     return int(max(ratios) > 1)
 

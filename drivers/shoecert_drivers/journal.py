@@ -59,11 +59,14 @@ class JournalWriter(Closable):
         self._lock = threading.Lock()
 
     @classmethod
-    def create(cls, path: Path, metadata: Mapping[str, Any]) -> Self:
-        """Start a journal. An existing file is never overwritten."""
+    def create(cls, path: Path, metadata: Mapping[str, Any], *, buffered: bool = False) -> Self:
+        """Start a journal. An existing file is never overwritten.
+
+        A `buffered` one loses its last entries if the process is killed, so it is for a run that is never resumed.
+        """
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            writer = cls(path.open("xb", buffering=0), path)
+            writer = cls(path.open("xb", buffering=-1 if buffered else 0), path)
             writer._append({"journal": "shoecert", "format": FORMAT, "metadata": dict(metadata)})
         except OSError as error:
             if isinstance(error, FileExistsError) and path.exists():
@@ -107,6 +110,7 @@ class JournalWriter(Closable):
         with self._lock, self._file:
             if not self._file.closed:
                 try:
+                    self._file.flush()
                     os.fsync(self._file.fileno())
                 except OSError as error:
                     raise OSError(_unwritable(self._path, error)) from None

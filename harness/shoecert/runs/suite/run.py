@@ -75,10 +75,10 @@ def run_suite(
             scripted = proven if run.table else []
             with progress("on the table", len(scripted) + run.explore + run.sessions) as step:
                 _play(session, profile, run, scripted, step)
+            session.go_off_the_record()
         kept = session.transcript if session else None
         result, table = judge_suite(run, folder.base, profile, proven, folder.findings_file, kept)
         if session is not None and table.explored_failures:
-            session.go_off_the_record()
             as_read = profile.rules.changed(**result.unresolved)
             result.new_scenarios = shrunk_scenarios(session, profile, as_read, run, table)
             folder.write(NEW_SCENARIOS, result.new_scenarios)
@@ -156,4 +156,5 @@ def _session(
             link = stack.enter_context(opened)
         path = folder.new_input("table.journal")
         run.transcript = folder.relative(path)
-        yield Session(link, stack.enter_context(JournalWriter.create(path, {"table": options.table})), shoe)
+        journal = JournalWriter.create(path, {"table": options.table}, buffered=True)
+        yield Session(link, stack.enter_context(journal), shoe)

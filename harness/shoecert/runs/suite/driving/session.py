@@ -104,7 +104,9 @@ class Session:
                 self._end(STRAY_LINE, self.lost)
 
     def go_off_the_record(self) -> None:
-        """For trying things out once the run has been judged."""
+        """Ends the evidence. Later requests are only for trying things out."""
+        if self._journal:
+            self._journal.close()
         self._journal, self._keeps = None, False
 
     def _converse(self, talk: Callable[[Ask], None], went: Exchanges) -> None:

@@ -17,9 +17,9 @@ _NAMES = ("Ann", "Bob", "Cy", "Dee")
 _LARGE_BALANCES = ("80000000000000.01", "21474836.40", "4294967290.03", "16777216.01", "2147483640.99")
 """Where a double, 32 bits of cents, 32 bits of units and a float give out. All fit a double as whole cents."""
 _MOST_SMALL_MINIMUMS = 7
-_FIRST_ROUNDS = 60
+_FIRST_PERIODS = 60
 """All of these are busy with attempts, so that a short run makes every one."""
-_LATER_BUSY_SHARE = 0.04
+_LATER_BUSY_SHARE = 0.02
 _MOST_BARREN_SESSIONS = 10
 
 
@@ -27,15 +27,15 @@ def play_sessions(session: Session, rules: Rules, count: int, seed: int) -> Iter
     """Gives each round once it is played, until `count` are dealt or the table plainly will not deal them."""
     random = Random(f"sessions {seed}")
     attempts, stakes = Attempts(rules, session.capabilities, random), stakes_of_few_chips(rules)
-    dealt = barren = number = long_ones = 0
+    dealt = periods = barren = number = long_ones = 0
     while dealt < count and barren < _MOST_BARREN_SESSIONS and not session.lost:
         number, barren = number + 1, barren + 1
         # Short sessions come first, since what they find is quickest to shrink.
-        is_early = dealt < min(_FIRST_ROUNDS, count * 0.6)
+        is_early = periods < _FIRST_PERIODS and dealt < count * 0.6
         is_long = not is_early and (not long_ones or random.random() < 0.03)
         long_ones += is_long
         length = LONGEST_SESSION if is_long else random.choice((2, 3, 4, 6) if is_early else (4, 10, 20))
-        names = _NAMES[: random.choice((2, 2, 3, 4) if is_early else (1, 1, 2, 2, 3))]
+        names = _NAMES[: random.choice((2, 2, 3, 4) if is_early else (1, 1, 2, 3))]
         balances = _balances(rules, names, number, is_long, random)
         plan = SessionPlan(balances, 1 if is_early else _LATER_BUSY_SHARE, names[0] if is_long else None)
         players = Players(rules, plan, attempts, stakes, random)
@@ -46,6 +46,7 @@ def play_sessions(session: Session, rules: Rules, count: int, seed: int) -> Iter
             yield went
             if players.are_done or session.lost:
                 break
+        periods += players.periods
 
 
 def _balances(

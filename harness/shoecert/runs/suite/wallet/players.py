@@ -57,8 +57,10 @@ class Players:
         self, rules: Rules, plan: SessionPlan, attempts: Attempts, stakes: list[Decimal], random: Random
     ) -> None:
         self._rules, self._plan, self._attempts, self._stakes = rules, plan, attempts, stakes
+        self._one_chip_stakes = [stake for stake in stakes if not rules.chips or stake in rules.chips]
         self._random, self._names = random, list(plan.balances)
-        self._keenness = {name: random.choice((1, 0.9, 0.6, 0.3)) for name in self._names[1:]}
+        keenness = (1, 0.9, 0.6, 0.3) if plan.busy_share == 1 else (0.6, 0.3, 0.2)
+        self._keenness = {name: random.choice(keenness) for name in self._names[1:]}
         seats = (1, 2, rules.seats_per_player + 1) if plan.busy_share == 1 else (1, 1, 1, 1, 2)
         self._seats_wanted = {name: random.choice(seats) for name in self._names}
         self._view = View("", None, {}, {})
@@ -66,7 +68,7 @@ class Players:
         self._planned: dict[int, deque[str]] = {}
         self._away: set[str] = set()
         self._have_played: set[str] = set()
-        self._latest, self._periods = self._names[0], 0
+        self._latest, self.periods = self._names[0], 0
         self._is_busy = self._has_dealt = self.are_done = False
 
     def play_round(self, round_id: str, ask: Ask) -> None:
@@ -91,13 +93,13 @@ class Players:
             self._do({"op": "start"})
         self._play()
         self._attempt(3)
-        self._periods += 1
+        self.periods += 1
         can_bet = any(balance >= self._rules.min_bet for balance in self._view.balances.values())
-        self.are_done = self._periods == LONGEST_SESSION or not can_bet
+        self.are_done = self.periods == LONGEST_SESSION or not can_bet
 
     def _open(self) -> None:
         balances = self._plan.balances
-        if self._periods:
+        if self.periods:
             self._do({"op": "open"})
         elif not self._reset(balances):
             # A table may have a limit on balances.
@@ -166,7 +168,8 @@ class Players:
         random, free = self._random, self._view.free_money(player)
         # A half, a third or a quarter of a balance leaves just enough for some choices and not for the next.
         most = EXACT.divide_int(free, 100 if player == self._plan.steady else random.choice((1, 2, 2, 3, 4)))
-        covered = [stake for stake in self._stakes if stake <= most] or self._stakes[:1]
+        stakes = self._stakes if self._is_busy else self._one_chip_stakes
+        covered = [stake for stake in stakes if stake <= most] or self._stakes[:1]
         return random.choice(random.choice((covered[:_SMALL_STAKES], covered, covered[-2:])))
 
     def _play(self) -> None:
@@ -265,7 +268,7 @@ class Players:
         self._have_played |= {seats[seat].player for seat in playing}
         bets = tuple(Bet(seat, seats[seat].bet) for seat in playing)
         # The other rounds take their cards as they fall, and every seat stands.
-        is_themed = bets and (self._is_busy or self._chance(0.4))
+        is_themed = bets and (self._is_busy or self._chance(0.3))
         case = themed_round(rules, bets, self._random) if is_themed else None
         for seat, action in case.acts if case else ():
             self._planned[seat].append(action)
