@@ -107,13 +107,15 @@ class JournalWriter(Closable):
         self._append({"source": source, "mark": kind, "text": text})
 
     def close(self) -> None:
-        with self._lock, self._file:
-            if not self._file.closed:
-                try:
+        with self._lock:
+            if self._file.closed:
+                return
+            try:
+                with self._file:
                     self._file.flush()
                     os.fsync(self._file.fileno())
-                except OSError as error:
-                    raise OSError(_unwritable(self._path, error)) from None
+            except OSError as error:
+                raise OSError(_unwritable(self._path, error)) from None
 
     def _append(self, entry: dict[str, Any]) -> None:
         with self._lock:
