@@ -11,6 +11,8 @@ from typing import IO
 
 from shoecert_drivers.files import BLOCK
 
+_TRIES_BEFORE_SLEEP = 200
+
 
 class ThreadedPipes:
     """For Windows, which cannot put a time limit on a pipe. The hand-overs make it several times slower."""
@@ -65,6 +67,11 @@ else:
             self._readable.register(self._stdout, select.POLLIN)
 
         def read(self, seconds: float) -> bytes | None:
+            # A quick table answers sooner than a sleeping processor wakes, which was a sixth of an exchange.
+            for _ in range(_TRIES_BEFORE_SLEEP if seconds else 0):
+                if self._readable.poll(0):
+                    return os.read(self._stdout, BLOCK)
+                os.sched_yield()
             return os.read(self._stdout, BLOCK) if self._readable.poll(seconds * 1000) else None
 
         def write(self, data: bytes, seconds: float) -> None:
