@@ -349,3 +349,11 @@ Feature: What must hold of any wallet
       And Ann wins a bet of 4 minimums on seat 1 in 1 round running
       And Ann loses a bet of 4 minimums on seat 1 in 1 round running
       Then the balance of Ann is 200000.01
+
+    @balance
+    Scenario: A win that 16 bits cannot hold is paid in full
+      Given the setting max_bet is none
+      And Ann has a balance of 50000
+      When Ann sits at seat 1
+      And Ann wins a bet of 40000 on seat 1 in 1 round running
+      Then the balance of Ann is 90000
