@@ -109,7 +109,7 @@ PLACES = {
     "another scenario": (lambda id, seat: id == "1", lambda id, seat: id in ("1", "3"), 0),
     "another seat of a failing scenario": (lambda id, seat: seat == 1, lambda id, seat: True, 0),
     "a generated round": (lambda id, seat: id == "1", lambda id, seat: id == "1" or id[0] == "x", 12),
-    "a session": (lambda id, seat: id == "1", lambda id, seat: id == "1" or id[0] == "s", 12),
+    "a session": (lambda id, seat: id == "1", lambda id, seat: id == "1" or id[0] == "s", 40),
 }
 
 

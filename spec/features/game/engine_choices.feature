@@ -58,6 +58,14 @@ Feature: Choices of the reference engine
       And Ann tries to cancel and is refused
 
     @own-seat
+    Scenario: A bet can be repeated after a round is sat out
+      Given the idle limit is over 1 round
+      When Ann wins a bet of 2 minimums on seat 2 in 1 round running
+      And nobody bets for 1 round
+      And Ann repeats
+      Then seat 2 has a bet of 2 minimums
+
+    @own-seat
     Scenario: A repeated bet replaces the chips on the seat, and comes off as one chip
       When Ann bets the minimum on seat 2
       And Ann bets 2 minimums on seat 2

@@ -546,6 +546,17 @@ Feature: Splitting
     Then seat 1 wins 30
 
   @split-hands
+  Scenario: The half with the pair's first card plays first
+    Given the setting split_plays is first
+    And seat 1 stakes 10 and is dealt 8S 8H
+    And the dealer shows 7 over a hidden K
+    When seat 1 splits and draws T and 9
+    And seat 1 stands
+    And seat 1 stands
+    Then hand 1 of seat 1 holds 8S T
+    And hand 2 of seat 1 holds 8H 9
+
+  @split-hands
   Scenario Outline: The second half plays first, and the halves are dealt <deal>
     Given the setting split_plays is second
     And the setting split_deal is <deal>

@@ -309,6 +309,37 @@ Feature: What must hold of any wallet
       Then the balance of Ann is 102 minimums
       And the balance of Bob is 101 minimums
 
+  Rule: No bet outside the limits is dealt to
+
+    @bet-limits
+    Scenario: Chips do not add up to more than the maximum
+      Given Ann has a balance of the maximum plus 1000
+      When Ann sits at seat 1
+      And Ann bets the maximum on seat 1
+      And Ann tries to bet on seat 1
+      And Ann confirms
+      And the dealer deals from a shoe of TS 9H 7D TC
+      And seat 1 stands
+      Then the balance of Ann is 1000
+
+    @bet-limits
+    Scenario: One chip is not more than the maximum
+      Given Ann has a balance of the maximum plus 1000
+      When Ann sits at seat 1
+      And Ann tries to put a chip of the maximum plus 0.01 on seat 1
+      And Ann tries to confirm
+      And the dealer deals from a shoe of TS 9H 7D TC
+      Then no seat plays
+
+    @bet-limits
+    Scenario: A bet that is a cent under the minimum does not play
+      Given Ann has a balance of 20 minimums
+      When Ann sits at seat 1
+      And Ann tries to put a chip of the minimum less 0.01 on seat 1
+      And Ann tries to confirm
+      And the dealer deals from a shoe of TS 9H 7D TC
+      Then no seat plays
+
   Rule: A full table is paid in full
 
     @several-seats

@@ -11,8 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from shoecert.runs.suite.driving.hidden_cards import HOLE_CARD, NEXT_CARDS
-
 ADAPTERS = Path(__file__).resolve().parents[3] / "examples" / "adapters"
 SIMULATOR = "blackjack_simulator"
 
@@ -43,7 +41,9 @@ def result_on(engine, *more):
     result = json.loads(ran.stdout)
     assert not result["unresolved"], "the profile should settle every setting that matters"
     causes = {each["cause"] for cause in result["causes"] for each in cause["symptoms"] or [cause]}
-    assert causes.isdisjoint({HOLE_CARD, NEXT_CARDS}), "an adapter should show no hidden card"
+    assert not any(each.startswith("a reply that") for each in causes), (
+        "an adapter should show no hidden card"
+    )
     return result
 
 

@@ -224,14 +224,13 @@ def test_a_fault_proven_before_a_stray_line_stands(run_on, features):
     assert {finding["kind"] for finding in ran.json["findings"]} == {"payout"}
 
 
-def test_a_maximum_is_tried_by_sessions_or_said_to_be_unchecked(run_on, features):
+def test_a_maximum_is_tried_or_said_to_be_unchecked(run_on):
     values = load_profile("live", ["max_bet=500"]).values
-    table, options = InProcess(SimulatedTable(values, ["maximum-checked-by-chip"])), ["--set", "max_bet=500"]
-    unexplored = run_on(table, *features, *options)
-    assert unexplored.code == 0
-    assert any("bets over the limits" in line for line in unexplored.json["not_checked"])
-    explored = run_on(table, *features, *options, "--explore", 40, "--seed", 1)
-    assert "a bet over the maximum was played" in {each["cause"] for each in explored.json["findings"]}
+    table, tags = InProcess(SimulatedTable(values, ["maximum-checked-by-chip"])), "must-hold and bet-limits"
+    without = run_on(table, "--tags", tags)
+    assert (without.code, "no-maximum" in {each["code"] for each in without.json["reasons"]}) == (0, True)
+    with_limit = run_on(table, "--tags", tags, "--set", "max_bet=500")
+    assert [each["cause"] for each in with_limit.json["findings"]] == ["a bet over the maximum was played"]
 
 
 class Limited(InProcess):

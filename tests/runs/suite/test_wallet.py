@@ -43,7 +43,8 @@ def test_one_wallet_fault_hides_no_other(run_on):
 
 def test_a_table_without_the_optional_requests_passes_and_they_are_named(run_on):
     ran = run_on(table(choices=["no-disconnect", "no-transfer"]), *WALLET)
-    assert (ran.code, ran.json["scenarios"]["not_run"], ran.json["scenarios"]["not_applicable"]) == (0, 0, 5)
+    lacking = [each for each in ran.json["scenario_results"] if "lacks the capability" in each["message"]]
+    assert (ran.code, [each["status"] for each in lacking]) == (0, ["not_applicable"] * 5)
     assert {"no-disconnect", "no-transfer", "no-sessions"} <= {each["code"] for each in ran.json["reasons"]}
 
 

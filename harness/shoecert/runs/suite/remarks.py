@@ -85,8 +85,7 @@ SOFTWARE_ONLY = routine(
 )
 NO_SESSIONS = gap(
     "no-sessions",
-    "The wallet beyond the written scenarios: long sessions, large balances, bets over the limits, and every "
-    "request in every phase.",
+    "The wallet beyond the written scenarios: long sessions, large balances, and every request in every phase.",
     "--explore 300 tries them.",
 )
 NO_WALLET = gap("no-wallet", "The wallet: the table lacks the capability betting.")

@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from shoecert.scenarios.scenario import NotApplicable
 from shoecert_engine import InputError, Rules
 from shoecert_engine.money import EXACT, parse_amount
 
@@ -15,7 +16,7 @@ NAME = r"[^\W\d_a-z]\w*"
 NAMES = rf"{NAME}(?:{_AND}{NAME})*"
 SEAT_NAME = r"seat -?[0-9]{1,2}"
 SEAT_NAMES = rf"seats? [0-9]{{1,2}}(?:{_AND}[0-9]{{1,2}})*"
-SUM = rf"(?:{AMOUNT}|(?:the minimum|[0-9]{{1,4}} minimums)(?: (?:plus|less) {AMOUNT})?)"
+SUM = rf"(?:{AMOUNT}|(?:the m(?:in|ax)imum|[0-9]{{1,4}} minimums)(?: (?:plus|less) {AMOUNT})?)"
 """An amount, which can be counted in table minimums so that it holds under any `min_bet`."""
 
 STRANGER = "a stranger"
@@ -51,10 +52,13 @@ def seats(text: str) -> list[int]:
 
 
 def amount(rules: Rules, text: str) -> Decimal:
-    found = re.fullmatch(r"(the|[0-9]+) minimums?(?: (plus|less) (.+))?", text)
+    found = re.fullmatch(r"(the|[0-9]+) m(?:in|ax)imums?(?: (plus|less) (.+))?", text)
     if found is None:
         return parse_amount(text, signed=True)
-    total = EXACT.multiply(rules.min_bet, 1 if found[1] == "the" else int(found[1]))
+    unit = rules.max_bet if text.startswith("the maximum") else rules.min_bet
+    if unit is None:
+        raise NotApplicable("needs a max_bet, and there is none")
+    total = EXACT.multiply(unit, 1 if found[1] == "the" else int(found[1]))
     if found[2]:
         total = (EXACT.add if found[2] == "plus" else EXACT.subtract)(total, parse_amount(found[3]))
     if total < 0:
