@@ -86,7 +86,7 @@ SOFTWARE_ONLY = routine(
 NO_SESSIONS = gap(
     "no-sessions",
     "The wallet beyond the written scenarios: long sessions, large balances, and every request in every phase.",
-    "--explore 300 tries them.",
+    "--explore 300 tries them, unless --tags leaves betting out.",
 )
 NO_WALLET = gap("no-wallet", "The wallet: the table lacks the capability betting.")
 NO_MAXIMUM = routine("no-maximum", "The largest bet: the profile sets no max_bet.")
