@@ -1,14 +1,16 @@
-"""Holds the look after a request to what that request may do."""
+"""Holds the answer to a request, and the look after it, to what that request may do."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
 from shoecert.judge.difference import Difference
 from shoecert.runs.suite.driving.player import Request, told
+from shoecert_drivers.tables.replies import Reply
 from shoecert_engine.hands import INSURE
 from shoecert_engine.money import EXACT, ZERO, format_amount
 
+from .duties import Duty
 from .effects import CENT, Effect
 from .state import Held, State, View
 
@@ -45,6 +47,17 @@ class Step(NamedTuple):
         return Difference(
             kind, topic, cause, text, expected, observed, seat, under_any_rules=not self.accepted
         )
+
+
+def duty_difference(step: Step, reply: Reply, duty: Duty) -> Difference:
+    request, seat = step.request, step.request.get("seat")
+    if reply.ok:
+        text = f"the table allowed {step.told}, but {duty.why}"
+        wrong = Difference("decision", duty.topic, duty.cause, text, "refused", "allowed", seat)
+        return wrong._replace(setting=duty.setting, under_any_rules=duty.under_any_rules)
+    text = f"the table refused {told(request)} ({str(reply.reason)[:120]}), but the rules allow it"
+    cause = f"{request.get('action', request['op'])} refused wrongly"
+    return Difference("decision", duty.topic, cause, text, "allowed", "refused", seat)
 
 
 def clock_difference(step: Step, phase: str, seconds_left: Decimal | None) -> Difference | None:
@@ -173,6 +186,32 @@ def uncovered_difference(state: State, step: Step) -> Difference | None:
             "stake", "balance", "a repeat beyond the balance", text, _amount(balance), _amount(bets), seat
         )
     return None
+
+
+def missing_warnings(state: State, step: Step, effect: Effect) -> Iterator[Difference]:
+    """After an accepted request that raised no warning."""
+    if "extra-seat-warning" in state.bound and state.view.phase == "betting":
+        for seat in (seat for seat, held in effect.taken.items() if held.extra):
+            text = f"{told(step.request)} raised no warning, but an extra seat must"
+            cause = "no warning on an extra seat"
+            yield Difference("decision", "extra-seat-warning", cause, text, "a warning", "none", seat)
+
+
+def limit_differences(state: State, stakes: Mapping[int, Decimal]) -> Iterator[Difference]:
+    """For the opening stakes that were dealt to."""
+    rules = state.rules
+    for seat, stake in stakes.items():
+        if not state.within_limits(stake) and seat not in state.period.blamed:
+            under = stake < rules.min_bet
+            due = (
+                f"at least {format_amount(rules.min_bet)}"
+                if under
+                else f"at most {format_amount(rules.max_bet or ZERO)}"
+            )
+            text = f"a stake of {format_amount(stake)} was played, but a bet is {due}"
+            cause = f"a bet {'under the minimum' if under else 'over the maximum'} was played"
+            wrong = Difference("stake", "bet-limits", cause, text, due, format_amount(stake), seat)
+            yield wrong._replace(setting="min_bet" if under else "max_bet")
 
 
 def _amount(amount: Decimal | None) -> str:

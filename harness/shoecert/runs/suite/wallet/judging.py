@@ -5,14 +5,13 @@ from decimal import Decimal
 
 from shoecert.core.reasons import blocking
 from shoecert.judge.difference import Difference
-from shoecert.judge.rounds.wagers import returned_to
 from shoecert.runs.suite.driving.hidden_cards import hidden_card_shown
 from shoecert.runs.suite.driving.player import Request, told
 from shoecert.runs.suite.driving.records import MISDEALT, Judged, judge_record
 from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
 from shoecert_drivers.tables.replies import Reply, TableView
 from shoecert_engine import Bet, InputError, Rules
-from shoecert_engine.money import EXACT, ZERO, format_amount, parse_amount
+from shoecert_engine.money import EXACT, ZERO, parse_amount
 
 from . import checks, effects
 from .checks import Step
@@ -108,9 +107,9 @@ class WalletJudge:
             duty = self._round.duty(request["seat"], request["action"]) if self._round else NO_ROUND
         step = Step(request, reply.ok, after, "a decision" if op == "act" else op)
         if duty and duty.accept != reply.ok:
-            self._note(_against_duty(step, reply, duty))
+            self._note(checks.duty_difference(step, reply, duty))
             if reply.ok:
-                self._lose_track(step, reply)
+                self._lose_track(step)
                 return duty
         if not reply.ok:
             if after is not state.view and after != state.view:
@@ -139,19 +138,19 @@ class WalletJudge:
         view = self.state.view
         clock = (view.phase, view.seconds_left) if phase is None else (phase, seconds_left)
         if self._note(checks.clock_difference(step, *clock)):
-            self._lose_track(step, None)
+            self._lose_track(step)
             return False
         wrong_seat = self._note(checks.seat_difference(self.state, step, effect))
         wrong_money = self._note(checks.balance_difference(self.state, step, *(balances or (view.balances,))))
         return not (wrong_seat or wrong_money)
 
-    def _lose_track(self, step: Step, reply: Reply | None) -> None:
+    def _lose_track(self, step: Step) -> None:
         """The table did what no sound one does, so go on from what it now shows."""
         state, op = self.state, step.request["op"]
         if "player" in step.request:
             own = step.after.held_by(step.request["player"])
             state.period.blamed |= own.keys()
-            self._remember(step)
+            state.remember(step.request, step.after)
         if op in ("act", "start") or step.after.phase != state.view.phase:
             followed = self._round
             self._verdict.judged_in_part |= "playing" in (state.view.phase, step.after.phase)
@@ -191,48 +190,10 @@ class WalletJudge:
                 self._note(checks.unconfirmed_difference(state, step))
             elif op == "repeat":
                 self._note(checks.uncovered_difference(state, step))
-            elif "extra-seat-warning" in state.bound and state.view.phase == "betting" and not reply.warning:
-                for seat in (seat for seat, held in effect.taken.items() if held.extra):
-                    text = f"{told(request)} raised no warning, but an extra seat must"
-                    cause = "no warning on an extra seat"
-                    self._note(
-                        Difference("decision", "extra-seat-warning", cause, text, "a warning", "none", seat)
-                    )
-        self._remember(step)
-
-    def _remember(self, step: Step) -> None:
-        """Keep what later requests of this player are judged by."""
-        state, period, request = self.state, self.state.period, step.request
-        op, player = request["op"], request["player"]
-        before, after = state.view.held_by(player), step.after.held_by(player)
-        period.active.add(player)
-        # A table may forget the last bets of a player who gives up a seat, as of one who sat a round out.
-        state.idle[player] = Idle(max(state.idle.get(player, Idle()).at_most, op == "leave"), 0)
-        for seat in before.keys() | after.keys():
-            old, new = before.get(seat), after.get(seat)
-            if old is None or new is None:
-                period.chips.pop(seat, None)
-                period.confirmed.pop(seat, None)
-            laid = EXACT.subtract(new.bet, old.bet if old else ZERO) if new else ZERO
-            if laid and op == "chip":
-                period.chips[seat].append(laid)
-                period.last_chip[player] = seat
-            elif laid or op == "repeat":
-                chips = period.chips[seat]
-                period.chips[seat] = chips[:-1] if op == "undo" and chips[-1:] == [laid.copy_negate()] else []
-                period.last_chip.pop(player, None)
-            if new and new.confirmed:
-                period.confirmed[seat] = new.bet
-        if op == "sit":
-            state.seated.add(player)
-        elif op == "confirm":
-            period.confirmers.add(player)
-        elif op == "transfer":
-            period.moved_money.add(player)
-        elif op == "reconnect":
-            state.away.discard(player)
-        elif op == "disconnect" or (op == "leave" and request["seat"] in after):
-            state.away.add(player)
+            elif not reply.warning:
+                for difference in checks.missing_warnings(state, step, effect):
+                    self._note(difference)
+        state.remember(step.request, step.after)
 
     def _wait(self, step: Step) -> None:
         view = self.state.view
@@ -262,7 +223,7 @@ class WalletJudge:
                         "decision", "round-running", "a bet dealt to twice", text, "refused", "allowed"
                     )
                 )
-                self._lose_track(step, reply)
+                self._lose_track(step)
             else:
                 self._hold_to(step, Effect("round-running"))
             return
@@ -279,7 +240,8 @@ class WalletJudge:
             if not self._note(
                 checks.seat_difference(state, Step(step.request, True, dealt_to, "the close"), closing)
             ):
-                self._check_limits(stakes)
+                for difference in checks.limit_differences(state, stakes):
+                    self._note(difference)
             holders = {**step.after.seats, **view.seats}
             bets = [
                 Bet(seat, stake, holders.get(seat, _NOBODY).player) for seat, stake in sorted(stakes.items())
@@ -294,21 +256,6 @@ class WalletJudge:
         self._progress(
             step._replace(name="the deal"), reply, closing, balances if stakes is not None else None
         )
-
-    def _check_limits(self, stakes: dict[int, Decimal]) -> None:
-        rules = self.state.rules
-        for seat, stake in stakes.items():
-            if not self.state.within_limits(stake) and seat not in self.state.period.blamed:
-                under = stake < rules.min_bet
-                due = (
-                    f"at least {format_amount(rules.min_bet)}"
-                    if under
-                    else f"at most {format_amount(rules.max_bet or ZERO)}"
-                )
-                text = f"a stake of {format_amount(stake)} was played, but a bet is {due}"
-                cause = f"a bet {'under the minimum' if under else 'over the maximum'} was played"
-                wrong = Difference("stake", "bet-limits", cause, text, due, format_amount(stake), seat)
-                self._note(wrong._replace(setting="min_bet" if under else "max_bet"))
 
     def _act(self, step: Step, reply: Reply) -> None:
         assert self._round is not None
@@ -335,7 +282,7 @@ class WalletJudge:
         judged = (
             self._judge_record(round_, reply.round) if reply.round and "round" in round_.dealt else Judged([])
         )
-        sound = list(_after_returns(balances, round_, judged)) if balances is not None else []
+        sound = list(round_.balances_after(balances, judged)) if balances is not None else []
         settling = effects.of_settling(state, round_.holders, step.after)
         settling.may_go |= effect.may_go
         self._hold_to(step._replace(name="the round"), settling, "settled", None, (*sound,) or (shown,))
@@ -381,17 +328,6 @@ class WalletJudge:
 _NOBODY = Held("", False, ZERO, False)
 
 
-def _against_duty(step: Step, reply: Reply, duty: Duty) -> Difference:
-    request, seat = step.request, step.request.get("seat")
-    if reply.ok:
-        text = f"the table allowed {step.told}, but {duty.why}"
-        wrong = Difference("decision", duty.topic, duty.cause, text, "refused", "allowed", seat)
-        return wrong._replace(setting=duty.setting, under_any_rules=duty.under_any_rules)
-    text = f"the table refused {told(request)} ({str(reply.reason)[:120]}), but the rules allow it"
-    cause = f"{request.get('action', request['op'])} refused wrongly"
-    return Difference("decision", duty.topic, cause, text, "allowed", "refused", seat)
-
-
 def _stakes_dealt(reply: Reply, after: View) -> dict[int, Decimal] | None:
     """The opening stakes by seat: as the table shows them, or as its record has them if the round is over."""
     if reply.turn is not None:
@@ -401,22 +337,3 @@ def _stakes_dealt(reply: Reply, after: View) -> dict[int, Decimal] | None:
         return {int(seat["seat"]): parse_amount(seat["stake"], signed=True) for seat in seats}
     except (InputError, LookupError, TypeError, ValueError):
         return None
-
-
-def _after_returns(
-    balances: dict[str, Decimal], round_: RoundInPlay, judged: Judged
-) -> Iterator[dict[str, Decimal]]:
-    """The balances by the rules, then by the table's record: a payment that is wrong in both is one fault."""
-    returns = []
-    if round_.engine:
-        returns.append({seat.number: seat.returned for seat in round_.engine.deal.seats})
-        if judged.record:
-            returns.append({seat.seat: returned_to(seat) for seat in judged.record.seats})
-    elif not round_.bets:
-        returns.append({})
-    for returned in returns:
-        total = dict(balances)
-        for seat, player in round_.holders.items():
-            if player in total:
-                total[player] = EXACT.add(total[player], returned.get(seat, ZERO))
-        yield total

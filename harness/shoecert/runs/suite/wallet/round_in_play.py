@@ -1,16 +1,18 @@
 """Follows a round that is dealt to bets, where a balance may not cover what the cards allow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.logged_party import described
+from shoecert.judge.rounds.wagers import returned_to
 from shoecert.runs.suite.driving.player import Request
+from shoecert.runs.suite.driving.records import Judged
 from shoecert.runs.suite.driving.turns import ACTION_TOPICS, turn_difference
 from shoecert_drivers.tables.replies import Reply, TurnReply
 from shoecert_engine import Bet, InputError, Round
 from shoecert_engine.hands import DECLINE, DOUBLE, INSURE, SPLIT, STAND
-from shoecert_engine.money import ZERO, format_amount
+from shoecert_engine.money import EXACT, ZERO, format_amount
 
 from .duties import Duty, refusal_under_any_rules
 from .state import State
@@ -105,6 +107,22 @@ class RoundInPlay:
             self.engine = None
             self.if_dealt_rightly.append(difference)
         return difference
+
+    def balances_after(self, balances: dict[str, Decimal], judged: Judged) -> Iterator[dict[str, Decimal]]:
+        """The balances by the rules, then by the table's record: a payment that is wrong in both is one fault."""
+        returns = []
+        if self.engine:
+            returns.append({seat.number: seat.returned for seat in self.engine.deal.seats})
+            if judged.record:
+                returns.append({seat.seat: returned_to(seat) for seat in judged.record.seats})
+        elif not self.bets:
+            returns.append({})
+        for returned in returns:
+            total = dict(balances)
+            for seat, player in self.holders.items():
+                if player in total:
+                    total[player] = EXACT.add(total[player], returned.get(seat, ZERO))
+            yield total
 
     def _act(self, action: str) -> bool:
         assert self.engine is not None

@@ -6,6 +6,7 @@ from decimal import Decimal
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from shoecert.runs.suite.driving.player import Request
 from shoecert_drivers.tables.replies import TableView
 from shoecert_engine.cards import Card
 from shoecert_engine.money import EXACT, ZERO, add
@@ -123,3 +124,36 @@ class State:
 
     def is_uncovered(self, player: str) -> bool:
         return self.view.bet_by(player) > self.view.balances.get(player, ZERO)
+
+    def remember(self, request: Request, shown: View) -> None:
+        """Keep what later requests of this player are judged by."""
+        period, op, player = self.period, request["op"], request["player"]
+        before, after = self.view.held_by(player), shown.held_by(player)
+        period.active.add(player)
+        # A table may forget the last bets of a player who gives up a seat, as of one who sat a round out.
+        self.idle[player] = Idle(max(self.idle.get(player, Idle()).at_most, op == "leave"), 0)
+        for seat in before.keys() | after.keys():
+            old, new = before.get(seat), after.get(seat)
+            if old is None or new is None:
+                period.chips.pop(seat, None)
+                period.confirmed.pop(seat, None)
+            laid = EXACT.subtract(new.bet, old.bet if old else ZERO) if new else ZERO
+            if laid and op == "chip":
+                period.chips[seat].append(laid)
+                period.last_chip[player] = seat
+            elif laid or op == "repeat":
+                chips = period.chips[seat]
+                period.chips[seat] = chips[:-1] if op == "undo" and chips[-1:] == [laid.copy_negate()] else []
+                period.last_chip.pop(player, None)
+            if new and new.confirmed:
+                period.confirmed[seat] = new.bet
+        if op == "sit":
+            self.seated.add(player)
+        elif op == "confirm":
+            period.confirmers.add(player)
+        elif op == "transfer":
+            period.moved_money.add(player)
+        elif op == "reconnect":
+            self.away.discard(player)
+        elif op == "disconnect" or (op == "leave" and request["seat"] in after):
+            self.away.add(player)
