@@ -10,6 +10,7 @@ from shoecert.core.profile import Profile
 from shoecert.runs.checklist.judging import ChecklistRun, judge_checklist
 from shoecert.scenarios.checklist.items import catalogue
 from shoecert.scenarios.checklist.short_set import short_set
+from shoecert.scenarios.checklist.wording import instruction
 from shoecert.scenarios.features import built_in_features
 
 FEATURE = """
@@ -87,6 +88,13 @@ def test_all_yes_passes_on_the_operators_word_and_is_kept_without_out(checklist,
     assert passed == {"LIVE-01", "LIVE-12", "LIVE-13"}, "nobody was asked about the payout"
     (folder,) = tmp_path.glob("checklist-*")
     assert json.loads((folder / "result.json").read_text()) == ran.json
+
+
+def test_an_instruction_gives_the_maximum_as_an_amount():
+    rules = load_profile("live", ["max_bet=500"]).rules
+    assert instruction("Ann bets the maximum less 5 on seat 1", rules) == (
+        "As Ann, bet the maximum less 5 (495) on seat 1."
+    )
 
 
 def test_steps_are_instructions_with_cards_and_amounts(checklist):

@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 
 from shoecert.scenarios.steps import betting_words
-from shoecert.scenarios.steps.words import AMOUNT
 from shoecert_engine import Rules
 from shoecert_engine.money import format_amount
 
-_MINIMUMS = re.compile(rf"(?:the minimum|[0-9]+ minimums)(?: (?:plus|less) {AMOUNT})?")
 _WHO = r"((?:hand \d of )?seat \d+)"
 _PLAYER = f"({betting_words.NAME})"
 _VERBS = {"sits": "sit", "leaves": "leave", "bets": "bet", "puts": "put", "lowers": "lower"}
@@ -56,8 +54,10 @@ _TO_WAIT_FOR = {
 
 def instruction(text: str, rules: Rules) -> str:
     # The count of minimums stays, so that the step is still true if the table's minimum is not the profile's.
-    text = _MINIMUMS.sub(
-        lambda found: f"{found[0]} ({format_amount(betting_words.amount(rules, found[0]))})", text
+    text = re.sub(
+        betting_words.FROM_LIMITS,
+        lambda found: f"{found[0]} ({format_amount(betting_words.amount(rules, found[0]))})",
+        text,
     )
     text = text.replace("the full time", f"the full time ({rules.betting_seconds} seconds)")
     if "the idle limit" in text:
