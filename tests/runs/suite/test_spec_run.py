@@ -233,6 +233,14 @@ def test_a_maximum_is_tried_or_said_to_be_unchecked(run_on):
     assert [each["cause"] for each in with_limit.json["findings"]] == ["a bet over the maximum was played"]
 
 
+def test_sessions_try_the_maximum_too(run_on, features):
+    table = InProcess(
+        SimulatedTable(load_profile("live", ["max_bet=500"]).values, ["maximum-checked-by-chip"])
+    )
+    explored = run_on(table, *features, "--set", "max_bet=500", "--explore", 100, "--seed", 1)
+    assert "a bet over the maximum was played" in {each["cause"] for each in explored.json["findings"]}
+
+
 class Limited(InProcess):
     def exchange(self, line):
         stakes = [Decimal(bet["stake"]) for bet in json.loads(line).get("bets", [])]

@@ -45,6 +45,7 @@ def test_a_table_without_the_optional_requests_passes_and_they_are_named(run_on)
     ran = run_on(table(choices=["no-disconnect", "no-transfer"]), *WALLET)
     lacking = [each for each in ran.json["scenario_results"] if "lacks the capability" in each["message"]]
     assert (ran.code, [each["status"] for each in lacking]) == (0, ["not_applicable"] * 5)
+    assert ran.json["scenarios"]["not_run"] == 0
     assert {"no-disconnect", "no-transfer", "no-sessions"} <= {each["code"] for each in ran.json["reasons"]}
 
 
