@@ -3,10 +3,27 @@
 from typing import NamedTuple
 
 from .cards import POINTS
-from .hands import DOUBLE, HAND_ACTIONS, HIT, SPLIT, STAND, SURRENDER, Hand, Seat
+from .hands import (
+    CASH_OUT,
+    DECLINE,
+    DOUBLE,
+    EVEN_MONEY,
+    HAND_ACTIONS,
+    HIT,
+    INSURE,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    Hand,
+    Seat,
+)
 from .settings import Rules
 
 PEEK = "peek"
+# The turns that come before play. Only they offer `DECLINE`.
+INSURANCE_OFFER = (INSURE, DECLINE)
+EVEN_MONEY_OFFER = (EVEN_MONEY, DECLINE)
+EARLY_SURRENDER_OFFER = (SURRENDER, DECLINE)
 
 
 class Refusal(NamedTuple):
@@ -21,6 +38,8 @@ _CLOSED = {
     STAND: Refusal("stand", "the hand has stood"),
     DOUBLE: Refusal("double", "a doubled hand takes one card and ends"),
     SURRENDER: Refusal("surrender", "the hand was surrendered"),
+    EVEN_MONEY: Refusal(EVEN_MONEY, "even money has settled the hand"),
+    CASH_OUT: Refusal("stand", "the hand was cashed out"),
 }
 _ONE_CARD = Refusal("split-aces", "a split ace takes one card only", "hit_split_aces")
 NO_INSURANCE = Refusal("insurance-offer", "this game has no insurance", "insurance")
@@ -34,7 +53,7 @@ def offers(rules: Rules, seat: Seat, hand: Hand) -> tuple[str, ...]:
     cards = hand.cards
     # The key holds all that `refusal` looks at.
     if len(cards) == 2:
-        key: tuple[object, ...] = (cards[0][0], cards[1][0], len(seat.hands))
+        key: tuple[object, ...] = (cards[0][0], cards[1][0], len(seat.hands), hand.declined_surrender)
     else:
         key = (len(cards), hand.low, hand.has_ace, hand.from_split and cards[0][0])
     known: dict[object, tuple[str, ...]] = rules._offers
@@ -54,8 +73,16 @@ def peeks(rules: Rules, up: int) -> bool:
     return rules.peek == "ace-and-ten" or (rules.peek == "ace" and up == 1)
 
 
+def timed_out_action(rules: Rules, total: int) -> str:
+    """What the table decides for a hand whose player has run out of time."""
+    return HIT if rules.timeout_decision == "hit-to-11" and total <= 11 else STAND
+
+
 def refusal(rules: Rules, seat: Seat, hand: Hand, action: str) -> Refusal | None:
-    """Why the hand may not take this action, or None if it may."""
+    """Why the hand may not take this action in its turn of play, or None if it may."""
+    if action == EVEN_MONEY:
+        why = "even money is only for a blackjack under an ace, before play"
+        return Refusal(EVEN_MONEY, why if rules.even_money else "this game has no even money", "even_money")
     if ended := _ended(rules, hand):
         return ended
     split_ace = hand.from_split and POINTS[hand.cards[0]] == 1
@@ -70,6 +97,8 @@ def refusal(rules: Rules, seat: Seat, hand: Hand, action: str) -> Refusal | None
             return Refusal("surrender", "this game has no surrender", "surrender")
         if hand.from_split or len(hand.cards) > 2:
             return Refusal("surrender", "surrender is only the first decision of an unsplit hand")
+        if hand.declined_surrender:
+            return Refusal("surrender", "an early surrender comes before the peek", "surrender")
     return None
 
 

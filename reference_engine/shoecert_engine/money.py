@@ -48,6 +48,10 @@ def format_amount(amount: Decimal) -> str:
     return format(EXACT.normalize(amount), "f") if amount else "0"
 
 
+def format_money(amount: Decimal, currency: str | None) -> str:
+    return format_amount(amount) + (f" {currency}" if currency else "")
+
+
 def round_to_unit(amount: Fraction, unit: Decimal, rounding: str) -> Decimal:
     units = amount / Fraction(unit)
     if rounding == "half-up":

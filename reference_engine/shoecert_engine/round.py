@@ -5,15 +5,33 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from .cards import Card
+from .decisions import INSURANCE_OFFER as INSURANCE_OFFER
 from .decisions import NO_INSURANCE, Refusal, refusal
-from .errors import InputError
-from .hands import ACTIONS, DECLINE, DOUBLE, INSURE, SPLIT, Bet, Hand, Seat
+from .errors import InputError, did_you_mean
+from .hands import (
+    ACTIONS,
+    DECLINE,
+    DOUBLE,
+    EVEN_MONEY,
+    INSURE,
+    REQUESTED_ACTIONS,
+    SPLIT,
+    SURRENDER,
+    TIME_OUT,
+    Bet,
+    Hand,
+    Seat,
+)
 from .money import EXACT, ZERO, format_amount
 from .payouts import amounts
 from .sequence import Deal
 from .settings import Rules
 
-INSURANCE_OFFER = (INSURE, DECLINE)
+_ANSWER_FIRST = {
+    INSURE: Refusal("insurance-offer", "insurance must be taken or declined first"),
+    EVEN_MONEY: Refusal(EVEN_MONEY, "even money must be taken or declined first", "even_money"),
+    SURRENDER: Refusal("surrender", "an early surrender must be taken or declined first", "surrender"),
+}
 
 Strategy = Callable[[Seat, Hand, Card, tuple[str, ...]], str]
 """Picks one of the offered actions, given the seat, the hand and the dealer's up card."""
@@ -63,7 +81,7 @@ class _Stacked:
         if not offered:
             return None
         action = self.strategy(seat, hand, self.dealer.cards[0], offered)
-        if action not in offered:
+        if action not in offered and not (action == TIME_OUT and DECLINE not in offered):
             raise ValueError(f"the strategy chose {action!r}, which is not among {offered}")
         return action
 
@@ -116,14 +134,17 @@ class Round:
     def refusal(self, action: str, seat: int | None = None) -> Refusal | None:
         """Why `action` would be refused now, or None. Without `seat`, it is the seat whose turn it is."""
         turn = self.turn
-        if action not in ACTIONS:
+        if action not in REQUESTED_ACTIONS:
             return Refusal("stand", f"there is no action {action!r}: choose from {', '.join(ACTIONS)}")
         if turn is None or seat not in (None, turn.seat):
             return self._out_of_turn(action, seat)
         if action in turn.offered:
             return self._uncovered(self.seat(turn.seat), action) if self._transferred else None
-        if turn.offered == INSURANCE_OFFER:
-            return Refusal("insurance-offer", "insurance must be taken or declined first")
+        if DECLINE in turn.offered:
+            return _ANSWER_FIRST[turn.offered[0]]
+        if action == TIME_OUT:
+            silent = Refusal(TIME_OUT, "these rules do not say what a time-out decides", "timeout_decision")
+            return silent if self.rules.timeout_decision == "any" else None
         if action in INSURANCE_OFFER and not self.rules.insurance:
             return NO_INSURANCE
         if action in INSURANCE_OFFER:
@@ -145,7 +166,7 @@ class Round:
     def cost(self, action: str, seat: int) -> Decimal:
         """What the action adds to the seat's stakes."""
         if action == INSURE:
-            return amounts(self.rules, self.seat(seat).stake).insurance_stake
+            return amounts(self.rules, self.seat(seat).stake, self.seat(seat).currency).insurance_stake
         return self.seat(seat).stake if action in (DOUBLE, SPLIT) else ZERO
 
     def transfer(self, player: str, amount: Decimal) -> None:
@@ -205,3 +226,17 @@ def _check_bets(rules: Rules, bets: Sequence[Bet]) -> None:
         if bet.stake <= 0:
             raise Refused("bet-limits", f"the stake on seat {bet.seat} must be above zero")
         taken.add(bet.seat)
+        _check_other_wagers(rules, bet)
+
+
+def _check_other_wagers(rules: Rules, bet: Bet) -> None:
+    for name, stake in bet.side_bets:
+        if rules.side_bet(name) is None:
+            near = did_you_mean(name, [each.name for each in rules.side_bets])
+            raise Refused("side-bets", f"this game has no side bet {name[:60]!r}{near}")
+        if stake <= 0:
+            raise Refused("side-bets", f"the stake on {name[:60]} must be above zero")
+    if bet.behind and rules.bet_behind == "unchecked":
+        raise Refused("bets-behind", "these rules do not cover bets behind", "bet_behind")
+    if any(backing.stake <= 0 for backing in bet.behind):
+        raise Refused("bets-behind", f"a stake behind seat {bet.seat} must be above zero")

@@ -5,19 +5,47 @@ the rules only ever does what is due. One that replays a log can note a differen
 rest of a faulty round is still judged and its draw order is still known.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from operator import itemgetter
 from typing import Protocol
 
 from .cards import POINTS, Card, best_total
-from .decisions import PEEK, dealer_must_draw, offers, peeks
-from .hands import DOUBLE, HIT, SPLIT, STAND, SURRENDER, Hand, Seat
+from .decisions import (
+    EARLY_SURRENDER_OFFER,
+    EVEN_MONEY_OFFER,
+    PEEK,
+    dealer_must_draw,
+    offers,
+    peeks,
+    timed_out_action,
+)
+from .errors import InputError
+from .hands import (
+    CASH_OUT,
+    DECLINE,
+    DOUBLE,
+    EVEN_MONEY,
+    HIT,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    TIME_OUT,
+    Backing,
+    Hand,
+    Seat,
+    SideWager,
+)
 from .money import EXACT
-from .payouts import amounts, settle
+from .payouts import amounts, settle, settle_behind, settle_side_bets
 from .settings import Rules
+from .side_bets import DEALER
 
 _by_seat = itemgetter(0)
+_GIVEN_UP = (SURRENDER, CASH_OUT)
+
+AnyBet = tuple[int, Decimal, str | None, Sequence[tuple[str, Decimal]], Sequence[Backing], str | None]
+"""A `Bet`, or a plain tuple of its fields, which a long audit builds faster."""
 
 
 class Party(Protocol):
@@ -29,7 +57,10 @@ class Party(Protocol):
     def insures(self, seat: Seat) -> bool: ...
 
     def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
-        """The hand's next action, or None when it takes no more. Also called when nothing is offered."""
+        """The hand's next action, or None when it takes no more. Also called when nothing is offered.
+
+        The offers of even money and of early surrender come here too, and take the action or `DECLINE`.
+        """
 
     def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
         """Whether the dealer takes a card, given whether the rule named by `topic` asks for one."""
@@ -38,12 +69,22 @@ class Party(Protocol):
 class Deal:
     """One round. `play` runs it to the end, and the attributes then hold the outcome."""
 
-    __slots__ = ("arose", "dealer", "drawn", "party", "rules", "seats", "settings_used", "spare")
+    __slots__ = (
+        "_other_wagers",
+        "arose",
+        "dealer",
+        "drawn",
+        "party",
+        "rules",
+        "seats",
+        "settings_used",
+        "spare",
+    )
 
     def __init__(
         self,
         rules: Rules,
-        bets: Iterable[tuple[int, Decimal, str | None]],
+        bets: Iterable[AnyBet],
         party: Party,
         spare: dict[str | None, Decimal] | None = None,
     ) -> None:
@@ -51,11 +92,17 @@ class Deal:
         self.party = party
         self.spare = spare
         """What each player has left to double, split and insure with. None means no limit."""
-        self.seats = [
-            Seat(number, stake, player, Hand(party.seat_cards(number, 0), stake))
-            for number, stake, player in sorted(bets, key=_by_seat, reverse=rules.seat_order == "descending")
-        ]
+        self.seats: list[Seat] = []
         """In playing order."""
+        self._other_wagers: list[tuple[Seat, Sequence[Backing]]] = []
+        """The seats that have side bets or bets behind."""
+        in_order = sorted(bets, key=_by_seat, reverse=rules.seat_order == "descending")
+        for number, stake, player, side_bets, behind, currency in in_order:
+            seat = Seat(number, stake, player, Hand(party.seat_cards(number, 0), stake), currency)
+            self.seats.append(seat)
+            if side_bets or behind:
+                seat.side_bets = [_side_wager(rules, *each) for each in side_bets]
+                self._other_wagers.append((seat, behind))
         self.dealer = Hand(party.dealer_cards(rules.hole_card == "first"))
         """Up card first, then the hole card and the draws."""
         self.drawn: list[Card] = []
@@ -67,6 +114,8 @@ class Deal:
 
     def play(self) -> None:
         self._deal_opening_cards()
+        for seat, _ in self._other_wagers:
+            seat.opening = tuple(seat.hands[0].cards)
         up = POINTS[self.dealer.cards[0]]
         if up == 1:
             self._offer_insurance()
@@ -76,7 +125,16 @@ class Deal:
             for hand in seat.hands:  # grows as hands are split
                 self._play_hand(seat, hand)
         self._play_dealer()
-        settle(self.rules, self.seats, self.dealer, self.arose, self.settings_used)
+        rules, dealer, settings_used = self.rules, self.dealer, self.settings_used
+        settle(rules, self.seats, dealer, self.arose, settings_used)
+        for seat, behind in self._other_wagers:
+            settle_side_bets(rules, seat, dealer, self.arose, settings_used)
+            if behind:
+                self.arose.add("bets-behind")
+                settings_used.add("bet_behind")
+                seat.backers = [
+                    (each, settle_behind(rules, seat, each, dealer, settings_used)) for each in behind
+                ]
 
     def _give(self, hands: Iterable[Hand]) -> None:
         """A card to each in turn."""
@@ -113,24 +171,42 @@ class Deal:
     def _offer_insurance(self) -> None:
         self.arose.add("insurance-offer")
         self.settings_used.add("insurance")
-        if not self.rules.insurance:
-            return
         for seat in self.seats:
-            due = amounts(self.rules, seat.stake)
-            seat.insurance_offered = self._covers(seat, due.insurance_stake)
+            if self.rules.even_money and seat.hands[0].blackjack:
+                self.arose.add(EVEN_MONEY)
+                self.settings_used.add("even_money")
+                self._takes(seat, EVEN_MONEY_OFFER)
+                continue
+            due = amounts(self.rules, seat.stake, seat.currency)
+            seat.insurance_offered = self.rules.insurance and self._covers(seat, due.insurance_stake)
             if seat.insurance_offered and self.party.insures(seat):
                 seat.insured = self._charge(seat, due.insurance_stake)
                 self.arose.add("insurance-cost")
                 self.settings_used.update(due.rounded.get("insurance-cost", ()))
 
+    def _takes(self, seat: Seat, offer: tuple[str, str]) -> bool:
+        """A turn before play, which ends the hand unless it is declined."""
+        hand = seat.hands[0]
+        if self.party.decide(seat, hand, offer) == DECLINE:
+            return False
+        hand.actions.append(offer[0])
+        hand.closed_by = offer[0]
+        return True
+
     def _peek(self, up: int) -> None:
+        rules = self.rules
+        if rules.surrender == "early" and rules.hole_card != "none" and peeks(rules, up):
+            self.settings_used.add("peek")
+            for seat in self.seats:
+                hand = seat.hands[0]
+                hand.declined_surrender = not (hand.blackjack or self._takes(seat, EARLY_SURRENDER_OFFER))
         if not self.dealer.blackjack:
             return
         self.settings_used.add("peek")
-        if peeks(self.rules, up):
+        if peeks(rules, up):
             self.arose.add("peek")
             for seat in self.seats:
-                seat.hands[0].closed_by = PEEK
+                seat.hands[0].closed_by = seat.hands[0].closed_by or PEEK
 
     def _covers(self, seat: Seat, amount: Decimal) -> bool:
         return self.spare is None or self.spare[seat.player] >= amount
@@ -141,7 +217,7 @@ class Deal:
         return amount
 
     def _play_hand(self, seat: Seat, hand: Hand) -> None:
-        rules = self.rules
+        rules, decide = self.rules, self.party.decide
         if len(hand.cards) == 1:
             self._complete_half(hand)
         while True:
@@ -149,7 +225,7 @@ class Deal:
             if self.spare is not None and not self._covers(seat, seat.stake):
                 offered = tuple(action for action in offered if action not in (DOUBLE, SPLIT))
                 offered = () if offered == (STAND,) else offered
-            action = self.party.decide(seat, hand, offered)
+            action = decide(seat, hand, offered)
             if action is None:
                 return
             hand.actions.append(action)
@@ -167,11 +243,20 @@ class Deal:
                 self._double(seat, hand)
             elif action == SPLIT:
                 self._split(seat, hand)
+            elif action == TIME_OUT:
+                hand.actions.pop()
+                hand.timed_out, decide = True, self._decide_for_player
+                self.arose.add(TIME_OUT)
+                self.settings_used.add("timeout_decision")
             else:
-                hand.closed_by = SURRENDER
+                hand.closed_by = action
+                hand.blackjack &= action != CASH_OUT
             if len(hand.cards) == rules.max_cards and hand.total <= 21:
                 self.arose.add("card-cap")
                 self.settings_used.update(("max_cards", "at_max_cards"))
+
+    def _decide_for_player(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
+        return timed_out_action(self.rules, hand.total) if offered else None
 
     def _double(self, seat: Seat, hand: Hand) -> None:
         self.arose.add(DOUBLE)
@@ -223,7 +308,7 @@ class Deal:
         if rules.hole_card == "none":
             self._give((dealer,))
             dealer.blackjack = dealer.total == 21
-        waited_on = self._a_hand_waits()
+        waited_on = self._a_wager_waits()
         while True:
             total = dealer.total
             due = dealer_must_draw(rules, dealer)
@@ -241,14 +326,20 @@ class Deal:
             self._give((dealer,))
             dealer.blackjack = False
 
-    def _a_hand_waits(self) -> bool:
+    def _a_wager_waits(self) -> bool:
         for seat in self.seats:
             for hand in seat.hands:
-                if hand.total <= 21 and not hand.blackjack and hand.closed_by != SURRENDER:
+                if hand.total <= 21 and not hand.blackjack and hand.closed_by not in _GIVEN_UP:
                     return True
-        return False
+        return any(wager.bet.cards == DEALER for seat, _ in self._other_wagers for wager in seat.side_bets)
 
     def _draws_for_no_hand(self) -> bool:
         if self.rules.dealer_draws == "after-busts":
             return not all(hand.blackjack for seat in self.seats for hand in seat.hands)
         return self.rules.dealer_draws == "always"
+
+
+def _side_wager(rules: Rules, name: str, stake: Decimal) -> SideWager:
+    if (bet := rules.side_bet(name)) is None:
+        raise InputError(f"this game has no side bet {name[:60]!r}")
+    return SideWager(bet, stake)

@@ -1,17 +1,22 @@
 """The settings that a game of blackjack can vary in. Each is declared once, as a field of `Rules`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from enum import Flag, auto
 from typing import Any, Self
 
+from .currencies import minor_unit
 from .errors import InputError, did_you_mean
 from .money import Ratio, format_amount
 from .setting_values import FLAG, Values, amount, amount_or_none, chip_values, count, one_of, ratio
 from .setting_values import Plain as Plain
+from .side_bets import SideBet
 
 MAX_SEATS = 7
+BY_CURRENCY = ("payout_unit", "min_bet", "max_bet")
+"""The settings that a currency may have its own values of."""
+_NAMES_KEPT = 1000
 
 
 class Affects(Flag):
@@ -52,6 +57,8 @@ class Setting:
     """The default binds unless the rulebook says otherwise. Silence on any other setting leaves it open."""
     readings: tuple[Plain, ...]
     """The values that silence leaves open, the default first."""
+    checks_nothing: Plain | None
+    """The value under which the matter is not judged. It would explain any fault, so no search tries it."""
 
 
 def _setting(
@@ -63,9 +70,12 @@ def _setting(
     usual: tuple[Plain, ...] = (),
     optional: bool = False,
     only_if_stated: tuple[Plain, ...] = (),
+    checks_nothing: Plain | None = None,
 ) -> Any:
     readings = tuple(dict.fromkeys(v for v in (default, *values.listed) if v not in only_if_stated))
-    setting = Setting(meaning, default, affects, values.parse, values.listed, usual, optional, readings)
+    setting = Setting(
+        meaning, default, affects, values.parse, values.listed, usual, optional, readings, checks_nothing
+    )
     return field(default=values.parse(str(default).lower()), metadata={"setting": setting})
 
 
@@ -83,6 +93,13 @@ class Rules:
     insurance: bool = _setting("insurance is offered under an ace", FLAG, True, _OFFERS, optional=True)
     insurance_pays: Ratio = _setting(
         "odds on a winning insurance bet", Values(ratio, ("2:1", "1:1", "3:2", "3:1")), "2:1", _PAYS
+    )
+    even_money: bool = _setting(
+        "a blackjack under an ace is offered even money in place of insurance",
+        FLAG,
+        False,
+        _OFFERS,
+        optional=True,
     )
     dealer_hits_soft_17: bool = _setting("the dealer draws on a soft 17", FLAG, False, _PAYS)
     peek: str = _setting(
@@ -144,7 +161,7 @@ class Rules:
         only_if_stated=("none",),
     )
     surrender: str = _setting(
-        "giving up a hand for half its stake", one_of("none", "late"), "none", _OFFERS, optional=True
+        "giving up a hand for half its stake", one_of("none", "late", "early"), "none", _OFFERS, optional=True
     )
     stand_on_21: bool = _setting("a hand that reaches 21 is asked nothing more", FLAG, True, Affects.OFFERS)
     max_cards: int = _setting(
@@ -155,7 +172,23 @@ class Rules:
         optional=True,
     )
     at_max_cards: str = _setting(
-        "what a hand at the cap does", one_of("stand", "win"), "stand", _PAYS, optional=True
+        "what a hand at the cap does", one_of("stand", "win", "win-always"), "stand", _PAYS, optional=True
+    )
+    timeout_decision: str = _setting(
+        "what the table decides for a player who runs out of time",
+        one_of("any", "stand", "hit-to-11"),
+        "any",
+        Affects.PLAY,
+        optional=True,
+        checks_nothing="any",
+    )
+    bet_behind: str = _setting(
+        "whether a backer follows a seat's doubles and splits",
+        one_of("unchecked", "follows", "chooses"),
+        "unchecked",
+        Affects.PLAY,
+        optional=True,
+        checks_nothing="unchecked",
     )
     seat_order: str = _setting(
         "the order in which seats are dealt and play",
@@ -217,14 +250,22 @@ class Rules:
         optional=True,
     )
 
+    side_bets: tuple[SideBet, ...] = ()
+    currencies: tuple[tuple[str, str, Decimal | None], ...] = ()
+    """A currency's code, one of `BY_CURRENCY`, and its value in that currency."""
+    smallest_amount: Decimal | None = None
+    """What no payment can be a fraction of. It is known only in the rules that `in_currency` gives."""
+
     # Answers worked out under these rules, kept because a long audit asks the same few again and again.
     _offers: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     _amounts: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _side_bets: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _currencies: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
-    def from_settings(cls, settings: Mapping[str, object]) -> Self:
-        """A setting that is left out takes its default."""
-        rules = cls(**{name: parse_setting(name, value) for name, value in settings.items()})
+    def from_settings(cls, settings: Mapping[str, object], **definitions: Any) -> Self:
+        """A setting that is left out takes its default. `definitions` are `side_bets` and `currencies`."""
+        rules = cls(**{name: parse_setting(name, value) for name, value in settings.items()}, **definitions)
         if rules.max_bet is not None and rules.max_bet < rules.min_bet:
             raise InputError(
                 f"max_bet cannot be {rules.max_bet}, which is under min_bet: "
@@ -236,10 +277,49 @@ class Rules:
         return {name: plain(getattr(self, name)) for name in SETTINGS}
 
     def changed(self, **settings: object) -> Self:
-        return self.from_settings({**self.settings(), **settings})
+        values = {**self.settings(), **settings}
+        return self.from_settings(values, side_bets=self.side_bets, currencies=self.currencies)
+
+    def side_bet(self, name: str) -> SideBet | None:
+        """By its name or another that it has, in any letter case."""
+        known: dict[str, SideBet | None] = self._side_bets
+        if name not in known:
+            if len(known) >= _NAMES_KEPT:
+                known.clear()
+            named = (
+                bet
+                for bet in self.side_bets
+                for each in (bet.name, *bet.also_called)
+                if same_name(each, name)
+            )
+            known[name] = next(named, None)
+        return known[name]
+
+    def own_values(self, currency: str | None) -> dict[str, Any]:
+        return {name: value for code, name, value in self.currencies if code == currency}
+
+    def in_currency(self, currency: str | None) -> Self:
+        """The rules as they apply to amounts in this currency."""
+        if currency is None:
+            return self
+        known: dict[str, Self] = self._currencies
+        if currency not in known:
+            if len(known) >= _NAMES_KEPT:
+                known.clear()
+            minor, own = minor_unit(currency), self.own_values(currency)
+            unit = own.setdefault("payout_unit", max(self.payout_unit, minor or self.payout_unit))
+            known[currency] = replace(self, **own, smallest_amount=minor and min(minor, unit))
+        return known[currency]
 
 
-SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Rules) if each.init}
+SETTINGS: dict[str, Setting] = {
+    each.name: each.metadata["setting"] for each in fields(Rules) if each.metadata
+}
+
+
+def same_name(one: str, other: str) -> bool:
+    """Of side bets and their lines, where letter case and the width of a space do not count."""
+    return one.casefold().split() == other.casefold().split()
 
 
 def settings_that(affect: Affects) -> tuple[str, ...]:

@@ -39,6 +39,10 @@ PLAYING_TOPICS: dict[str, str] = {
     "insurance-cost": "the insurance stake",
     "insurance-win": "winning insurance",
     "insurance-lose": "losing insurance",
+    "even-money": "even money for a blackjack under an ace",
+    "time-out": "what the table decides for a player who does not",
+    "bets-behind": "bets on another player's hand",
+    "side-bets": "any side bet (in scenarios only: each bet has a clause of its own)",
 }
 
 BETTING_TOPICS: dict[str, str] = {

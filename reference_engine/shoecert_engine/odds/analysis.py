@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import combinations_with_replacement
 
 from ..cards import POINTS, Card
-from ..hands import DECLINE, INSURE, SPLIT
+from ..hands import DECLINE, EVEN_MONEY, INSURE, SPLIT, SURRENDER
 from ..settings import Rules
 from .counting import ACE, ONE, TEN, VALUES, full_shoe, next_card
 from .dealer import BLACKJACK, OUTCOMES, Dealer
@@ -69,11 +69,20 @@ class Analysis:
         """The worth of each offered action to a player who knows that no peek has ended the round.
 
         A split hand is valued as the same cards unsplit. Insurance is valued apart from the hand.
+        Even money and an early surrender come before the peek, and `DECLINE` is worth best play after them.
         """
         held, play = tuple(sorted(POINTS[card] - 1 for card in cards)), self._plays[POINTS[up] - 1]
         if INSURE in offered:
             return {DECLINE: 0.0, INSURE: self._insurance(held)}
         number = all_hands().number[held]
+        if EVEN_MONEY in offered:
+            return {DECLINE: self._blackjack(ACE), EVEN_MONEY: 1.0}
+        if DECLINE in offered:
+            on = [a for a in self.contenders(cards, up, self.terms.offers(held)) if a != SURRENDER]
+            if self.rules.split_by == "rank" and cards[0][0] != cards[1][0]:
+                on = [action for action in on if action != SPLIT]
+            ended, best = float(play.outcomes[number, BLACKJACK]), max(self.worths(cards, up, on).values())
+            return {DECLINE: best * (1 - ended) - ended, SURRENDER: float(self.terms.surrendered[BLACKJACK])}
         worths = {a: float(play.worth[number, place]) for place, a in enumerate(ACTIONS) if a in offered}
         if SPLIT in offered:
             if (held[0], play.dealer.up) not in self._splits:
@@ -119,13 +128,15 @@ class Analysis:
     def opening_worth(self, cards: Cards, up: int) -> float:
         insurance = max(self._insurance(cards), 0) if up == ACE and self.rules.insurance else 0.0
         if cards == (ACE, TEN):
-            return insurance + float(
-                self._plays[up].outcomes[all_hands().number[cards]] @ self.terms.blackjack
-            )
+            may_take_even_money = up == ACE and self.rules.even_money
+            return max(self._blackjack(up), 1.0) if may_take_even_money else insurance + self._blackjack(up)
         worth = self._best(cards, up)
         if cards[0] == cards[1] and (cards[0], up) in self._splits:
             worth += self._may_split(cards[0]) * max(self._splits[cards[0], up] - worth, 0)
         return insurance + worth
+
+    def _blackjack(self, up: int) -> float:
+        return float(self._plays[up].outcomes[all_hands().number[ACE, TEN]] @ self.terms.blackjack)
 
     def _may_split(self, pair: int) -> float:
         decks = self.rules.decks

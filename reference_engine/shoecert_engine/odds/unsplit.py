@@ -24,15 +24,16 @@ class Unsplit:
         """By hand, and by action in the order of `ACTIONS`, whether or not it is allowed."""
         self.worth[:, 0] = best[: hands.alive]
         self.worth[:, 2] = _dot(draws, self._worth(terms.doubled).take(hands.after))
-        self.worth[:, 3] = self._worth(terms.surrendered)[: hands.alive]
+        surrendered = self._worth(terms.surrendered, before_peek=rules.surrender == "early")
+        self.worth[:, 3] = surrendered[: hands.alive]
         for level in reversed(hands.levels):
             self.worth[level, 1] = _dot(draws[level], best.take(hands.after[level]))
             best[level] = reduce(np.maximum, np.where(allowed[level], self.worth[level], -np.inf).T)
         self.best = best
 
-    def _worth(self, paid: Floats) -> Floats:
+    def _worth(self, paid: Floats, *, before_peek: bool = False) -> Floats:
         worth = _dot(self.outcomes, paid)
-        if self.peeked:
+        if self.peeked and not before_peek:
             worth -= self.outcomes[:, BLACKJACK] * (1 + paid[..., BLACKJACK])
         return worth
 

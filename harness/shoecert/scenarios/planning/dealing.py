@@ -48,7 +48,7 @@ class _Parts(ScriptedParty):
 def stage(rules: Rules, dealer: Sequence[Card], parts: Mapping[int, Part]) -> tuple[Deal, Turns] | None:
     """The round in which everyone gets the cards named. None if the rules ask for others."""
     party = _Parts(as_dealt(rules, dealer), parts)
-    deal = Deal(rules, [(seat, part.stake, None) for seat, part in parts.items()], party)
+    deal = Deal(rules, [Bet(seat, part.stake) for seat, part in parts.items()], party)
     try:
         deal.play()
     except StopIteration:
