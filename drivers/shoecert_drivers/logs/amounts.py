@@ -1,24 +1,17 @@
 """Amounts as people and spreadsheets write them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from shoecert_engine.errors import InputError
 from shoecert_engine.money import parse_amount
 
+from .currencies import CURRENCY, codes_of, marks_in, one_currency
 from .placeholders import is_absent
 from .rows import bare
 
-_COINS = r"[A-Z]{1,2}USD|(?:USD|EUR)[A-Z]|DOGE|MATIC|SHIB|AVAX|LINK|DASH|SATS"
-"""Codes of over three letters are listed, since a word such as CENTS or LAKH changes the amount."""
-CURRENCY = (
-    rf"(?:[A-Z]{{0,2}}\$|[£¥฿円元\u20a0-\u20c0]|{_COINS}|[mµμ]?[A-Z]{{3}}"
-    r"|(?i:eur|usd[tc]?|gbp|chf|inr|btc|eth)|(?:kr|Rs|Rp)\.?|RM|zł|Kč|Ft|lei)"
-)
 _FORMATTED = re.compile(
     rf"(?P<sign>[+-]?)\s*(?:{CURRENCY}\s*)?(?P<inner_sign>[+-]?)"
     rf"(?P<digits>[0-9][0-9.,'’\s]*?)\s*{CURRENCY}?"
@@ -46,7 +39,7 @@ def read_amount(
     if found is None:
         return parse_amount(text, signed=signed)
     digits = _SPACED_GROUP.sub("", found["digits"])
-    if decimal is None and "," in digits and any("INR" in _codes(mark) for mark in marks_in(plain)):
+    if decimal is None and "," in digits and any("INR" in codes_of(mark) for mark in marks_in(plain)):
         decimal = "."  # Rupees are never written with a decimal comma.
     if decimal is None:
         doubtful = "," in digits or point_may_group or plain.lstrip("+-") != digits
@@ -67,21 +60,6 @@ def read_amount(
     return parse_amount(signs + whole.replace(group, "") + ("." if mark else "") + fraction, signed=signed)
 
 
-_DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU DOP BRL MOP"
-_CODES = {"$": _DOLLARS, "R$": "BRL", "NT$": "TWD", "RD$": "DOP", "€": "EUR", "£": "GBP GIP EGP"}
-_CODES |= {"¥": "JPY CNY RMB", "KR": "SEK NOK DKK ISK", "ZŁ": "PLN", "KČ": "CZK", "FT": "HUF"}
-_CODES |= {"LEI": "RON MDL", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₴": "UAH", "₪": "ILS"}
-_CODES |= {"₱": "PHP", "₫": "VND", "₦": "NGN", "₾": "GEL", "₸": "KZT", "₿": "BTC XBT"}
-_CODES |= {
-    "RS": "INR PKR LKR NPR",
-    "RP": "IDR",
-    "RM": "MYR",
-    "฿": "THB",
-    "₮": "MNT USDT",
-    "円": "JPY",
-    "元": "CNY RMB",
-}
-_MARK = re.compile(CURRENCY)
 _AMOUNT_KEYS = ("stake", "returned", "net")
 
 
@@ -102,23 +80,13 @@ def priced(amount: Decimal, text: str) -> Decimal:
     return amount
 
 
-@lru_cache(maxsize=4096)
-def marks_in(text: str) -> tuple[str, ...]:
-    return tuple(_MARK.findall(unicodedata.normalize("NFKC", text[:100])))
-
-
 def check_one_currency(parts: Iterable[Any]) -> None:
-    """`parts` are one seat's, as logged or as mapped. Side bets and bets behind are not judged, so not read."""
-    marks = list(dict.fromkeys(mark for part in parts for mark in _marks_of(part)))
-    for place, mark in enumerate(marks):
-        for other in marks[:place]:
-            if _codes(mark).isdisjoint(_codes(other)):
-                raise InputError(
-                    f"its amounts are in different currencies, {other} and {mark}: export them in one"
-                )
+    """`parts` are one seat's, as logged or as mapped."""
+    one_currency(mark for part in parts for mark in marks_of(part))
 
 
-def _marks_of(part: Any, nested: bool = False) -> Iterator[str]:
+def marks_of(part: Any, nested: bool = False) -> Iterator[str]:
+    """Those on a seat, its hands and its insurance, or on a bet. Side bets and bets behind have their own."""
     for key, value in part.items() if isinstance(part, dict) else ():
         if isinstance(value, CurrencyAmount):
             yield from value.marks
@@ -126,12 +94,4 @@ def _marks_of(part: Any, nested: bool = False) -> Iterator[str]:
             yield from marks_in(value)
         elif not nested and bare(key) in ("hands", "insurance"):
             for inner in value if isinstance(value, list) else [value]:
-                yield from _marks_of(inner, nested=True)
-
-
-def _codes(mark: str) -> set[str]:
-    """The currencies that a sign or a code may stand for."""
-    mark = mark.upper().rstrip(".")
-    if mark not in _CODES and mark.endswith("$"):
-        return {code for code in _DOLLARS.split() if code.startswith(mark[:-1])} or {mark}
-    return set(_CODES.get(mark, mark).split())
+                yield from marks_of(inner, nested=True)

@@ -10,10 +10,12 @@ from typing import Any, Generic, TypeVar
 
 from shoecert_engine.cards import POINTS, RANKS, SUITS, Card, parse_card
 from shoecert_engine.errors import InputError, did_you_mean
-from shoecert_engine.hands import HAND_ACTIONS
+from shoecert_engine.hands import LOGGED_ACTIONS
 
-from .amounts import marks_in, read_amount
+from .amounts import read_amount
+from .currencies import marks_in
 from .placeholders import NO, YES, check_not_sheet_error, given, is_absent, word_of
+from .rows import bare
 
 _RANKS = {rank.lower(): rank for rank in RANKS} | {"10": "T"}
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
@@ -45,10 +47,19 @@ def read_card(text: str, ranks: Mapping[str, str] = {}, suits: Mapping[str, str]
     return readings.pop() if readings else parse_card(text)
 
 
+def read_suit(text: str) -> str:
+    """`H`, `♥` or `hearts`."""
+    if (suit := _SUITS.get(_FILLER.sub("", text[:60].casefold()))) is None:
+        raise InputError(f"{text[:20]!r} is not a suit: write S, H, D or C")
+    return suit
+
+
 MAX_CARDS = 100
 MAX_TEXT = 500
-_ENGINE_WORDS = {word: word for word in (*POINTS, *HAND_ACTIONS)}
+_ENGINE_WORDS = {word: word for word in (*POINTS, *LOGGED_ACTIONS)}
 """The engine's own string objects, which its tables find without comparing any text."""
+
+_ACTION_WORDS = {bare(action): action for action in LOGGED_ACTIONS}
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -74,16 +85,16 @@ def _parse_card(value: object) -> Card:
 def _parse_actions(words: tuple[object, ...]) -> tuple[str, ...]:
     if len(words) > MAX_CARDS:
         raise InputError(f"a hand has more than {MAX_CARDS} actions")
-    actions = tuple(str(word).strip().lower() for word in words)
+    actions = tuple(_ACTION_WORDS.get(bare(str(word))) or str(word).strip().lower() for word in words)
     for action in actions:
-        if action not in HAND_ACTIONS:
-            raise InputError(f"{action[:20]!r} is not an action{did_you_mean(action, HAND_ACTIONS)}")
+        if action not in LOGGED_ACTIONS:
+            raise InputError(f"{action[:20]!r} is not an action{did_you_mean(action, LOGGED_ACTIONS)}")
     return tuple(_ENGINE_WORDS[action] for action in actions)
 
 
 def _parse_amount(text: str) -> Decimal:
     amount = read_amount(text)
-    if len(CURRENCIES_MET) < 2:
+    if not CURRENCIES_MET:
         CURRENCIES_MET.update(marks_in(text))
     return amount
 
@@ -95,7 +106,7 @@ def _parse_plain_amount(text: str) -> Decimal:
 
 
 CURRENCIES_MET: set[str] = set()
-"""Until this has two, no seat can have mixed them, and none need be searched."""
+"""Until an amount has had a code or a sign, no seat need be searched for one."""
 card_of = Cache(_parse_card).__getitem__
 ACTIONS = Cache(_parse_actions)
 AMOUNTS: Cache[str, Decimal] = Cache(_parse_amount)

@@ -14,16 +14,19 @@ from .rows import bare
 
 ROUND_KEYS = frozenset(
     {"format", "round", "table", "shoe", "time", "dealer_id", "dealer", "seats", "cards"}
-    | {"burned", "void", "corrected", "resettled"}
+    | {"burned", "void", "corrected", "resettled", "currency"}
 )
 TYPED_ROUND_KEYS = ROUND_KEYS | {"observed_by", "corrections"}
 SEAT_KEYS = frozenset(
     {"seat", "stake", "hands", "player", "insurance_offered", "insurance", "returned", "side_bets", "behind"}
+    | {"currency"}
 )
-HAND_KEYS = frozenset({"cards", "actions", "stake", "returned", "timed_out"})
-WAGER_KEYS = frozenset({"stake", "returned", "name", "player"})
+HAND_KEYS = frozenset({"cards", "actions", "stake", "returned", "timed_out", "outside_rules"})
+WAGER_KEYS = frozenset({"stake", "returned", "name", "player", "currency"})
+BEHIND_KEYS = WAGER_KEYS | {"follows", "insurance"}
 
 _LABELS = {"format", "round", "table", "shoe", "time", "dealer_id", "dealer", "seat", "player", "name"}
+_LABELS |= {"currency"}
 _FLAT_NAMES = {"seat_stake": "stake", "seat_returned": "returned"}
 _FLAT_NAMES |= {"insurance_stake": "insurance", "insurance_returned": "insurance"}
 _JUDGED = {bare(key): key for key in (ROUND_KEYS | SEAT_KEYS | HAND_KEYS) - _LABELS}

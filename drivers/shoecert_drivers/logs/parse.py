@@ -8,14 +8,17 @@ from typing import Any
 
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
+from shoecert_engine.hands import CASH_OUT, FOLLOWS_ALL
 
 from ..text import check_format, printable
-from .amounts import check_one_currency
+from .amounts import marks_of
+from .currencies import currency_named, one_currency
 from .fields import (
     ACTIONS,
     CURRENCIES_MET,
     MAX_CARDS,
     PLAIN_AMOUNTS,
+    Cache,
     amount_in,
     card_of,
     cards_in,
@@ -25,13 +28,10 @@ from .fields import (
     text_in,
     whole_in,
 )
-from .keys import HAND_KEYS, ROUND_KEYS, SEAT_KEYS, TYPED_ROUND_KEYS, WAGER_KEYS, with_own_keys
-from .placeholders import given, is_absent
+from .keys import BEHIND_KEYS, HAND_KEYS, ROUND_KEYS, SEAT_KEYS, TYPED_ROUND_KEYS, WAGER_KEYS, with_own_keys
+from .placeholders import given, is_absent, word_of
 from .records import (
-    BET_BEHIND,
     OPEN_END,
-    SIDE_BET,
-    TIMED_OUT,
     TYPED,
     BadRecord,
     HandRecord,
@@ -41,6 +41,7 @@ from .records import (
     RoundRecord,
     SeatRecord,
     WagerRecord,
+    note_extras,
 )
 
 MAX_SEATS = 100
@@ -49,7 +50,9 @@ MAX_BURNED = 1000
 MAX_BEHIND = 10_000
 
 _CORRECTION_KEYS = frozenset({"from", "to"})
-_USUAL_SEAT_KEYS = frozenset({"seat", "stake", "hands", "player", "insurance_offered"})
+_USUAL_SEAT_KEYS = frozenset(
+    {"seat", "stake", "hands", "player", "insurance_offered", "side_bets", "currency"}
+)
 
 
 def parse_round(data: object, source: str = "") -> LogEntry:
@@ -97,8 +100,8 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
     void = reason_in(data, "void") if "void" in data else None
     listed = list_in(data, "seats", MAX_SEATS, required=void is None)
     dealer = cards_in(data, "dealer", required=void is None and bool(listed))
-    unjudged = [TYPED] if "observed_by" in data and given(data, "observed_by") else []
-    seats = [_usual_seat(seat) or _seat(seat, void is None, unjudged, ignored) for seat in listed]
+    unusual: list[object] = []
+    seats = [_usual_seat(seat, unusual) or _seat(seat, void is None, unusual, ignored) for seat in listed]
     if len(seats) > 1 and len({seat.seat for seat in seats}) < len(seats):
         raise InputError("it lists one seat twice")
     record = RoundRecord(
@@ -120,8 +123,14 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
         record.corrected = tuple(_correction(change, ignored) for change in changes if not is_absent(change))
     if "resettled" in data:
         record.resettled = reason_in(data, "resettled")
-    if unjudged:
-        record.unjudged = tuple(unjudged)
+    if "observed_by" in data and given(data, "observed_by"):
+        record.extras = (TYPED,)
+    if "currency" in data and (currency := _currency_in(data, ignored)):
+        unusual.append(currency)
+        for seat in seats:
+            seat.currency = seat.currency or currency
+    if unusual:
+        note_extras(record)
     if ignored:
         record.ignored_keys = tuple(printable(key[:40]) for key in dict.fromkeys(ignored))
     return record
@@ -129,6 +138,22 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
 
 def _returned_in(data: dict[str, Any]) -> Decimal | None:
     return None if given(data, "returned") is None else amount_in(data, "returned")
+
+
+def _currency_in(data: dict[str, Any], ignored: list[str]) -> str | None:
+    """A value that can be no currency is passed over and named, as an unknown key is."""
+    try:
+        text = text_in(data, "currency")
+        return text and currency_named(text)
+    except InputError:
+        ignored.append("currency")
+        return None
+
+
+def _currency_of(data: dict[str, Any], ignored: list[str]) -> str | None:
+    """Of a seat or a bet: by its key, and by the codes and signs on its amounts."""
+    named = _currency_in(data, ignored) if "currency" in data else None
+    return one_currency([*filter(None, [named]), *marks_of(data)]) if CURRENCIES_MET else named
 
 
 def _add_cards_drawn(record: RoundRecord, drawn: list[Card]) -> None:
@@ -150,8 +175,11 @@ def _correction(data: Any, ignored: list[str]) -> tuple[Card, Card]:
     return was, now
 
 
-def _usual_seat(data: Any) -> SeatRecord | None:
-    """A short cut for nearly every seat: one hand and nothing amiss. `_seat` takes the rest, and says why."""
+def _usual_seat(data: Any, unusual: list[object]) -> SeatRecord | None:
+    """A short cut for nearly every seat: one hand and nothing amiss. `_seat` takes the rest, and says why.
+
+    Both add to `unusual` if the seat may have anything that `note_extras` looks for.
+    """
     try:
         (hand,) = data["hands"]
         number, cards, actions = data["seat"], hand["cards"], hand["actions"]
@@ -165,21 +193,60 @@ def _usual_seat(data: Any) -> SeatRecord | None:
         if len(hand) != 4 or len(cards) > MAX_CARDS:
             return None
         cards = [*map(card_of, cards)]
-        played = HandRecord(cards, ACTIONS[tuple(actions)], PLAIN_AMOUNTS[staked], PLAIN_AMOUNTS[returned])
+        played = HandRecord(
+            cards, _USUAL_ACTIONS[tuple(actions)], PLAIN_AMOUNTS[staked], PLAIN_AMOUNTS[returned]
+        )
         seat = SeatRecord(number, stake, [played])
         if len(data) == 4 and type(offered := data.get("insurance_offered")) is bool:
             seat.insurance_offered = offered
         elif len(data) > 3:
             if not _USUAL_SEAT_KEYS.issuperset(data):
                 return None
-            seat.player = text_in(data, "player")
+            if "player" in data:
+                seat.player = text_in(data, "player")
             seat.insurance_offered = flag_in(data, "insurance_offered")
+            if "side_bets" in data:
+                seat.side_bets = _usual_side_bets(data["side_bets"])
+                unusual.append(seat)
+            if "currency" in data:
+                seat.currency = currency_named(_PLAIN_TEXT[data["currency"]])
+                unusual.append(seat)
     except (LookupError, TypeError, ValueError, InputError):
         return None
     return seat
 
 
-def _seat(data: Any, played: bool, unjudged: list[str], ignored: list[str]) -> SeatRecord:
+def _usual_side_bets(listed: Any) -> tuple[WagerRecord, ...]:
+    """Raises one of the errors that `_usual_seat` expects, unless each is a name and two plain amounts."""
+    if type(listed) is not list or len(listed) > MAX_HANDS:
+        raise TypeError
+    bets = []
+    for bet in listed:
+        name, stake, returned = bet["name"], bet["stake"], bet["returned"]
+        if len(bet) != 3:
+            raise KeyError
+        if not (type(stake) is type(returned) is str):
+            stake, returned = str(stake), str(returned)
+        bets.append(WagerRecord(PLAIN_AMOUNTS[stake], PLAIN_AMOUNTS[returned], _PLAIN_TEXT[name]))
+    return tuple(bets)
+
+
+def _usual_actions(words: tuple[object, ...]) -> tuple[str, ...]:
+    if CASH_OUT in ACTIONS[words]:
+        raise KeyError(words)
+    return ACTIONS[words]
+
+
+def _plain_text(value: object) -> str:
+    if type(value) is not str or not (text := text_in({"it": value}, "it")):
+        raise KeyError(value)
+    return text
+
+
+_USUAL_ACTIONS, _PLAIN_TEXT = Cache(_usual_actions), Cache(_plain_text)
+
+
+def _seat(data: Any, played: bool, unusual: list[object], ignored: list[str]) -> SeatRecord:
     if type(data) is not dict:
         raise InputError('an entry of "seats" is not an object')
     data = with_own_keys(data, SEAT_KEYS, ignored)
@@ -197,12 +264,11 @@ def _seat(data: Any, played: bool, unjudged: list[str], ignored: list[str]) -> S
             raise InputError('"hands" is empty' if played else '"returned" is missing')
         seat = SeatRecord(number, stake, hands, text_in(data, "player"), returned=returned)
         _add_other_wagers(seat, data, ignored)
-        if len(CURRENCIES_MET) > 1:
-            check_one_currency([data])
+        seat.currency = _currency_of(data, ignored)
     except InputError as error:
         raise InputError(f"seat {number}: {error}") from None
-    unjudged += [SIDE_BET] * len(seat.side_bets) + [BET_BEHIND] * len(seat.behind)
-    unjudged += [TIMED_OUT for hand in hands if hand.timed_out]
+    if seat.side_bets or seat.behind or seat.currency or any(h.timed_out or h.outside_rules for h in hands):
+        unusual.append(seat)
     return seat
 
 
@@ -214,7 +280,7 @@ def _add_other_wagers(seat: SeatRecord, data: dict[str, Any], ignored: list[str]
         seat.side_bets = tuple(filter(None, (_wager(bet, "a side bet", ignored) for bet in bets)))
     if "behind" in data:
         bets = list_in(data, "behind", MAX_BEHIND, required=False)
-        seat.behind = tuple(filter(None, (_wager(bet, "a bet behind", ignored) for bet in bets)))
+        seat.behind = tuple(filter(None, (_wager(bet, "a bet behind", ignored, BEHIND_KEYS) for bet in bets)))
 
 
 def _insurance(data: Any, needs_return: bool, ignored: list[str]) -> WagerRecord | None:
@@ -222,6 +288,7 @@ def _insurance(data: Any, needs_return: bool, ignored: list[str]) -> WagerRecord
     # Many tables write declined insurance as a pair of zeros.
     if wager is None or not (wager.stake or wager.returned):
         return None
+    wager.currency = None  # It is that of the bet that it insures.
     if wager.returned is None and needs_return:
         raise InputError('insurance: "returned" is missing, and a missing amount is never read as zero')
     return wager
@@ -241,10 +308,12 @@ def _hand(data: Any, needs_return: bool, played: bool, ignored: list[str]) -> Ha
         amount_in(data, "stake"),
         amount_in(data, "returned") if needs_return else _returned_in(data),
         bool(flag_in(data, "timed_out")),
+        (reason_in(data, "outside_rules") if "outside_rules" in data else None)
+        or (CASH_OUT if CASH_OUT in actions else None),
     )
 
 
-def _wager(data: Any, what: str, ignored: list[str]) -> WagerRecord | None:
+def _wager(data: Any, what: str, ignored: list[str], keys: frozenset[str] = WAGER_KEYS) -> WagerRecord | None:
     if is_absent(data):
         return None
     if type(data) is not dict:
@@ -252,10 +321,23 @@ def _wager(data: Any, what: str, ignored: list[str]) -> WagerRecord | None:
     if all(map(is_absent, data.values())):
         return None
     try:
-        data = with_own_keys(data, WAGER_KEYS, ignored)
+        data = with_own_keys(data, keys, ignored)
         returned = _returned_in(data)
-        return WagerRecord(
+        wager = WagerRecord(
             amount_in(data, "stake"), returned, text_in(data, "name") or "", text_in(data, "player")
         )
+        if "insurance" in data:
+            wager.insurance = _insurance(data["insurance"], False, ignored)
+        wager.follows, wager.currency = _follows_in(data), _currency_of(data, ignored)
     except InputError as error:
         raise InputError(f"{what}: {error}") from None
+    return wager
+
+
+def _follows_in(data: dict[str, Any]) -> tuple[str, ...] | None:
+    if given(data, "follows") is None:
+        return None
+    words = [word_of(word) for word in list_in(data, "follows", MAX_CARDS, required=True)]
+    if other := next((word for word in words if word not in FOLLOWS_ALL), None):
+        raise InputError(f'"follows" has {other[:20]!r}: it lists "double", "split", both or neither')
+    return tuple(action for action in FOLLOWS_ALL if action in words)

@@ -5,11 +5,12 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from shoecert_engine.cards import Card
-from shoecert_engine.money import format_amount
+from shoecert_engine.hands import CASH_OUT, Backing, Seat
+from shoecert_engine.money import add, format_amount
 from shoecert_engine.sequence import Deal
 
 SIDE_BET, BET_BEHIND, TIMED_OUT = "side bet", "bet behind", "timed-out hand"
-TYPED = "typed round"
+TYPED, OUTSIDE_RULES = "typed round", "hand outside the rules"
 
 # These are not frozen only because a frozen dataclass takes three times as long to build.
 
@@ -23,6 +24,8 @@ class HandRecord:
     """None only where the seat gives one sum."""
     timed_out: bool = False
     """Whether the table decided for a player who did not."""
+    outside_rules: str | None = None
+    """Why no rule says what the hand returns: the log's own words, or `cash-out`."""
 
 
 @dataclass(slots=True)
@@ -31,6 +34,12 @@ class WagerRecord:
     returned: Decimal | None
     name: str = ""
     player: str | None = None
+    currency: str | None = None
+    """None where it is the seat's."""
+    follows: tuple[str, ...] | None = None
+    """For a bet behind, the backer's choice of doubles and splits. None where the log does not say."""
+    insurance: "WagerRecord | None" = None
+    """A backer's own."""
 
 
 @dataclass(slots=True)
@@ -45,6 +54,8 @@ class SeatRecord:
     side_bets: tuple[WagerRecord, ...] = ()
     behind: tuple[WagerRecord, ...] = ()
     """Bets by other players on this seat's hand."""
+    currency: str | None = None
+    """As `currency_named` gives it. The round's, where the seat has none of its own."""
 
 
 @dataclass(slots=True)
@@ -63,8 +74,12 @@ class RoundRecord:
     corrected: tuple[tuple[Card, Card], ...] = ()
     """Each card that the table changed: what it first took it for, and what the record now holds."""
     resettled: str | None = None
-    unjudged: tuple[str, ...] = ()
-    """An entry for each thing in the record that no rule covers: `SIDE_BET` and its like."""
+    extras: tuple[str, ...] = ()
+    """An entry for each thing in the record beyond the plain main game: `SIDE_BET` and its like."""
+    currencies: tuple[str, ...] = ()
+    """Those of its wagers, once each."""
+    any_ten: bool = False
+    """Whether its log writes every ten-value card as a ten."""
     ignored_keys: tuple[str, ...] = ()
     """Keys that the format does not have."""
     resettlements: "tuple[RoundRecord, ...]" = field(default=(), compare=False)
@@ -121,20 +136,53 @@ RawRound: TypeAlias = tuple[str, str | dict[str, Any]] | BadRecord
 """What a reader gives: a source such as `FILE:LINE`, with a round in the round-log format, as text or decoded."""
 
 
+def note_extras(record: RoundRecord) -> RoundRecord:
+    """Fill in `extras` and `currencies` from the seats."""
+    extras, currencies = list(record.extras), []
+    for seat in record.seats:
+        currencies.append(seat.currency)
+        extras += (SIDE_BET,) * len(seat.side_bets)
+        if seat.behind:
+            extras += (BET_BEHIND,) * len(seat.behind)
+            currencies += [bet.currency for bet in seat.behind]
+        for hand in seat.hands:
+            if hand.timed_out or hand.outside_rules:
+                extras += [TIMED_OUT] * hand.timed_out + [OUTSIDE_RULES] * bool(hand.outside_rules)
+    record.extras, record.currencies = tuple(extras), tuple(dict.fromkeys(filter(None, currencies)))
+    return record
+
+
 def record_of(deal: Deal, round_id: str = "1") -> RoundRecord:
     """The record that a sound table would write of a round that the engine played."""
     seats = [
         SeatRecord(
             seat.number,
             seat.stake,
-            [HandRecord(list(h.cards), tuple(h.actions), h.stake, h.returned) for h in seat.hands],
+            [
+                HandRecord(list(h.cards), tuple(h.actions), h.stake, h.returned, h.timed_out)
+                for h in seat.hands
+            ],
             seat.player,
-            None if seat.insured is None else WagerRecord(seat.insured, seat.insurance_returned),
+            _insurance_of(seat),
             seat.insurance_offered,
+            side_bets=tuple(WagerRecord(each.stake, each.returned, each.bet.name) for each in seat.side_bets),
+            behind=tuple(_behind(*each, deal.rules.bet_behind == "chooses") for each in seat.backers),
+            currency=seat.currency,
         )
         for seat in sorted(deal.seats, key=lambda seat: seat.number)
     ]
-    return RoundRecord(round_id, list(deal.dealer.cards), seats)
+    return note_extras(RoundRecord(round_id, list(deal.dealer.cards), seats))
+
+
+def _insurance_of(seat: Seat) -> WagerRecord | None:
+    return None if seat.insured is None else WagerRecord(seat.insured, seat.insurance_returned)
+
+
+def _behind(backing: Backing, backer: Seat, chooses: bool) -> WagerRecord:
+    returned, follows = add(hand.returned for hand in backer.hands), backing.follows if chooses else None
+    return WagerRecord(
+        backing.stake, returned, "", backing.player, backing.currency, follows, _insurance_of(backer)
+    )
 
 
 def as_json(record: RoundRecord) -> dict[str, Any]:
@@ -158,6 +206,7 @@ def _seat_json(seat: SeatRecord) -> dict[str, Any]:
     return _given(
         seat=seat.seat,
         player=seat.player,
+        currency=seat.currency,
         stake=seat.stake,
         insurance_offered=seat.insurance_offered,
         insurance=seat.insurance and _wager_json(seat.insurance),
@@ -173,13 +222,22 @@ def _hand_json(hand: HandRecord) -> dict[str, Any]:
         cards=hand.cards,
         actions=list(hand.actions),
         timed_out=hand.timed_out or None,
+        outside_rules=None if hand.outside_rules == CASH_OUT else hand.outside_rules,
         stake=hand.stake,
         returned=hand.returned,
     )
 
 
 def _wager_json(wager: WagerRecord) -> dict[str, Any]:
-    return _given(name=wager.name or None, player=wager.player, stake=wager.stake, returned=wager.returned)
+    return _given(
+        name=wager.name or None,
+        player=wager.player,
+        currency=wager.currency,
+        stake=wager.stake,
+        returned=wager.returned,
+        follows=None if wager.follows is None else list(wager.follows),
+        insurance=wager.insurance and _wager_json(wager.insurance),
+    )
 
 
 def _given(**fields: object) -> dict[str, Any]:

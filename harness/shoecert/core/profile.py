@@ -13,12 +13,15 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from shoecert_drivers.logs.currencies import currency_named
 from shoecert_drivers.text import check_format
 from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError, did_you_mean
-from shoecert_engine.settings import SETTINGS, Plain, Rules, parse_setting, plain
+from shoecert_engine.settings import BY_CURRENCY, SETTINGS, Plain, Rules, parse_setting, plain
+from shoecert_engine.side_bets import side_bet_topic
 from shoecert_engine.topics import TOPICS
 
+from .paytables import Paytable, SideBetEntry, with_entries
 from .resources import spec_dir
 from .rulebook import Clause, Defect, ProfileFile, Range
 
@@ -69,10 +72,27 @@ class Profile(BaseModel):
     topics: dict[str, tuple[str, ...]] = {}
     cites_by_setting: bool = False
     """False in the evidence of 0.1.0, whose findings cite a topic's first clause and must still verify."""
+    side_bets: tuple[Paytable, ...] = ()
+    currencies: dict[str, dict[str, Plain]] = {}
+    """By code, the settings that have other values in that currency."""
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules.from_settings(self.values)
+        own = ((code, *each) for code, values in self.currencies.items() for each in values.items())
+        return Rules.from_settings(
+            self.values,
+            side_bets=tuple(each.for_engine() for each in self.side_bets),
+            currencies=tuple((code, name, parse_setting(name, value)) for code, name, value in own),
+        )
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """All that a round is judged by, as a profile file has it: the settings, side bets and currencies."""
+        defined = {
+            "side_bet": [each.model_dump(mode="json") for each in self.side_bets],
+            "currency": self.currencies,
+        }
+        return self.values | {key: value for key, value in defined.items() if value}
 
     @property
     def values(self) -> dict[str, Plain]:
@@ -124,6 +144,25 @@ class Profile(BaseModel):
             update: dict[str, Any] = {"value": _checked(name, raw), "origin": origin}
             settings[name] = settings[name].model_copy(update=update) if name in settings else Value(**update)
         return self._but(settings=settings)
+
+    def with_side_bets(self, entries: Iterable[SideBetEntry]) -> "Profile":
+        """A copy that has these too. A bet that names no clause is a clause of its own, under its name."""
+        own = {bet.name for bet in self.side_bets if bet.clause is None}
+        clauses = {clause.id: clause for clause in self.clauses if clause.id not in own}
+        stale = {side_bet_topic(bet.name) for bet in self.side_bets}
+        topics = {topic: ids for topic, ids in self.topics.items() if topic not in stale}
+        side_bets = with_entries(self.side_bets, entries)
+        for bet in side_bets:
+            if bet.clause is None and bet.name in clauses:
+                raise InputError(
+                    f"side bet {bet.name!r} has a clause's id as its name: give it as its clause too"
+                )
+            if bet.clause is not None and bet.clause not in clauses:
+                near = did_you_mean(bet.clause, clauses)
+                raise InputError(f"side bet {bet.name!r}: there is no clause {bet.clause[:60]!r}{near}")
+            topics[side_bet_topic(bet.name)] = (bet.clause or bet.name,)
+        own_clauses = (Clause(id=bet.name, text=bet.summary) for bet in side_bets if bet.clause is None)
+        return self._but(side_bets=side_bets, clauses=(*clauses.values(), *own_clauses), topics=topics)
 
     def _but(self, **fields: Any) -> "Profile":
         # Not model_copy, which would carry the cached rules along.
@@ -202,8 +241,7 @@ def _load(name: str, folder: Path, extending: tuple[Path, ...]) -> Profile:
         file = ProfileFile.model_validate(data)
     except ValidationError as error:
         problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"]))
-        why = problem["msg"]
+        where, why = _place(data, problem["loc"]), problem["msg"].removeprefix("Value error, ")
         if len(problem["loc"]) > 1 and problem["loc"][-1] in SETTINGS:
             why = f"a setting belongs above the first [heading], and this is under [{problem['loc'][0]}]: move it up"
         raise InputError(f"profile {path}: {where}: {why}") from None
@@ -218,6 +256,21 @@ def _load(name: str, folder: Path, extending: tuple[Path, ...]) -> Profile:
         raise InputError(f"profile {path}: {error}") from None
 
 
+def _place(data: Any, path: tuple[int | str, ...]) -> str:
+    """A side bet and a line go by their names, which are easier to find than their numbers."""
+    if path[0] != "side_bet":
+        return ".".join(map(str, path))
+    parts: list[str] = []
+    for key in path:
+        data = data[key] if isinstance(key, int) else data.get(key) if isinstance(data, dict) else None
+        if isinstance(key, int):
+            name = data.get("name", data.get("include")) if isinstance(data, dict) else None
+            parts[-1] += f" {name[:60]!r}" if isinstance(name, str) else f" {key + 1}"
+        else:
+            parts.append({"side_bet": "side bet", "lines": "line"}.get(key, key[:60]))
+    return ", ".join(parts)
+
+
 def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
     own = dict(file.model_extra or {})
     for key in own:
@@ -227,7 +280,8 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
     if not file.extends and not file.clause:
         raise InputError('it names no rulebook: begin it with a line such as extends = "live"')
     if not file.inherit_clauses:
-        base = base._but(clauses=(), defects=(), topics={})
+        unbound = tuple(bet.model_copy(update={"clause": None}) for bet in base.side_bets)
+        base = base._but(clauses=(), defects=(), topics={}, side_bets=unbound)
     settings = dict(base.settings)
     for origin, values in (("stated", file.stated), ("inferred", file.inferred)):
         for key, raw in values.items():
@@ -246,15 +300,43 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
     clauses = {clause.id: clause for clause in (*base.clauses, *file.clause)}
     _check_references(file, clauses)
     clauses |= {clause.id: _with_its_values(clause, settings) for clause in file.clause}
-    return base._but(
-        name=name,
-        title=file.title or base.title,
-        version=file.version or base.version,
-        settings=settings,
-        clauses=tuple(clauses.values()),
-        defects=base.defects + file.defect,
-        topics=base.topics | file.topics,
-    ).with_settings(own, "profile")
+    return (
+        base._but(
+            name=name,
+            title=file.title or base.title,
+            version=file.version or base.version,
+            settings=settings,
+            clauses=tuple(clauses.values()),
+            defects=base.defects + file.defect,
+            topics=base.topics | file.topics,
+            currencies=_with_currencies(base.currencies, file.currency),
+        )
+        .with_side_bets(file.side_bet)
+        .with_settings(own, "profile")
+    )
+
+
+def _with_currencies(
+    known: Mapping[str, dict[str, Plain]], given: Mapping[str, Mapping[str, object]]
+) -> dict[str, dict[str, Plain]]:
+    merged, seen = dict(known), set()
+    for written, values in given.items():
+        try:
+            code = currency_named(written)
+            if code in seen:
+                raise InputError("it is given twice, in two spellings")
+            seen.add(code)
+            for name in values:
+                if name in SETTINGS and name not in BY_CURRENCY:
+                    raise InputError(
+                        f"it may set only {', '.join(BY_CURRENCY)}: move {name} above the first [heading]"
+                    )
+            own = merged[code] = merged.get(code, {}) | {n: _checked(n, v) for n, v in values.items()}
+            if "min_bet" in own:
+                Rules.from_settings(own)
+        except InputError as error:
+            raise InputError(f"[currency.{written[:20]}]: {error}") from None
+    return merged
 
 
 def _with_its_values(clause: Clause, settings: Mapping[str, Value]) -> Clause:

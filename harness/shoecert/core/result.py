@@ -13,6 +13,7 @@ from .findings_file import findings_writer
 from .reasons import Level, Reason
 from .release_0_1 import with_codes
 from .statistics import Statistics
+from .sums import Sum
 
 Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE"]
 ScenarioStatus = Literal["passed", "failed", "not_run", "not_applicable"]
@@ -70,6 +71,11 @@ class Finding(BaseModel):
     judged_in_part: bool = Field(
         default=False, description="A difference kept the rest of its round from being judged."
     )
+    wager: str | None = Field(default=None, description="A side bet's name, or `bet behind`.")
+    wager_number: int | None = Field(
+        default=None, description="Its place among the seat's side bets, or among its bets behind, from 1."
+    )
+    currency: str | None = Field(default=None, description="Of its amounts, where the log names one.")
 
     @property
     def symptom(self) -> Symptom:
@@ -100,6 +106,16 @@ class RoundCounts(BaseModel):
     void: int = 0
 
 
+class WagerCounts(BaseModel):
+    """The bets of one kind whose payments were checked."""
+
+    right: int = 0
+    wrong: int = 0
+    lines: dict[str, int] = Field(
+        default={}, description="For a side bet, the right ones by the line that they met."
+    )
+
+
 class ClauseCounts(BaseModel):
     """Rounds in which the clause's situation arose, or scenarios tagged with it. Both 0 if none."""
 
@@ -126,8 +142,9 @@ class Cause(BaseModel):
     clause: str | None
     cause: str
     count: int = Field(description="Of the result's findings.")
-    overpaid: str
-    underpaid: str
+    overpaid: str | None = Field(description="Null where `sums` has several currencies.")
+    underpaid: str | None
+    sums: list[Sum] = Field(default=[], description="The same for each currency.")
     finding: Finding = Field(description="The one in the round with the fewest cards.")
     example: Example | None
     explained_by: dict[str, Plain] = Field(default={}, description="The settings that account for it.")
@@ -139,6 +156,11 @@ class Cause(BaseModel):
         description="Further differences, which show only once the rounds are judged by `hidden_by`.",
     )
     hidden_by: dict[str, Plain] = Field(default={}, description="The settings of the causes that hid them.")
+
+    @property
+    def money(self) -> list[Sum]:
+        """`sums`, which the results of 0.1.0 lack."""
+        return self.sums or [Sum(overpaid=self.overpaid or "0", underpaid=self.underpaid or "0")]
 
 
 class ScenarioCounts(BaseModel):
@@ -235,6 +257,12 @@ class Result(BaseModel):
     rounds: RoundCounts | None = None
     tables: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by table.")
     dealers: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by `dealer_id`.")
+    wagers: dict[str, WagerCounts] | None = Field(
+        default=None, description="By a side bet's name, and under `bet behind`."
+    )
+    currencies: dict[str, int] | None = Field(
+        default=None, description="The rounds that had a wager in each."
+    )
     scenarios: ScenarioCounts | None = None
     cards: CardCounts | None = None
     shoe_test: ShoeTest | None = None

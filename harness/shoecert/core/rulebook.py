@@ -9,6 +9,8 @@ from pydantic_core import PydanticCustomError
 
 from shoecert_engine.settings import Plain
 
+from .paytables import MOST_SIDE_BETS, SideBetEntry
+
 
 def _clause_id(text: str) -> str:
     if not text or not text.isprintable() or text != text.strip():
@@ -92,3 +94,11 @@ class ProfileFile(BaseModel):
     )
     clause: tuple[Clause, ...] = ()
     defect: tuple[Defect, ...] = ()
+    side_bet: tuple[SideBetEntry, ...] = Field(
+        default=(),
+        max_length=MOST_SIDE_BETS,
+        description="Each replaces a side bet of the same name in the extended profile.",
+    )
+    currency: dict[str, dict[str, Any]] = Field(
+        default={}, description="By currency code, its own `payout_unit`, `min_bet` and `max_bet`."
+    )

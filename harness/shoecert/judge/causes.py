@@ -6,12 +6,11 @@ other symptom is a cause by itself.
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 from shoecert.core.profile import Profile, settings_line
 from shoecert.core.result import MOST_SYMPTOMS, Cause, Finding, Symptom
+from shoecert.core.sums import Sums
 from shoecert_drivers.logs.records import RoundRecord
-from shoecert_engine.money import EXACT, ZERO, add, format_amount
 from shoecert_engine.settings import Plain
 
 from .difference import Difference
@@ -29,8 +28,7 @@ class _Group:
     """The round with the fewest cards that shows it. One among the findings comes before a hidden one."""
     difference: Difference
     count: int = 0
-    overpaid: Decimal = ZERO
-    underpaid: Decimal = ZERO
+    sums: Sums = field(default_factory=Sums)
     hidden: int = 0
     hidden_by: dict[str, Plain] = field(default_factory=dict)
 
@@ -38,10 +36,8 @@ class _Group:
         if not self.count or _size(verdict) < _size(self.verdict):
             self.verdict, self.difference = verdict, difference
         self.count += 1
-        if difference.overpaid is not None and difference.overpaid > 0:
-            self.overpaid = EXACT.add(self.overpaid, difference.overpaid)
-        elif difference.overpaid is not None:
-            self.underpaid = EXACT.subtract(self.underpaid, difference.overpaid)
+        for currency, overpaid in difference.overpayments:
+            self.sums.add(currency, overpaid)
 
     def add_hidden(self, verdict: RoundVerdict, difference: Difference, by: _Settings) -> None:
         if not self.count and _size(verdict) < _size(self.verdict):
@@ -53,8 +49,7 @@ class _Group:
         if not self.count or _size(later.verdict) < _size(self.verdict):
             self.verdict, self.difference = later.verdict, later.difference
         self.count += later.count
-        self.overpaid = EXACT.add(self.overpaid, later.overpaid)
-        self.underpaid = EXACT.add(self.underpaid, later.underpaid)
+        self.sums = Sums([*self.sums.listed(), *later.sums.listed()])
 
 
 def _size(verdict: RoundVerdict) -> int:
@@ -158,8 +153,7 @@ class Causes:
                 clause=clause,
                 cause=cause,
                 count=group.count,
-                overpaid=format_amount(group.overpaid),
-                underpaid=format_amount(group.underpaid),
+                **group.sums.fields(),
                 finding=Finding(**finding_fields(self._profile, group.verdict, group.difference)),
                 example=example_of(group.verdict),
                 hidden=group.hidden,
@@ -172,7 +166,7 @@ class Causes:
 def _identity(difference: Difference) -> Hashable:
     """A wager that is still wrong is the same difference, whatever is now due."""
     about = None if difference.kind in ("payout", "stake") else difference.cause
-    return difference.kind, difference.seat, difference.hand, difference.topic, about
+    return difference.kind, difference.seat, difference.hand, difference.wager_number, difference.topic, about
 
 
 def _owner(
@@ -195,8 +189,7 @@ def _as_one(symptoms: list[Cause], settings: dict[str, Plain]) -> list[Cause]:
     whole = {
         "cause": f"the table plays as if {settings_line(settings)}",
         "count": sum(each.count for each in symptoms),
-        "overpaid": format_amount(add(Decimal(each.overpaid) for each in symptoms)),
-        "underpaid": format_amount(add(Decimal(each.underpaid) for each in symptoms)),
+        **Sums(money for each in symptoms for money in each.money).fields(),
         "hidden": sum(each.hidden for each in symptoms),
         "hidden_by": {name: value for each in symptoms for name, value in each.hidden_by.items()},
         "explained_by": settings,

@@ -10,7 +10,6 @@ from shoecert.core.result import Result
 from shoecert_engine.settings import Plain, Rules
 
 from .causes import Causes
-from .difference import Difference
 from .evidence import Evidence, Remarks
 from .readings.candidates import choices_shown
 from .readings.search import Survey, best_reading, explanation
@@ -105,17 +104,14 @@ def _merge(
     """The verdicts under the reading, with each difference that it removed put back as unresolved."""
     named = settings_line(reading)
     for verdict, before in zip(as_read, by_default, strict=False):
-        remaining = {_place(difference) for difference in verdict.differences}
-        removed = [
-            d for d in before.differences if d.kind not in UNPROVEN_KINDS and _place(d) not in remaining
-        ]
-        original = {_place(difference) for difference in before.differences}
+        remaining = {difference.place for difference in verdict.differences}
+        removed = [d for d in before.differences if d.kind not in UNPROVEN_KINDS and d.place not in remaining]
+        original = {difference.place for difference in before.differences}
         verdict.differences = [
-            d if _place(d) in original else d._replace(text=f"{d.text}; elsewhere the table follows {named}")
+            d if d.place in original else d._replace(text=f"{d.text}; elsewhere the table follows {named}")
             for d in verdict.differences
-        ] + [d._replace(kind="unresolved", text=f"{d.text}, unless {named}", overpaid=None) for d in removed]
+        ] + [
+            d._replace(kind="unresolved", text=f"{d.text}, unless {named}", overpaid=None, overpaid_in=())
+            for d in removed
+        ]
         yield verdict
-
-
-def _place(difference: Difference) -> tuple[object, ...]:
-    return difference.kind, difference.seat, difference.hand, difference.card_number is None

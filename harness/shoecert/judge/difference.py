@@ -34,6 +34,23 @@ class Difference(NamedTuple):
     """No setting can explain it, so none is searched for."""
     repaid: Decimal | None = None
     """What a resettlement gave the player on top of the first payment. Negative if it took money back."""
+    currency: str | None = None
+    """Of its amounts."""
+    wager: str | None = None
+    """A side bet's name, or `bet behind`."""
+    wager_number: int | None = None
+    """Its place among the seat's side bets, or among its bets behind, from 1."""
+    overpaid_in: tuple[tuple[str | None, Decimal], ...] = ()
+    """In place of `overpaid`, by currency, where one fault was paid for in several."""
+
+    @property
+    def overpayments(self) -> tuple[tuple[str | None, Decimal], ...]:
+        return self.overpaid_in if self.overpaid is None else ((self.currency, self.overpaid),)
+
+    @property
+    def place(self) -> tuple[object, ...]:
+        """What it is about, which stays the same when the round is judged under other rules."""
+        return self.kind, self.seat, self.hand, self.wager, self.wager_number, self.card_number is None
 
     def clause_in(self, profile: Profile) -> str | None:
         return self.clause or profile.clause_for(self.topic, self.setting)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from shoecert.core.reasons import Reason, blocking, counted, event, gap
+from shoecert.core.reasons import Reason, blocking, counted, event, gap, routine
 from shoecert.core.result import FINDINGS_IN_RESULT
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, TYPED, RoundRecord
 from shoecert_engine.settings import Rules
@@ -19,18 +19,26 @@ TOO_MANY_VOIDS = blocking(
     "{count} of {rounds:round}{where} were void after the deal, which is over {percent}%.",
     "Have the table explain them. If you accept that, raise max_void_percent.",
 )
-_NOT_JUDGED = {
-    TYPED: gap(
-        "typed-rounds", "The table's own records: the operator typed the dealer's cards and the payments."
-    ),
-    SIDE_BET: gap("side-bets", "{count:side bet}: these rules do not cover them."),
-    BET_BEHIND: gap("bets-behind", "{count:bet} behind a seat: these rules do not cover them."),
-    TIMED_OUT: gap(
-        "timed-out",
-        "Whether the table chose rightly for {count:timed-out hand}, and waited long enough. "
-        "Its choices were judged as a player's would be.",
-    ),
-}
+SIDE_BETS_UNCHECKED = gap(
+    "side-bets",
+    "{count:side bet}: these rules do not cover them.",
+    "Define each with [[side_bet]] in a profile.",
+)
+BEHIND_UNCHECKED = gap(
+    "bets-behind",
+    "{count:bet} behind a seat: these rules do not cover them.",
+    "Set bet_behind to check them.",
+)
+_TYPED_ROUNDS = gap(
+    "typed-rounds", "The table's own records: the operator typed the dealer's cards and the payments."
+)
+_TIMED_OUT = gap(
+    "timed-out",
+    "Whether the table chose rightly for {count:timed-out hand}, and waited long enough. "
+    "Its choices were judged as a player's would be.",
+    "Set timeout_decision to check them.",
+)
+_TIME_ALLOWED = routine("time-allowed", "Whether the table waited long enough for {count:timed-out hand}.")
 
 
 class NotableEvents:
@@ -44,13 +52,13 @@ class NotableEvents:
         self._voids: Counter[str | None] = Counter()
 
     def add(self, record: RoundRecord, verdict: RoundVerdict) -> None:
-        unjudged, corrected = record.unjudged, record.corrected
+        extras, corrected = record.extras, record.corrected
         for later in record.resettlements:
             # What a later record repeats is counted once.
-            unjudged = tuple((Counter(unjudged) | Counter(later.unjudged)).elements())
+            extras = tuple((Counter(extras) | Counter(later.extras)).elements())
             corrected = tuple((Counter(corrected) | Counter(later.corrected)).elements())
-        for thing in unjudged:
-            self._counts[thing] += 1
+        if extras:
+            self._counts.update(extras)
         for each in (record, *record.resettlements):
             for key in each.ignored_keys:
                 if len(self._ignored_keys) <= KEYS_NAMED:
@@ -90,7 +98,15 @@ class NotableEvents:
     def reasons(self, rules: Rules) -> Iterator[Reason]:
         seen = self._counts
         yield from self._too_many_voids(rules.max_void_percent)
-        yield from (reason(count=seen[thing]) for thing, reason in _NOT_JUDGED.items() if seen[thing])
+        not_judged = {
+            TYPED: _TYPED_ROUNDS,
+            SIDE_BET: None if rules.side_bets else SIDE_BETS_UNCHECKED,
+            BET_BEHIND: BEHIND_UNCHECKED if rules.bet_behind == "unchecked" else None,
+            TIMED_OUT: _TIMED_OUT if rules.timeout_decision == "any" else _TIME_ALLOWED,
+        }
+        yield from (
+            reason(count=seen[thing]) for thing, reason in not_judged.items() if reason and seen[thing]
+        )
         if self.without_shoe_id and rules.shuffle == "per-shoe":
             text = "Copies of a card in the pack, over {count:round} with no shoe id."
             yield gap("no-shoe-id", text, count=self.without_shoe_id)

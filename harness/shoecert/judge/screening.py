@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -16,7 +17,7 @@ from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.records import LogEntry, RawRound, RoundRecord
 from shoecert_engine.errors import InputError
-from shoecert_engine.settings import Plain, Rules
+from shoecert_engine.settings import Rules
 
 from .rounds.replay import Limits, Replay, replay
 
@@ -33,10 +34,12 @@ class Screened(RoundRecord):
     def __init__(self, raw: RawRound, summary: _Summary) -> None:
         self._raw = raw
         self.round, self.source, self.table, self.shoe, self.dealer_id, self.burned = summary[:6]
-        self.unjudged, self.ignored_keys, self.time, cards, arose, settings_used = summary[6:]
+        self.extras, self.currencies, self.ignored_keys, self.time = summary[6:10]
+        cards, arose, settings_used, paid_on = summary[10:]
         self.void = self.resettled = None
         self.corrected = self.resettlements = ()
-        self.replay = Replay([], cards.split(), True, arose, settings_used)
+        self.any_ten = False
+        self.replay = Replay([], cards.split(), True, arose, settings_used, paid_on=paid_on)
 
     def __getattr__(self, name: str) -> Any:
         if name not in ("dealer", "seats"):
@@ -55,11 +58,12 @@ def screener(jobs: int) -> Iterator[Screener | None]:
     from shoecert_drivers.workers import worker_pool
 
     def entries(raws: Iterable[RawRound], rules: Rules, limits: Limits) -> Iterator[LogEntry]:
-        settings, blocks = tuple(rules.settings().items()), batched(raws, _BLOCK)
+        # A copy leaves behind the answers that the rules have kept.
+        fresh, blocks = replace(rules, side_bets=tuple(map(replace, rules.side_bets))), batched(raws, _BLOCK)
         waiting: deque[tuple[list[RawRound], Future[list[_Summary | None]]]] = deque()
         while True:
             for block in islice(blocks, 2 * jobs - len(waiting)):
-                waiting.append((block, pool.submit(_screen, block, settings, limits)))
+                waiting.append((block, pool.submit(_screen, block, fresh, limits)))
             if not waiting:
                 return
             block, summaries = waiting.popleft()
@@ -71,14 +75,13 @@ def screener(jobs: int) -> Iterator[Screener | None]:
 
 
 @cache
-def _rules(settings: tuple[tuple[str, Plain], ...]) -> Rules:
-    return Rules.from_settings(dict(settings))
+def _first_copy(rules: Rules) -> Rules:
+    """It has the answers that earlier blocks worked out."""
+    return rules
 
 
-def _screen(
-    block: list[RawRound], settings: tuple[tuple[str, Plain], ...], limits: Limits
-) -> list[_Summary | None]:
-    rules = _rules(settings)
+def _screen(block: list[RawRound], rules: Rules, limits: Limits) -> list[_Summary | None]:
+    rules = _first_copy(rules)
     # Equal sets are pickled once if they are one object.
     shared: dict[frozenset[str], frozenset[str]] = {}
 
@@ -95,8 +98,9 @@ def _screen(
         arose, settings_used = frozenset(replayed.arose), frozenset(replayed.settings_used)
         return (
             *(record.round, record.source, record.table, record.shoe, record.dealer_id, record.burned),
-            *(record.unjudged, record.ignored_keys, record.time, " ".join(replayed.cards)),
+            *(record.extras, record.currencies, record.ignored_keys, record.time, " ".join(replayed.cards)),
             *(shared.setdefault(arose, arose), shared.setdefault(settings_used, settings_used)),
+            replayed.paid_on,
         )
 
     return list(map(summary, block))

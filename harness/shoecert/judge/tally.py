@@ -14,9 +14,10 @@ from shoecert.core.result import (
     KeptFindings,
     Result,
     RoundCounts,
+    WagerCounts,
     decide,
 )
-from shoecert_drivers.logs.records import RoundRecord, as_json
+from shoecert_drivers.logs.records import BET_BEHIND, RoundRecord, as_json
 from shoecert_engine.money import format_amount
 from shoecert_engine.settings import Affects, settings_that
 
@@ -71,6 +72,9 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         "topic": difference.topic,
         "repaid": None if difference.repaid is None else format_amount(difference.repaid),
         "judged_in_part": in_part,
+        "wager": difference.wager,
+        "wager_number": difference.wager_number,
+        "currency": difference.currency,
     }
 
 
@@ -106,6 +110,8 @@ class Tally:
         self._unproven: Counter[str] = Counter()
         self._judged_in_part = 0
         self._events = NotableEvents()
+        self._paid_on: Counter[tuple[str, str | None]] = Counter()
+        self._currencies: Counter[str] = Counter()
         self._by_table, self._by_dealer = _Breakdown(), _Breakdown()
 
     def add(self, verdict: RoundVerdict) -> None:
@@ -122,6 +128,11 @@ class Tally:
             return
         if entry.dealer_id is not None:
             self._by_dealer[entry.dealer_id][status] += 1
+        if replay.paid_on and not verdict.dealt_before:
+            self._paid_on.update(replay.paid_on)
+        for currency in entry.currencies:
+            is_kept = currency in self._currencies or len(self._currencies) < _NAMES_KEPT
+            self._currencies[currency if is_kept else "(others)"] += 1
         if replay.settings_used:
             self._settings_used |= replay.settings_used
         if verdict.witnessed and not self._ordered_by_shoe.issuperset(_ORDER_SETTINGS):
@@ -156,9 +167,27 @@ class Tally:
             departures=[str(departure) for departure in self.profile.departures],
             tables=self._by_table.counts(),
             dealers=self._by_dealer.counts(),
+            wagers=self._wagers() or None,
+            currencies=dict(self._currencies.most_common()) or None,
             clauses=self._clauses,
             examples=self._examples,
         )
+
+    def _wagers(self) -> dict[str, WagerCounts]:
+        rules = self.profile.rules
+        wagers = {
+            bet.name: WagerCounts(lines={line.name: 0 for line in bet.lines}) for bet in rules.side_bets
+        }
+        if rules.bet_behind != "unchecked":
+            wagers[BET_BEHIND] = WagerCounts()
+        for (name, line), count in self._paid_on.items():
+            if line is None:
+                wagers[name].wrong += count
+                continue
+            wagers[name].right += count
+            if line:
+                wagers[name].lines[line] += count
+        return wagers
 
     def _add_findings(self, verdict: RoundVerdict, status: str) -> None:
         self.findings_total += len(verdict.differences)

@@ -10,7 +10,7 @@ from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.stats import wording
 from shoecert_drivers.text import printable
 
-from .phrases import cause_line, counts_lines, source_row
+from .phrases import cause_line, counts_lines, source_row, sums_line
 from .size_limits import Cut, clipped
 from .subject import Subject
 from .summaries import ClauseRow, money
@@ -103,6 +103,5 @@ def figures(subject: Subject) -> Iterator[str]:
     if result.statistics:
         yield from (say(result.statistics) for say in (wording.score, wording.extent, wording.return_line))
     elif result.findings_total:
-        over, under = money(result)
-        paid = f": {over} overpaid, {under} underpaid" if (over, under) != ("0", "0") else ""
-        yield counted(result.findings_total, "finding") + paid
+        paid = sums_line(money(result), with_zeros=True)
+        yield counted(result.findings_total, "finding") + f": {paid}" * bool(paid)

@@ -1,10 +1,11 @@
 """The parts of a result that the terminal and the report word alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shoecert.core.profile import settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Cause, Input, Result, RoundCounts, ScenarioCounts
+from shoecert.core.sums import Sum
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.reader.bounds import percent
 
@@ -35,6 +36,21 @@ def cause_line(cause: Cause) -> str:
         f" ({cited})" if (cited := clauses(cause)) else ""
     )
     return ", ".join([line, *cause_notes(cause)])
+
+
+def amount_in(amount: str, currency: str | None) -> str:
+    return f"{amount} {currency}" if currency else amount
+
+
+def sums_line(sums: Sequence[Sum], *, with_zeros: bool = False) -> str:
+    def one(money: Sum) -> str:
+        ways = ((money.overpaid, "overpaid"), (money.underpaid, "underpaid"))
+        is_whole = with_zeros and len(sums) == 1
+        return ", ".join(
+            f"{amount_in(paid, money.currency)} {way}" for paid, way in ways if is_whole or paid != "0"
+        )
+
+    return "; ".join(filter(None, map(one, sums)))
 
 
 def clauses(cause: Cause) -> str:

@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from decimal import Decimal
 from typing import NamedTuple
 
 from shoecert.core.result import ClauseCounts, Result, RoundCounts, ShoeTest
+from shoecert.core.sums import Sum, Sums
 from shoecert.evidence.manifest import MANIFEST, RUNS
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.kind import StoredRun
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS
-from shoecert_engine.money import add, format_amount
 
 
 class ClauseRow(NamedTuple):
@@ -42,12 +41,8 @@ def clause_rows(run: StoredRun, results: Iterable[Result]) -> list[ClauseRow]:
     return rows
 
 
-def money(result: Result) -> tuple[str, str]:
-    """All that was overpaid, and all that was underpaid. They are never set against each other."""
-    return (
-        format_amount(add(Decimal(cause.overpaid) for cause in result.causes)),
-        format_amount(add(Decimal(cause.underpaid) for cause in result.causes)),
-    )
+def money(result: Result) -> list[Sum]:
+    return Sums(each for cause in result.causes for each in cause.money).listed()
 
 
 def breakdown(result: Result, by: str) -> list[tuple[str, RoundCounts, int | None]]:

@@ -29,7 +29,7 @@ from shoecert_drivers.logs.readers import (
     check_log,
     read_logs,
 )
-from shoecert_drivers.logs.records import LogEntry, RawRound
+from shoecert_drivers.logs.records import LogEntry, RawRound, RoundRecord
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_drivers.text import printable
 from shoecert_engine.cards import POINTS
@@ -124,7 +124,8 @@ class AuditRun(RunKind):
             self._unread[printable(part)] = None
 
     def entries(self, folder: Path) -> Iterable[LogEntry]:
-        return self.window.rounds(map(parse_raw, self.raw_rounds(folder)))
+        entries = self.window.rounds(map(parse_raw, self.raw_rounds(folder)))
+        return map(_with_any_ten, entries) if self.any_ten else entries
 
     def play(self, folder: Path, profile: Profile, others: Screener | None = None) -> RecordedPlay:
         window, limits = self.window, binding_limits(profile)
@@ -146,7 +147,7 @@ class AuditRun(RunKind):
             limits,
             start_bounded=window.from_round is not None,
             end_bounded=window.to_round is not None or self.end_bounded,
-            screened=screened if others else None,
+            screened=screened if others and not (self.any_ten and profile.side_bets) else None,
         )
 
     def describe(self, result: Result, folder: Path, profile: Profile) -> Result:
@@ -226,6 +227,12 @@ def _distrusted(events: list[ShoeEvent]) -> list[ShoeEvent]:
     return [Unread("the stream is not understood") if isinstance(e, CardRead) else e for e in events]
 
 
+def _with_any_ten(entry: LogEntry) -> LogEntry:
+    if isinstance(entry, RoundRecord):
+        entry.any_ten = True
+    return entry
+
+
 def _tens_as_one(events: list[ShoeEvent]) -> list[ShoeEvent]:
     return [
         CardRead("T" + e.card[1:], e.burn) if isinstance(e, CardRead) and POINTS[e.card] == 10 else e
@@ -242,6 +249,15 @@ def _unseen_clauses(result: Result, profile: Profile) -> Iterator[Reason]:
             "{count:clause} that arose in no passing round: {clauses}.",
             count=len(never),
             clauses=never,
+        )
+    unseen = [
+        f"{name} ({', '.join(line for line, count in wager.lines.items() if not count)})"
+        for name, wager in (result.wagers or {}).items()
+        if wager.right and not all(wager.lines.values())
+    ]
+    if unseen:
+        yield gap(
+            "lines-unseen", "Lines that no rightly paid side bet met: {lines}.", lines="; ".join(unseen)
         )
     if assumed := [name for name in ("min_bet", "max_bet") if name in profile.open_settings]:
         yield routine(

@@ -29,6 +29,18 @@ class Act(_Data):
         return {"op": "act", "seat": self.seat, "action": self.action}
 
 
+class SideBetScript(_Data):
+    name: str
+    stake: str
+
+
+class BehindScript(_Data):
+    player: str
+    stake: str
+    follows: tuple[str, ...]
+    insures: bool = False
+
+
 class SeatScript(_Data):
     """A seat's part of a round. It holds in any round in which the dealer has the same cards."""
 
@@ -41,6 +53,13 @@ class SeatScript(_Data):
     """The final hands, in playing order."""
     decisions: tuple[str, ...]
     net: str
+    """Of the main game."""
+    side_bets: tuple[SideBetScript, ...] = ()
+    behind: tuple[BehindScript, ...] = ()
+
+    def bet_request(self) -> dict[str, Any]:
+        others = self.model_dump(mode="json", include={"side_bets", "behind"}, exclude_defaults=True)
+        return {"seat": self.seat, "stake": self.stake, **others}
 
 
 class RoundScript(_Data):
@@ -60,7 +79,7 @@ class RoundScript(_Data):
     """The scenario is about shoe order, turn order or a player's seats, so the seats must stay together."""
 
     def deal_request(self, round_id: str, spare: Iterable[str] = ()) -> dict[str, Any]:
-        bets = [{"seat": seat.seat, "stake": seat.stake} for seat in self.seats]
+        bets = [seat.bet_request() for seat in self.seats]
         return {"op": "deal", "round": round_id, "cards": [*self.cards, *spare], "bets": bets}
 
 

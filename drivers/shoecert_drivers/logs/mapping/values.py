@@ -5,7 +5,8 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from shoecert_drivers.logs.amounts import marks_in, priced, read_amount
+from shoecert_drivers.logs.amounts import priced, read_amount
+from shoecert_drivers.logs.currencies import marks_in
 from shoecert_drivers.logs.fields import MAX_CARDS, Cache, read_card, reason_in, text_in, whole_in
 from shoecert_drivers.logs.placeholders import FALSE, NO, TRUE, YES, check_not_sheet_error, is_absent, word_of
 from shoecert_drivers.logs.rows import NoValue, bare

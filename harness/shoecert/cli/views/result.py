@@ -136,8 +136,7 @@ def by_cause(result: Result, most: int) -> bool:
 
 
 def cause_line(cause: Cause) -> str:
-    money = ((cause.overpaid, "overpaid"), (cause.underpaid, "underpaid"))
-    return ", ".join([phrases.cause_line(cause), *(f"{paid} {way}" for paid, way in money if paid != "0")])
+    return ", ".join(filter(None, [phrases.cause_line(cause), phrases.sums_line(cause.money)]))
 
 
 def _show_round(out: Console, findings: list[Finding], example: Example | None) -> None:

@@ -24,7 +24,7 @@ _MOST_RATIOS = 9
 
 def all_choices(failed: Iterable[RoundVerdict]) -> dict[str, list[Plain]]:
     """The usual values of every setting, and the odds that these rounds seem to be paid at."""
-    choices = {name: list(setting.values) for name, setting in SETTINGS.items()}
+    choices = {name: [v for v in s.values if v != s.checks_nothing] for name, s in SETTINGS.items()}
     choices["max_cards"] = sorted({*choices["max_cards"], 3, 4})
     # Rounding blurs the odds least on the largest stakes.
     for _, name, ratio in sorted(_ratios_paid(failed), reverse=True):

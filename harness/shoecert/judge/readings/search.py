@@ -166,7 +166,7 @@ class _Search:
         start: Mapping[str, Plain] | None = None,
     ) -> None:
         self._evidence = evidence
-        self._base = rules.settings()
+        self._base, self._base_rules = rules.settings(), rules
         self._choices = {name: tuple(values) for name, values in choices.items()}
         self._rules: dict[Changes, Rules | None] = {frozenset(): rules}
         self._best = self._with(frozenset(), start or {})
@@ -333,7 +333,7 @@ class _Search:
     def _under(self, changes: Changes) -> Rules | None:
         if changes not in self._rules:
             try:
-                self._rules[changes] = Rules.from_settings(self._base | dict(changes))
+                self._rules[changes] = self._base_rules.changed(**dict(changes))
             except InputError:
                 self._rules[changes] = None
         return self._rules[changes]

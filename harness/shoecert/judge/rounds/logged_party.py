@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from shoecert.judge.difference import Difference
-from shoecert_drivers.logs.records import HandRecord, SeatRecord
+from shoecert_drivers.logs.records import HandRecord, SeatRecord, WagerRecord
 from shoecert_engine.cards import POINTS, Card, total
 from shoecert_engine.decisions import PEEK, refusal
-from shoecert_engine.hands import STAND, Hand, Seat
-from shoecert_engine.sequence import Deal
+from shoecert_engine.hands import CASH_OUT, DECLINE, EVEN_MONEY, FOLLOWS_ALL, STAND, Backing, Hand, Seat
+from shoecert_engine.sequence import AnyBet, Deal
 from shoecert_engine.settings import Rules
 
 from .shape import split_history
@@ -22,6 +22,34 @@ def total_of(cards: Sequence[Card]) -> tuple[int, bool]:
     """The total, and whether it is soft."""
     best = total(cards)
     return best, best != sum(POINTS[card] for card in cards)
+
+
+def judged_side_bets(rules: Rules, seat: SeatRecord) -> list[WagerRecord]:
+    return [bet for bet in seat.side_bets if bet.stake and rules.side_bet(bet.name)]
+
+
+def judged_behind(seat: SeatRecord) -> list[WagerRecord]:
+    return [bet for bet in seat.behind if bet.stake]
+
+
+def bet_of(rules: Rules, seat: SeatRecord) -> AnyBet:
+    """With those of the seat's other wagers that these rules cover."""
+    side_bets = [(bet.name, bet.stake) for bet in judged_side_bets(rules, seat)] if rules.side_bets else ()
+    behind = (
+        [
+            Backing(
+                bet.stake,
+                FOLLOWS_ALL if bet.follows is None else bet.follows,
+                bet.insurance is not None,
+                bet.player,
+                bet.currency or seat.currency,
+            )
+            for bet in judged_behind(seat)
+        ]
+        if seat.behind and rules.bet_behind != "unchecked"
+        else ()
+    )
+    return seat.seat, seat.stake, seat.player, side_bets, behind, seat.currency
 
 
 class LoggedParty:
@@ -41,7 +69,13 @@ class LoggedParty:
 
     def new_deal(self) -> Deal:
         """The engine's round on the logged bets, not yet played."""
-        deal = Deal(self.rules, [(seat.seat, seat.stake, seat.player) for seat in self.seats.values()], self)
+        bets = [
+            bet_of(self.rules, s)
+            if s.side_bets or s.behind
+            else (s.seat, s.stake, s.player, (), (), s.currency)
+            for s in self.seats.values()
+        ]
+        deal = Deal(self.rules, bets, self)
         self.dealer = deal.dealer
         return deal
 
@@ -69,14 +103,20 @@ class LoggedParty:
         if taken == len(actions):
             if not offered:
                 return None
+            if DECLINE in offered:
+                return DECLINE
             if not taken and not hand.from_split and self._dealer_has_blackjack():
                 self._note_never_asked(seat, hand)
             return STAND
         action = actions[taken]
         if action in offered:
             return action
+        if DECLINE in offered:
+            return DECLINE
         if action == STAND and (hand.closed_by != PEEK or hand.blackjack):
             return None
+        if action == CASH_OUT:
+            return action
         self._note_refused(seat, hand, action)
         return action
 
@@ -114,7 +154,8 @@ class LoggedParty:
             return
         if any((seen.seat, seen.hand, seen.topic) == (*where, refused.topic) for seen in self.differences):
             return
-        text = f"the table let {described(hand)} {action}, but {refused.reason}"
+        doing = "take even money" if action == EVEN_MONEY else action
+        text = f"the table let {described(hand)} {doing}, but {refused.reason}"
         cause = (
             "play went on after the peek"
             if refused.topic == PEEK

@@ -1,20 +1,22 @@
 """Replays one logged round through the engine."""
 
-from collections import Counter
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from shoecert.core.reasons import Reason, blocking, counted
 from shoecert.judge.difference import Difference
-from shoecert_drivers.logs.records import RoundRecord, SeatRecord
+from shoecert_drivers.logs.currencies import codes_of
+from shoecert_drivers.logs.records import OUTSIDE_RULES, RoundRecord, SeatRecord
 from shoecert_engine.cards import Card
-from shoecert_engine.money import EXACT, add, format_amount
+from shoecert_engine.money import EXACT, ZERO, format_amount, format_money
 from shoecert_engine.settings import Rules
 
 from .logged_party import LoggedParty
+from .other_wagers import OtherWagers, compare_other_refunds
 from .shape import misfit
-from .wagers import compare_refund, compare_wagers, returned_to, stakes_fit_actions
+from .wagers import compare_refund, compare_wagers, stakes_fit_actions
 
 Limits = tuple[Decimal | None, Decimal | None]
 """The least and the most stake, where they bind."""
@@ -27,6 +29,15 @@ SEAT_0 = blocking(
 )
 UNEXPLAINED_STAKE = blocking(
     "void-stakes", "void, with stakes that its opening stakes and actions do not explain"
+)
+PAID_OUTSIDE_RULES = blocking(
+    "outside-rules",
+    "a cash-out or a bonus, whose payment no rule gives; the cards and other wagers were judged",
+)
+SHARED_SIGN = blocking(
+    "shared-sign",
+    "the sign {sign} stands for several currencies, and the payments are right only if it is {code}",
+    "Give the currency's code in the log, or in a mapping.",
 )
 _NOTHING: frozenset[str] = frozenset()
 
@@ -44,14 +55,14 @@ class Replay:
     voided_later: bool = False
     judged_in_part: bool = False
     """Whether a seat, or the whole round, could not be replayed, so that its money was not judged."""
+    paid_on: Sequence[tuple[str, str | None]] = ()
+    """As `OtherWagers.paid_on`."""
 
 
 def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Replay:
     """Judge a round by its own cards."""
     if record.void is not None or not record.seats:
-        differences = [d for seat in record.seats for d in compare_refund(seat)]
-        explained = differences or all(map(stakes_fit_actions, record.seats))
-        return Replay(differences, record.cards, False, doubt=None if explained else UNEXPLAINED_STAKE)
+        return _replay_void(rules, record)
     differences = []
     doubt = None
     seats = {}
@@ -70,8 +81,8 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
             named = True
     if named:
         differences += _too_many_seats(rules, record)
-    if limits != NO_LIMITS:
-        differences += _outside_limits(record, *limits)
+    if limits != NO_LIMITS or rules.currencies:
+        differences += _outside_limits(rules, record, limits)
     if len(record.dealer) < 2:
         observed = counted(len(record.dealer), "card")
         text = f"the dealer has {observed}, but 2 are dealt"
@@ -86,28 +97,99 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
     deal.play()
     money = compare_wagers(deal, seats)
     whole = len(seats) == len(record.seats)
+    others = OtherWagers(deal, record.any_ten).compare(seats) if record.extras else None
     if party.overdrew_from:
-        money = _settle_overdraw(party, money)
+        money, others = _settle_overdraw(party, record, money, others)
     if party.differences:
-        # Whether the dealer had to play depends on every seat, and one is missing.
-        differences += [d for d in party.differences if whole or d.topic != "dealer-turn"]
+        # Whether the dealer had to play depends on every seat and side bet, and one is missing or unknown.
+        is_known = whole and not (party.overdrew_from and _has_unknown_side_bet(rules, record))
+        differences += [d for d in party.differences if is_known or d.topic != "dealer-turn"]
     differences += money
     cards = deal.drawn if whole else record.cards
-    return Replay(differences, cards, whole, deal.arose, deal.settings_used, doubt, judged_in_part=not whole)
+    replayed = Replay(differences, cards, whole, deal.arose, deal.settings_used, doubt, False, not whole)
+    if others:
+        differences += others.differences
+        replayed.doubt, replayed.paid_on = doubt or others.doubt or _outside_rules(record), others.paid_on
+    return (
+        _with_signs_doubted(replayed, rules, record, limits)
+        if differences and record.currencies
+        else replayed
+    )
 
 
-def _settle_overdraw(party: LoggedParty, as_drawn: list[Difference]) -> list[Difference]:
+def _replay_void(rules: Rules, record: RoundRecord) -> Replay:
+    differences, doubt = [], _outside_rules(record)
+    for seat in record.seats:
+        others, other_doubt = compare_other_refunds(rules, seat)
+        differences += [*compare_refund(seat), *others]
+        doubt = doubt or other_doubt
+    explained = differences or all(map(stakes_fit_actions, record.seats))
+    return Replay(differences, record.cards, False, doubt=doubt if explained else UNEXPLAINED_STAKE)
+
+
+def _outside_rules(record: RoundRecord) -> Reason | None:
+    return PAID_OUTSIDE_RULES if OUTSIDE_RULES in record.extras else None
+
+
+def _has_unknown_side_bet(rules: Rules, record: RoundRecord) -> bool:
+    placed = (bet for seat in record.seats for bet in seat.side_bets if bet.stake)
+    return bool(rules.side_bets) and not all(rules.side_bet(bet.name) for bet in placed)
+
+
+def _with_signs_doubted(replayed: Replay, rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
+    """A sign such as ¥ names no currency, so what its commonest currency would explain is not proven."""
+    codes = {sign: codes_of(sign)[0] for sign in record.currencies if len(codes_of(sign)) > 1}
+    if not codes:
+        return replayed
+
+    def coded(currency: str | None) -> str | None:
+        return codes.get(currency or "", currency)
+
+    seats = [
+        replace(
+            seat,
+            currency=coded(seat.currency),
+            side_bets=tuple(replace(bet, currency=coded(bet.currency)) for bet in seat.side_bets),
+            behind=tuple(replace(bet, currency=coded(bet.currency)) for bet in seat.behind),
+        )
+        for seat in record.seats
+    ]
+    still_wrong = {
+        each.place for each in replay(rules, replace(record, seats=seats, currencies=()), limits).differences
+    }
+    for each in [d for d in replayed.differences if d.place not in still_wrong and d.currency in codes]:
+        replayed.differences.remove(each)
+        replayed.doubt = replayed.doubt or SHARED_SIGN(
+            sign=each.currency or "", code=coded(each.currency) or ""
+        )
+    return replayed
+
+
+def _settle_overdraw(
+    party: LoggedParty, record: RoundRecord, money: list[Difference], others: OtherWagers | None
+) -> tuple[list[Difference], OtherWagers | None]:
     """A table may pay on the card it should not have drawn, or ignore it. Either way it is one fault."""
     seats = party.seats
     right = LoggedParty(party.rules, seats, party.dealer_log[: party.overdrew_from]).new_deal()
     right.play()
-    as_due = compare_wagers(right, seats)
+    money_due = compare_wagers(right, seats)
+    others_due = others and OtherWagers(right, record.any_ten).compare(seats)
+    as_drawn = money + (others.differences if others else [])
+    as_due = money_due + (others_due.differences if others_due else [])
     if len(as_due) <= len(as_drawn):
-        return as_due
+        return money_due, others_due
     if not as_drawn:
-        overpaid = EXACT.subtract(add(map(returned_to, seats.values())), add(s.returned for s in right.seats))
-        party.differences[-1] = party.differences[-1]._replace(overpaid=overpaid)
-    return as_drawn
+        sums: dict[str | None, Decimal] = defaultdict(Decimal)
+        for difference in as_due:
+            for currency, overpaid in difference.overpayments:
+                sums[currency] = EXACT.add(sums[currency], overpaid)
+        drew, (first, *more) = party.differences[-1], sums.items() or [(None, ZERO)]
+        party.differences[-1] = (
+            drew._replace(overpaid_in=(first, *more))
+            if more
+            else drew._replace(currency=first[0], overpaid=first[1])
+        )
+    return money, others
 
 
 def _no_such_seat(rules: Rules, seat: SeatRecord) -> Difference:
@@ -131,14 +213,20 @@ def _too_many_seats(rules: Rules, record: RoundRecord) -> Iterator[Difference]:
             yield Difference("decision", "seats-per-player", cause, text, str(most), str(held), numbers[-1])
 
 
-def _outside_limits(record: RoundRecord, least: Decimal | None, most: Decimal | None) -> Iterator[Difference]:
+def _outside_limits(rules: Rules, record: RoundRecord, limits: Limits) -> Iterator[Difference]:
     for seat in record.seats:
+        currency, (least, most) = seat.currency, limits
+        if currency and rules.currencies:
+            own = rules.own_values(currency)
+            least, most = own.get("min_bet", least), own.get("max_bet", most)
         if least is not None and seat.stake < least:
             due = f"at least {format_amount(least)}"
         elif most is not None and seat.stake > most:
             due = f"at most {format_amount(most)}"
         else:
             continue
-        stake = format_amount(seat.stake)
-        text = f"a stake of {stake} was played, but a bet is {due}"
-        yield Difference("stake", "bet-limits", "a bet outside the limits", text, due, stake, seat.seat)
+        stake, cause = format_amount(seat.stake), "a bet outside the limits"
+        text = f"a stake of {format_money(seat.stake, currency)} was played, but a bet is {due}"
+        if currency and not rules.own_values(currency).keys() - {"payout_unit"}:
+            text += f", since the profile gives {currency} no limits of its own"
+        yield Difference("stake", "bet-limits", cause, text, due, stake, seat.seat, currency=currency)

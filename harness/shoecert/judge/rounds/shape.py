@@ -8,7 +8,7 @@ from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.fields import Cache
 from shoecert_drivers.logs.records import SeatRecord
 from shoecert_engine.cards import Card
-from shoecert_engine.hands import DOUBLE, HIT, SPLIT, STAND
+from shoecert_engine.hands import CASH_OUT, DOUBLE, HIT, SPLIT, STAND
 from shoecert_engine.settings import Rules
 
 
@@ -28,6 +28,11 @@ def shape_of(actions: tuple[str, ...]) -> Shape:
         text = f"the hand went on after it stood ({played}), but standing ends it"
         flaw = Difference(
             "decision", "stand", "a hand went on after standing", text, "no more actions", played
+        )
+    elif CASH_OUT in actions and actions[actions.index(CASH_OUT) + 1 :] not in ((), (STAND,)):
+        text = f"the hand went on after it was cashed out ({played}), but that ends it"
+        flaw = Difference(
+            "decision", "stand", "a hand went on after a cash-out", text, "no more actions", played
         )
     elif actions[:splits] != (SPLIT,) * splits:
         text = f"the hand was split after another decision ({played}), but only two opening cards may be"

@@ -33,8 +33,7 @@ class _StepRecorder(LoggedParty):
         self.steps: list[Step] = []
         self.stood_short = False
         self._split_hands: list[tuple[Step, Seat, Hand]] = []
-        self.deal = Deal(rules, [(seat.seat, seat.stake, seat.player) for seat in seats.values()], self)
-        self.dealer = self.deal.dealer
+        self.deal = self.new_deal()
         self.deal.play()
         for step, seat, hand in self._split_hands:
             step.hand = seat.hands.index(hand) + 1

@@ -163,7 +163,7 @@ class LogReader:
     def _counted(self, record: RoundRecord, replayed: Replayed | None) -> Dealt:
         if record.burned:
             self.counts["burned"] += record.burned
-        for thing in record.unjudged:
+        for thing in record.extras:
             self.counts["side bet"] += thing in (SIDE_BET, BET_BEHIND)
         if replayed is None:
             self._note("void", record.source)

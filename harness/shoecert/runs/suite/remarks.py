@@ -50,7 +50,7 @@ class TableOutcome:
         self._first_round = self._first_round or went.round_id
         self.lost = went.lost or self.lost
         if isinstance(record := verdict.entry, RoundRecord):
-            self.has_side_bets |= SIDE_BET in record.unjudged
+            self.has_side_bets |= SIDE_BET in record.extras
             self.lacks_suits |= any(len(card) == 1 for card in record.cards)
         if went.wallet and not went.lost:
             self.reach.add(went)
