@@ -37,5 +37,9 @@ def best_total(cards: Sequence[str]) -> int:
     return low + 10 if low <= 11 and aces(cards) else low
 
 
+def is_natural(cards: Sequence[str]) -> bool:
+    return len(cards) == 2 and best_total(cards) == 21
+
+
 def is_soft(cards: Sequence[str]) -> bool:
     return best_total(cards) != low_total(cards)

@@ -22,6 +22,11 @@ def read_signed_amount(value: object, name: str) -> Fraction:
     return read_amount(value, name)
 
 
+def read_ratio(value: object, name: str) -> Fraction:
+    won, staked = str(value).split(":")
+    return read_amount(won, name) / read_amount(staked, name)
+
+
 def write_amount(amount: Fraction) -> str:
     numerator, denominator = amount.as_integer_ratio()
     if denominator == 1:

@@ -1,12 +1,11 @@
 """Rounds with no seating or balances: a deal, the actions, and a reply to each."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
 from .cards import read_card
-from .layout import Seat, Turn
-from .money import read_amount
+from .layout import TIME_OUT, Seat, Turn
 from .refusal import Refusal, require
 from .round import Play, Round
 from .settings import Settings
@@ -48,9 +47,15 @@ class PlayingTable:
             raise Refusal("no round is in play")
         if isinstance(seat, bool) or seat != turn.seat.number:
             raise Refusal(f"it is the turn of seat {turn.seat.number}")
-        if action not in turn.offered:
+        if action == TIME_OUT:
+            self.check_time_out(turn)
+        elif action not in turn.offered:
             raise Refusal(f"{action!r} is not offered: choose from {', '.join(turn.offered)}")
         return turn
+
+    def check_time_out(self, turn: Turn) -> None:
+        require(self.settings.timeout_decision != "any", "this game has no rule for a time-out")
+        require(not turn.is_before_play, "a turn before play cannot time out")
 
     def advance(self, action: str | None) -> Reply:
         assert self._play is not None
@@ -58,7 +63,7 @@ class PlayingTable:
         try:
             self.waiting = next(self._play) if action is None else self._play.send(action)
         except StopIteration:
-            return {"ok": True, "round": self._record()}
+            return {"ok": True, "round": self.record()}
         return {"ok": True, "turn": self.waiting.record()}
 
     def _may_offer(self, seat: Seat, action: str, cost: Fraction) -> bool:
@@ -81,17 +86,7 @@ class PlayingTable:
         self.drawn.append(card)
         return card
 
-    def _record(self) -> dict[str, Any]:
+    def record(self) -> dict[str, Any]:
         assert self.round is not None
         seats = [seat.record() for seat in sorted(self.round.seats, key=lambda seat: seat.number)]
         return {"round": self.round_id, "dealer": list(self.round.dealer), "seats": seats}
-
-
-def read_bet(bet: object) -> Seat:
-    if not isinstance(bet, Mapping) or type(bet.get("seat")) is not int or "stake" not in bet:
-        raise ValueError(f"{bet!r} is not a bet: give a whole number as its seat, and a stake")
-    stake = read_amount(bet["stake"], f"the stake of seat {bet['seat']}")
-    if not stake:
-        raise ValueError(f"the stake of seat {bet['seat']} is 0: raise it, or leave the bet out")
-    player = bet.get("player")
-    return Seat(bet["seat"], stake, None if player is None else str(player))

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Generator
 
-from .layout import Hand, Seat, Turn, Wager
-from .rules import CanAfford, Rules
+from .behind import BehindRules
+from .layout import TIME_OUT, Hand, Seat, Turn, Wager
+from .rules import CanAfford
 from .settings import Settings
+from .side_bets import SideBetRules
 
 # Yields each turn and is sent the action chosen from its offers.
 Play = Generator[Turn, str, None]
 
 
-class Round(Rules):
+class Round(SideBetRules, BehindRules):
     def __init__(
         self, settings: Settings, seats: list[Seat], can_afford: CanAfford, draw: Callable[[], str]
     ) -> None:
@@ -22,7 +24,9 @@ class Round(Rules):
             cards.append(self.draw())
         if self.settings.hole_card == "first":
             self.dealer.reverse()
-        yield from self.offer_insurance()
+        for seat in self.seats:
+            seat.opening = list(seat.hands[0].cards)
+        yield from self.ask_before_play()
         if not (self.peeks() and self.dealer_has_blackjack()):
             for seat in self.seats:
                 yield from self.play_seat(seat)
@@ -35,13 +39,34 @@ class Round(Rules):
         hole = [] if self.settings.hole_card == "none" else [self.dealer]
         return [*players, self.dealer, *players, *hole]
 
-    def offer_insurance(self) -> Play:
+    def ask_before_play(self) -> Play:
         for seat in self.seats:
-            seat.insurance_offered = self.may_insure(seat)
-            if seat.insurance_offered:
-                action = yield Turn(seat, seat.hands[0], ("insure", "decline"))
-                if action == "insure":
-                    seat.insurance = Wager(self.insurance_stake(seat))
+            yield from self.offer_insurance_or_even_money(seat)
+        for seat in self.seats:
+            yield from self.offer_early_surrender(seat)
+
+    def offer_insurance_or_even_money(self, seat: Seat) -> Play:
+        if self.may_take_even_money(seat):
+            yield from self.offer_to_end_hand(seat, "even-money")
+        else:
+            yield from self.offer_insurance(seat)
+        self.insure_backers(seat)
+
+    def offer_insurance(self, seat: Seat) -> Play:
+        seat.insurance_offered = self.may_insure(seat)
+        if seat.insurance_offered:
+            action = yield Turn(seat, seat.hands[0], ("insure", "decline"))
+            if action == "insure":
+                seat.insurance = Wager(self.insurance_stake(seat))
+
+    def offer_early_surrender(self, seat: Seat) -> Play:
+        seat.surrender_asked = self.may_surrender_before_peek(seat)
+        if seat.surrender_asked:
+            yield from self.offer_to_end_hand(seat, "surrender")
+
+    def offer_to_end_hand(self, seat: Seat, action: str) -> Play:
+        if (yield Turn(seat, seat.hands[0], (action, "decline"))) == action:
+            self.apply(seat, seat.hands[0], action)
 
     def play_seat(self, seat: Seat) -> Play:
         # A split inserts behind the current hand, so the loop reaches the new one.
@@ -50,7 +75,15 @@ class Round(Rules):
                 self.hit(hand)
             while offered := self.offers(seat, hand):
                 action = yield Turn(seat, hand, offered)
-                self.apply(seat, hand, action)
+                if action == TIME_OUT:
+                    self.time_out(seat, hand)
+                else:
+                    self.apply(seat, hand, action)
+
+    def time_out(self, seat: Seat, hand: Hand) -> None:
+        hand.timed_out = True
+        while self.offers(seat, hand):
+            self.apply(seat, hand, self.decision_on_time_out(hand))
 
     def apply(self, seat: Seat, hand: Hand, action: str) -> None:
         hand.actions.append(action)

@@ -66,6 +66,16 @@ class Rules:
         is_ace = self.dealer[0][0] == "A"
         return is_ace and self.has_insurance() and self.is_covered(seat, seat.hands[0], "insure")
 
+    def may_take_even_money(self, seat: Seat) -> bool:
+        return self.settings.even_money and self.dealer[0][0] == "A" and self.is_blackjack(seat.hands[0])
+
+    def may_surrender_before_peek(self, seat: Seat) -> bool:
+        return self.settings.surrender == "early" and self.peeks() and not self.is_blackjack(seat.hands[0])
+
+    def may_surrender(self, seat: Seat, hand: Hand) -> bool:
+        is_first_decision = not (hand.from_split or hand.actions or seat.surrender_asked)
+        return self.settings.surrender != "none" and is_first_decision
+
     def offers(self, seat: Seat, hand: Hand) -> tuple[str, ...]:
         """The hand's choices; none when it has ended or could only stand."""
         if self.has_ended(hand):
@@ -75,7 +85,7 @@ class Rules:
             "stand": True,
             "double": self.may_double(hand) and self.is_covered(seat, hand, "double"),
             "split": self.may_split(seat, hand) and self.is_covered(seat, hand, "split"),
-            "surrender": self.settings.surrender == "late" and not hand.from_split and not hand.actions,
+            "surrender": self.may_surrender(seat, hand),
         }
         offered = tuple(action for action, is_allowed in allowed.items() if is_allowed)
         return () if offered == ("stand",) else offered
@@ -112,6 +122,9 @@ class Rules:
             return False
         first, second = cards
         return first[0] == second[0] if self.settings.split_by == "rank" else pips(first) == pips(second)
+
+    def decision_on_time_out(self, hand: Hand) -> str:
+        return "hit" if self.settings.timeout_decision == "hit-to-11" and self.total(hand) <= 11 else "stand"
 
     # The dealer
 
@@ -153,20 +166,37 @@ class Rules:
     def push(self, hand: Hand) -> Fraction:
         return hand.stake
 
+    def even_money_return(self, hand: Hand) -> Fraction:
+        return 2 * hand.stake
+
+    def surrender_return(self, hand: Hand) -> Fraction:
+        return hand.stake / 2
+
     def due(self, hand: Hand) -> Fraction:
         """What comes back on a hand, stake included, when the dealer has no blackjack."""
         if self.is_bust(hand):
             return NOTHING
         if hand.surrendered:
-            return hand.stake / 2
+            return self.surrender_return(hand)
+        if hand.took_even_money:
+            return self.even_money_return(hand)
         if self.is_blackjack(hand):
             return self.paid_at(self.blackjack_odds(), hand.stake)
-        if self.is_full(hand) and self.settings.at_max_cards == "win":
+        if self.wins_at_cap(hand):
             return self.win(hand)
         player, dealer = self.total(hand), self.dealer_total()
         if dealer > 21 or player > dealer:
             return self.win(hand)
         return self.push(hand) if player == dealer else NOTHING
+
+    def wins_at_cap(self, hand: Hand) -> bool:
+        return self.settings.at_max_cards != "stand" and self.is_full(hand)
+
+    def beats_dealer_blackjack(self, hand: Hand) -> bool:
+        return self.settings.at_max_cards == "win-always" and self.is_full(hand) and not self.is_bust(hand)
+
+    def surrender_holds_against_blackjack(self, hand: Hand) -> bool:
+        return self.settings.surrender == "early"
 
     def ties_dealer_blackjack(self, hand: Hand) -> bool:
         if self.is_blackjack(hand):
@@ -189,9 +219,15 @@ class Rules:
             seat.insurance.returned = self.paid_at(self.insurance_odds(), seat.insurance.stake)
         owed = seat.stake
         for hand in seat.hands:
-            if self.is_bust(hand) or hand.surrendered:
+            if hand.took_even_money:
+                hand.returned = self.even_money_return(hand)
+            elif hand.surrendered and self.surrender_holds_against_blackjack(hand):
+                hand.returned = self.surrender_return(hand)
+            elif self.beats_dealer_blackjack(hand):
+                hand.returned = self.win(hand)
+            elif self.is_bust(hand) or hand.surrendered:
                 continue
-            if self.ties_dealer_blackjack(hand):
+            elif self.ties_dealer_blackjack(hand):
                 hand.returned = self.push(hand)
             elif self.settings.dealer_blackjack_takes == "original":
                 taken = min(owed, hand.stake)

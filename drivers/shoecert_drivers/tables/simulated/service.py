@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from .bets import read_bet
 from .betting import Betting
 from .cards import read_cards
 from .layout import Seat, Turn
 from .money import read_amount, read_signed_amount
-from .playing import OutOfCardsError, PlayingTable, Reply, read_bet
+from .playing import OutOfCardsError, PlayingTable, Reply
 from .refusal import Refusal, require
 from .round import Round
 from .settings import Settings
@@ -62,7 +63,8 @@ class Service(PlayingTable):
             case "start":
                 return self.start(request)
             case "deal":
-                return self._begin(request, [read_bet(bet) for bet in _field(request, "bets", list)], None)
+                seats = [read_bet(bet, self.settings) for bet in _field(request, "bets", list)]
+                return self._begin(request, seats, None)
             case "wait":
                 self.seated().wait(read_amount(str(request.get("seconds")), "seconds"))
             case "open":
@@ -83,7 +85,7 @@ class Service(PlayingTable):
         return {}
 
     def capabilities(self) -> list[str]:
-        return ["play", "betting", "disconnect", "transfer"]
+        return ["play", "betting", "disconnect", "transfer", "side-bets", "bets-behind", "time-outs"]
 
     def seated(self) -> Betting:
         if self.betting is None:
@@ -173,7 +175,7 @@ class Service(PlayingTable):
     def _replay(self) -> None:
         """Put the round back as it was before an action that could not be finished."""
         assert self.round is not None
-        seats = [Seat(seat.number, seat.stake, seat.player) for seat in self.round.seats]
+        seats = [seat.before_the_deal() for seat in self.round.seats]
         self._covered_before = deque(self._history.covered)
         self.begin(self.round_id, self._history.cards, seats)
         for action in self._history.actions:

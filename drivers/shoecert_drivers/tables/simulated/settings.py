@@ -1,14 +1,19 @@
-"""The settings that the table depends on, read from a profile's values, which are already checked."""
+"""The settings that the table depends on, read from a profile's terms, which are already checked."""
 
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
-from .money import read_amount
+from .money import read_amount, read_ratio
+from .paytables import read_paytable
+
+# Values that were stored before these settings existed lack them.
+_DEFAULTS = {"even_money": False, "timeout_decision": "any", "bet_behind": "unchecked", "side_bet": ()}
 
 
 class Settings:
     def __init__(self, values: Mapping[str, object]) -> None:
-        self._values = values
+        self._values: dict[str, Any] = {**_DEFAULTS, **values}
         self.decks = self._count("decks")
         self.shuffle = self._choice("shuffle", "per-shoe", "per-round")
         self.seats = self._count("seats")
@@ -45,15 +50,20 @@ class Settings:
         self.double_after_split = bool(values["double_after_split"])
         self.double_after_hit = bool(values["double_after_hit"])
         self.double_on = self._choice("double_on", "any", "9-11", "10-11", "none")
-        self.surrender = self._choice("surrender", "none", "late")
+        self.surrender = self._choice("surrender", "none", "late", "early")
+        self.even_money = bool(self._values["even_money"])
+        self.timeout_decision = self._choice("timeout_decision", "any", "stand", "hit-to-11")
         self.stand_on_21 = bool(values["stand_on_21"])
         self.max_cards = self._count("max_cards")
-        self.at_max_cards = self._choice("at_max_cards", "stand", "win")
+        self.at_max_cards = self._choice("at_max_cards", "stand", "win", "win-always")
 
         self.blackjack_pays = self._ratio("blackjack_pays")
         self.insurance_pays = self._ratio("insurance_pays")
         self.payout_unit = self._amount("payout_unit")
         self.rounding = self._choice("rounding", "down", "half-up", "up")
+
+        self.bet_behind = self._choice("bet_behind", "unchecked", "follows", "chooses")
+        self.paytables = tuple(map(read_paytable, self._values["side_bet"]))
 
     def _count(self, name: str) -> int:
         return int(str(self._values[name]))
@@ -69,5 +79,4 @@ class Settings:
         return read_amount(self._values[name], name)
 
     def _ratio(self, name: str) -> Fraction:
-        won, staked = str(self._values[name]).split(":")
-        return read_amount(won, name) / read_amount(staked, name)
+        return read_ratio(self._values[name], name)

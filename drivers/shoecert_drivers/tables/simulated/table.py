@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from .bets import read_bet
 from .betting import Betting
 from .choices import PARTS
 from .faults import FAULTS
-from .playing import Cards, Reply, read_bet
+from .playing import Cards, Reply
 from .refusal import Refusal
 from .round import Round
 from .service import Request, Service
@@ -36,7 +37,8 @@ class SimulatedTable:
     def deal(self, round_id: str, cards: Cards, bets: Sequence[Mapping[str, object]]) -> Reply:
         """Start a round, abandoning any unfinished one. Cards are taken only as they are needed."""
         try:
-            return self._service.begin(round_id, cards, [read_bet(bet) for bet in bets])
+            seats = [read_bet(bet, self._service.settings) for bet in bets]
+            return self._service.begin(round_id, cards, seats)
         except Refusal as refusal:
             return _refusal(str(refusal))
 

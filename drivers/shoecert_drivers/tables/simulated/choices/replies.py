@@ -21,7 +21,9 @@ def _amounts(reply: Reply) -> Iterator[tuple[dict[str, Any], str]]:
         yield from ((seat, "bet") for seat in table["seats"])
     for seat in _seats(reply):
         yield seat, "stake"
-        for wager in filter(None, [*seat["hands"], seat.get("insurance")]):
+        behind = seat.get("behind", [])
+        insurances = (holder.get("insurance") for holder in (seat, *behind))
+        for wager in filter(None, [*seat["hands"], *seat.get("side_bets", []), *behind, *insurances]):
             yield wager, "stake"
             yield wager, "returned"
 
@@ -60,6 +62,8 @@ class BriefRecords(Service):
             # Against a blackjack, a hand with no actions is one that was never asked.
             if self.round and not self.round.dealer_has_blackjack():
                 for hand in seat["hands"]:
+                    if "timed_out" in hand:  # The protocol asks for the table's own decisions.
+                        continue
                     hand["actions"] = [action for action in hand["actions"] if action != "stand"]
         return reply
 

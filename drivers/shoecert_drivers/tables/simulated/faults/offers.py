@@ -15,7 +15,7 @@ def _cap_can_stop_a_hand(settings: Settings) -> bool:
 @fault(
     "no-insurance-on-natural",
     "A seat with blackjack is not offered insurance.",
-    lambda s: s.insurance,
+    lambda s: s.insurance and not s.even_money,
     shows_in="offers",
 )
 class NoInsuranceOnNatural(Round):

@@ -6,11 +6,21 @@ from ..cards import pips
 from ..layout import NOTHING, Hand, Seat
 from ..round import Round
 from ..rules import EVEN_MONEY
+from ..settings import Settings
 from .registry import fault
 
 _SIX_TO_FIVE = Fraction(6, 5)
 _CENT = Fraction(1, 100)
 _MISPLACED_CHIP = Fraction(1)
+
+
+def _blackjack_can_beat_a_21(settings: Settings) -> bool:
+    if settings.max_cards == 3 and settings.at_max_cards == "win-always":
+        # Every drawn 21 wins. What is left is a split hand's 21, and the peek that is missed.
+        has_split_21 = settings.max_hands > 1 and not settings.split_21_is_blackjack
+        if not (has_split_21 or (settings.hole_card != "none" and settings.peek == "ace-and-ten")):
+            return False
+    return settings.dealer_blackjack_beats_21
 
 
 @fault("natural-ties-drawn-21", "The dealer draws against a blackjack, and a drawn 21 pushes with it.")
@@ -27,7 +37,7 @@ class NaturalTiesDrawn21(Round):
 @fault(
     "dealer-natural-ties-21",
     "A dealer blackjack goes unnoticed under a ten-value card, and pushes with a drawn 21.",
-    lambda s: s.dealer_blackjack_beats_21,
+    _blackjack_can_beat_a_21,
 )
 class DealerNaturalTies21(Round):
     def peeks(self) -> bool:
@@ -72,7 +82,7 @@ class PushLoses(Round):
 @fault(
     "doubled-21-tie-wins",
     "A doubled 21 is paid as a win against the dealer's drawn 21.",
-    lambda s: s.double_on != "none" and not (s.max_cards == 3 and s.at_max_cards == "win"),
+    lambda s: s.double_on != "none" and not (s.max_cards == 3 and s.at_max_cards != "stand"),
 )
 class Doubled21TieWins(Round):
     def due(self, hand: Hand) -> Fraction:
