@@ -24,7 +24,7 @@ class Dealt:
 
 
 def ordinary_rounds(profile: Profile, rounds: int, seed: int, faults: Sequence[str]) -> Iterator[Dealt]:
-    return (Dealt(p.record, p.cards, p.burned) for p in play_session(profile.values, rounds, seed, faults))
+    return (Dealt(p.record, p.cards, p.burned) for p in play_session(profile.terms, rounds, seed, faults))
 
 
 def planned_rounds(
@@ -39,7 +39,7 @@ def planned_rounds(
             raise InputError(f"--misstack {place} is no card of the plan: write ROUND:CARD, such as 3:1")
         card = packet[int(position) - 1]
         packet[int(position) - 1] = RANKS[(RANKS.index(card[0]) + 4) % len(RANKS)] + card[1:]
-    table = SimulatedTable(profile.values, faults)
+    table = SimulatedTable(profile.terms, faults)
     return [_play(table, planned, packets[planned.round]) for planned in plan.rounds]
 
 
