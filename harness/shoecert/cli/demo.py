@@ -6,8 +6,7 @@ from pathlib import Path
 
 import typer
 
-from shoecert.core.profile import load_profile
-from shoecert.tools.demo import FAULT, ROUNDS, run_bench
+from shoecert.tools.demo import FAULT, ROUNDS, demo_profile, run_bench
 
 from . import options as opt
 from .main import CRASHED
@@ -17,7 +16,7 @@ from .views.result import describe_input, show_findings, verdict_line
 
 def demo_command(as_json: opt.AsJson = False, out: opt.Out = None) -> None:
     """Certify a sound table and catch a faulty one, on an emulated bench."""
-    profile = load_profile("live")
+    profile = demo_profile()
     with tempfile.TemporaryDirectory(prefix="shoecert-") as scratch:
         sound = run_bench(profile, [], Path(scratch), out and out / "sound")
         faulty = run_bench(profile, [FAULT], Path(scratch), out and out / "faulty")
@@ -28,7 +27,7 @@ def demo_command(as_json: opt.AsJson = False, out: opt.Out = None) -> None:
         screen = console()
         say(
             screen,
-            f"A simulated table deals {ROUNDS} rounds. An emulated shoe reports them over a serial link.",
+            f"A simulated table deals {ROUNDS} rounds with side bets. An emulated shoe reports them on a serial link.",
         )
         heading(screen, "1. A sound table")
         say(screen, describe_input(sound.evidence[-1]))

@@ -7,7 +7,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from shoecert.core.profile import load_profile, setting_line, toml_value
+from shoecert.core.profile import Profile, load_profile, setting_line, toml_value
 from shoecert.core.theory import Play, Theory, theory_of
 from shoecert_engine.errors import InputError
 from shoecert_engine.money import format_amount, parse_amount
@@ -15,6 +15,7 @@ from shoecert_engine.settings import Rules
 
 from . import options as opt
 from .views.console import bullets, console, heading, progress_bar, say, text
+from .views.paytables import show_paytables
 
 _LETTERS = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
 _STYLES = {"stand": "yellow", "double": "green", "split": "cyan", "surrender": "magenta"}
@@ -42,7 +43,7 @@ def rtp_command(
     if as_json:
         opt.print_json(theory)
     else:
-        _show(console(), theory)
+        _show(console(), theory, game)
 
 
 def _stake(text: str, rules: Rules) -> Decimal:
@@ -61,7 +62,7 @@ def _stake(text: str, rules: Rules) -> Decimal:
     return amount
 
 
-def _show(out: Console, theory: Theory) -> None:
+def _show(out: Console, theory: Theory, game: Profile) -> None:
     heading(out, "The dealer's hand by up card, in percent")
     outcomes = next(iter(theory.dealer.values()))
     say(out, "  " + "".join(f"{name:>10}" for name in outcomes), "dim", 2)
@@ -69,6 +70,7 @@ def _show(out: Console, theory: Theory) -> None:
         say(out, f"{up:<2}" + "".join(f"{100 * chance:10.4f}" for chance in row.values()), indent=2)
     _show_chart(out, theory)
     _show_readings(out, theory)
+    show_paytables(out, game)
     bullets(out, "The profile departs from its rulebook", theory.departures)
     bullets(out, "Not modelled", theory.not_modelled)
     heading(out, f"Return to player {theory.rtp_percent:.4f}%, house edge {-theory.player_ev_percent:z.4f}%")
@@ -81,6 +83,9 @@ def _show(out: Console, theory: Theory) -> None:
     if theory.insurance_ev_percent is not None:
         insurance = f"The house edge on insurance is {-theory.insurance_ev_percent:z.4f}%."
     say(out, f"A seat has a blackjack in {100 * theory.blackjack_chance:.4f}% of rounds. {insurance}")
+    if theory.side_bets:
+        returns = (f"{name} {bet.rtp_percent:.4f}%" for name, bet in theory.side_bets.items())
+        say(out, f"That is the main game. The side bets return: {', '.join(returns)}.")
 
 
 def _show_chart(out: Console, theory: Theory) -> None:

@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from shoecert.core.profile import ASSUMED, Profile, built_in_profiles, load_profile, setting_line, toml_value
+from shoecert.core.profile import (
+    ASSUMED,
+    Profile,
+    built_in_profiles,
+    load_profile,
+    setting_line,
+    settings_line,
+    toml_value,
+)
 from shoecert.core.rulebook import Defect
 from shoecert.core.window import Window
 from shoecert.evidence.folder import evidence_folder
@@ -27,12 +35,18 @@ app = App(help="The rules that a table is held to.")
 def show(
     profile: opt.ProfileName = "live", settings: opt.Settings = None, as_json: opt.AsJson = False
 ) -> None:
-    """Show the clauses and settings. Defects in the rule document are listed too."""
+    """Show the clauses, settings and side bets. Defects in the rule document are listed too."""
     game = load_profile(profile, settings or ())
+    warnings: list[str] = []
+    if game.side_bets or game.currencies:
+        from shoecert.core.side_bet_returns import warnings_on
+
+        warnings += warnings_on(game)
     if as_json:
-        opt.print_json(game)
+        opt.print_json(game.model_dump(mode="json") | {"warnings": warnings})
     else:
         show_profile(console(), game)
+        bullets(console(), "Warnings", warnings, most=len(warnings))
 
 
 @app.command()
@@ -124,6 +138,12 @@ def show_profile(out: Console, profile: Profile) -> None:
             origin = "assumed, open" + (f"; also {others}" if others else "")
         say(out, f"{line:<40} {origin}", "yellow" if entry.origin == ASSUMED else "", indent=2)
         say(out, SETTINGS[name].meaning, "dim", indent=6)
+    own = [f"{code}: {settings_line(values)}" for code, values in profile.currencies.items()]
+    bullets(out, "Currencies with settings of their own", own, most=len(own))
+    if profile.side_bets:
+        from .views.paytables import show_paytables
+
+        show_paytables(out, profile)
     bullets(out, "Departures from the rulebook", [str(departure) for departure in profile.departures])
     bullets(out, "Defects in the rule document", [describe_defect(d) for d in profile.defects])
 

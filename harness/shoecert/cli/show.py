@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from shoecert.core.profile import settings_line
+from shoecert.report.phrases import amount_in
 from shoecert.review.disputes.dispute import dispute_of
 from shoecert.review.disputes.gherkin import feature_of
 from shoecert.review.disputes.lookup import RoundName, find_round
@@ -140,7 +141,7 @@ def _wager_row(wager: Wager, split: bool) -> Row:
     return (
         f"seat {wager.seat}{which}",
         wager.outcome,
-        wager.stake,
+        amount_in(wager.stake, wager.currency),
         wager.due,
         wager.paid,
         _marked([stake, paid]),

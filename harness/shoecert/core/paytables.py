@@ -31,10 +31,26 @@ from .resources import spec_dir
 
 MOST_SIDE_BETS, MOST_LINES = 20, 40
 _LONGEST_NAME, _LONGEST_HAND = 80, 30
-CARDS_IN_WORDS = {
+_CARDS_IN_WORDS = {
     "seat": "the seat’s two opening cards",
     "seat+up": "the seat’s two opening cards and the dealer’s up card",
     "dealer": "the dealer’s finished hand",
+}
+_FLAGS_IN_WORDS = {
+    "same_rank": ("not all one rank", "one rank"),
+    "same_suit": ("not all one suit", "one suit"),
+    "same_colour": ("both colours", "one colour"),
+    "straight": ("no run", "a run"),
+    "bust": ("21 or under", "over 21"),
+    "seat_blackjack": ("the seat has no blackjack", "the seat has blackjack"),
+    "dealer_blackjack": ("the dealer has no blackjack", "the dealer has blackjack"),
+}
+_VALUES_IN_WORDS = {
+    "ranks": "ranks {}",
+    "suit": "all of suit {}",
+    "total": "total {}",
+    "count": "{} cards",
+    "count_from": "{} cards or more",
 }
 
 
@@ -111,6 +127,14 @@ class PayLine(_Table):
     def conditions(self) -> dict[str, Any]:
         return self.model_dump(exclude={"name", "pays"})
 
+    @property
+    def when(self) -> str:
+        said = (
+            _FLAGS_IN_WORDS[name][value] if name in _FLAGS_IN_WORDS else _VALUES_IN_WORDS[name].format(value)
+            for name, value in self.conditions.items()
+        )
+        return ", ".join(said) or "any cards"
+
     def for_engine(self) -> Line:
         conditions = self.conditions | (
             {"ranks": in_order(self.ranks.replace(" ", ""))} if self.ranks else {}
@@ -131,9 +155,13 @@ class Paytable(_Table):
     lines: Lines
 
     @property
+    def on(self) -> str:
+        return _CARDS_IN_WORDS[self.cards]
+
+    @property
     def summary(self) -> str:
         paid = ", ".join(f"{line.name} {line.pays}" for line in self.lines)
-        return f"A side bet on {CARDS_IN_WORDS[self.cards]}: {paid}."
+        return f"A side bet on {self.on}: {paid}."
 
     def is_called(self, name: str) -> bool:
         return any(same_name(each, name) for each in (self.name, *self.also_called))

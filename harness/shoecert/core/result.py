@@ -133,6 +133,10 @@ class Example(BaseModel):
         default=None, description="The order in which its cards had to be drawn."
     )
     shoe_read: list[str] | None = None
+    covered: list[str] = Field(
+        default=[],
+        description="The names in it of side bets that the rules define, and `bet behind` if that is checked.",
+    )
 
 
 class Cause(BaseModel):

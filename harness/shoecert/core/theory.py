@@ -13,11 +13,13 @@ from shoecert_engine.settings import Affects, Plain, settings_that
 
 from .events import SILENT, Progress
 from .profile import Profile
+from .side_bet_returns import SideBetReturn, side_bet_returns
 
 DEPTH = (
     'shuffle = "per-shoe": the figure is for the first round of a shoe. Dealing to a cut card lowers the return a '
     "little, and play that follows the cards already seen raises it."
 )
+UNROUNDED = "The rounding of a side bet's winnings to payout_unit: each return is at the odds as they stand."
 
 
 class Reading(BaseModel):
@@ -49,6 +51,7 @@ class Theory(BaseModel):
         description="In percent of the insurance stake. Null in a game with no insurance."
     )
     dealer: dict[str, dict[str, float]] = Field(description="By up card, not conditioned on the peek.")
+    side_bets: dict[str, SideBetReturn] = {}
     strategy: dict[str, dict[str, Play]]
     strategy_exceptions: list[OwnPlay]
     assumptions: dict[str, Plain]
@@ -76,6 +79,7 @@ def theory_of(
             up: {name: round(p, 14) for name, p in row.items()}
             for up, row in analysis.dealer_outcomes().items()
         },
+        side_bets=side_bet_returns(profile),
         strategy={
             hand: {up: Play(**a._asdict()) for up, a in row.items()} for hand, row in chart.rows.items()
         },
@@ -85,7 +89,12 @@ def theory_of(
         assumptions=profile.assumed(),
         readings=list(_readings(profile, analysis, dealers, progress)) if readings else [],
         departures=[str(departure) for departure in profile.departures],
-        not_modelled=[*analysis.approximations(), *[DEPTH] * (profile.rules.shuffle == "per-shoe")],
+        not_modelled=[
+            *analysis.approximations(),
+            *[DEPTH] * (profile.rules.shuffle == "per-shoe"),
+            *[UNROUNDED]
+            * any(line.pays and line.pays.per > 1 for bet in profile.rules.side_bets for line in bet.lines),
+        ],
     )
 
 

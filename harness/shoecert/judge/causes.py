@@ -155,7 +155,7 @@ class Causes:
                 count=group.count,
                 **group.sums.fields(),
                 finding=Finding(**finding_fields(self._profile, group.verdict, group.difference)),
-                example=example_of(group.verdict),
+                example=example_of(group.verdict, self._profile.rules),
                 hidden=group.hidden,
                 hidden_by=group.hidden_by,
             )

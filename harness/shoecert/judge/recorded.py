@@ -134,6 +134,8 @@ class RecordedPlay:
             return None
         again = replay_settlements(rules, verdict.entry, self.limits)
         wrong: list[Hashable] = list(again.differences)
+        if again.doubt and not verdict.replay.doubt:
+            wrong.append(again.doubt.code)  # Rules under which it cannot be judged have not explained it.
         in_view = verdict.witnessed and verdict.unchecked is None and again.in_order
         if in_view and not all(map(same_card, again.cards, read)):
             wrong.append(tuple(again.cards))

@@ -19,7 +19,7 @@ from shoecert.core.result import (
 )
 from shoecert_drivers.logs.records import BET_BEHIND, RoundRecord, as_json
 from shoecert_engine.money import format_amount
-from shoecert_engine.settings import Affects, settings_that
+from shoecert_engine.settings import Affects, Rules, settings_that
 
 from .difference import Difference
 from .evidence import Remarks
@@ -207,7 +207,7 @@ class Tally:
                     self.findings.append(Finding(**fields))
                 if self._write_finding:
                     self._write_finding(fields)
-        if len(self._examples) < _EXAMPLES and (example := example_of(verdict)):
+        if len(self._examples) < _EXAMPLES and (example := example_of(verdict, self.profile.rules)):
             self._examples.append(example)
 
     def _count_situations(self) -> None:
@@ -241,7 +241,7 @@ class Tally:
         return self.profile.assumed(settings_used)
 
 
-def example_of(verdict: RoundVerdict) -> Example | None:
+def example_of(verdict: RoundVerdict, rules: Rules) -> Example | None:
     if verdict.replay is None or not isinstance(verdict.entry, RoundRecord):
         return None
     return Example(
@@ -250,4 +250,10 @@ def example_of(verdict: RoundVerdict) -> Example | None:
         record=as_json(verdict.entry),
         due_order=verdict.replay.cards if verdict.replay.in_order else None,
         shoe_read=(verdict.read or verdict.replay.cards) if verdict.witnessed else None,
+        covered=covered_wagers(verdict.entry, rules),
     )
+
+
+def covered_wagers(record: RoundRecord, rules: Rules) -> list[str]:
+    names = {bet.name for seat in record.seats for bet in seat.side_bets if rules.side_bet(bet.name)}
+    return sorted(names) + [BET_BEHIND] * (rules.bet_behind != "unchecked")

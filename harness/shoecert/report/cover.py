@@ -10,7 +10,7 @@ from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.stats import wording
 from shoecert_drivers.text import printable
 
-from .phrases import cause_line, counts_lines, source_row, sums_line
+from .phrases import cause_line, counts_lines, source_row, sums_line, wagers_line
 from .size_limits import Cut, clipped
 from .subject import Subject
 from .summaries import ClauseRow, money
@@ -93,6 +93,10 @@ def _causes(subject: Subject) -> Iterator[str]:
 def figures(subject: Subject) -> Iterator[str]:
     result = subject.result
     yield from map(str.capitalize, counts_lines(result))
+    currencies = [*dict.fromkeys(code for each in subject.results for code in each.currencies or ())]
+    beyond = [wagers_line(result), f"amounts in {', '.join(currencies)}" * bool(currencies)]
+    if line := "; ".join(filter(None, beyond)):
+        yield line[0].upper() + line[1:]
     if statuses := [row.status for row in subject.clauses]:
         passed, failed = statuses.count("Passed"), statuses.count("Failed")
         bare = "with no evidence from the table" if result.job else "with no evidence"
@@ -103,5 +107,5 @@ def figures(subject: Subject) -> Iterator[str]:
     if result.statistics:
         yield from (say(result.statistics) for say in (wording.score, wording.extent, wording.return_line))
     elif result.findings_total:
-        paid = sums_line(money(result), with_zeros=True)
+        paid = sums_line(money(*subject.results), with_zeros=True)
         yield counted(result.findings_total, "finding") + f": {paid}" * bool(paid)

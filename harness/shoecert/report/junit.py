@@ -98,7 +98,19 @@ def _excuse(case: Element, known: bool, why: str = "Known from the baseline") ->
 
 
 def _explained(finding: Finding) -> list[str]:
-    names = ("clause", "cause", "expected", "observed", "table", "shoe", "round", "scenario", "source")
+    names = (
+        "clause",
+        "cause",
+        "wager",
+        "currency",
+        "expected",
+        "observed",
+        "table",
+        "shoe",
+        "round",
+        "scenario",
+        "source",
+    )
     given = ((name, getattr(finding, name)) for name in names)
     return [finding.message, *(f"{name.capitalize()}: {value}" for name, value in given if value)]
 

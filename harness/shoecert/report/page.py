@@ -8,8 +8,9 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from shoecert.core.profile import setting_line, settings_line
+from shoecert.core.profile import Profile, setting_line, settings_line
 from shoecert.core.reasons import counted
+from shoecert.core.side_bet_returns import side_bet_returns
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.reader.bounds import percent
 from shoecert.runs.stats import wording
@@ -81,6 +82,7 @@ def _environment(limit: SizeLimit) -> Environment:
         phrases=phrases,
         wording=wording,
         figures=figures,
+        returns=side_bet_returns,
         setting_line=setting_line,
         settings_line=settings_line,
         meanings={name: setting.meaning for name, setting in SETTINGS.items()},
@@ -108,6 +110,11 @@ def _sections(subject: Subject) -> dict[str, str]:
         ("statistics", "Statistics", subject.with_statistics),
         ("scenarios", "Scenarios", result.scenario_results or result.table_stderr),
         ("listed", "Events to review", result.listed),
+        (
+            "wagers",
+            "Side bets, bets behind and currencies",
+            profile and _has_more_than_the_main_game(subject, profile),
+        ),
         ("settings", "Settings and assumptions", profile),
         ("defects", "Defects in the rule document", profile and profile.defects),
         ("scope", "Evidence and its limits", True),
@@ -116,3 +123,8 @@ def _sections(subject: Subject) -> dict[str, str]:
         ("records", "Records and how to verify them", True),
     )
     return {name: title for name, title, wanted in every if wanted}
+
+
+def _has_more_than_the_main_game(subject: Subject, profile: Profile) -> bool:
+    priced = any(result.currencies for result in subject.results)
+    return priced or bool(profile.side_bets) or profile.rules.bet_behind != "unchecked"

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from shoecert.core.profile import settings_line
 from shoecert.core.reasons import counted
-from shoecert.core.result import Cause, Input, Result, RoundCounts, ScenarioCounts
+from shoecert.core.result import Cause, Input, Result, RoundCounts, ScenarioCounts, WagerCounts
 from shoecert.core.sums import Sum
+from shoecert.judge.notable_events import BEHIND_UNCHECKED, SIDE_BETS_UNCHECKED
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.reader.bounds import percent
+from shoecert_drivers.logs.records import BET_BEHIND
 
 _ROLES = {
     "log": "Table’s log",
@@ -29,6 +31,33 @@ def counts_lines(result: Result) -> Iterator[str]:
             yield counts_line(noun, tally)
     if result.cards is not None:
         yield "cards: " + ", ".join(f"{count:,} {name}" for name, count in result.cards)
+
+
+def wagers_line(result: Result) -> str | None:
+    """What was checked beyond the main game, where the rounds hold more than that."""
+    checked = {name: each.right + each.wrong for name, each in (result.wagers or {}).items()}
+    behind = checked.pop(BET_BEHIND, 0)
+    done = [counted(sum(checked.values()), "side bet")] * any(checked.values())
+    done += [f"{counted(behind, 'bet')} behind"] * bool(behind)
+    left = [
+        what
+        for what, reason in (("side bets", SIDE_BETS_UNCHECKED), ("bets behind", BEHIND_UNCHECKED))
+        if result.has(reason)
+    ]
+    if left and not done and (not checked or result.has(SIDE_BETS_UNCHECKED)):
+        return "main game only"
+    said = [f"{' and '.join(done)} checked"] * bool(done) + [f"{' and '.join(left)} not checked"] * bool(left)
+    return ", ".join(said) or None
+
+
+def wager_counts(counts: WagerCounts) -> str:
+    if not counts.right + counts.wrong:
+        return "None was checked"
+    return f"{counts.right + counts.wrong:,} checked: {counts.right:,} right, {counts.wrong:,} wrong"
+
+
+def chance(share: float) -> str:
+    return f"1 in {1 / share:,.{2 if share > 0.001 else 0}f}" if share else "never"
 
 
 def cause_line(cause: Cause) -> str:

@@ -71,6 +71,8 @@ class Pseudonyms:
             return {inner: self._renamed(inner, each) for inner, each in value.items()}
         if isinstance(value, list):
             return [self._renamed(key, each) for each in value]
+        if key == "outside_rules":
+            return WITHHELD
         return self.name(str(value)) if key == "player" and value is not None else value
 
 

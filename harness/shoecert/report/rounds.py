@@ -1,13 +1,15 @@
 """A round record as rows of cards and money, for the report and the terminal."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from shoecert.core.result import Example, Finding, Result
 from shoecert.judge.shoe.pairing import UNREAD, paired
+from shoecert_drivers.logs.records import BET_BEHIND
 from shoecert_engine.cards import POINTS, same_card, total
 
+from .phrases import amount_in
 from .size_limits import Cut, SizeLimit
 
 _ROWS, _BETS = 24, 3
@@ -47,7 +49,7 @@ class DrawnRound:
 
     def rows(self, limit: SizeLimit) -> Cut[Row]:
         """Where not all fit, the rows with findings are kept."""
-        rows = round_rows(self.example.record, self.findings)
+        rows = round_rows(self.example.record, self.findings, self.example.covered)
         kept = limit.cut(sorted(range(len(rows)), key=lambda n: n > 0 and not rows[n].marked), _ROWS)
         return Cut([rows[n] for n in sorted(kept.shown)], kept.left)
 
@@ -82,12 +84,20 @@ def aligned(due: Sequence[str], read: Sequence[str]) -> list[Pair]:
     return [Pair(None if a is None else due[a], None if b is None else read[b]) for a, b in paired(due, read)]
 
 
-def round_rows(record: Mapping[str, Any], findings: Sequence[Finding]) -> list[Row]:
-    """One for the dealer and one for each wager. Those that the findings are about are marked."""
+def round_rows(
+    record: Mapping[str, Any], findings: Sequence[Finding], covered: Container[str] | None
+) -> list[Row]:
+    """One for the dealer and one for each wager. Those that the findings are about are marked.
+
+    Side bets and bets behind that are not `covered`, as an `Example` has it, are said to be not checked.
+    """
     dealer_wrong = any(f.kind in ("dealer", "deal") and f.seat is None for f in findings)
     rows = [Row("Dealer", cards=record.get("dealer", ()), marked=dealer_wrong)]
     for seat in record.get("seats", ()):
-        rows += _seat_rows(seat, [f for f in findings if f.seat == seat["seat"]])
+        own = [finding for finding in findings if finding.seat == seat["seat"]]
+        rows += _seat_rows(seat, [finding for finding in own if finding.wager is None])
+        rows += _side_rows(seat, "side_bets", [f for f in own if f.wager not in (None, BET_BEHIND)], covered)
+        rows += _side_rows(seat, "behind", [f for f in own if f.wager == BET_BEHIND], covered)
     return rows
 
 
@@ -99,29 +109,66 @@ def _seat_rows(seat: Mapping[str, Any], findings: Sequence[Finding]) -> Iterator
     for number, hand in enumerate(hands, 1):
         own = [finding for finding in findings if finding.hand == number]
         play = ", ".join([*hand["actions"], *["timed out"] * hand.get("timed_out", False)])
+        play += " (outside the rules)" * ("outside_rules" in hand)
         marked = bool(own or (on_seat and "returned" not in seat))
         label = f"{name}, hand {number}" if len(hands) > 1 else name
-        yield Row(label, player, hand["cards"], play, *_money(hand), _due(own), marked)
+        yield Row(label, player, hand["cards"], play, *_money(hand, seat), _due(own), marked)
     if "insurance" in seat:
         yield Row(
-            name, None, (), "insurance", *_money(seat["insurance"]), _due(on_insurance), bool(on_insurance)
+            name,
+            None,
+            (),
+            "insurance",
+            *_money(seat["insurance"], seat),
+            _due(on_insurance),
+            bool(on_insurance),
         )
     if "returned" in seat or not hands:
         stake = "" if hands else seat["stake"]
         yield Row(
             name, player, (), "the seat in all", stake, seat.get("returned", ""), _due(on_seat), bool(on_seat)
         )
-    for key, what in (("side_bets", "side bet"), ("behind", "bet behind")):
-        bets = seat.get(key, ())
-        for bet in bets[:_BETS]:
-            named = f"{what} {bet.get('name', '')}".strip()
-            yield Row(name, bet.get("player"), (), f"{named} (not checked)", *_money(bet))
-        if len(bets) > _BETS:
-            yield Row(name, play=f"and {len(bets) - _BETS:,} more, in the log")
 
 
-def _money(wager: Mapping[str, Any]) -> tuple[str, str]:
-    return wager["stake"], wager.get("returned", "")
+def _side_rows(
+    seat: Mapping[str, Any], key: str, findings: Sequence[Finding], covered: Container[str] | None
+) -> Iterator[Row]:
+    """The first few of a seat's side bets or bets behind, and any that a finding is about."""
+    name, bets, blamed = (
+        f"Seat {seat['seat']}",
+        seat.get(key, ()),
+        {finding.wager_number for finding in findings},
+    )
+    shown = [(number, bet) for number, bet in enumerate(bets, 1) if number <= _BETS or number in blamed]
+    for number, bet in shown:
+        called = BET_BEHIND if key == "behind" else bet.get("name", "")
+        play = called if key == "behind" else f"side bet {called}".strip()
+        if "follows" in bet:
+            play += f", following {' and '.join(f'{each}s' for each in bet['follows']) or 'nothing'}"
+        play += " (not checked)" * (covered is not None and called not in covered)
+        own = [finding for finding in findings if finding.wager_number == number]
+        on_insurance = [f for f in own if "insurance" in bet and f.topic in _OF_INSURANCE]
+        on_bet = [finding for finding in own if finding not in on_insurance]
+        payer = bet if "currency" in bet else seat
+        yield Row(name, bet.get("player"), (), play, *_money(bet, payer), _due(on_bet), bool(on_bet))
+        if "insurance" in bet:
+            money = _money(bet["insurance"], payer)
+            yield Row(
+                name,
+                bet.get("player"),
+                (),
+                "insurance behind",
+                *money,
+                _due(on_insurance),
+                bool(on_insurance),
+            )
+    if len(bets) > len(shown):
+        yield Row(name, play=f"and {len(bets) - len(shown):,} more, in the log")
+
+
+def _money(wager: Mapping[str, Any], payer: Mapping[str, Any]) -> tuple[str, str]:
+    """The stake bears the currency for its whole row."""
+    return amount_in(wager["stake"], payer.get("currency")), wager.get("returned", "")
 
 
 def _due(findings: Sequence[Finding]) -> str:

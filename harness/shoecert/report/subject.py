@@ -56,6 +56,11 @@ class Subject:
         return self.run.result
 
     @property
+    def results(self) -> list[Result]:
+        """Its own, or those of a job's runs."""
+        return [each.result for each in self.parts or [self]]
+
+    @property
     def description(self) -> Description:
         return self.run.kind.description
 

@@ -1,15 +1,17 @@
 """A result's numbers, arranged for the report's tables."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from shoecert.core.profile import Profile
 from shoecert.core.result import ClauseCounts, Result, RoundCounts, ShoeTest
 from shoecert.core.sums import Sum, Sums
 from shoecert.evidence.manifest import MANIFEST, RUNS
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.kind import StoredRun
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS
+from shoecert_engine.money import format_amount
 
 
 class ClauseRow(NamedTuple):
@@ -41,8 +43,30 @@ def clause_rows(run: StoredRun, results: Iterable[Result]) -> list[ClauseRow]:
     return rows
 
 
-def money(result: Result) -> list[Sum]:
-    return Sums(each for cause in result.causes for each in cause.money).listed()
+def money(*results: Result) -> list[Sum]:
+    return Sums(each for result in results for cause in result.causes for each in cause.money).listed()
+
+
+class CurrencyRow(NamedTuple):
+    sum: Sum
+    rounds: int
+    unit: str
+
+
+def currencies(results: Sequence[Result], profile: Profile) -> list[CurrencyRow]:
+    """Empty unless a log names one."""
+    rounds = Counter[str | None]()
+    for result in results:
+        rounds.update(result.currencies or {})
+    sums = {each.currency: each for each in money(*results)}
+    return [
+        CurrencyRow(
+            sums.get(code, Sum(currency=code, overpaid="0", underpaid="0")),
+            rounds[code],
+            format_amount(profile.rules.in_currency(code).payout_unit),
+        )
+        for code in (dict.fromkeys([*sums, *rounds]) if rounds else ())
+    ]
 
 
 def breakdown(result: Result, by: str) -> list[tuple[str, RoundCounts, int | None]]:

@@ -9,6 +9,7 @@ from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import ClauseCounts, Job, JobRun, Result, ScenarioResult, decide
 from shoecert.evidence.details import Details
 from shoecert.evidence.manifest import InFolder
+from shoecert.judge.notable_events import BEHIND_UNCHECKED, SIDE_BETS_UNCHECKED
 from shoecert.judge.recorded import binding_limits
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
@@ -120,6 +121,13 @@ def _other_settings(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Re
         if other := [setting_line(n, v) for n, v in values.items() if profile.values.get(n, v) != v]:
             text = "The run {run} was judged with {settings}, which the job's profile does not have."
             yield blocking("other-settings", text, run=_short(name), settings=other)
+        if run.profile and not _has_the_wagers_of(run.profile, profile):
+            text = "The run {run} was judged with other side bets or currencies than the job's profile has."
+            yield blocking("other-wagers", text, "Repeat it with the job's profile.", run=_short(name))
+
+
+def _has_the_wagers_of(profile: Profile, other: Profile) -> bool:
+    return (set(profile.side_bets), profile.currencies) == (set(other.side_bets), other.currencies)
 
 
 def _unheld_limits(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Reason]:
@@ -166,6 +174,12 @@ def _not_checked(runs: dict[str, StoredRun], of_table: Sequence[StoredRun]) -> I
     if len(tables) > 1:
         text = "Each of the {count} tables by itself: the clause matrix pools {tables}."
         yield gap("tables-pooled", text, count=len(tables), tables=tables[:20])
+    for reason in (SIDE_BETS_UNCHECKED, BEHIND_UNCHECKED):
+        counts = [
+            each.fields.get("count") for run in of_table for each in run.result.reasons if each.is_(reason)
+        ]
+        if total := sum(count for count in counts if isinstance(count, int)):
+            yield reason(count=total)
     said_by: dict[str, list[str]] = {}
     for name, run in runs.items():
         for line in () if run.basis in _NOT_THE_TABLE else run.result.not_checked:

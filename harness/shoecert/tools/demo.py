@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from shoecert.api import audit
-from shoecert.core.profile import Profile
+from shoecert.core.paytables import SideBetEntry
+from shoecert.core.profile import Profile, load_profile
 from shoecert.core.result import Result
 from shoecert.evidence.shoe_input import ShoeSource
 from shoecert_drivers.shoes.emulator import EmulatedShoe
@@ -19,6 +20,11 @@ ROUNDS = 120
 FAULT = "blackjack-pays-6-to-5"
 _SEED = 7
 _PROTOCOL = "beetek"
+_SIDE_BETS = ("Perfect Pairs", "21+3")
+
+
+def demo_profile() -> Profile:
+    return load_profile("live").with_side_bets(SideBetEntry(include=name) for name in _SIDE_BETS)
 
 
 def run_bench(profile: Profile, faults: Sequence[str], scratch: Path, out: Path | None = None) -> Result:

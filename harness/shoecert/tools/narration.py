@@ -9,8 +9,9 @@ from shoecert.review.disputes.model import Step
 from shoecert.review.disputes.steps import replayed
 from shoecert_drivers.logs.records import record_of
 from shoecert_engine.hands import Seat
-from shoecert_engine.money import format_amount
+from shoecert_engine.money import EXACT, add, format_amount
 from shoecert_engine.round import Round
+from shoecert_engine.side_bets import LOST
 
 _OUTCOMES = {
     "blackjack-pays": "is a blackjack and wins",
@@ -23,6 +24,7 @@ _OUTCOMES = {
     "split-21": "wins as a split 21",
     "surrender": "was surrendered",
     "card-cap": "wins at the card cap",
+    "even-money": "took even money",
 }
 _WHY_THE_DEALER_STANDS = {
     "peek": ", and the peek ends the round",
@@ -54,7 +56,7 @@ def _settlement(seat: Seat) -> Iterator[tuple[str, str | None]]:
     name = f"Seat {seat.number}"
     for place, hand in enumerate(seat.hands, 1):
         which = f", hand {place}" if len(seat.hands) > 1 else ""
-        cards = " ".join(hand.cards) if hand.result == "blackjack-pays" else described(hand)
+        cards = " ".join(hand.cards) if hand.result in ("blackjack-pays", "even-money") else described(hand)
         yield (
             f"{name}{which}: {cards} {_OUTCOMES[hand.result]}; {_paid(hand.returned, hand.stake)}",
             hand.result,
@@ -65,7 +67,12 @@ def _settlement(seat: Seat) -> Iterator[tuple[str, str | None]]:
             f"{name}: insurance {result}s; {_paid(seat.insurance_returned, seat.insured)}",
             f"insurance-{result}",
         )
-    yield f"{name} nets {'+' if seat.net > 0 else ''}{format_amount(seat.net)}", None
+    for wager in seat.side_bets:
+        line = wager.line or LOST
+        met = "meets no line" if line is LOST else f"meets {line.name}, {line.odds}"
+        yield f"{name}: {wager.bet.name} {met}; {_paid(wager.returned, wager.stake)}", wager.bet.topic
+    net = add([seat.net, *(EXACT.subtract(wager.returned, wager.stake) for wager in seat.side_bets)])
+    yield f"{name} nets {'+' if net > 0 else ''}{format_amount(net)}", None
 
 
 def _paid(returned: Decimal, stake: Decimal) -> str:

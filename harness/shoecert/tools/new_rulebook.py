@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from shoecert.core.paytables import shipped_paytables
 from shoecert.core.profile import setting_line, toml_value
 from shoecert_engine.settings import SETTINGS, Rules
 from shoecert_engine.topics import BETTING_TOPICS, PLAYING_TOPICS
@@ -28,7 +29,21 @@ settings = ["blackjack_pays"]
 # problem = "The document does not say how half a cent is paid."
 # setting = "rounding"
 
-# 3. The values that the document states. Each line shows the default.
+# 3. Side bets. One that names no clause is a clause of its own.
+# Include a common one and alter its odds: {shipped}.
+# [[side_bet]]
+# include = "Perfect Pairs"
+# pays = {{ "Perfect pair" = "30:1" }}
+# Or define one. `cards` is "seat", "seat+up" or "dealer", and the first line that holds is paid.
+# [[side_bet]]
+# name = "Sevens"
+# cards = "seat"
+# lines = [
+#   {{ name = "Two of one suit", pays = "100:1", ranks = "7 7", same_suit = true }},
+#   {{ name = "Any two", pays = "50:1", ranks = "7 7" }},
+# ]
+
+# 4. The values that the document states. Each line shows the default.
 # A setting that is left out stays open: a table that plays another value is inconclusive, and does not fail.
 [stated]"""
 _MIDDLE = """
@@ -39,7 +54,7 @@ _MIDDLE = """
 [assumed]
 # peek = { default = "ace", readings = ["ace-and-ten"] }
 
-# 4. The clauses on each topic. Scenarios are tagged by topic, and count for these clauses.
+# 5. The clauses on each topic. Scenarios are tagged by topic, and count for these clauses.
 # A clause that is listed under no topic is reported as not checked.
 [topics]
 
@@ -51,7 +66,7 @@ def new_rulebook() -> str:
 
 
 def _lines() -> Iterator[str]:
-    yield _START
+    yield _START.format(shipped=", ".join(bet.name for bet in shipped_paytables()))
     for name, setting in SETTINGS.items():
         note = f"{setting.meaning[0].upper()}{setting.meaning[1:]}."
         if values := setting.values or setting.usual:

@@ -53,6 +53,12 @@ def show_result(out: Console, result: Result) -> None:
     if result.tables and len(result.tables) > 1:
         tables = [f"{name}: {phrases.counts_line('round', each)}" for name, each in result.tables.items()]
         bullets(out, "By table", tables, 40)
+    wagers = [f"{name}: {phrases.wager_counts(each)}" for name, each in (result.wagers or {}).items()]
+    bullets(out, "Side bets and bets behind", wagers, len(wagers))
+    if result.currencies:
+        bullets(
+            out, "Currencies", [f"{code}: {counted(n, 'round')}" for code, n in result.currencies.items()], 40
+        )
     bullets(out, "The profile departs from its rulebook", result.departures)
     bullets(out, "Events to review", result.listed, most=5)
     if result.assumptions:
@@ -88,6 +94,7 @@ def describe_input(source: Input) -> str:
 
 def verdict_line(result: Result) -> Text:
     parts = list(phrases.counts_lines(result))
+    parts += filter(None, [phrases.wagers_line(result)])
     if result.job:
         covered = len(result.clauses) - len(result.job.uncovered)
         parts.append(
@@ -148,7 +155,7 @@ def _show_round(out: Console, findings: list[Finding], example: Example | None) 
         say(out, where, "dim", indent=4)
         return
     marked = [finding for finding in findings if finding.card_number is None]
-    for line in round_lines(example.record, marked):
+    for line in round_lines(example.record, marked, example.covered):
         say(out, line, indent=2)
     if example.shoe_read and any(finding.card_number for finding in findings):
         if example.due_order:

@@ -1,6 +1,6 @@
 """A round record, laid out as its cards."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 from rich.text import Text
@@ -15,9 +15,11 @@ def cards_text(cards: Sequence[str]) -> Text:
     return Text(" ").join(text(card, "bold red" if card[1:] in ("H", "D") else "bold") for card in cards)
 
 
-def round_lines(record: Mapping[str, Any], findings: Sequence[Finding] = ()) -> Iterator[Text]:
+def round_lines(
+    record: Mapping[str, Any], findings: Sequence[Finding] = (), covered: Container[str] | None = None
+) -> Iterator[Text]:
     """The rows that the findings are about are pointed at."""
-    rows = round_rows(record, findings)
+    rows = round_rows(record, findings, covered)
     cells = [
         (r.name.lower(), cards_text(r.cards), r.total and f"({r.total})", r.play, _money(r)) for r in rows
     ]

@@ -44,12 +44,13 @@ NO_CHOICE = blocking(
 class OtherWagers:
     """`compare` fills in the attributes."""
 
-    __slots__ = ("_any_ten", "_deal", "differences", "doubt", "paid_on")
+    __slots__ = ("_any_ten", "_deal", "differences", "doubt", "paid_on", "unjudged")
 
     def __init__(self, deal: Deal, any_ten: bool) -> None:
         self._deal, self._any_ten = deal, any_ten
         self.differences: list[Difference] = []
         self.doubt: Reason | None = None
+        self.unjudged: list[WagerRecord] = []
         self.paid_on: list[tuple[str, str | None]] = []
         """For each wager that was checked: its name, and the line that it met. None for a wrong payment."""
 
@@ -78,13 +79,13 @@ class OtherWagers:
                 cards = bet.cards_of(seat.opening, deal.dealer.cards)
                 line = bet.line_on(cards, total(seat.opening) == 21, deal.dealer.blackjack, any_ten=True)
             if line is None:
-                self._doubt(CARDS_TOO_VAGUE(name=bet.name))
+                self._doubt(told, CARDS_TOO_VAGUE(name=bet.name))
             elif told.currency and told.currency != seat.currency:
-                self._doubt(OTHER_CURRENCY(name=bet.name))
+                self._doubt(told, OTHER_CURRENCY(name=bet.name))
             elif told.returned == wager.returned:
                 self.paid_on.append((bet.name, line.name))
             elif told.returned is None:
-                self._doubt(NO_RETURN(wager=f"the side bet {bet.name}"))
+                self._doubt(told, NO_RETURN(wager=f"the side bet {bet.name}"))
             else:
                 self._wrong(
                     bet.name, _side_bet_difference(deal, seat, wager, line, told.returned), told, logged
@@ -93,7 +94,9 @@ class OtherWagers:
     def _unplayed(self, seat: Seat, logged: SeatRecord, told: WagerRecord, bet: SideBet | None) -> None:
         """Many tables write a pair of zeros for a side bet that was not placed."""
         if bet is None and (told.stake or told.returned):
-            self._doubt(UNKNOWN_SIDE_BET(name=repr(told.name[:60]) if told.name else "which has no name"))
+            self._doubt(
+                told, UNKNOWN_SIDE_BET(name=repr(told.name[:60]) if told.name else "which has no name")
+            )
         elif bet and told.returned:
             what = f"{bet.name}, with no stake,"
             self._wrong(
@@ -121,12 +124,12 @@ class OtherWagers:
                 for c in choices
             )
             if any(hand.outside_rules for hand in logged.hands[: len(backer.hands)]):
-                pass  # The round is unchecked for that hand.
+                self._doubt(told, None)  # The round is unchecked for that hand.
             elif told.returned is None or (told.insurance and told.insurance.returned is None):
-                self._doubt(NO_RETURN(wager="a bet behind"))
-            elif any(_on_hands(other) != _on_hands(backer) for other in others):
-                self._doubt(NO_CHOICE)
-            elif not is_paid(backer.hands[0], _on_hands(backer), told.returned):
+                self._doubt(told, NO_RETURN(wager="a bet behind"))
+            elif any(on_hands(other) != on_hands(backer) for other in others):
+                self._doubt(told, NO_CHOICE)
+            elif not is_paid(backer.hands[0], on_hands(backer), told.returned):
                 found.append(_behind_difference(deal, seat, backer, told, told.returned))
             elif not found:
                 self.paid_on.append((BET_BEHIND, ""))
@@ -146,7 +149,8 @@ class OtherWagers:
             _about(difference, name, told, logged.behind if name == BET_BEHIND else logged.side_bets)
         )
 
-    def _doubt(self, reason: Reason) -> None:
+    def _doubt(self, told: WagerRecord, reason: Reason | None) -> None:
+        self.unjudged.append(told)
         self.doubt = self.doubt or reason
 
 
@@ -157,7 +161,7 @@ def _about(
     return difference._replace(wager=name, wager_number=place)
 
 
-def _on_hands(backer: Seat) -> Decimal:
+def on_hands(backer: Seat) -> Decimal:
     return add(hand.returned for hand in backer.hands)
 
 
@@ -181,7 +185,7 @@ def _behind_difference(deal: Deal, seat: Seat, backer: Seat, told: WagerRecord, 
             else " that did not follow"
         )
     wrong = payout_difference(
-        "bets-behind", "a bet behind", f"{what}, on {outcomes},", _on_hands(backer), paid, backer
+        "bets-behind", "a bet behind", f"{what}, on {outcomes},", on_hands(backer), paid, backer
     )
     return wrong._replace(setting="bet_behind")
 
@@ -221,7 +225,7 @@ def compare_other_refunds(rules: Rules, seat: SeatRecord) -> tuple[list[Differen
             wrong = wrong._replace(topic=bet.topic, text=f"for {bet.name}, {wrong.text}")
             found.append(_about(wrong, bet.name, told, seat.side_bets))
     for told in seat.behind if rules.bet_behind != "unchecked" else ():
-        owed = [(_stakes_behind(rules, seat, told), told.returned)]
+        owed = [(stakes_behind(rules, seat, told), told.returned)]
         owed += [([told.insurance.stake], told.insurance.returned)] if told.insurance else []
         for stakes, back in owed:
             if back is None and stakes[0]:
@@ -233,7 +237,7 @@ def compare_other_refunds(rules: Rules, seat: SeatRecord) -> tuple[list[Differen
     return found, doubt
 
 
-def _stakes_behind(rules: Rules, seat: SeatRecord, told: WagerRecord) -> list[Decimal]:
+def stakes_behind(rules: Rules, seat: SeatRecord, told: WagerRecord) -> list[Decimal]:
     """What the backer may have had on the hands of a void round, the least first."""
     doubled = [DOUBLE in hand.actions or hand.stake > seat.stake for hand in seat.hands] or [False]
     doubled += [False] * (1 + sum(hand.actions.count(SPLIT) for hand in seat.hands) - len(doubled))

@@ -9,8 +9,15 @@ from decimal import Decimal
 
 from shoecert.core.reasons import blocking
 from shoecert.judge.difference import Difference
-from shoecert_drivers.logs.records import HandRecord, LogEntry, RoundRecord, SeatRecord, WagerRecord
-from shoecert_engine.money import EXACT, add, format_amount
+from shoecert_drivers.logs.records import (
+    BET_BEHIND,
+    HandRecord,
+    LogEntry,
+    RoundRecord,
+    SeatRecord,
+    WagerRecord,
+)
+from shoecert_engine.money import EXACT, add, format_money
 from shoecert_engine.settings import Rules
 
 from .cut_off import with_last_row_doubted
@@ -65,6 +72,7 @@ def replay_settlements(rules: Rules, record: RoundRecord, limits: Limits) -> Rep
     last, doubt, in_part = record.resettlements[-1], first.doubt, first.judged_in_part
     found, differences = list(first.differences), list(_with_repayments(first.differences, record, last))
     for later in record.resettlements:
+        later.any_ten = record.any_ten
         again = replay(rules, later, limits)
         doubt = doubt or again.doubt or (None if _same_deal(record, first, later, again) else OTHER_DEAL)
         in_part = in_part or again.judged_in_part
@@ -98,15 +106,50 @@ def _with_repayments(
     left = {n: EXACT.subtract(_net(after[n]), _net(before[n])) for n in before.keys() & after.keys()}
     for difference in differences:
         seats = [n for n in left if difference.seat in (None, n)]
-        if not seats or (difference.overpaid is None and difference.kind != "stake" and len(differences) > 1):
+        if difference.wager and seats:
+            yield _told_repaid(
+                difference, _on_other_wager(difference, before[seats[0]], after[seats[0]]), last
+            )
+            continue
+        if len({before[n].currency for n in seats}) != 1 or (
+            difference.overpaid is None and difference.kind != "stake" and len(differences) > 1
+        ):
             yield difference
             continue
         own = None if difference.seat is None else _on_wager(difference, before[seats[0]], after[seats[0]])
         shares = {n: left[n] for n in seats} if own is None else {seats[0]: own}
         left |= {n: EXACT.subtract(left[n], share) for n, share in shares.items()}
-        repaid = add(shares.values())
-        moved = f"{format_amount(repaid.copy_abs())} was {'taken back' if repaid < 0 else 'repaid'}"
-        yield difference._replace(text=f"{difference.text}; {moved} at {last.source}", repaid=repaid)
+        yield _told_repaid(
+            difference._replace(currency=before[seats[0]].currency), add(shares.values()), last
+        )
+
+
+def _told_repaid(difference: Difference, repaid: Decimal | None, last: RoundRecord) -> Difference:
+    if repaid is None:
+        return difference
+    moved = f"{format_money(repaid.copy_abs(), difference.currency)} was {'taken back' if repaid < 0 else 'repaid'}"
+    return difference._replace(text=f"{difference.text}; {moved} at {last.source}", repaid=repaid)
+
+
+def _on_other_wager(difference: Difference, before: SeatRecord, after: SeatRecord) -> Decimal | None:
+    """Of a side bet or a bet behind. None unless the later record has the same one."""
+    first, later = (s.behind if difference.wager == BET_BEHIND else s.side_bets for s in (before, after))
+    told = first[(difference.wager_number or 1) - 1]
+    alike = [[bet for bet in bets if _placed(bet) == _placed(told)] for bets in (first, later)]
+    again = next((new for old, new in zip(*alike, strict=False) if old is told), None)
+    if again is None:
+        return None
+    if _is_of_insurance(difference):
+        return _moved(difference, told.insurance, again.insurance)
+    return _moved(difference, told, again)
+
+
+def _placed(bet: WagerRecord) -> tuple[object, ...]:
+    return bet.name.casefold(), bet.player, bet.stake, bet.currency
+
+
+def _is_of_insurance(difference: Difference) -> bool:
+    return (difference.topic or "").startswith("insurance")
 
 
 def _net(seat: SeatRecord) -> Decimal:
@@ -119,8 +162,14 @@ def _on_wager(difference: Difference, before: SeatRecord, after: SeatRecord) -> 
     new: HandRecord | WagerRecord | None = after.insurance
     if difference.hand is not None and len(before.hands) == len(after.hands) >= difference.hand:
         old, new = before.hands[difference.hand - 1], after.hands[difference.hand - 1]
-    elif not (difference.topic or "").startswith("insurance"):
+    elif not _is_of_insurance(difference):
         return None
+    return _moved(difference, old, new)
+
+
+def _moved(
+    difference: Difference, old: HandRecord | WagerRecord | None, new: HandRecord | WagerRecord | None
+) -> Decimal | None:
     if old is None or new is None or old.returned is None or new.returned is None:
         return None
     if difference.kind == "stake":

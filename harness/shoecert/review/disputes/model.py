@@ -5,8 +5,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from shoecert.core.result import Finding
-from shoecert_engine.hands import DECLINE
+from shoecert_engine.hands import CASH_OUT, DECLINE, EVEN_MONEY, SURRENDER
 from shoecert_engine.settings import Plain
+
+_VERBS = {EVEN_MONEY: "takes even money", CASH_OUT: "cashes out"}
+_DECLINES = {EVEN_MONEY: "declines even money", SURRENDER: "declines to surrender"}
 
 
 class ShoeCard(BaseModel):
@@ -41,7 +44,9 @@ class Step(BaseModel):
 
     @property
     def verb(self) -> str | None:
-        return self.action and ("takes no insurance" if self.action == DECLINE else f"{self.action}s")
+        if self.action == DECLINE:
+            return _DECLINES.get(self.topic or "", "takes no insurance")
+        return self.action and _VERBS.get(self.action, f"{self.action}s")
 
 
 class Wager(BaseModel):
@@ -53,6 +58,7 @@ class Wager(BaseModel):
     stake_due: str | None = None
     paid: str | None = Field(default=None, description="Stake included. None if the log has one sum a seat.")
     due: str | None = Field(default=None, description="None where the rules cannot say.")
+    currency: str | None = None
 
 
 class Exchange(BaseModel):

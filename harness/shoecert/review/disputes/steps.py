@@ -1,20 +1,17 @@
-"""A logged round as the engine replays it: its steps in order, and what each wager was due."""
+"""A logged round as the engine replays it, step by step."""
 
-from collections.abc import Callable, Iterator
-from decimal import Decimal
+from collections.abc import Callable
 
 from shoecert.judge.rounds.logged_party import LoggedParty, described, total_of
 from shoecert.judge.rounds.shape import misfit
-from shoecert.judge.rounds.wagers import compare_wagers, staked_by
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.decisions import refusal
-from shoecert_engine.hands import DECLINE, INSURE, SPLIT, Hand, Seat
-from shoecert_engine.money import format_amount
-from shoecert_engine.sequence import Deal
+from shoecert_engine.hands import CASH_OUT, DECLINE, INSURE, SPLIT, Hand, Seat
 from shoecert_engine.settings import Rules
 
 from .model import Step, Wager
+from .wagers import wagers_of
 
 NO_ORDER = (
     "The cards do not fit the decisions, so the order in which they had to leave the shoe is not known."
@@ -75,8 +72,10 @@ class _StepRecorder(LoggedParty):
     def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
         noted = len(self.differences)
         if action := super().decide(seat, hand, offered):
-            refused = None if action in offered else refusal(self.rules, seat, hand, action)
-            step = _decision(action, hand, "split-pair" if action == SPLIT else action)
+            refused = None if action in (*offered, CASH_OUT) else refusal(self.rules, seat, hand, action)
+            step = _decision(
+                action, hand, "split-pair" if action == SPLIT else offered[0] if action == DECLINE else action
+            )
             never_asked = "it was never asked" if len(self.differences) > noted else None
             step.not_due = refused.reason if refused else never_asked
             self._note(step, seat, hand)
@@ -114,63 +113,9 @@ def replayed(rules: Rules, record: RoundRecord) -> tuple[list[Step], list[Wager]
     """The steps, the wagers, and what the reader must know of them."""
     fitting = {seat.seat: seat for seat in record.seats if not misfit(seat)}
     if record.void is not None or not fitting or len(record.dealer) < 2:
-        wagers = [wager for seat in record.seats for wager in _wagers(seat, None, record.void is not None)]
-        return [], wagers, [NO_ORDER] * (record.void is None and bool(record.seats))
+        return [], wagers_of(rules, record, None), [NO_ORDER] * (record.void is None and bool(record.seats))
     played = _StepRecorder(rules, fitting, record.dealer)
     deal = _StepRecorder(rules, fitting, record.dealer[: played.overdrew_from or None]).deal
-    whole, due = len(fitting) == len(record.seats), {seat.number: seat for seat in deal.seats}
-    if rules.dealer_blackjack_takes == "original" and deal.dealer.blackjack:
-        _accept_either_hand(deal, fitting)
-    wagers = [wager for seat in record.seats for wager in _wagers(seat, due.get(seat.seat), False)]
+    whole, wagers = len(fitting) == len(record.seats), wagers_of(rules, record, deal)
     notes = [OVERDREW] * bool(played.overdrew_from) + [STOOD_SHORT] * played.stood_short
     return (played.steps, wagers, notes) if whole else ([], wagers, [NO_ORDER, *notes])
-
-
-def _accept_either_hand(deal: Deal, logged: dict[int, SeatRecord]) -> None:
-    """The rules take one opening stake from a split seat, and do not say from which of its hands."""
-    wrong = {difference.seat for difference in compare_wagers(deal, logged)}
-    for seat in deal.seats:
-        for hand, told in zip(seat.hands, logged[seat.number].hands, strict=True):
-            if seat.number not in wrong and told.returned is not None:
-                hand.returned = told.returned
-
-
-def _wagers(told: SeatRecord, seat: Seat | None, void: bool) -> Iterator[Wager]:
-    def wager(name: str, stake: Decimal, paid: Decimal | None, due: tuple[Decimal, Decimal] | None) -> Wager:
-        stake_due, returned = (stake, stake) if void else due or (None, None)
-        return Wager(
-            seat=told.seat,
-            wager=name,
-            outcome="void" if void else "" if due else "not checked",
-            stake=format_amount(stake),
-            stake_due=_amount(stake_due),
-            paid=_amount(paid),
-            due=_amount(returned),
-        )
-
-    for place, logged in enumerate(told.hands):
-        hand = seat.hands[place] if seat else None
-        made = wager("hand", logged.stake, logged.returned, (hand.stake, hand.returned) if hand else None)
-        made.hand, made.outcome = place + 1, hand.result.replace("-", " ") if hand else made.outcome
-        yield made
-    if told.insurance:
-        due = (seat.insured, seat.insurance_returned) if seat and seat.insured is not None else None
-        made = wager("insurance", told.insurance.stake, told.insurance.returned, due)
-        if seat:
-            made.outcome = "not on offer" if due is None else "win" if seat.insurance_returned else "lose"
-        yield made
-    if told.returned is not None:
-        yield wager("in all", staked_by(told), told.returned, (seat.staked, seat.returned) if seat else None)
-    for name, bets in (("side bet", told.side_bets), ("bet behind", told.behind)):
-        for bet in bets:
-            yield Wager(
-                seat=told.seat,
-                wager=f"{name} {bet.name}".strip(),
-                outcome="not checked",
-                stake=format_amount(bet.stake),
-                paid=_amount(bet.returned),
-            )
-
-
-def _amount(amount: Decimal | None) -> str | None:
-    return None if amount is None else format_amount(amount)

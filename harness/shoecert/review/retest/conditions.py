@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from shoecert.core.profile import toml_value
+from shoecert.core.profile import settings_line, toml_value
 from shoecert.evidence.manifest import INPUTS
 from shoecert.runs.kind import StoredRun
 
@@ -66,6 +66,12 @@ def _stated(run: StoredRun, with_settings: bool) -> Iterator[tuple[str, object]]
         open_settings = profile.open_settings
         for name, setting in profile.values.items() if with_settings else ():
             yield f"Setting {name}", toml_value(setting) + " (open)" * (name in open_settings)
+        for bet in profile.side_bets if with_settings else ():
+            yield from (
+                (f"{bet.name}, {line.name}", f"{line.pays} on {bet.cards}, {line.when}") for line in bet.lines
+            )
+        for code, values in profile.currencies.items() if with_settings else ():
+            yield f"Currency {code}", settings_line(values)
 
 
 def _files(runs: Sequence[StoredRun]) -> dict[str, set[str]]:

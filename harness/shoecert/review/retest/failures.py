@@ -145,7 +145,7 @@ def not_counted(old: Failures, new: Sequence[Failures]) -> set[Fault | ScenarioK
 
 
 def _settings(profile: Profile | None) -> object:
-    return profile and (profile.values, profile.open_settings, profile.clause_ids)
+    return profile and (profile.terms, profile.open_settings, profile.clause_ids)
 
 
 def _failing_under(run: StoredRun, profile: Profile | None) -> set[Fault | ScenarioKey]:

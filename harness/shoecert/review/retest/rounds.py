@@ -221,4 +221,12 @@ def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:
         for seat in record.seats
         for hand in seat.hands
     )
-    return record.shoe, record.round, record.void is None, *record.dealer[:2], seats
+    others = tuple(
+        (
+            seat.seat,
+            seat.currency,
+            *sorted((b.name.casefold(), b.stake) for b in (*seat.side_bets, *seat.behind)),
+        )
+        for seat in record.seats
+    )
+    return record.shoe, record.round, record.void is None, *record.dealer[:2], seats, others

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from shoecert.core.rulebook import ProfileFile
 from shoecert_engine.errors import InputError
 from shoecert_engine.money import Ratio
-from shoecert_engine.settings import SETTINGS, Rules, parse_setting
+from shoecert_engine.settings import BY_CURRENCY, SETTINGS, Rules, parse_setting
 from shoecert_engine.topics import TOPICS
 
 from .round_log import Stake
@@ -40,6 +40,9 @@ def profile_model() -> type[BaseModel]:
     left_open: dict[str, Any] = {name: (_assumed(name, values[name]), None) for name in SETTINGS}
     topics: dict[str, Any] = dict.fromkeys(TOPICS, (list[str], None))
     bound = create_model("Settings", __config__=_CLOSED, **settings)
+    by_currency = create_model(
+        "Currency", __config__=_CLOSED, **{name: settings[name] for name in BY_CURRENCY}
+    )
     return create_model(
         "ProfileFile",
         __base__=_Closed,
@@ -47,6 +50,7 @@ def profile_model() -> type[BaseModel]:
         stated=(bound, None),
         inferred=(bound, None),
         assumed=(create_model("OpenSettings", __config__=_CLOSED, **left_open), None),
+        currency=(dict[str, by_currency], None),  # type: ignore[valid-type]
         topics=(create_model("Topics", __config__=_CLOSED, **topics), None),
         **settings,
     )
