@@ -105,6 +105,11 @@ def test_the_engine_playing_the_strategy_returns_the_figure(name):
         ("2T3", {"max_cards": 4, "at_max_cards": "win"}),
         ("262", {"max_cards": 3, "double_after_hit": True, "max_hands": 3}),
         ("TA6", {"surrender": "late", "insurance_pays": "3:1"}),
+        ("2T3", {"max_cards": 4, "at_max_cards": "win-always"}),
+        ("2A2", {"max_cards": 3, "at_max_cards": "win-always", "hole_card": "none"}),
+        ("TA3", {"surrender": "early", "insurance_pays": "3:1"}),
+        ("9T2", {"surrender": "early", "peek": "ace-and-ten"}),
+        ("AAT", {"even_money": True, "blackjack_pays": "2:1"}),
     ],
 )
 @pytest.mark.exhaustive
@@ -124,6 +129,17 @@ def test_changes_to_a_payment_are_worth_what_the_cards_say():
     # On a stake of 5, 7.5 is rounded down to 7.
     assert percent(payout_unit=1) - percent() == pytest.approx(-10 * unmatched)
     assert analysed().insurance_ev == pytest.approx(3 * 128 / 415 - 1)
+
+
+def test_even_money_and_early_surrender_are_worth_what_is_known():
+    # Under an ace, a blackjack at 6:5 is worth 1.2 on the 286 cards in 413 that are not tens, and even money 1.
+    gain = 100 * 2 * 32 * 128 * 31 / (416 * 415 * 414) * (1 - 1.2 * 286 / 413)
+    short = {"blackjack_pays": "6:5"}
+    assert percent(**short, even_money=True) - percent(**short) == pytest.approx(gain)
+    assert percent(even_money=True) == pytest.approx(percent())
+    # The usual tables of rule changes give 0.39 points against an ace and 0.24 against a ten.
+    peeked = {"peek": "ace-and-ten"}
+    assert percent(**peeked, surrender="early") - percent(**peeked) == pytest.approx(0.63, abs=0.005)
 
 
 def test_a_game_of_hits_and_stands_returns_what_a_plain_count_gives():
