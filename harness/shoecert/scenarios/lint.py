@@ -16,7 +16,7 @@ from .features import Problem, feature_files, feature_text, inspect_text
 from .firmware.requirements import REQUIREMENTS, is_firmware
 from .scenario import NotApplicable, Scenario, Step, nearest_form
 from .selection import prove
-from .steps import play_checks, play_steps, words
+from .steps import other_wagers, play_checks, play_steps, words
 from .steps.forms import FORMS, match
 from .steps.state import State
 
@@ -110,12 +110,14 @@ def _scenario_problems(scenario: Scenario, profile: Profile, whole: bool) -> Ite
 
 
 def _step_problems(step: Step, scenario: Scenario, profile: Profile) -> Iterator[str]:
-    if unfilled := _PLACEHOLDER.findall(step.text):
+    found = match(step.text)
+    name = found and found[1].groupdict().get("name")
+    # A side bet may have angle brackets in its name.
+    if not (name and profile.rules.side_bet(name)) and (unfilled := _PLACEHOLDER.findall(step.text)):
         yield from (
-            f"{name[:60]} has no column under Examples: add one, or correct the name" for name in unfilled
+            f"{each[:60]} has no column under Examples: add one, or correct the name" for each in unfilled
         )
         return
-    found = match(step.text)
     if found is None:
         yield f"no step form reads like {step.text[:80]!r}{nearest_form(FORMS, step.text)}"
         return
@@ -124,9 +126,12 @@ def _step_problems(step: Step, scenario: Scenario, profile: Profile) -> Iterator
         if form.run is play_steps.setting:
             with suppress(NotApplicable):
                 form.run(State(scenario, profile.rules), **parts)
+        elif form.run is other_wagers.side_bet and not scenario.engine_only:
+            with suppress(NotApplicable):
+                other_wagers.defined(State(scenario, profile.rules), parts["name"])
         elif form.run.__module__ in _PLAY_MODULES:
-            for name in ("cards", "up", "hidden"):
-                words.cards(parts.get(name))
+            for part in ("cards", "up", "hidden"):
+                words.cards(parts.get(part))
             if parts.get("actions"):
                 words.actions(parts["actions"])
     except InputError as error:

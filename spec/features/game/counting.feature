@@ -248,35 +248,35 @@ Feature: What cards count, and hitting
     And seat 1 <result>
 
     Examples:
-      | cap | at           | hits          | last | result   |
-      | 8   | stand        | 2 2 3 3 A     | A    | loses 10 |
-      | 8   | stand        | 2 2 3 3 A     | 4    | pushes   |
-      | 8   | stand        | 2 2 3 3 A     | 5    | wins 10  |
-      | 8   | stand or win | 2 2 3 3 A     | 6    | wins 10  |
-      | 8   | stand or win | 2 2 3 3 A     | 7    | loses 10 |
-      | 8   | win          | 2 2 3 3 A     | A    | wins 10  |
-      | 8   | win          | 2 2 3 3 A     | 4    | wins 10  |
-      | 8   | stand        | 2 2 3 3 2     | A    | loses 10 |
-      | 10  | stand        | 2 2 3 3 A A A | A    | loses 10 |
-      | 10  | win          | 2 2 3 3 A A A | A    | wins 10  |
-      | 10  | stand or win | 2 2 3 3 A A A | K    | loses 10 |
-      | 5   | stand        | 3 4           | 5    | loses 10 |
-      | 5   | stand        | 3 4           | 8    | pushes   |
-      | 5   | win          | 3 4           | 8    | wins 10  |
-      | 5   | stand or win | 5 6           | K    | loses 10 |
-      | 6   | stand        | 2 2 3         | 5    | loses 10 |
-      | 6   | stand        | 2 2 3         | 8    | pushes   |
-      | 6   | win          | 2 2 3         | 5    | wins 10  |
-      | 6   | win          | 2 2 3         | 8    | wins 10  |
-      | 6   | win          | A A 2         | A    | wins 10  |
-      | 6   | stand or win | 2 2 3         | T    | wins 10  |
-      | 6   | stand or win | 3 4 4         | 7    | loses 10 |
-      | 7   | stand        | 2 2 3 A       | 4    | loses 10 |
-      | 7   | win          | 2 2 3 A       | 4    | wins 10  |
-      | 7   | stand or win | 2 2 3 A       | K    | loses 10 |
-      | 9   | stand        | 2 2 3 3 A A   | A    | loses 10 |
-      | 9   | win          | 2 2 3 3 A A   | A    | wins 10  |
-      | 9   | stand or win | 2 2 3 3 A A   | K    | loses 10 |
+      | cap | at                         | hits          | last | result   |
+      | 8   | stand                      | 2 2 3 3 A     | A    | loses 10 |
+      | 8   | stand                      | 2 2 3 3 A     | 4    | pushes   |
+      | 8   | stand                      | 2 2 3 3 A     | 5    | wins 10  |
+      | 8   | stand or win or win-always | 2 2 3 3 A     | 6    | wins 10  |
+      | 8   | stand or win or win-always | 2 2 3 3 A     | 7    | loses 10 |
+      | 8   | win or win-always          | 2 2 3 3 A     | A    | wins 10  |
+      | 8   | win or win-always          | 2 2 3 3 A     | 4    | wins 10  |
+      | 8   | stand                      | 2 2 3 3 2     | A    | loses 10 |
+      | 10  | stand                      | 2 2 3 3 A A A | A    | loses 10 |
+      | 10  | win or win-always          | 2 2 3 3 A A A | A    | wins 10  |
+      | 10  | stand or win or win-always | 2 2 3 3 A A A | K    | loses 10 |
+      | 5   | stand                      | 3 4           | 5    | loses 10 |
+      | 5   | stand                      | 3 4           | 8    | pushes   |
+      | 5   | win or win-always          | 3 4           | 8    | wins 10  |
+      | 5   | stand or win or win-always | 5 6           | K    | loses 10 |
+      | 6   | stand                      | 2 2 3         | 5    | loses 10 |
+      | 6   | stand                      | 2 2 3         | 8    | pushes   |
+      | 6   | win or win-always          | 2 2 3         | 5    | wins 10  |
+      | 6   | win or win-always          | 2 2 3         | 8    | wins 10  |
+      | 6   | win or win-always          | A A 2         | A    | wins 10  |
+      | 6   | stand or win or win-always | 2 2 3         | T    | wins 10  |
+      | 6   | stand or win or win-always | 3 4 4         | 7    | loses 10 |
+      | 7   | stand                      | 2 2 3 A       | 4    | loses 10 |
+      | 7   | win or win-always          | 2 2 3 A       | 4    | wins 10  |
+      | 7   | stand or win or win-always | 2 2 3 A       | K    | loses 10 |
+      | 9   | stand                      | 2 2 3 3 A A   | A    | loses 10 |
+      | 9   | win or win-always          | 2 2 3 3 A A   | A    | wins 10  |
+      | 9   | stand or win or win-always | 2 2 3 3 A A   | K    | loses 10 |
 
   @card-cap @split-hands
   Scenario: A split hand counts its own eight cards
@@ -310,7 +310,7 @@ Feature: What cards count, and hitting
   @card-cap @lose
   Scenario Outline: A hand one card short of a winning cap of <cap> is paid on its total
     Given the setting max_cards is <cap>
-    And the setting at_max_cards is win
+    And the setting at_max_cards is win or win-always
     And seat 1 stakes 10 and is dealt 2 3
     And the dealer shows 9 over a hidden T
     When seat 1 keeps hitting and draws <hits>
@@ -327,7 +327,7 @@ Feature: What cards count, and hitting
   @card-cap @split-hands
   Scenario Outline: A split hand wins with its own <cap> cards, and the other half is paid on its total
     Given the setting max_cards is <cap>
-    And the setting at_max_cards is win
+    And the setting at_max_cards is win or win-always
     And seat 1 stakes 20 and is dealt 3 3
     And the dealer shows K over a hidden Q
     When seat 1 splits and draws 2 and T

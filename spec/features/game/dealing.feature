@@ -118,7 +118,7 @@ Feature: The deal and the order of play
 
   @surrender
   Scenario Outline: A late surrender of <stake> gives half back
-    Given the setting surrender is late
+    Given the setting surrender is late or early
     And seat 1 stakes <stake> and is dealt T 6
     And the dealer shows K over a hidden 9
     When seat 1 surrenders
@@ -132,7 +132,7 @@ Feature: The deal and the order of play
 
   @surrender
   Scenario Outline: <cards> are surrendered against <up> at the first decision
-    Given the setting surrender is late
+    Given the setting surrender is late or early
     And seat 1 stakes 40 and is dealt <cards>
     And the dealer shows <up> over a hidden <hole>
     Then seat 1 is offered surrender
@@ -147,7 +147,7 @@ Feature: The deal and the order of play
 
   @surrender @insurance-lose
   Scenario: A late surrender under an ace follows the insurance
-    Given the setting surrender is late
+    Given the setting surrender is late or early
     And seat 1 stakes 20 and is dealt T 6
     And the dealer shows A over a hidden 8
     When seat 1 takes insurance
@@ -157,7 +157,7 @@ Feature: The deal and the order of play
 
   @surrender @hit
   Scenario: A late surrender is refused after a hit
-    Given the setting surrender is late
+    Given the setting surrender is late or early
     And seat 1 stakes 10 and is dealt T 2
     And the dealer shows K over a hidden 9
     When seat 1 hits and draws 4
@@ -167,7 +167,7 @@ Feature: The deal and the order of play
 
   @surrender @split-hands
   Scenario: A late surrender is refused after a split
-    Given the setting surrender is late
+    Given the setting surrender is late or early
     And seat 1 stakes 10 and is dealt 8 8
     And the dealer shows K over a hidden 9
     When seat 1 splits and draws 7 and 6
@@ -179,7 +179,7 @@ Feature: The deal and the order of play
 
   @surrender @dealer-turn
   Scenario: The dealer does not draw to a surrendered hand
-    Given the setting surrender is late
+    Given the setting surrender is late or early
     And the setting dealer_draws is if-hands-remain
     And seat 1 stakes 10 and is dealt T 6
     And the dealer shows K over a hidden 5

@@ -7,6 +7,7 @@ from shoecert_engine.money import format_amount
 
 from . import betting_words
 from .draft import Untrue
+from .play_steps import decline_unwritten
 from .state import State
 
 _OPS = {"sit": "sit", "leave": "leave", "bet": "chip", "put": "chip", "lower": "lower"}
@@ -36,6 +37,7 @@ def decision(state: State, seat: str, action: str) -> None:
     if not state.step_by_step:
         raise InputError("add 'and is refused', or deal the round with 'the dealer deals from a shoe of'")
     attempt(state, {"op": "act", "seat": int(seat), "action": action}, is_refused=False)
+    decline_unwritten(state)
 
 
 def _request(

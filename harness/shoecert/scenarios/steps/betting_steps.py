@@ -13,7 +13,7 @@ from shoecert_engine.money import EXACT, ZERO, add, format_amount
 from . import betting_words, words
 from .attempts import transfer_request
 from .draft import Draft, Move, Named
-from .play_steps import dealer_shows
+from .play_steps import dealer_shows, decline_unwritten
 from .state import State
 
 BUTTONS = {"confirms": "confirm", "undoes": "undo", "cancels": "cancel", "repeats": "repeat"}
@@ -144,6 +144,7 @@ def deal(state: State) -> None:
 def deal_from(state: State, cards: str) -> None:
     state.session.require_no_round()
     state.session.start(state.step, words.cards(cards))
+    decline_unwritten(state)
 
 
 def dealt(state: State, seat: str, cards: str) -> None:

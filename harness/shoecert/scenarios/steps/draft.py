@@ -9,8 +9,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from shoecert.scenarios.scenario import Step
-from shoecert_engine import Bet, Round, Turn
+from shoecert_engine import Bet, Round, Rules, Turn
 from shoecert_engine.cards import Card
+from shoecert_engine.decisions import EARLY_SURRENDER_OFFER, EVEN_MONEY_OFFER
 
 
 class Named(NamedTuple):
@@ -26,6 +27,13 @@ class Move:
     action: str
     cards: tuple[Card, ...] = ()
     if_asked: bool = False
+    declines: tuple[str, ...] = ()
+    """The actions that a decline may turn down."""
+    unwritten: bool = False
+    """No step makes this decline, and no check applies at its turn."""
+
+    def answers(self, offered: tuple[str, ...]) -> bool:
+        return self.action in offered and (not self.declines or offered[0] in self.declines)
 
 
 class Moment(Enum):
@@ -55,6 +63,8 @@ class Untrue(Exception):
 @dataclass(slots=True)
 class Draft:
     bets: dict[int, tuple[Bet, Step]] = field(default_factory=dict)
+    side_bets: dict[tuple[int, str], Step] = field(default_factory=dict)
+    """The step that placed each, by its seat and name."""
     opening: dict[int, list[Named]] = field(default_factory=dict)
     dealer: list[Named] = field(default_factory=list)
     """The up card, then the hidden one."""
@@ -66,6 +76,11 @@ class Draft:
     events: list[Move | Check] = field(default_factory=list)
     """In the order written."""
     fixed_seating: bool = False
+
+
+def needs_no_step(rules: Rules, offered: tuple[str, ...]) -> bool:
+    """Whether a turn is declined if no step answers it: a scenario for a game without the offer has none."""
+    return offered == EARLY_SURRENDER_OFFER or (offered == EVEN_MONEY_OFFER and not rules.insurance)
 
 
 def turn_of(round_: Round, seat: int) -> Turn | None:

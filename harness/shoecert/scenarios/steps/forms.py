@@ -3,12 +3,11 @@
 from functools import lru_cache, partial
 
 from shoecert.scenarios.scenario import Scenario
-from shoecert_engine.hands import ACTIONS
 
 from ..scenario import Form, find_form
-from . import attempts, betting_checks, betting_steps, play_checks, play_steps
+from . import attempts, betting_checks, betting_steps, definitions, other_wagers, play_checks, play_steps
 from .betting_words import ATTEMPT, NAME, NAMES, SEAT_NAME, SEAT_NAMES, SUM
-from .words import AMOUNT, CARD, CARDS, HAND, SEAT
+from .words import ACTION, AMOUNT, CARD, CARDS, HAND, RESULT, SEAT, SIDE_BET, STAKE
 
 PLAY_FORMS: tuple[Form, ...] = (
     Form(
@@ -20,11 +19,41 @@ PLAY_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Given",
-        rf"{SEAT}(?:, held by (?P<player>\w+),)? stakes (?P<stake>{AMOUNT})"
-        rf"(?: and is dealt (?P<cards>{CARDS}))?",
+        rf"{SEAT}(?:, held by (?P<player>\w+),)? stakes {STAKE}(?: and is dealt (?P<cards>{CARDS}))?",
         "seat 1 stakes 10 and is dealt A 8",
-        "A bet and its two cards. `seat 1, held by Ann, stakes 10` names the player.",
+        "A bet and its two cards. `seat 1, held by Ann, stakes 10` names the player. "
+        "In an @engine scenario a stake may have a currency, as in `stakes 1001 JPY`.",
         play_steps.bet,
+    ),
+    Form(
+        "Given",
+        rf"{SEAT} bets (?P<stake>{AMOUNT}) on {SIDE_BET}",
+        'seat 1 bets 5 on the side bet "21+3"',
+        "One of the profile's side bets, after the seat's own stake. The cards must have the suits that settle it.",
+        other_wagers.side_bet,
+    ),
+    Form(
+        "Given",
+        rf"(?P<player>\w+) bets {STAKE} behind {SEAT}"
+        rf"(?:, following (?P<following>{'|'.join(other_wagers.FOLLOWING)}))?(?P<insures>,? and insures)?",
+        "Bob bets 20 behind seat 1, following doubles and insures",
+        "A bet behind, after the seat's own stake. Also `following splits` and `following nothing`. "
+        "Without `following` the backer follows both. `and insures` is optional.",
+        other_wagers.behind,
+    ),
+    Form(
+        "Given",
+        rf"the game includes {SIDE_BET}",
+        'the game includes the side bet "21+3"',
+        "In an @engine scenario, a side bet that shoecert ships takes the place of the profile's.",
+        definitions.include,
+    ),
+    Form(
+        "Given",
+        rf"{SIDE_BET} on (?P<cards>seat|seat\+up|dealer) pays (?P<pays>\S+)(?: if (?P<conditions>.+))?",
+        'the side bet "Red" on seat pays 3:1 if same_suit = true, suit = "H"',
+        "In an @engine scenario, the next line of a side bet of its own. Conditions are written as in a profile.",
+        definitions.line,
     ),
     Form(
         "Given",
@@ -49,11 +78,12 @@ PLAY_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "When",
-        rf"{HAND} (?P<verb>{'|'.join(play_steps.VERBS)})(?: and draws (?P<cards>{CARDS}))?",
+        play_steps.DECISION,
         "seat 1 splits and draws K and 5",
         "A decision: `hits`, `doubles` or `splits` with the cards drawn, `stands`, `stands if asked`, "
-        "`surrenders`, `takes insurance` or `declines insurance`. "
-        "`keeps hitting and draws 2 3 4` is one hit for each card.",
+        "`surrenders`, `declines to surrender`, `takes insurance`, `declines insurance`, `takes even money` or "
+        "`declines even money`. `keeps hitting and draws 2 3 4` is one hit for each card. "
+        "`times out` leaves the hand to the table, with `and draws 4 K` for the cards that it takes.",
         play_steps.decide,
     ),
     Form(
@@ -65,7 +95,7 @@ PLAY_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Then",
-        rf"{HAND} is (?P<how>offered only|offered|not offered) (?P<actions>[a-z, ]+)",
+        rf"{HAND} is (?P<how>offered only|offered|not offered) (?P<actions>[a-z, -]+)",
         "seat 1 is offered hit and stand",
         "These are among the offers. Also `is offered only` and `is not offered`.",
         play_checks.offered,
@@ -79,7 +109,7 @@ PLAY_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Then",
-        rf"{HAND} tries to (?P<action>{'|'.join(ACTIONS)})(?P<out_of_turn> out of turn)? and is refused",
+        rf"{HAND} tries to {ACTION}(?P<out_of_turn> out of turn)? and is refused",
         "seat 1 tries to split and is refused",
         "An attempt that changes nothing. `tries to hit out of turn` makes it during another seat's turn.",
         play_checks.refused,
@@ -118,12 +148,26 @@ PLAY_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "Then",
-        rf"{HAND} (?P<result>(?:wins|loses) (?P<amount>{AMOUNT})|pushes|breaks even)"
-        r"(?: on (?P<part>each hand|insurance))?",
+        rf"{HAND} {RESULT}(?: on (?P<part>each hand|insurance))?",
         "seat 1 wins 10 on each hand",
         "Net result: `wins`, `loses`, `pushes` or `breaks even`. It is the whole seat's, insurance included, "
-        "unless a hand, `on each hand` or `on insurance` is named.",
+        "unless a hand, `on each hand` or `on insurance` is named. Side bets are no part of it.",
         play_checks.settled,
+    ),
+    Form(
+        "Then",
+        rf"{SEAT} {RESULT} on {SIDE_BET}",
+        'seat 1 wins 25 on the side bet "21+3"',
+        "The side bet's net result. Also `loses 5` and `pushes`.",
+        other_wagers.side_bet_settled,
+    ),
+    Form(
+        "Then",
+        rf"(?P<player>\w+) {RESULT} behind {SEAT}(?: on (?P<part>each hand|insurance))?",
+        "Bob wins 20 behind seat 1",
+        "The backer's net result on the hands. Also `loses`, `pushes` and `breaks even`, and "
+        "`on each hand` or `on insurance` at the end.",
+        other_wagers.behind_settled,
     ),
     Form(
         "Then",
@@ -283,7 +327,7 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
     Form(
         "When",
-        rf"seat (?P<seat>-?[0-9]{{1,2}}) tries to (?P<action>{'|'.join(ACTIONS)})",
+        rf"seat (?P<seat>-?[0-9]{{1,2}}) tries to {ACTION}",
         "seat 1 tries to double",
         "The same for a decision, in a round that is dealt from a shoe.",
         attempts.decision,
@@ -338,6 +382,12 @@ FORMS = PLAY_FORMS + BETTING_FORMS
 
 
 match = lru_cache(maxsize=8192)(partial(find_form, FORMS))
+
+
+def side_bets_checked(scenario: Scenario) -> list[str]:
+    """The names that its Then steps give."""
+    matches = filter(None, (match(step.text) for step in scenario.steps))
+    return [found["name"] for form, found in matches if form.run is other_wagers.side_bet_settled]
 
 
 def settings_asked(scenario: Scenario) -> set[str]:

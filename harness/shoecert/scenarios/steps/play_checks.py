@@ -5,7 +5,7 @@ from decimal import Decimal
 from shoecert_engine import Round
 from shoecert_engine.cards import Card, same_card
 from shoecert_engine.hands import INSURE, Hand, Seat
-from shoecert_engine.money import EXACT, ZERO, format_amount, parse_amount
+from shoecert_engine.money import EXACT, ZERO, add, format_amount, parse_amount
 
 from . import words
 from .attempts import attempt
@@ -155,28 +155,34 @@ def net_words(net: Decimal) -> str:
 def settled(
     state: State, seat: str, hand: str | None, result: str, amount: str | None, part: str | None
 ) -> None:
-    size = parse_amount(amount) if amount else ZERO
-    expected = size.copy_negate() if result.startswith("loses") else size
+    expected = words.net(result, amount)
 
     def verify(round_: Round) -> None:
-        played = round_.seat(int(seat))
         _require(not (hand and part), f"write either 'hand {hand}' or 'on {part}', not both")
-        nets = {
-            f"hand {place} of seat {seat}, {_shown(each)},": EXACT.subtract(each.returned, each.stake)
-            for place, each in enumerate(played.hands, 1)
-            if not hand or each is _hand(played, hand)
-        }
-        if part == "insurance":
-            if played.insured is None:
-                raise Untrue(f"seat {seat} has no insurance")
-            nets = {"the insurance": EXACT.subtract(played.insurance_returned, played.insured)}
-        elif not hand and not part:
-            # A win and a loss that cancel are not a push.
-            nets = (nets if result == "pushes" else {}) | {f"seat {seat}": played.net}
-        for wager, net in nets.items():
-            _require(net == expected, f"{wager} {net_words(net)} against {_shown(round_.deal.dealer)}")
+        verify_nets(round_, round_.seat(int(seat)), f"seat {seat}", hand, part, result, expected)
 
     state.expect(Moment.END, verify, int(seat))
+
+
+def verify_nets(
+    round_: Round, played: Seat, who: str, hand: str | None, part: str | None, result: str, expected: Decimal
+) -> None:
+    """`part` is `insurance`, `each hand` or `the hands`. With no part or hand, it is the hands and insurance."""
+    nets = {
+        f"hand {place} of {who}, {_shown(each)},": EXACT.subtract(each.returned, each.stake)
+        for place, each in enumerate(played.hands, 1)
+        if not hand or each is _hand(played, hand)
+    }
+    if part == "insurance":
+        if played.insured is None:
+            raise Untrue(f"{who} has no insurance")
+        nets = {"the insurance": EXACT.subtract(played.insurance_returned, played.insured)}
+    elif not hand and part != "each hand":
+        # A win and a loss that cancel are not a push.
+        nets = (nets if result == "pushes" else {}) | {who: add(nets.values()) if part else played.net}
+    for wager, net in nets.items():
+        if net != expected:
+            raise Untrue(f"{wager} {net_words(net)} against {_shown(round_.deal.dealer)}")
 
 
 def staked(state: State, seat: str, hand: str | None, amount: str, insurance: str | None) -> None:

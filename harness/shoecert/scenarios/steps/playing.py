@@ -4,9 +4,9 @@ from collections import deque
 from contextlib import suppress
 
 from shoecert.scenarios.scenario import StepFailed
-from shoecert.scenarios.script import Act, RoundScript, SeatScript
+from shoecert.scenarios.script import Act, BehindScript, RoundScript, SeatScript, SideBetScript
 from shoecert_engine import Refused, Round, Rules
-from shoecert_engine.hands import INSURE
+from shoecert_engine.hands import DECLINE
 from shoecert_engine.money import format_amount
 
 from .draft import Check, Draft, Moment, Move, Untrue, turn_of
@@ -37,6 +37,8 @@ def walk(round_: Round, draft: Draft, moves: list[Move]) -> list[Act]:
     pending = [event for event in draft.events if isinstance(event, Check) or event in moves]
     to_play = deque(moves)
     while True:
+        while to_play and to_play[0].unwritten:
+            _make(round_, to_play.popleft(), acts)
         for check in [event for event in pending if isinstance(event, Check)]:
             if _is_due(round_, check, pending[: pending.index(check)]):
                 pending.remove(check)
@@ -50,11 +52,15 @@ def walk(round_: Round, draft: Draft, moves: list[Move]) -> list[Act]:
                     earlier.step, f"seat {move.seat} has a turn ({move.action}) before this point"
                 )
         pending.remove(move)
-        acts.append(_act(round_, move.seat, move.action, move.step.line))
-        round_.act(move.action, move.seat)
+        _make(round_, move, acts)
     if round_.turn:
         raise StepFailed(None, f"the round is unfinished: it is the turn of seat {round_.turn.seat}")
     return acts
+
+
+def _make(round_: Round, move: Move, acts: list[Act]) -> None:
+    acts.append(_act(round_, move.seat, move.action, move.step.line))
+    round_.act(move.action, move.seat)
 
 
 def _is_due(round_: Round, check: Check, earlier: list[Move | Check]) -> bool:
@@ -67,7 +73,7 @@ def _is_due(round_: Round, check: Check, earlier: list[Move | Check]) -> bool:
     if check.moment is Moment.END or check.seat is None or check.seat in unplayed:
         return False
     order = [seat.number for seat in round_.deal.seats]
-    passed = INSURE not in turn.offered and order.index(turn.seat) > order.index(check.seat)
+    passed = DECLINE not in turn.offered and order.index(turn.seat) > order.index(check.seat)
     return turn.seat == check.seat or passed
 
 
@@ -107,6 +113,18 @@ def _script(round_: Round, draft: Draft, stacked: Stack, acts: list[Act]) -> Rou
             hands=tuple(tuple(hand.cards) for hand in seat.hands),
             decisions=tuple(move.action for move in stacked.moves if move.seat == seat.number),
             net=format_amount(seat.net),
+            side_bets=tuple(
+                SideBetScript(name=each.bet.name, stake=format_amount(each.stake)) for each in seat.side_bets
+            ),
+            behind=tuple(
+                BehindScript(
+                    player=each.player or "",
+                    stake=format_amount(each.stake),
+                    follows=each.follows,
+                    insures=each.insures,
+                )
+                for each, _ in seat.backers
+            ),
         )
         for seat in deal.seats
     )

@@ -8,10 +8,10 @@ from shoecert.scenarios.scenario import Step, StepFailed
 from shoecert_engine import Rules
 from shoecert_engine.cards import Card, same_card
 from shoecert_engine.decisions import refusal
-from shoecert_engine.hands import DECLINE, INSURE, SPLIT, Hand, Seat
+from shoecert_engine.hands import DECLINE, INSURE, SPLIT, TIME_OUT, Hand, Seat
 from shoecert_engine.sequence import Deal
 
-from .draft import Draft, Move, Named
+from .draft import Draft, Move, Named, needs_no_step
 
 
 class Stack(NamedTuple):
@@ -26,7 +26,16 @@ def stack(rules: Rules, draft: Draft) -> Stack:
     party = StepParty(rules, draft)
     deal = Deal(rules, [bet for bet, _ in draft.bets.values()], party)
     deal.play()
-    return Stack(deal.drawn, party.taken, party.received, party.check_all_used(deal))
+    would_draw = party.check_all_used(deal)
+    for seat in deal.seats:
+        for wager in seat.side_bets:
+            if wager.line is None:
+                cards = " ".join(wager.bet.cards_of(seat.opening, deal.dealer.cards))
+                raise StepFailed(
+                    draft.side_bets[seat.number, wager.bet.name],
+                    f"{cards} do not settle this side bet: give each card its suit, as in TH",
+                )
+    return Stack(deal.drawn, party.taken, party.received, would_draw)
 
 
 class StepParty(ScriptedParty):
@@ -62,7 +71,10 @@ class StepParty(ScriptedParty):
 
     def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
         number, waiting = seat.hands.index(hand) + 1, self.moves[seat.number]
-        while waiting and waiting[0].if_asked and INSURE not in offered:
+        if needs_no_step(self.rules, offered) and not (waiting and waiting[0].answers(offered)):
+            self.taken.append(Move(self.latest[seat.number], seat.number, None, DECLINE, unwritten=True))
+            return DECLINE
+        while waiting and waiting[0].if_asked and DECLINE not in offered:
             if (waiting[0].hand or self.last_hand.get(seat.number, 1)) >= number:
                 break
             waiting.popleft()
@@ -76,11 +88,17 @@ class StepParty(ScriptedParty):
         move = waiting.popleft()
         if move.hand not in (None, number):
             raise StepFailed(move.step, f"it is the turn of {asked}")
-        if move.action not in offered:
-            why = None if INSURE in (*offered, move.action) else refusal(self.rules, seat, hand, move.action)
-            reason = f": {why.reason}" if why and move.action != DECLINE else ""
+        if move.action == TIME_OUT and DECLINE not in offered:
+            if self.rules.timeout_decision == "any":
+                raise StepFailed(
+                    move.step, "these rules do not say what a time-out decides: set timeout_decision"
+                )
+        elif not move.answers(offered):
+            before_play = DECLINE in offered or move.action in (INSURE, DECLINE)
+            why = None if before_play else refusal(self.rules, seat, hand, move.action)
+            reason = f": {why.reason}" if why else ""
             raise StepFailed(move.step, f"{asked} is offered only {', '.join(offered)}{reason}")
-        serials = (hand.serial, len(seat.hands)) if move.action == SPLIT else (hand.serial,)
+        serials = (hand.serial, len(seat.hands)) if move.action == SPLIT else (hand.serial,) * len(move.cards)
         for serial, card in zip(serials, move.cards, strict=False):
             self.named[seat.number, serial].append(Named(card, move.step))
         self.taken.append(move)

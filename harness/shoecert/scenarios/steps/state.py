@@ -6,6 +6,7 @@ from shoecert.scenarios.scenario import NotApplicable, Scenario, Step, StepFaile
 from shoecert.scenarios.script import RoundScript, Script
 from shoecert_engine import InputError, Round, Rules, Table
 from shoecert_engine.settings import MAX_SEATS
+from shoecert_engine.side_bets import SideBet
 
 from .betting_session import Session
 from .draft import Check, Draft, Moment, Untrue
@@ -21,7 +22,13 @@ class State:
         self.rules = rules
         self.draft = Draft()
         self.rounds: list[RoundScript] = []
+        self.own_side_bets: tuple[SideBet, ...] = ()
+        """Those that its steps define, which take the place of the profile's."""
         self._session: Session | None = None
+
+    @property
+    def has_players(self) -> bool:
+        return self._session is not None
 
     @property
     def session(self) -> Session:
@@ -41,6 +48,10 @@ class State:
         """A scenario tagged by topic is for any table that has this. One with clause tags goes on, and fails."""
         if not met and self.scenario.topics:
             raise NotApplicable(f"needs {what}")
+
+    def for_the_engine(self, why: str) -> None:
+        if not self.scenario.engine_only:
+            raise InputError(f"{why}: tag the scenario @engine")
 
     def needs_seats(self, seat: int, held: int) -> None:
         """`held` is how many seats its player holds with this one."""
