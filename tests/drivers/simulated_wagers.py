@@ -1,8 +1,14 @@
 """Rounds with side bets, backers and time-outs at the simulated table, written briefly."""
 
 from shoecert import load_profile
-from shoecert_drivers.tables.simulated import SimulatedTable
+from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
 
+_SUBJECTS = ("side-bet-", "behind-", "even-money", "-surrender-", "cap-", "time-out-")
+WAGER_FAULTS = [
+    name
+    for name, fault in FAULTS.items()
+    if fault.shows_in in ("play", "offers") and any(each in name for each in _SUBJECTS)
+]
 _LIVE = dict(load_profile("live").values)
 _ACTIONS = {
     "H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender", "I": "insure", "N": "decline",

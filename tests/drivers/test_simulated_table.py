@@ -8,6 +8,7 @@ from itertools import islice
 import pytest
 
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable, play_session
+from tests.drivers.simulated_wagers import WAGER_FAULTS
 from tests.known_rounds import FAULT_ROWS, FAULT_SETTINGS, WITNESSES, choose
 
 LIVE = {
@@ -27,7 +28,12 @@ ONLINE = LIVE | {
     "max_cards": 8, "seats": 1, "min_bet": "1", "betting_seconds": 0,
 }  # fmt: skip
 PROFILES = {"live": LIVE, "online": ONLINE}
-OF_PLAY = [name for name, fault in FAULTS.items() if fault.shows_in in ("play", "offers")]
+# The faults of other wagers and settings have their rounds in test_simulated_wager_faults.py.
+OF_PLAY = [
+    name
+    for name, fault in FAULTS.items()
+    if fault.shows_in in ("play", "offers") and name not in WAGER_FAULTS
+]
 SECOND_FIRST = {"split_plays": "second"}
 IGNORED_SETTINGS = {
     "first-half-plays-first": SECOND_FIRST,

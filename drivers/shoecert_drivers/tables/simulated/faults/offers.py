@@ -1,15 +1,14 @@
 """Decisions wrongly offered, withheld or carried out."""
 
-from ..cards import DECK, pips
 from ..layout import Hand, Seat
 from ..round import Round
 from ..settings import Settings
+from .games import lowest_total
 from .registry import fault
 
 
 def _cap_can_stop_a_hand(settings: Settings) -> bool:
-    lowest = sum(sorted(map(pips, DECK * settings.decks))[: settings.max_cards])
-    return 0 < lowest <= (20 if settings.stand_on_21 else 21)
+    return 0 < lowest_total(settings, settings.max_cards) <= (20 if settings.stand_on_21 else 21)
 
 
 @fault(

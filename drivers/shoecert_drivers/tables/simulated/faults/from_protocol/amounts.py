@@ -6,13 +6,12 @@ from fractions import Fraction
 from ...betting import Betting, BettingSeat, Player
 from ...layout import Seat
 from ...service import Service
+from ..games import has_doubling, has_splitting
 from .registry import (
     has_chip_under_minimum,
-    has_doubling,
     has_extra_seats,
     has_insurance,
     has_several_seats_each,
-    has_splitting,
     protocol_fault,
 )
 

@@ -7,7 +7,8 @@ from ...betting import Betting, BettingSeat
 from ...layout import Seat
 from ...playing import Reply
 from ...service import Service
-from .registry import has_insurance, has_splitting, is_timed, protocol_fault
+from ..games import has_splitting
+from .registry import has_insurance, is_timed, protocol_fault
 
 
 @protocol_fault(

@@ -38,14 +38,6 @@ def has_extra_seats(settings: Settings) -> bool:
     return settings.timed and has_several_seats_each(settings)
 
 
-def has_doubling(settings: Settings) -> bool:
-    return settings.double_on != "none"
-
-
-def has_splitting(settings: Settings) -> bool:
-    return settings.max_hands > 1
-
-
 def has_insurance(settings: Settings) -> bool:
     return settings.insurance
 

@@ -5,8 +5,9 @@ from fractions import Fraction
 from ...betting import Betting, Player
 from ...playing import Reply
 from ...service import Request, Service
+from ..games import has_splitting
 from ..leaking import has_hole_card, hidden_hand, is_accepted
-from .registry import has_insurance, has_splitting, protocol_fault
+from .registry import has_insurance, protocol_fault
 
 
 @protocol_fault(

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from ...betting import Betting, BettingSeat, Player
 from ...layout import Seat
-from .registry import has_doubling, has_extra_seats, protocol_fault
+from ..games import has_doubling
+from .registry import has_extra_seats, protocol_fault
 
 
 @protocol_fault("undo-takes-first-chip", "Undo takes back the first chip on the seat, not the last.")

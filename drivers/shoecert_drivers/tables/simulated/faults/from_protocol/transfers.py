@@ -5,7 +5,8 @@ from fractions import Fraction
 from ...betting import Betting, Player
 from ...layout import Turn
 from ...service import Service
-from .registry import has_doubling, has_insurance, has_splitting, protocol_fault
+from ..games import has_doubling, has_splitting
+from .registry import has_insurance, protocol_fault
 
 
 @protocol_fault("deposit-lost-at-settling", "Settling writes over a deposit that was made in mid-round.")
