@@ -1,4 +1,4 @@
-"""shoecert spec lint, and shoecert spec steps"""
+"""shoecert spec lint, shoecert spec steps and shoecert spec side-bets"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,6 +7,7 @@ import typer
 
 from shoecert.core.profile import built_in_profiles, load_profile
 from shoecert.core.reasons import counted
+from shoecert_engine.errors import InputError
 
 from . import options as opt
 from .views.console import console, heading, say
@@ -70,6 +71,17 @@ def _show(report: "Report") -> None:
             say(out, each)
     found = counted(len(report.problems), "problem") if report.problems else "No problem"
     heading(out, f"{found} in {counted(report.scenarios, 'scenario')} from {counted(report.files, 'file')}")
+
+
+def side_bets_command(profile: opt.ProfileName = "live", settings: opt.Settings = None) -> None:
+    """Print the scenarios that are generated from the profile's side bets."""
+    from shoecert.scenarios.features import built_in_features
+    from shoecert.scenarios.generated import generated_feature
+
+    game = load_profile(profile, settings or ())
+    if (feature := generated_feature(built_in_features(), game)) is None:
+        raise InputError(f"the profile {game.name} has no side bet: name one that has with --profile")
+    typer.echo(feature.text.encode(), nl=False)
 
 
 def steps_command(as_json: opt.AsJson = False) -> None:

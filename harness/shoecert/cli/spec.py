@@ -19,7 +19,7 @@ from shoecert_engine.errors import InputError
 from . import options as opt
 from . import prompts
 from .commands import App
-from .lint import lint_command, steps_command
+from .lint import lint_command, side_bets_command, steps_command
 from .new_file import free_path, new_file
 from .views.console import console, heading, progress_bar, say, show_note
 
@@ -213,3 +213,4 @@ def power(
 
 app.command("lint")(lint_command)
 app.command("steps")(steps_command)
+app.command("side-bets")(side_bets_command)

@@ -1,12 +1,25 @@
 """Keeps a run's feature files in its evidence folder."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
+from shoecert.core.profile import Profile
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import FEATURES
 from shoecert.evidence.names import portable_name
 from shoecert.scenarios.features import feature_files
+from shoecert.scenarios.generated import GENERATED, generated_feature
+
+
+def take_suite(folder: EvidenceFolder, sources: Sequence[Path], profile: Profile) -> list[Path]:
+    """The copies of these features, and of those generated to go with them, which a later release may word anew."""
+    copies = [take_features(folder, path) for path in sources]
+    if folder.kept and (generated := generated_feature(sources, profile)):
+        home = _home(folder, GENERATED.parent.name)
+        _place(home, GENERATED.name).write_text(generated.text, encoding="utf-8", newline="\n")
+        copies.append(home)
+    return copies
 
 
 def take_features(folder: EvidenceFolder, source: Path) -> Path:
@@ -14,10 +27,7 @@ def take_features(folder: EvidenceFolder, source: Path) -> Path:
     if not folder.kept:
         return source
     top = source if source.is_dir() else source.parent
-    home, name = folder.path / FEATURES, portable_name(top.resolve().name)
-    while _place(home, name).name != name:
-        home /= "_"
-    copies = {Path(): home / name}
+    copies = {Path(): _home(folder, portable_name(top.resolve().name))}
     for file in feature_files([source]):
         inside = file.relative_to(top)
         for step in (*reversed(inside.parents), inside):
@@ -27,6 +37,14 @@ def take_features(folder: EvidenceFolder, source: Path) -> Path:
     # A file that is named by itself runs whatever its suffix.
     whole = source.is_dir() or source.suffix.lower() == ".feature"
     return copies[Path() if whole else Path(source.name)]
+
+
+def _home(folder: EvidenceFolder, name: str) -> Path:
+    """A free place that keeps this name, since a scenario's source gives it."""
+    home = folder.path / FEATURES
+    while _place(home, name).name != name:
+        home /= "_"
+    return home / name
 
 
 def _place(folder: Path, name: str) -> Path:

@@ -1,4 +1,4 @@
-"""Traces scenarios to the clauses of a rulebook, by their topics or by their clause tags."""
+"""Traces scenarios to the clauses of a rulebook, by their topics, their clause tags or the side bet that they check."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -14,6 +14,7 @@ from shoecert_engine.topics import BETTING_TOPICS, TOPICS
 from .features import Problem
 from .runner import run_scenario
 from .scenario import LABELS, Scenario, meant_as_clauses
+from .steps.forms import side_bets_checked
 
 
 def traced(scenarios: Iterable[Scenario], profile: Profile) -> list[Scenario]:
@@ -27,8 +28,17 @@ def traced(scenarios: Iterable[Scenario], profile: Profile) -> list[Scenario]:
         ):
             named = [ids[tag] for tag in scenario.tags if tag in ids]
             mapped = [each for topic in scenario.topics for each in _clauses_on(topic, scenario, profile)]
-            found.append(replace(scenario, clauses=tuple(dict.fromkeys(named + mapped))))
+            clauses = (*named, *_side_bet_clause(scenario, profile), *mapped)
+            found.append(replace(scenario, clauses=tuple(dict.fromkeys(clauses))))
     return found
+
+
+def _side_bet_clause(scenario: Scenario, profile: Profile) -> Sequence[str]:
+    """A bet's name need not make a tag. A scenario that checks several bets counts for none, since one fails it."""
+    if not profile.side_bets or scenario.engine_only:
+        return ()
+    topics = {bet.topic for bet in map(profile.rules.side_bet, side_bets_checked(scenario)) if bet}
+    return profile.topics.get(topics.pop(), ()) if len(topics) == 1 else ()
 
 
 def unmapped_topics(scenario: Scenario, profile: Profile) -> list[str]:

@@ -14,6 +14,7 @@ from shoecert_engine.errors import InputError
 from .clauses import tag_problems, traced
 from .features import Problem, feature_files, feature_text, inspect_text
 from .firmware.requirements import REQUIREMENTS, is_firmware
+from .generated import generated_feature, generated_scenarios
 from .scenario import NotApplicable, Scenario, Step, nearest_form
 from .selection import prove
 from .steps import other_wagers, play_checks, play_steps, words
@@ -53,7 +54,14 @@ def lint(paths: Sequence[Path], profiles: Sequence[Profile]) -> Report:
     firmware = [scenario for scenario in scenarios if is_firmware(scenario)]
     # Files that hold only firmware scenarios are not meant to cover a game.
     games = () if firmware and len(firmware) == len(scenarios) else profiles
-    coverage = [row for profile in games for row in _coverage(scenarios, profile)]
+    coverage: list[Coverage] = []
+    file_count, scenario_count = len(files), len(scenarios)
+    for profile in games:
+        generated = generated_scenarios(paths, profile)
+        coverage += _coverage([*scenarios, *generated], profile)
+        if feature := generated_feature(paths, profile):
+            notes += (Problem(None, None, each) for each in feature.never_paid)
+        file_count, scenario_count = file_count + bool(generated), scenario_count + len(generated)
     for name in REQUIREMENTS if firmware else ():
         count = sum(name in scenario.clauses for scenario in firmware)
         coverage.append(Coverage("shoe firmware", name, count, count))
@@ -64,7 +72,7 @@ def lint(paths: Sequence[Path], profiles: Sequence[Profile]) -> Report:
             cure = f"write one tagged @{clause_tag(row.clause)}, or list it under [topics]"
             message = f"{row.clause} of {row.profile} has {gap}: {cure}"
             found.append(Problem(None, None, message))
-    return Report(len(files), len(scenarios), found, notes, coverage)
+    return Report(file_count, scenario_count, found, notes, coverage)
 
 
 def _read(

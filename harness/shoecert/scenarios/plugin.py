@@ -6,6 +6,7 @@ The module is imported before pytest sees that name, hence PYTEST_DONT_REWRITE.
 
 import re
 from collections.abc import Callable, Generator, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from shoecert_engine.errors import InputError
 from . import bridge
 from .clauses import tag_problems, traced
 from .features import compile_features
+from .generated import generated_scenarios
 from .runner import begin, run_step, stopped
 from .scenario import NotApplicable, Scenario, StepFailed
 from .selection import prove
@@ -42,19 +44,25 @@ class _Run:
 
 def scenario_tests(paths: Iterable[Path], profiles: Sequence[Profile]) -> dict[str, Callable[..., None]]:
     """Test functions by name, which run each scenario under each profile that it applies to."""
+    paths = list(paths)
     scenarios = compile_features(paths)
     for problem in tag_problems(scenarios, [*profiles, *map(load_profile, built_in_profiles())]):
         raise InputError(str(problem))
     applicable = [
         (each.scenario, profile)
         for profile in profiles
-        for each in prove(traced(scenarios, profile), profile)
+        for each in prove(traced([*scenarios, *_generated(paths, profile)], profile), profile)
         if each.status != "not_applicable"
     ]
     return bridge.tests_of(
         bridge.Case(scenario, _Run(scenario, profile).step, f"{profile.name}-{scenario.line}")
         for scenario, profile in applicable
     )
+
+
+def _generated(paths: Sequence[Path], profile: Profile) -> list[Scenario]:
+    """Each profile has a file of its own."""
+    return [replace(each, path=profile.name / each.path) for each in generated_scenarios(paths, profile)]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -12,7 +12,10 @@ from shoecert_engine.errors import did_you_mean
 from shoecert_engine.topics import TOPICS
 
 MUST_HOLD = "must-hold"
-LABELS = ("play", "betting", "engine", MUST_HOLD)
+SIDE_BETS = "side-bets"
+PAYTABLE = "paytable"
+"""On the plainest generated scenario of each line of a side bet, and on one that loses."""
+LABELS = ("play", "betting", "engine", MUST_HOLD, PAYTABLE)
 
 
 class Step(NamedTuple):

@@ -12,26 +12,33 @@ from shoecert_engine.settings import SETTINGS, Affects, Plain, settings_that
 
 from .clauses import traced
 from .features import compile_features
+from .generated import generated_scenarios
 from .runner import Outcome, run_scenario
-from .scenario import LABELS, Scenario
+from .scenario import LABELS, SIDE_BETS, Scenario
 from .steps.forms import settings_asked
 from .tags import tag_test, tagged
 
+_KNOWN_TAGS = (*LABELS, SIDE_BETS)
+
 
 def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> list[Scenario]:
-    compiled = compile_features(paths)
+    compiled = _compiled(paths, profile)
     scenarios = traced(compiled, profile)
     if compiled and not scenarios:
         raise InputError(f"no scenario is tagged with clauses of the profile {profile.name}: check --profile")
-    return tagged(scenarios, tags, LABELS)
+    return tagged(scenarios, tags, _KNOWN_TAGS)
+
+
+def _compiled(paths: Sequence[Path], profile: Profile) -> list[Scenario]:
+    return [*compile_features(paths), *generated_scenarios(paths, profile)]
 
 
 def admits_betting(paths: Sequence[Path], profile: Profile, tags: str | None) -> bool:
     """Whether the tags select a betting scenario, or would select one that had no other tag."""
     if tags is None:
         return True
-    scenarios = traced(compile_features(paths), profile)
-    holds = tag_test(scenarios, tags, LABELS)
+    scenarios = traced(_compiled(paths, profile), profile)
+    holds = tag_test(scenarios, tags, _KNOWN_TAGS)
     return holds(["betting"]) or any(
         each.is_betting and holds((*each.tags, *each.clauses)) for each in scenarios
     )

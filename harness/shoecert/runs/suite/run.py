@@ -11,7 +11,7 @@ from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.result import Result
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.recorded import binding_limits
-from shoecert.runs.feature_copies import take_features
+from shoecert.runs.feature_copies import take_suite
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.lint import problems
@@ -53,7 +53,7 @@ def run_suite(
 ) -> Finished:
     _lint(options.features, profile)
     with ExitStack() as stack:
-        features = [take_features(folder, path) for path in options.features]
+        features = take_suite(folder, options.features, profile)
         scenarios = select(features, profile, options.tags)
         run = SuiteRun(
             features=[folder.relative(path) for path in features],
@@ -150,7 +150,7 @@ def _session(
         )
         if options.table is None:
             # With no table to explore, the engine meets the implementation that was written apart from it.
-            link: Link = InProcess(SimulatedTable(profile.values))
+            link: Link = InProcess(SimulatedTable(profile.terms))
         else:
             opened = open_table(options.table, timeout=options.timeout, stderr_path=folder.path / STDERR)
             link = stack.enter_context(opened)

@@ -1,0 +1,1 @@
+"""Writes the scenarios of a profile's side bets from their definitions."""
