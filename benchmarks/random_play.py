@@ -1,25 +1,32 @@
 """Seeded random games on the engine, recorded as a player would see them, to tell two engines apart."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 from random import Random
 from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from shoecert.core.profile import load_profile
 from shoecert_engine import Bet, Refused, Round, Rules, Table, play_round
 from shoecert_engine.cards import RANKS, SUITS, total
-from shoecert_engine.hands import ACTIONS
+from shoecert_engine.hands import HIT, REQUESTED_ACTIONS, TIME_OUT
 from shoecert_engine.settings import SETTINGS
+from tests.wager_games import random_bet, random_side_bets
 
 # Narrow packs bring up splits, long hands and blackjacks far more often than a full one.
 PACKS = (RANKS, RANKS, "AT", "AKQ56", "A23", "A2", "88T3", "AA9T", "456T", "A6T")
 STAKES = ("1", "5", "10", "25", "5.01", "7.35", "0.5")
+_LIVE = load_profile("live")
 
 
 def _random_rules(rng: Random) -> Rules:
     settings = {name: rng.choice(setting.values) for name, setting in SETTINGS.items() if setting.values}
-    return load_profile("live").rules.changed(
+    profile = _LIVE.with_side_bets(random_side_bets(rng) if rng.random() < 0.6 else ())
+    return profile.rules.changed(
         **settings
         | {
             "min_bet": rng.choice((1, 5)),
@@ -44,7 +51,7 @@ def observe(seed: int) -> list[object]:
 
 
 def _shoe(rng: Random) -> list[str]:
-    return rng.choices([rank + suit for rank in rng.choice(PACKS) for suit in SUITS[:2]], k=250)
+    return rng.choices([rank + suit for rank in rng.choice(PACKS) for suit in SUITS[:3]], k=250)
 
 
 def _attempt(seen: list[object], action: Callable[..., object], *arguments: object) -> object:
@@ -60,7 +67,7 @@ def _attempt(seen: list[object], action: Callable[..., object], *arguments: obje
 def _rounds(rules: Rules, rng: Random, seen: list[object]) -> None:
     for _ in range(3):
         seats = rng.sample(range(1, rules.seats + 1), min(rules.seats, rng.choice((1, 1, 2))))
-        bets, shoe = [Bet(seat, Decimal(rng.choice(STAKES))) for seat in seats], _shoe(rng)
+        bets, shoe = [random_bet(rules, seat, STAKES, rng) for seat in seats], _shoe(rng)
         if rng.random() < 0.1:
             bets = [*bets, Bet(rng.randrange(9), Decimal(rng.randrange(2)))][: rng.randrange(4)]
         if isinstance(round_ := _attempt(seen, Round, rules, bets, shoe), Round):
@@ -71,16 +78,22 @@ def _rounds(rules: Rules, rng: Random, seen: list[object]) -> None:
 
 def _play(round_: Round, rng: Random, seen: list[object]) -> None:
     while True:
-        seen.append((round_.turn, round_.refusal(rng.choice(ACTIONS), rng.choice((None, 1, 2))) is None))
+        seen.append(
+            (round_.turn, round_.refusal(rng.choice(REQUESTED_ACTIONS), rng.choice((None, 1, 2))) is None)
+        )
         if round_.turn is None:
             break
         offered = round_.turn.offered
-        _attempt(seen, round_.act, rng.choice((*offered, *offered, offered[0], offered[-1], *ACTIONS[:1])))
+        _attempt(seen, round_.act, rng.choice((*offered, *offered, offered[0], offered[-1], HIT, TIME_OUT)))
     deal = round_.deal
     seen.append((deal.drawn, deal.dealer.cards, deal.dealer.total, deal.dealer.blackjack))
     for seat in deal.seats:
         seen.append((seat.number, seat.insured, seat.insurance_offered, seat.net))
-        seen.extend((hand.cards, hand.total, hand.stake, hand.returned) for hand in seat.hands)
+        seen.extend(
+            (hand.cards, hand.total, hand.stake, hand.returned, hand.timed_out) for hand in seat.hands
+        )
+        seen.extend(wager.returned for wager in seat.side_bets)
+        seen.extend((backer.insured, backer.staked, backer.returned) for _, backer in seat.backers)
 
 
 def _session(rules: Rules, rng: Random, seen: list[object]) -> None:

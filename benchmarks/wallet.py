@@ -18,8 +18,8 @@ PROFILES = [
 
 
 def rounds_to_catch(fault: str, seed: int) -> int | None:
-    profile = next(each for each in PROFILES if FAULTS[fault].applies(each.values))
-    verdicts = judged_sessions(profile, SimulatedTable(profile.values, [fault]), ROUNDS, seed)
+    profile = next(each for each in PROFILES if FAULTS[fault].applies(each.terms))
+    verdicts = judged_sessions(profile, SimulatedTable(profile.terms, [fault]), ROUNDS, seed)
     return next((number for number, each in enumerate(verdicts, 1) if each.status == FAILED), None)
 
 
@@ -38,7 +38,7 @@ def main() -> int:
     for name, choices in SOUND_TABLES.items():
         for profile in PROFILES:
             runs = (
-                judged_sessions(profile, SimulatedTable(profile.values, choices=choices), ROUNDS, seed)
+                judged_sessions(profile, SimulatedTable(profile.terms, choices=choices), ROUNDS, seed)
                 for seed in SOUND_SEEDS
             )
             passed = sum(all(each.status == PASSED for each in run) for run in runs)

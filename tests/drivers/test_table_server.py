@@ -24,6 +24,7 @@ from tests.support import sampled
 LAUNCH = "from shoecert.cli.table import app; app()"
 HELLO = {"op": "hello", "protocol": 1}
 DEAL = {"op": "deal", "round": "7", "bets": [{"seat": 1, "stake": "10"}]}
+OF_WAGERS = ["side-bets", "bets-behind", "time-outs"]
 BLACKJACK = ["AS", "9H", "KD", "8C"]
 
 
@@ -46,14 +47,14 @@ def test_stdio_with_a_fault(tmp_path):
     with emulated(tmp_path, "--fault natural-pays-even --fault ninth-card") as link:
         hello = ask(link, HELLO)
         assert (hello["name"], hello["emulator"]) == ("shoecert-simulated", True)
-        assert hello["capabilities"] == ["play", "betting", "disconnect", "transfer", "shoe"]
+        assert hello["capabilities"] == ["play", "betting", "disconnect", "transfer", *OF_WAGERS, "shoe"]
         assert returned(ask(link, DEAL | {"cards": BLACKJACK})) == "20"
     assert (tmp_path / "err").read_text().strip() == "The fault ninth-card cannot show under these settings."
 
 
 def test_stdio_with_choices(tmp_path):
     with emulated(tmp_path, "--choice no-transfer --choice two-decimals") as link:
-        assert ask(link, HELLO)["capabilities"] == ["play", "betting", "disconnect", "shoe"]
+        assert ask(link, HELLO)["capabilities"] == ["play", "betting", "disconnect", *OF_WAGERS, "shoe"]
         assert returned(ask(link, DEAL | {"cards": BLACKJACK})) == "25.00"
 
 

@@ -7,11 +7,14 @@ from shoecert import load_profile
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import record_of
 from shoecert_drivers.tables.simulated import SimulatedTable
+from shoecert_drivers.tables.wagers import bet_request
 from shoecert_engine import Bet, InputError, OutOfCards, Refused, Round, play_round
 from shoecert_engine.cards import DECK
+from shoecert_engine.hands import REQUESTED_ACTIONS
 from shoecert_engine.money import parse_amount
 from tests.known_rounds import FAULT_PROFILE, FAULT_ROWS, FAULT_SETTINGS, WITNESSES, choose
-from tests.support import random_profile, sampled
+from tests.support import sampled
+from tests.wager_games import random_bet, random_game
 
 TEN = Decimal(10)
 
@@ -108,16 +111,16 @@ def test_what_is_not_an_exact_amount_is_refused(value):
 
 @pytest.mark.parametrize("seed", sampled(range(150), 15))
 def test_engine_and_simulated_table_agree_on_random_rules_and_play(seed):
-    profile, chance = random_profile(seed), random.Random(seed)
-    table = SimulatedTable(profile.values)
+    profile, chance = random_game(seed), random.Random(seed)
+    rules, table = profile.rules, SimulatedTable(profile.terms)
     for _ in range(25):
         # A pack of few ranks brings the pairs, aces and long hands that a full one rarely does.
-        ranks = chance.choice(["A23456789TJQK", "ATK", "A2", "8T3A", "A56T"])
+        ranks = chance.choice(["A23456789TJQK", "ATK", "A2", "8T3A", "A56T", "A23QK"])
         cards = chance.choices([card for card in DECK if card[0] in ranks], k=600)
-        seats = chance.sample(range(1, profile.rules.seats + 1), chance.randint(1, profile.rules.seats))
-        bets = [Bet(seat, Decimal(chance.choice(["5", "7", "10", "12.35", "505"]))) for seat in seats]
-        played = Round(profile.rules, bets, cards)
-        reply = table.deal("1", cards, [{"seat": bet.seat, "stake": str(bet.stake)} for bet in bets])
+        seats = chance.sample(range(1, rules.seats + 1), chance.randint(1, rules.seats))
+        bets = [random_bet(rules, seat, ["5", "7", "10", "12.35", "505"], chance) for seat in seats]
+        played = Round(rules, bets, cards)
+        reply = table.deal("1", cards, [bet_request(bet) for bet in bets])
         while turn := played.turn:
             told = reply["turn"]
             assert (told["seat"], told["hand"], set(told["offered"])) == (
@@ -126,7 +129,14 @@ def test_engine_and_simulated_table_agree_on_random_rules_and_play(seed):
                 set(turn.offered),
             )
             action = chance.choice(turn.offered + ("split",) * ("split" in turn.offered))
-            played.act(action)
-            reply = table.act(turn.seat, action)
-        assert parse_round(reply["round"]) == record_of(played.deal)
+            action = chance.choice(REQUESTED_ACTIONS) if chance.random() < 0.3 else action
+            answer = table.act(turn.seat, action)
+            assert answer["ok"] == (played.refusal(action) is None), action
+            if answer["ok"]:
+                played.act(action)
+                reply = answer
+        record = parse_round(reply["round"])
+        for bet in (bet for seat in record.seats for bet in seat.side_bets):
+            bet.name = rules.side_bet(bet.name).name
+        assert record == record_of(played.deal)
         assert list(table.drawn) == played.deal.drawn

@@ -3,14 +3,17 @@ from pathlib import Path
 import pytest
 
 from shoecert import load_profile
+from shoecert.scenarios.exploring.from_log import case_of
 from shoecert.scenarios.exploring.generate import generate, trace
-from shoecert.scenarios.exploring.writer import case_of, feature_text, scenario_text
+from shoecert.scenarios.exploring.writer import feature_text, scenario_text
 from shoecert.scenarios.features import compile_text
 from shoecert.scenarios.runner import run_scenario
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import record_of
+from shoecert_drivers.tables.wagers import bets_in
 from shoecert_engine import InputError
 from tests.support import PROFILES, hand, random_profile, round_of, sampled, seat
+from tests.wager_games import NEW_RULES, game, random_game
 
 LIVE = load_profile("live")
 
@@ -19,7 +22,13 @@ def logged(dealer, *seats):
     return case_of(LIVE.rules, parse_round(round_of(dealer, *seats), "log:1"))
 
 
-@pytest.mark.parametrize("profile", sampled([*map(load_profile, PROFILES), *map(random_profile, range(6))]))
+WITH_WAGERS = [game("Royal Match", bet_behind="chooses", **NEW_RULES), *map(random_game, range(4))]
+
+
+@pytest.mark.parametrize(
+    "profile",
+    sampled([LIVE, *WITH_WAGERS, *map(load_profile, PROFILES[1:]), *map(random_profile, range(6))], 2),
+)
 def test_a_written_round_plays_the_same_again(profile):
     cases = list(generate(profile.rules, 10, len(str(profile.values))))
     text = feature_text("Found", [scenario_text(profile, case, "same name") for case in cases])
@@ -29,8 +38,11 @@ def test_a_written_round_plays_the_same_again(profile):
         (played,) = outcome.script.rounds
         assert played.cards == case.cards
         assert tuple((act.seat, act.action) for act in played.acts) == case.acts
+        assert sorted(bets_in(played.deal_request(""))) == list(case.bets)
         deal = trace(profile.rules, case).deal
-        assert case_of(profile.rules, record_of(deal)).cards == case.cards
+        again = case_of(profile.rules, record_of(deal))
+        assert again.cards == case.cards
+        assert record_of(trace(profile.rules, again).deal) == record_of(deal)
 
 
 def test_a_forbidden_decision_becomes_a_refused_attempt():

@@ -1,17 +1,17 @@
 """The table protocol on the reference engine, in process: the answers that a table's are compared with."""
 
 from collections.abc import Callable
-from decimal import Decimal
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from shoecert_engine import Bet, InputError, OutOfCards, Refused, Round, Rules, Table
+from shoecert_engine import InputError, OutOfCards, Refused, Round, Rules, Table
 from shoecert_engine.cards import Card, parse_card
-from shoecert_engine.money import format_amount, parse_amount
+from shoecert_engine.money import format_amount
 
 from ..logs.records import as_json, record_of
+from .fields import amount_field, field
+from .wagers import BETS_BEHIND, SIDE_BETS, TIME_OUTS, bets_in
 
 Message: TypeAlias = dict[str, Any]
-_T = TypeVar("_T")
 
 _PLAYER_FIELDS = {
     "sit": ("seat",),
@@ -54,7 +54,7 @@ class EngineTable:
 
     def handle(self, request: Message) -> Message:
         try:
-            op = _field(request, "op", str)
+            op = field(request, "op", str)
             if op not in self._handlers:
                 raise InputError(f"there is no request {op[:40]!r}")
             return {"ok": True, **self._handlers[op](request)}
@@ -70,19 +70,18 @@ class EngineTable:
         return {
             "name": "shoecert-engine",
             "version": "1",
-            "capabilities": ["play", "betting", "disconnect", "transfer"],
+            "capabilities": ["play", "betting", "disconnect", "transfer", SIDE_BETS, BETS_BEHIND, TIME_OUTS],
             "emulator": True,
         }
 
     def _deal(self, request: Message) -> Message:
-        round_id = _field(request, "round", str)
-        bets = [Bet(_field(bet, "seat", int), _amount(bet, "stake")) for bet in _field(request, "bets", list)]
-        self.round = Round(self.rules, bets, _cards(request))
+        round_id = field(request, "round", str)
+        self.round = Round(self.rules, bets_in(request), _cards(request))
         self.table, self._round_id = None, round_id
         return self._progress()
 
     def _act(self, request: Message) -> Message:
-        action, seat = _field(request, "action", str), _field(request, "seat", int)
+        action, seat = field(request, "action", str), field(request, "seat", int)
         if self.round is None:
             raise Refused("deal", "no round has been dealt")
         self.round.act(action, seat)
@@ -96,35 +95,35 @@ class EngineTable:
         return {"round": as_json(record_of(self.round.deal, self._round_id))}
 
     def _reset(self, request: Message) -> Message:
-        given = _field(request, "balances", dict)
-        self.table = Table(self.rules, {name: _amount(given, name) for name in given}, lambda: self._now)
+        given = field(request, "balances", dict)
+        self.table = Table(self.rules, {name: amount_field(given, name) for name in given}, lambda: self._now)
         self.round = None
         return {}
 
     def _by_player(self, request: Message) -> Message:
         op = request["op"]
         values = [
-            _field(request, name, int) if name == "seat" else _amount(request, name)
+            field(request, name, int) if name == "seat" else amount_field(request, name, signed=True)
             for name in _PLAYER_FIELDS[op]
         ]
-        warned = getattr(self._betting(), op)(_field(request, "player", str), *values)
+        warned = getattr(self._betting(), op)(field(request, "player", str), *values)
         return {"warning": True} if warned else {}
 
     def _connection(self, request: Message) -> Message:
         """The engine keeps an absent player's seats and bets as they are."""
-        self._betting().player(_field(request, "player", str))
+        self._betting().player(field(request, "player", str))
         return {}
 
     def _wait(self, request: Message) -> Message:
         self._betting()
-        seconds = _field(request, "seconds", int)
+        seconds = field(request, "seconds", int)
         if seconds < 0:
             raise InputError("seconds cannot be negative")
         self._now += seconds
         return {}
 
     def _start(self, request: Message) -> Message:
-        round_id = _field(request, "round", str)
+        round_id = field(request, "round", str)
         self.round = self._betting().start(_cards(request))
         self._round_id = round_id
         return self._progress()
@@ -150,16 +149,5 @@ class EngineTable:
         return self.table
 
 
-def _field(message: object, name: str, kind: type[_T]) -> _T:
-    value = message.get(name) if isinstance(message, dict) else None
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise InputError(f"{name} is missing, or is not of type {kind.__name__}")
-    return value
-
-
-def _amount(message: object, name: str) -> Decimal:
-    return parse_amount(_field(message, name, str), signed=name == "amount")
-
-
 def _cards(request: Message) -> list[Card]:
-    return [parse_card(str(card)) for card in _field(request, "cards", list)]
+    return [parse_card(str(card)) for card in field(request, "cards", list)]

@@ -104,11 +104,11 @@ def emulate(
     baud: opt.Baud = None,
 ) -> None:
     """Speak the table protocol on stdin and stdout, or on TCP."""
-    values = load_profile(profile, settings or ()).values
+    terms = load_profile(profile, settings or ()).terms
     shoe_options = opt.assignments(options, "--option")
-    server = TableServer(values, faults or (), choices or (), shoe=shoe, shoe_options=shoe_options, baud=baud)
+    server = TableServer(terms, faults or (), choices or (), shoe=shoe, shoe_options=shoe_options, baud=baud)
     for name in faults or ():
-        if not FAULTS[name].applies(values):
+        if not FAULTS[name].applies(terms):
             opt.tell(f"The fault {name} cannot show under these settings.")
     if address is None:
         if prompts.can_ask():
@@ -132,8 +132,8 @@ def list_faults(
     """The faults that the simulated table can switch on, and its sound choices."""
     if settings and profile is None:
         raise InputError("--set changes a profile: name one with --profile")
-    values = None if profile is None else load_profile(profile, settings or ()).values
-    applies = {name: None if values is None else fault.applies(values) for name, fault in FAULTS.items()}
+    terms = None if profile is None else load_profile(profile, settings or ()).terms
+    applies = {name: None if terms is None else fault.applies(terms) for name, fault in FAULTS.items()}
     if as_json:
         rows = [
             {

@@ -8,6 +8,7 @@ from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import Result
 from shoecert.scenarios.runner import Outcome
 from shoecert.scenarios.scenario import Scenario
+from shoecert_drivers.tables.wagers import BETS_BEHIND, SIDE_BETS, TIME_OUTS
 from shoecert_engine.topics import BETTING_TOPICS
 
 SCENARIOS_NOT_RUN = blocking("scenarios-not-run", "{count:scenario} not run: {why}.")
@@ -18,8 +19,19 @@ OUTSIDE_TAGS = gap("outside-tags", "Scenarios outside --tags {tags}.")
 NEVER_PLAYED = blocking("never-played", "it was never played")
 WAS_VOID = blocking("void-round", "the round was void")
 NO_BETTING = blocking("no-betting", "the table lacks the capability betting", "--tags play leaves them out.")
+NO_CAPABILITY = blocking("no-capability", "the table lacks the capability {capability}")
+_TAGS = {SIDE_BETS: "side-bets", BETS_BEHIND: "bets-behind", TIME_OUTS: "time-out"}
 
 _MOST_REASONS = 5
+
+
+def lacking(capability: str) -> Reason:
+    """Why a scenario that the rules call for was not run on a table."""
+    if capability == "betting":
+        return NO_BETTING
+    step = f'Add it to the adapter, or leave them out with --tags "not {_TAGS.get(capability)}".'
+    why = NO_CAPABILITY(capability=capability)
+    return why.model_copy(update={"next_step": step}) if capability in _TAGS else why
 
 
 def not_run(whys: Sequence[Reason]) -> Iterator[Reason]:

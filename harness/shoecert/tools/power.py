@@ -49,16 +49,14 @@ class Bench:
             if went and self._judge().judge(went, origin).status != PASSED
         ]
 
-    def catching(self, fault: str) -> list[Origin]:
-        caught = [
-            origin
-            for (origin, _), sound, went in zip(self._episodes, self._sound, self._play([fault]), strict=True)
-            if went and went != sound and self._judge().judge(went, origin).status == FAILED
-        ]
-        return list(dict.fromkeys(caught))
+    def catching(self, fault: str) -> Iterator[Origin]:
+        """The scenario of each episode that fails. None is played until it is needed."""
+        for (origin, _), sound, went in zip(self._episodes, self._sound, self._play([fault]), strict=True):
+            if went and went != sound and self._judge().judge(went, origin).status == FAILED:
+                yield origin
 
     def catching_in_sessions(self, fault: str) -> list[Origin]:
-        table = SimulatedTable(self._profile.values, [fault])
+        table = SimulatedTable(self._profile.terms, [fault])
         verdicts = judged_sessions(self._profile, table, SESSION_ROUNDS if self._has_sessions else 0, seed=0)
         failed = next((each.went.round_id for each in verdicts if each.status == FAILED), None)
         return [Origin("Explored sessions", f"round {failed}, seed 0")] if failed else []
@@ -67,7 +65,7 @@ class Bench:
         return EpisodeJudge(self._profile.rules, bound_topics(self._profile))
 
     def _play(self, faults: list[str]) -> Iterator[Exchanges | None]:
-        session = _greeted(SimulatedTable(self._profile.values, faults))
+        session = _greeted(SimulatedTable(self._profile.terms, faults))
         for number, (_, episode) in enumerate(self._episodes):
             yield session.play(episode, str(number + 1), number, self._profile.rules)
 
@@ -96,14 +94,15 @@ def measure_power(
     results = []
     for name, fault in FAULTS.items():
         index = next(
-            (n for n, reading in enumerate(readings) if fault.applies(profile.values | reading)), None
+            (n for n, reading in enumerate(readings) if fault.applies(profile.terms | reading)), None
         )
         if index is None:
             results.append(Caught(name, applies=False))
         else:
             if index not in benches:
                 benches[index] = Bench(profile.with_settings(readings[index]), features, tags)
-            caught = benches[index].catching(name) or benches[index].catching_in_sessions(name)
+            bench = benches[index]
+            caught = list(dict.fromkeys(bench.catching(name))) or bench.catching_in_sessions(name)
             results.append(Caught(name, True, readings[index], caught))
         step()
     return results, [origin for bench in benches.values() for origin in bench.false_alarms]

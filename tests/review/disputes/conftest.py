@@ -59,7 +59,7 @@ def on_a_table(evidence, monkeypatch):
             return json.dumps(json.loads(super().exchange(line)) | {"emulator": False}).encode()
 
     def make(*options, faults=(), profile="live"):
-        link = Undeclared(SimulatedTable(load_profile(profile).values, faults))
+        link = Undeclared(SimulatedTable(load_profile(profile).terms, faults))
         monkeypatch.setattr("shoecert.runs.suite.run.open_table", lambda *_, **__: nullcontext(link))
         return evidence("spec", "run", "--profile", profile, "--table", "exec:simulated", *options)
 

@@ -6,7 +6,8 @@ from shoecert import load_profile
 from shoecert.scenarios.lint import problems
 from shoecert.scenarios.selection import prove, select
 from tests.review.disputes.rounds import WIN_CARDS, win
-from tests.support import hand, round_of, seat
+from tests.support import hand, round_of, sampled, seat
+from tests.wager_games import NEW_RULES, profile_file
 
 FAULTY = {
     "blackjack-pays-6-to-5": round_of("9C 8D", seat(hand("AS KH", "", "22"))),
@@ -67,6 +68,61 @@ def test_a_turn_that_a_table_passed_over_is_put_back(cli, on_a_table, tmp_path):
     written = cli("show", folder, 1, "--gherkin").out
     assert "When seat 1 declines insurance\n    And seat 2 takes insurance" in written
     assert "tries to" not in written
+
+
+def backed(returned):
+    backers = [{"player": f"secret{n}", "stake": "5", "returned": "10", "follows": []} for n in range(6)]
+    last = {"player": "secret", "stake": "20", "returned": returned, "follows": []}
+    return seat(hand("5S 6D TH", "double", "40", stake="20"), player="secret", behind=[*backers, last])
+
+
+WAGERS = {
+    "side-bet-odds-of-next-line": (
+        round_of(
+            "9H TC",
+            seat(
+                hand("TS TS", "stand", "20"),
+                side_bets=[{"name": "PERFECT PAIRS", "stake": "2", "returned": "26"}],
+            ),
+        ),
+        'seat 1 wins 50 on the side bet "Perfect Pairs"',
+    ),
+    "behind-always-doubles": (round_of("9H TC", backed("80")), "Backer4 wins 20 behind seat 1"),
+    "even-money-pushes-with-blackjack": (
+        round_of("AH KC", seat(hand("AS KD", "even-money", "10"))),
+        "seat 1 takes even money",
+    ),
+    "time-out-stands": (
+        round_of("9H TC", seat(hand("4S 5D", "stand", "0") | {"timed_out": True})),
+        "seat 1 times out and draws T",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", sampled(list(WAGERS)))
+def test_a_disputed_wager_fails_on_the_faulty_table_alone(cli, audited, on_a_table, tmp_path, fault):
+    profile = profile_file(tmp_path, "Perfect Pairs", bet_behind="chooses", **NEW_RULES)
+    (record, step), feature = WAGERS[fault], tmp_path / "disputed.feature"
+    assert cli("show", audited([record], profile=profile), 1, "--gherkin", feature).code == 0
+    assert step in feature.read_text()
+    assert "secret" not in feature.read_text()
+    verdicts = [
+        result_of(on_a_table("--features", feature, faults=faults, profile=profile))["verdict"]
+        for faults in ([], [fault])
+    ]
+    assert verdicts == ["PASS", "FAIL"]
+
+
+@pytest.mark.parametrize(
+    ("played", "words"),
+    [
+        (seat(hand("TS 6D", "cash-out", "4")), "cashed out"),
+        (seat(hand("AS KD", "", "12.5", stake="5"), stake="5", currency="JPY"), "its currency, JPY"),
+    ],
+)
+def test_what_a_table_cannot_be_asked_is_refused(cli, audited, played, words):
+    ran = cli("show", audited([round_of("9H TC", played)]), 1, "--gherkin")
+    assert (ran.code, words in " ".join(ran.err.split())) == (2, True)
 
 
 def test_a_fault_that_no_stacked_round_shows_gets_no_scenario(cli, audited):

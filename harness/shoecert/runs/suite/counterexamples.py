@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Set
 
 from shoecert.core.profile import Profile
 from shoecert.judge.verdict import FAILED
-from shoecert.scenarios.exploring.generate import Case, generate
+from shoecert.scenarios.exploring.generate import Case
 from shoecert.scenarios.exploring.shrink import shrink
 from shoecert.scenarios.exploring.writer import feature_text, scenario_text
 from shoecert_drivers.text import printable
 from shoecert_engine import Rules
 
-from .driving.generated import episode_of
+from .driving.generated import cases_for, episode_of
 from .driving.session import Session
 from .driving.table_evidence import EpisodeJudge, bound_topics
 from .driving.transcript import Exchanges
@@ -27,7 +27,7 @@ def shrunk_scenarios(
     session: Session, profile: Profile, as_read: Rules, run: SuiteRun, table: TableOutcome
 ) -> str:
     """A feature file with a small case of each cause. `as_read` is the reading that the table follows."""
-    failures = table.explored_failures.items()
+    failures, as_read = table.explored_failures.items(), as_read.in_currency(table.currency)
     rounds = [played[-1].round_id for _, played in failures if not played[-1].in_session]
     sessions = [(cause, played) for cause, played in failures if played[-1].in_session]
     texts = [
@@ -65,7 +65,7 @@ def _of_rounds(
         return EpisodeJudge(as_read, bound).judge(went)
 
     last = max((int(round_id[1:]) for round_id in wanted), default=0)
-    for number, case in enumerate(generate(rules, last, run.seed or 0), 1):
+    for number, case in enumerate(cases_for(session, rules, last, run.seed or 0), 1):
         if (round_id := f"x{number}") not in wanted:
             continue
 

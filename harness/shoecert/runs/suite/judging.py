@@ -18,20 +18,19 @@ from shoecert.core.result import (
 from shoecert.judge.conclude import FIRST_ROUNDS_ONLY, conclude
 from shoecert.judge.tally import JUDGED_IN_PART
 from shoecert.judge.verdict import FAILED, PASSED
-from shoecert.runs.missed import NO_BETTING, WAS_VOID
+from shoecert.runs.missed import NO_CAPABILITY, WAS_VOID, lacking
 from shoecert.scenarios.features import passed_over
 from shoecert.scenarios.runner import Outcome
+from shoecert_drivers.tables.wagers import capabilities_for
 from shoecert_engine.money import format_amount
 from shoecert_engine.settings import SETTINGS, Affects, Rules, settings_that
 
-from .driving.player import OPTIONAL_REQUESTS, episodes_of
+from .driving.player import episodes_of
 from .driving.table_evidence import Transcript
 from .driving.transcript import Exchanges, read_transcript
 from .driving.verdicts import Origin
 from .inputs import SuiteRun
 from .remarks import TableOutcome, not_checked, why_inconclusive
-
-NO_CAPABILITY = blocking("no-capability", "the table lacks the capability {capability}")
 
 
 def judge_suite(
@@ -56,7 +55,7 @@ def judge_suite(
         episodes = episodes or read_transcript(folder / run.transcript)
         result = _judge_table(run, episodes, profile, proven, table, findings_file)
     on_table = table if run.table is not None else None
-    outcomes = [_outcome(each, number, on_table) for number, each in enumerate(proven)]
+    outcomes = [_outcome(each, number, on_table, profile.rules) for number, each in enumerate(proven)]
     results = [_scenario_result(each, *outcome) for each, outcome in zip(proven, outcomes, strict=True)]
     by_round, counts = result.clauses, result.set_scenarios(results, profile.clause_ids)
     for clause, seen in by_round.items():
@@ -99,6 +98,7 @@ def _judge_table(
     table.lost, table.hello = greeting.lost, greeting.said[0][1] if greeting.said else None
     readings = {name: setting.usual for name, setting in SETTINGS.items()}
     evidence = Transcript(episodes, profile, origin_of)
+    table.currency = evidence.currency
     first_look = next((reply.table for went in episodes for _, reply in went.said if reply.table), None)
     if first_look and first_look.seconds_left:
         readings["betting_seconds"] = (int(first_look.seconds_left),)
@@ -116,7 +116,7 @@ def _least_stake(episodes: Iterable[Exchanges], rules: Rules) -> tuple[str, ...]
 
 
 def _outcome(
-    proven: Outcome, number: int, table: TableOutcome | None
+    proven: Outcome, number: int, table: TableOutcome | None, rules: Rules
 ) -> tuple[ScenarioStatus, Reason | None]:
     """With a reason only where the table changed the scenario's outcome on the engine."""
     if table is None or proven.script is None:
@@ -130,14 +130,14 @@ def _outcome(
         return "not_run", problems[0] or WAS_VOID
     if len(played) == len(episodes):
         return "passed", None
-    lacking = [
-        each for each in episodes[0].capabilities if table.hello and each not in table.hello.capabilities
-    ]
-    if not lacking:
+    needed = (each for episode in episodes for each in episode.capabilities)
+    capability = next((each for each in needed if table.hello and each not in table.hello.capabilities), None)
+    if capability is None:
         return "not_run", blocking("run-ended", "the run had ended")
-    if (capability := lacking[0]) in OPTIONAL_REQUESTS.values() or proven.scenario.must_hold:
+    # A capability is optional only where no rule of the profile needs it.
+    if capability not in ("play", "betting", *capabilities_for(rules)) or proven.scenario.must_hold:
         return "not_applicable", NO_CAPABILITY(capability=capability)
-    return "not_run", NO_BETTING if capability == "betting" else NO_CAPABILITY(capability=capability)
+    return "not_run", lacking(capability)
 
 
 def _scenario_result(proven: Outcome, status: ScenarioStatus, why: Reason | None) -> ScenarioResult:

@@ -10,8 +10,9 @@ from shoecert.judge.recorded import binding_limits
 from shoecert.judge.verdict import FAILED, PASSED, UNPROVEN_KINDS, RoundVerdict
 from shoecert.runs.missed import NOTHING_RUN, left_out, not_run, unmapped_betting
 from shoecert.scenarios.runner import Outcome
-from shoecert_drivers.logs.records import SIDE_BET, RoundRecord
+from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, RoundRecord
 from shoecert_drivers.tables.replies import Reply
+from shoecert_drivers.tables.wagers import BETS_BEHIND, SIDE_BETS, TIME_OUTS, capabilities_for
 
 from .driving.player import OPTIONAL_REQUESTS, episodes_of
 from .driving.stakes import within_limits
@@ -28,7 +29,8 @@ class TableOutcome:
         self.hello: Reply | None = None
         self.lost: str | None = None
         self.by_scenario: dict[int, dict[str, tuple[str, Reason | None]]] = {}
-        self.has_side_bets = self.lacks_suits = False
+        self.has_side_bets = self.has_bets_behind = self.lacks_suits = False
+        self.currency: str | None = None
         self._first_round: str | None = None
         self._begin()
 
@@ -51,6 +53,7 @@ class TableOutcome:
         self.lost = went.lost or self.lost
         if isinstance(record := verdict.entry, RoundRecord):
             self.has_side_bets |= SIDE_BET in record.extras
+            self.has_bets_behind |= BET_BEHIND in record.extras
             self.lacks_suits |= any(len(card) == 1 for card in record.cards)
         if went.wallet and not went.lost:
             self.reach.add(went)
@@ -94,6 +97,7 @@ _NOT_OFFERED = {
     "disconnect": "A disconnect in mid-round",
     "transfer": "Money moved into or out of a wallet in mid-round",
 }
+_NOT_PLAYED = {SIDE_BETS: "Side bets", BETS_BEHIND: "Bets behind", TIME_OUTS: "What a time-out decides"}
 
 
 def why_inconclusive(
@@ -159,7 +163,13 @@ def _of_the_table(proven: Sequence[Outcome], profile: Profile, table: TableOutco
     if moved := sum(any(within_limits(e, limits) != e for e in episodes_of(script)) for script in scripts):
         text = "The written stakes of {count:scenario}: the table played stakes within its bet limits."
         yield gap("stakes-moved", text, count=moved)
-    if table.has_side_bets:
+    for capability in capabilities_for(profile.rules):
+        if table.hello and capability not in table.hello.capabilities:
+            text = "{what}: the table lacks the capability {capability}."
+            yield gap(f"no-{capability}", text, what=_NOT_PLAYED[capability], capability=capability)
+    if table.has_side_bets and not profile.side_bets:
         yield gap("side-bets", "Side bets in the table's records: these rules do not cover them.")
+    if table.has_bets_behind and profile.rules.bet_behind == "unchecked":
+        yield gap("bets-behind", "Bets behind in the table's records: these rules do not cover them.")
     if table.lacks_suits:
         yield gap("no-suits-in-records", "Suits, where the table's records give none.")

@@ -10,9 +10,24 @@ from typing import NamedTuple
 from shoecert.scenarios.party import DEALER, ScriptedParty, as_dealt
 from shoecert_engine import Bet, InputError, Round, Rules
 from shoecert_engine.cards import DECK, RANKS, SUITS, Card
-from shoecert_engine.hands import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, Hand, Seat
+from shoecert_engine.hands import (
+    ACTIONS,
+    DECLINE,
+    DOUBLE,
+    EVEN_MONEY,
+    HIT,
+    INSURE,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    TIME_OUT,
+    Hand,
+    Seat,
+)
 from shoecert_engine.money import EXACT, MAX_WHOLE_DIGITS
 from shoecert_engine.sequence import Deal
+
+from .wagers import aim_for, with_other_wagers
 
 _TENS = "TJQK"
 _THEMES = ("pairs", "aces", "long", "blackjack", "triple", "run", "suited", "edge", "soft", "any")
@@ -43,6 +58,8 @@ class Decision(NamedTuple):
     """What it drew: for a split, one card for each half, in playing order."""
     other: int = 0
     """The serial of the hand that a split made."""
+    held: int = 0
+    """How many cards the hand had when it was asked."""
 
 
 class Trace(NamedTuple):
@@ -68,8 +85,9 @@ def trace(rules: Rules, case: Case) -> Trace:
             continue
         hands = round_.seat(number).hands
         held.setdefault(number, hands[0].cards)
-        serial, place = hands[turn.hand - 1].serial, turn.hand if len(hands) > 1 else 0
-        made.append(Decision(number, serial, place, turn.offered, action, tuple(tries), (), len(hands)))
+        hand, place = hands[turn.hand - 1], turn.hand if len(hands) > 1 else 0
+        decision = Decision(number, hand.serial, place, turn.offered, action, tuple(tries))
+        made.append(decision._replace(other=len(hands), held=len(hand.cards)))
         tries.clear()
         round_.act(action, number)
     if round_.turn or len(round_.deal.drawn) != len(case.cards):
@@ -89,8 +107,9 @@ def _with_cards(deal: Deal, made: list[Decision]) -> list[Decision]:
             moved, second = held[decision.seat, decision.other]
             drawn = (cards.pop(), second)
             cards.insert(0 if deal.rules.split_plays == "second" else 1, moved)
-        elif decision.action in (HIT, DOUBLE):
-            drawn = (cards.pop(),)
+        else:
+            drawn = tuple(cards[decision.held :])
+            del cards[decision.held :]
         found.appendleft(decision._replace(cards=drawn))
     return list(found)
 
@@ -103,15 +122,18 @@ def generate(rules: Rules, count: int, seed: int) -> Iterator[Case]:
         seats = min(rules.seats, random.choice((1, 1, 1, 1, 2, 2, 3, 4, rules.seats)))
         numbers = sorted(random.sample(range(1, rules.seats + 1), seats))
         bets = tuple(Bet(n, random.choice(stakes[:4] if random.random() < 0.2 else stakes)) for n in numbers)
-        if case := themed_round(rules, bets, random):
+        bets = tuple(with_other_wagers(rules, bet, stakes, random) for bet in bets)
+        if case := themed_round(rules, bets, random, times_out=rules.timeout_decision != "any"):
             count -= 1
             yield _with_attempts(rules, case, random) if random.random() < 0.3 else case
 
 
-def themed_round(rules: Rules, bets: tuple[Bet, ...], random: Random) -> Case | None:
+def themed_round(
+    rules: Rules, bets: tuple[Bet, ...], random: Random, *, times_out: bool = False
+) -> Case | None:
     """None if the pack ran out."""
     try:
-        return _Themed(rules, bets, random).play()
+        return _Themed(rules, bets, random, times_out).play()
     except _PackEmpty:
         return None
 
@@ -150,8 +172,9 @@ def _worth(points: int) -> str:
 class _Themed(ScriptedParty):
     """The party that picks each card and decision to suit a theme for each seat."""
 
-    def __init__(self, rules: Rules, bets: tuple[Bet, ...], random: Random) -> None:
+    def __init__(self, rules: Rules, bets: tuple[Bet, ...], random: Random, times_out: bool) -> None:
         super().__init__()
+        self.times_out = times_out
         self.random = random
         self.bets = bets
         self.pack = Counter(dict.fromkeys(DECK, rules.decks))
@@ -161,12 +184,15 @@ class _Themed(ScriptedParty):
         self.dealer_theme = random.choice(("blackjack", "ace", "soft", "soft", "long", "edge", "edge", "any"))
         self.deal = Deal(rules, bets, self)
         self.dealer_pair = as_dealt(rules, self._dealer_pair())
+        self.aim = aim_for(rules, bets, random)
 
     def play(self) -> Case:
         self.deal.play()
         return Case(self.bets, tuple(self.deal.drawn), tuple(self.turns))
 
     def draw(self, seat: int, serial: int) -> Card:
+        if aimed := self._aimed_at(seat, serial):
+            return self._take(aimed[0], aimed[1:] or SUITS)
         if (seat, serial) == DEALER:
             return self._take(self._for_dealer(self.deal.dealer), SUITS)
         hands = next(each.hands for each in self.deal.seats if each.number == seat)
@@ -174,6 +200,17 @@ class _Themed(ScriptedParty):
         suited = theme == "suited" or (theme in ("run", "triple", "blackjack") and self.suited[seat, serial])
         ranks = self._for_hand(theme, next(hand for hand in hands if hand.serial == serial))
         return self._take(ranks, self.suit[seat] if suited else SUITS)
+
+    def _aimed_at(self, seat: int, serial: int) -> Card | None:
+        if (seat, serial) == DEALER:
+            held, cards = self.deal.dealer.cards, self.aim.dealer
+            place = as_dealt(self.deal.rules, range(len(held) + 2))[len(held)]
+        elif seat == self.aim.seat and not self.turns and not serial:
+            held = next(each.hands[0].cards for each in self.deal.seats if each.number == seat)
+            place, cards = len(held), self.aim.opening
+        else:
+            return None
+        return cards[place] if place < len(cards) else None
 
     def seat_cards(self, seat: int, serial: int) -> Callable[[], Card]:
         self.suited[seat, serial] = self.random.random() < 0.5
@@ -233,6 +270,10 @@ class _Themed(ScriptedParty):
     def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
         if INSURE in offered:
             return self.random.choice((INSURE, INSURE, DECLINE))
+        if DECLINE in offered:
+            return offered[0] if self.random.random() < (0.5 if EVEN_MONEY in offered else 0.25) else DECLINE
+        if self.times_out and self.random.random() < 0.12:
+            return TIME_OUT
         theme = self.theme[seat.number]
         weights = {HIT: 4 if hand.total < 17 else 1, STAND: 3, DOUBLE: 2, SPLIT: 6, SURRENDER: 1}
         if theme == "pairs":
@@ -249,9 +290,10 @@ class _Themed(ScriptedParty):
 def _with_attempts(rules: Rules, case: Case, random: Random) -> Case:
     round_ = Round(rules, case.bets, case.cards)
     acts: list[tuple[int, str]] = []
+    actions = [*ACTIONS, *[EVEN_MONEY] * rules.even_money, *[TIME_OUT] * (rules.timeout_decision != "any")]
 
     def attempt(seat: int) -> None:
-        refused = [action for action in ACTIONS if round_.refusal(action, seat)]
+        refused = [action for action in actions if round_.refusal(action, seat)]
         if refused and random.random() < 0.4:
             acts.append((seat, random.choice(refused)))
 

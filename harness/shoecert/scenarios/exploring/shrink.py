@@ -8,18 +8,19 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from shoecert.scenarios.party import DEALER, ScriptedParty, as_dealt
 from shoecert_engine import Bet, Rules
 from shoecert_engine.cards import POINTS, RANKS, SUITS, Card
-from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, Hand, Seat
+from shoecert_engine.hands import DECLINE, DOUBLE, HIT, SPLIT, STAND, SURRENDER, TIME_OUT, Hand, Seat
 from shoecert_engine.sequence import Deal
 
 from .generate import Case, Decision, legal_stakes, trace, without_stray_attempts
 
 _PLAINEST = "T98765432JQKA"
 _Tries = tuple[tuple[int, str], ...]
+_Wager = TypeVar("_Wager")
 
 
 class _Move(NamedTuple):
@@ -34,6 +35,8 @@ class _SeatPlan(NamedTuple):
     bet: Bet
     cards: tuple[Card, ...]
     insurance: _Move
+    """Or even money, in its place."""
+    early_surrender: _Move
     moves: tuple[_Move, ...]
 
 
@@ -46,7 +49,15 @@ class _Plan(NamedTuple):
 def shrink(rules: Rules, case: Case, differs: Callable[[Case], bool], budget: int = 400) -> Case:
     """A smallest round found for which `differs` holds, in at most `budget` calls of it."""
     tried = {case}
-    edits = (_fewer_seats, _fewer_attempts, _shorter_hands, _shorter_dealer, _plain_bets, _plain_cards)
+    edits = (
+        _fewer_seats,
+        _fewer_wagers,
+        _fewer_attempts,
+        _shorter_hands,
+        _shorter_dealer,
+        _plain_bets,
+        _plain_cards,
+    )
     while True:
         before = case
         for edit in edits:
@@ -79,13 +90,17 @@ def _first(
 
 
 def _size(case: Case) -> tuple[Any, ...]:
+    others = [each for bet in case.bets for each in (*bet.side_bets, *bet.behind)]
     return (
         len(case.bets),
+        len(others),
+        sum(each.insures for bet in case.bets for each in bet.behind),
         len(case.cards),
         len(case.acts),
         sum(action not in (HIT, STAND, DECLINE) for _, action in case.acts),
         sum(bet.seat + (bet.player is not None) for bet in case.bets),
         sorted(_oddness(bet.stake) for bet in case.bets),
+        sorted(_oddness(each.stake) for each in others),
         sum(_PLAINEST.index(card[0]) for card in case.cards),
         sum(SUITS.index(card[1]) for card in case.cards),
     )
@@ -107,10 +122,13 @@ def _plan(rules: Rules, case: Case) -> _Plan:
 
     seats = []
     for bet in case.bets:
-        made = moves([d for d in traced.decisions if d.seat == bet.seat], 0)
-        if not made or made[0].action not in (INSURE, DECLINE):
-            made = (_Move(DECLINE), *made)
-        seats.append(_SeatPlan(bet, traced.opening[bet.seat], made[0], made[1:]))
+        own = [d for d in traced.decisions if d.seat == bet.seat]
+        answers = {
+            SURRENDER in d.offered: _Move(d.action, tries=d.tries) for d in own if DECLINE in d.offered
+        }
+        insurance, early = (answers.get(is_surrender, _Move(DECLINE)) for is_surrender in (False, True))
+        played = moves([d for d in own if DECLINE not in d.offered], 0)
+        seats.append(_SeatPlan(bet, traced.opening[bet.seat], insurance, early, played))
     return _Plan(tuple(seats), tuple(traced.deal.dealer.cards), traced.last_tries)
 
 
@@ -140,16 +158,17 @@ class _Planned(ScriptedParty):
         return cards.popleft() if cards else "T" + SUITS[next(self.fillers) % len(SUITS)]
 
     def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
-        if INSURE in offered:
-            move = next(place.insurance for place in self.plan.seats if place.bet.seat == seat.number)
+        if DECLINE in offered:
+            place = next(place for place in self.plan.seats if place.bet.seat == seat.number)
+            move = place.early_surrender if SURRENDER in offered else place.insurance
             self._try(move.tries)
-            return move.action
+            return move.action if move.action in offered else DECLINE
         key = seat.number, hand.serial
         move = self.moves[key].popleft() if self.moves[key] else _Move(STAND)
         self._try(move.tries)
-        if move.action not in offered:
+        if move.action not in (*offered, TIME_OUT):
             move = _Move(STAND)
-        self.cards[key].extend(move.cards[:1])
+        self.cards[key].extend(move.cards[:1] if move.action == SPLIT else move.cards)
         if move.action == SPLIT:
             made = seat.number, len(seat.hands)
             self.cards[made], self.moves[made] = deque(move.cards[1:]), deque(move.other)
@@ -174,7 +193,11 @@ def _mapped(
 
     seats = tuple(
         _SeatPlan(
-            place.bet, tuple(map(card, place.cards)), move(place.insurance), tuple(map(move, place.moves))
+            place.bet,
+            tuple(map(card, place.cards)),
+            move(place.insurance),
+            move(place.early_surrender),
+            tuple(map(move, place.moves)),
         )
         for place in plan.seats
     )
@@ -186,6 +209,22 @@ def _fewer_seats(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
         yield plan._replace(seats=(place,))
     for place in plan.seats if len(plan.seats) > 2 else ():
         yield plan._replace(seats=tuple(other for other in plan.seats if other is not place))
+
+
+def _fewer_wagers(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
+    for place in plan.seats:
+        bet = place.bet
+        fewer = [bet._replace(side_bets=(), behind=()), bet._replace(side_bets=()), bet._replace(behind=())]
+        fewer += [bet._replace(side_bets=kept) for kept in _parts(bet.side_bets)]
+        fewer += [bet._replace(behind=kept) for kept in _parts(bet.behind)]
+        fewer.append(bet._replace(behind=tuple(each._replace(insures=False) for each in bet.behind)))
+        yield from (_with(plan, place, place._replace(bet=each)) for each in fewer if each != bet)
+
+
+def _parts(wagers: tuple[_Wager, ...]) -> Iterator[tuple[_Wager, ...]]:
+    """Each one alone, then all but each."""
+    yield from ((each,) for each in wagers)
+    yield from (wagers[:index] + wagers[index + 1 :] for index in range(len(wagers)))
 
 
 def _fewer_attempts(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
@@ -229,6 +268,11 @@ def _shorter(
             if kept[0] == waits:
                 yield cards, (move._replace(cards=(move.cards[0], kept[1]), other=fewer), *rest)
         return
+    if (last := moves[-1]).action == TIME_OUT:
+        yield cards, (*moves[:-1], *(_Move(HIT, (card,)) for card in last.cards))
+        yield cards, (last,)
+        yield cards, (*moves[:-1], last._replace(cards=()))
+        return
     held = [*cards, *(card for each in moves for card in each.cards)]
     for index in range(len(held) if len(held) > 2 else 0):
         left = held[:index] + held[index + 1 :]
@@ -250,6 +294,8 @@ def _shorter_hands(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
     for place in plan.seats:
         yield _with(plan, place, place._replace(cards=("TS", "9H"), moves=()))
         yield _with(plan, place, place._replace(insurance=place.insurance._replace(action=DECLINE)))
+        if place.early_surrender.action != DECLINE:
+            yield _with(plan, place, place._replace(early_surrender=_Move(DECLINE)))
         for cards, moves in _shorter(rules, place.cards, place.moves):
             yield _with(plan, place, place._replace(cards=cards, moves=moves))
 
@@ -284,6 +330,12 @@ def _plain_bets(rules: Rules, plan: _Plan) -> Iterator[_Plan]:
         yield from (moved(place, seat) for seat in range(1, place.bet.seat) if seat not in taken)
         for bet in (place.bet._replace(player=None), *(place.bet._replace(stake=stake) for stake in stakes)):
             yield _with(plan, place, place._replace(bet=bet))
+        for stake in stakes if place.bet.side_bets or place.bet.behind else ():
+            side_bets = tuple(each._replace(stake=stake) for each in place.bet.side_bets)
+            behind = tuple(each._replace(stake=stake) for each in place.bet.behind)
+            yield _with(
+                plan, place, place._replace(bet=place.bet._replace(side_bets=side_bets, behind=behind))
+            )
 
 
 def _plain_cards(rules: Rules, plan: _Plan) -> Iterator[_Plan]:

@@ -1,38 +1,41 @@
 """Writes a round as a Gherkin scenario that plays the same round again."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from decimal import Decimal
 from pathlib import Path
 
 from shoecert.core.profile import Profile
 from shoecert.core.rulebook import clause_tag
-from shoecert.judge.rounds.logged_party import LoggedParty
-from shoecert.judge.rounds.shape import misfit
 from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.scenario import Scenario, Step
-from shoecert_drivers.logs.records import RoundRecord
 from shoecert_drivers.text import printable
-from shoecert_engine import Bet, InputError, Rules
-from shoecert_engine.cards import SUITS, Card
-from shoecert_engine.hands import DECLINE, INSURE, STAND, Hand, Seat
-from shoecert_engine.money import EXACT, format_amount
+from shoecert_engine import InputError
+from shoecert_engine.hands import DECLINE, EVEN_MONEY, FOLLOWS_ALL, INSURE, SURRENDER, TIME_OUT, Backing, Seat
+from shoecert_engine.money import EXACT, add, format_amount
 from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Affects, settings_that
 
+from ..steps.other_wagers import FOLLOWING
 from ..steps.play_checks import net_words
-from .generate import Case, Trace, trace, without_stray_attempts
+from .generate import Case, Trace, trace
 
-_VERBS = {INSURE: "takes insurance", DECLINE: "declines insurance"}
+_VERBS = {INSURE: "takes insurance", EVEN_MONEY: "takes even money", TIME_OUT: "times out"}
+_DECLINES = {
+    INSURE: "declines insurance",
+    EVEN_MONEY: "declines even money",
+    SURRENDER: "declines to surrender",
+}
+_FOLLOWING = {follows: words for words, follows in FOLLOWING.items()}
 Line = tuple[str, str]
 
 
 def scenario_text(profile: Profile, case: Case, name: str, clauses: Iterable[str] = ()) -> str:
     """An indented scenario, for `feature_text`. Its results are those of the profile's rules."""
     traced = trace(profile.rules, case)
-    tags = ("play", *_tags(profile, traced.deal, clauses))
-    steps = [*_givens(case, traced), *_play(traced), *_results(traced.deal)]
+    tags = tuple(dict.fromkeys(("play", *_labels(case), *_tags(profile, traced.deal, clauses))))
+    names = _names(case)
+    steps = [*_givens(case, traced, names), *_play(traced), *_results(traced.deal, names)]
     return written(profile, tags, name, steps, traced.deal.settings_used)
 
 
@@ -66,6 +69,16 @@ def _one_line(text: str, default: str) -> str:
     return printable(" ".join(text.split())).translate(str.maketrans("<>#", "‹›＃")) or default
 
 
+def _labels(case: Case) -> Iterator[str]:
+    """The tags by which a run leaves out what a table has no capability for."""
+    if any(bet.side_bets for bet in case.bets):
+        yield "side-bets"
+    if any(bet.behind for bet in case.bets):
+        yield "bets-behind"
+    if any(action == TIME_OUT for _, action in case.acts):
+        yield TIME_OUT
+
+
 def _tags(profile: Profile, deal: Deal, given: Iterable[str]) -> tuple[str, ...]:
     known = profile.clause_ids
     wanted: set[str | None] = set(given)
@@ -79,19 +92,33 @@ def _listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
-def _givens(case: Case, traced: Trace) -> Iterator[Line]:
-    names: dict[str, str] = {}
+def _names(case: Case) -> dict[str | None, str]:
+    """One word for each player."""
+    names: dict[str | None, str] = {}
+    for player in (each.player for bet in case.bets for each in (bet, *bet.behind)):
+        if player is not None and player not in names:
+            word = re.sub(r"\W+", "_", player)[:40] or "player"
+            while word in names.values():
+                word += "_"
+            names[player] = word
+    return names
+
+
+def _choices(backing: Backing) -> str:
+    following = "" if backing.follows == FOLLOWS_ALL else f", following {_FOLLOWING[backing.follows]}"
+    return following + " and insures" * backing.insures
+
+
+def _givens(case: Case, traced: Trace, names: dict[str | None, str]) -> Iterator[Line]:
     for bet in case.bets:
-        held = ""
-        if bet.player is not None:
-            if bet.player not in names:
-                word = re.sub(r"\W+", "_", bet.player)[:40] or "player"
-                while word in names.values():
-                    word += "_"
-                names[bet.player] = word
-            held = f", held by {names[bet.player]},"
+        held = "" if bet.player is None else f", held by {names[bet.player]},"
         cards = " ".join(traced.opening[bet.seat])
         yield "Given", f"seat {bet.seat}{held} stakes {format_amount(bet.stake)} and is dealt {cards}"
+        for name, stake in bet.side_bets:
+            yield "Given", f'seat {bet.seat} bets {format_amount(stake)} on the side bet "{name}"'
+        for each in bet.behind:
+            placed = f"{names[each.player]} bets {format_amount(each.stake)} behind seat {bet.seat}"
+            yield "Given", placed + _choices(each)
     up, hidden = traced.deal.dealer.cards[:2]
     yield "Given", f"the dealer shows {up} over a hidden {hidden}"
 
@@ -100,7 +127,7 @@ def _play(traced: Trace) -> Iterator[Line]:
     stated = None
     for made in traced.decisions:
         who = f"hand {made.place} of seat {made.seat}" if made.place else f"seat {made.seat}"
-        if made.action not in _VERBS and stated != (who, made.offered):
+        if DECLINE not in made.offered and stated != (who, made.offered):
             stated = who, made.offered
             yield "Then", f"{who} is offered only {_listed(made.offered)}"
         for seat, action in made.tries:
@@ -109,12 +136,14 @@ def _play(traced: Trace) -> Iterator[Line]:
                 f"seat {seat} tries to {action}{' out of turn' * (seat != made.seat)} and is refused",
             )
         drawn = f" and draws {_listed(made.cards)}" if made.cards else ""
-        yield "When", f"{who} {decision_words(made.action)}{drawn}"
+        yield "When", f"{who} {decision_words(made.action, made.offered)}{drawn}"
     for seat, action in traced.last_tries:
         yield "Then", f"seat {seat} tries to {action} and is refused"
 
 
-def decision_words(action: str) -> str:
+def decision_words(action: str, offered: Sequence[str]) -> str:
+    if action == DECLINE:
+        return _DECLINES[next((each for each in offered if each in _DECLINES), INSURE)]
     return _VERBS.get(action, f"{action}s")
 
 
@@ -122,7 +151,7 @@ def _net(returned: Decimal, stake: Decimal) -> str:
     return net_words(EXACT.subtract(returned, stake))
 
 
-def _results(deal: Deal) -> Iterator[Line]:
+def _results(deal: Deal, names: dict[str | None, str]) -> Iterator[Line]:
     dealer = deal.dealer
     if draws := dealer.cards[2:]:
         end = "busts with" if dealer.total > 21 else "stands on"
@@ -137,6 +166,19 @@ def _results(deal: Deal) -> Iterator[Line]:
             yield "Then", f"{which} {result}"
         if seat.insured is not None:
             yield "Then", f"{who} {_net(seat.insurance_returned, seat.insured)} on insurance"
+        yield from _other_results(seat, names)
+
+
+def _other_results(seat: Seat, names: dict[str | None, str]) -> Iterator[Line]:
+    for wager in seat.side_bets:
+        result = "pushes" if wager.returned == wager.stake else _net(wager.returned, wager.stake)
+        yield "Then", f'seat {seat.number} {result} on the side bet "{wager.bet.name}"'
+    for backing, backer in seat.backers:
+        who, where = names[backing.player], f"behind seat {seat.number}"
+        result = _net(add(hand.returned for hand in backer.hands), add(hand.stake for hand in backer.hands))
+        yield "Then", f"{who} {result} {where}"
+        if backer.insured is not None:
+            yield "Then", f"{who} {_net(backer.insurance_returned, backer.insured)} {where} on insurance"
 
 
 def _settings(profile: Profile, used: Set[str], lines: list[Line], tags: tuple[str, ...]) -> Iterator[Line]:
@@ -157,79 +199,3 @@ def _settings(profile: Profile, used: Set[str], lines: list[Line], tags: tuple[s
             continue
         if (entry.readings and name in used) or not all(holds(name, value) for value in others):
             yield "Given", f"the setting {name} is {str(entry.value).lower()}"
-
-
-def case_of(rules: Rules, record: RoundRecord) -> Case:
-    """A logged round, as the rules would have played its cards and decisions.
-
-    A decision that the rules forbid becomes a refused attempt, after which that hand stands. Cards that
-    were not due are left out, and a card logged with no suit is given one.
-    """
-    try:
-        return _replayed(rules, record)
-    except StopIteration:
-        problem = "the rules call for a card that the log does not have"
-    except InputError as error:
-        problem = str(error)
-    raise InputError(printable(f"round {record.round[:60]} cannot be written as a scenario: {problem}"))
-
-
-def _replayed(rules: Rules, record: RoundRecord) -> Case:
-    if record.void is not None or not record.seats:
-        raise InputError("it was not played out")
-    if len(record.dealer) < 2:
-        raise InputError("the dealer has fewer than two cards")
-    seats = {seat.seat: seat for seat in record.seats}
-    if len(seats) < len(record.seats):
-        raise InputError("a seat is logged twice")
-    for seat in record.seats:
-        if misfit(seat):
-            raise InputError(f"the cards of seat {seat.seat} do not fit its decisions")
-    bets = tuple(Bet(number, seat.stake, seat.player) for number, seat in sorted(seats.items()))
-    party = _ByTheRules(LoggedParty(rules, seats, record.dealer))
-    deal = Deal(rules, bets, party)
-    deal.play()
-    case = without_stray_attempts(rules, Case(bets, _suited(deal.drawn), tuple(party.acts)), party.attempts)
-    trace(rules, case)
-    return case
-
-
-def _suited(cards: list[Card]) -> tuple[Card, ...]:
-    used = Counter(cards)
-    suited = []
-    for card in cards:
-        chosen = card if len(card) == 2 else min((card + suit for suit in SUITS), key=used.__getitem__)
-        used[chosen] += chosen != card
-        suited.append(chosen)
-    return tuple(suited)
-
-
-class _ByTheRules:
-    """The party that takes a log's cards, and of its decisions only those that are due."""
-
-    def __init__(self, log: LoggedParty) -> None:
-        self.log = log
-        self.seat_cards = log.seat_cards
-        self.dealer_cards = log.dealer_cards
-        self.acts: list[tuple[int, str]] = []
-        self.attempts: set[int] = set()
-
-    def insures(self, seat: Seat) -> bool:
-        insured = self.log.insures(seat)
-        self.acts.append((seat.number, INSURE if insured else DECLINE))
-        return insured
-
-    def decide(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str | None:
-        logged = self.log.hands[seat.number][hand.serial].actions[len(hand.actions) :]
-        action = logged[0] if logged else STAND
-        if action != STAND and action not in offered:
-            self.attempts.add(len(self.acts))
-            self.acts.append((seat.number, action))
-            action = STAND
-        if not offered:
-            return None
-        self.acts.append((seat.number, action))
-        return action
-
-    def dealer_draws(self, dealer: Hand, due: bool, topic: str) -> bool:
-        return due

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, StrictInt
+from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from shoecert_drivers.tables.replies import Reply
 
@@ -33,9 +33,25 @@ class _OnTheLine(BaseModel):
     shoe_cards: StrictInt = Field(ge=0, description="How many cards follow on the serial line.")
 
 
+class SideStake(BaseModel):
+    name: str
+    stake: Amount
+
+
+class Backing(BaseModel):
+    player: str
+    stake: Amount
+    follows: list[Literal["double", "split"]] = Field(
+        default=[], description="What the backer matches, where bet_behind is chooses."
+    )
+    insures: StrictBool = False
+
+
 class Bet(BaseModel):
     seat: StrictInt
     stake: Amount
+    side_bets: list[SideStake] = Field(default=[], description="With the capability side-bets.")
+    behind: list[Backing] = Field(default=[], description="With the capability bets-behind.")
 
 
 class _Deal(BaseModel):
@@ -54,7 +70,9 @@ class DealFromShoe(_OnTheLine, _Deal):
 class Act(BaseModel):
     op: Literal["act"]
     seat: StrictInt
-    action: Literal["hit", "stand", "double", "split", "surrender", "insure", "decline"]
+    action: Literal[
+        "hit", "stand", "double", "split", "surrender", "insure", "decline", "even-money", "time-out"
+    ]
 
 
 class Reset(BaseModel):

@@ -15,7 +15,7 @@ from .hidden_cards import hidden_card_shown
 from .player import Request, told
 from .records import MISDEALT, judge_record
 from .transcript import ASIDE, OPEN, Exchanges
-from .turns import ACTION_TOPICS, turn_difference
+from .turns import ACTION_TOPICS, asks_the_same, turn_difference
 from .verdicts import EpisodeVerdict
 from .views import view_difference
 
@@ -120,12 +120,15 @@ def _add_record(
 
 def _all_could_insure(engine: Round) -> bool:
     due = engine.rules.insurance and engine.deal.dealer.cards[0][0] == "A"
-    return all(seat.insurance_offered == due for seat in engine.deal.seats)
+    asked = (seat for seat in engine.deal.seats if not (engine.rules.even_money and seat.hands[0].blackjack))
+    return all(seat.insurance_offered == due for seat in asked)
 
 
 def _same_turn(due: Request, reply: Reply) -> bool:
-    turn = due.get("turn")
-    return bool(turn and reply.turn and (turn["seat"], turn["hand"]) == (reply.turn.seat, reply.turn.hand))
+    turn, asked = due.get("turn"), reply.turn
+    if not (turn and asked) or (turn["seat"], turn["hand"]) != (asked.seat, asked.hand):
+        return False
+    return asks_the_same(turn["offered"], asked.offered)
 
 
 def _one_fault(offer: Difference, later: Difference) -> bool:

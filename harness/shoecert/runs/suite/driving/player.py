@@ -8,12 +8,14 @@ from typing import Any, NamedTuple, Protocol
 
 from shoecert.scenarios.script import Script
 from shoecert_drivers.tables.replies import Reply
+from shoecert_drivers.tables.wagers import BETS_BEHIND, SIDE_BETS, TIME_OUTS
 from shoecert_engine.cards import DECK, SUITS, Card
-from shoecert_engine.hands import DECLINE, HIT, INSURE, SPLIT, STAND
+from shoecert_engine.hands import DECLINE, EVEN_MONEY, HIT, INSURE, SPLIT, STAND, TIME_OUT
 from shoecert_engine.payouts import amounts
 from shoecert_engine.settings import Rules
 
 from .transcript import ASIDE, OPEN
+from .turns import question_in
 
 Request = dict[str, Any]
 
@@ -49,11 +51,18 @@ class Episode(NamedTuple):
 
     @property
     def capabilities(self) -> list[str]:
-        """What a table needs for it: `play` or `betting`, then any optional ones."""
+        """What a table needs for it: `play` or `betting`, then any others."""
+        bets = self.opening.get("bets", ())
+        actions = [move.action for move in self.moves] + [each.get("action") for each in self.requests]
+        needs = {
+            SIDE_BETS: any(bet.get("side_bets") for bet in bets),
+            BETS_BEHIND: any(bet.get("behind") for bet in bets),
+            TIME_OUTS: TIME_OUT in actions,
+        }
         optional = {
             OPTIONAL_REQUESTS[each["op"]] for each in self.requests if each["op"] in OPTIONAL_REQUESTS
         }
-        return ["betting" if self.is_betting else "play", *sorted(optional)]
+        return ["betting" if self.is_betting else "play", *filter(needs.get, needs), *sorted(optional)]
 
 
 def episodes_of(script: Script) -> list[Episode]:
@@ -108,9 +117,10 @@ def _pass_uncovered_turns(ask: Ask, reply: Reply, look: Reply, rules: Rules) -> 
         )
         if not (turn and table and held) or HIT in turn.offered or held.bet <= 0:
             return
-        insuring = INSURE in turn.offered or DECLINE in turn.offered
+        question = question_in(turn.offered)
+        insuring = question == INSURE
         cost = amounts(rules, held.bet).insurance_stake if insuring else held.bet
-        if cost <= table.balances.get(held.player, cost):
+        if (question and not insuring) or cost <= table.balances.get(held.player, cost):
             return
         for action in (INSURE, DECLINE) if insuring else (SPLIT, STAND):
             reply, look = ask({"op": "act", "seat": turn.seat, "action": action}, ASIDE), ask(LOOK)
@@ -129,7 +139,9 @@ def _play_round(ask: Ask, reply: Reply, moves: Iterable[Move]) -> None:
     waiting = deque(moves)
     while waiting:
         move, turn = waiting[0], reply.turn
-        if not move.refused and (turn is None or turn.seat != move.seat or move.action not in turn.offered):
+        if not move.refused and (
+            turn is None or turn.seat != move.seat or not is_open(move.action, turn.offered)
+        ):
             break
         waiting.popleft()
         answer = ask({"op": "act", "seat": move.seat, "action": move.action})
@@ -152,11 +164,16 @@ def play_out(ask: Ask, reply: Reply, planned: Mapping[int, deque[str]] | None = 
         reply = ask({"op": "act", "seat": reply.turn.seat, "action": action})
 
 
+def is_open(action: str, offered: Sequence[str]) -> bool:
+    """A time-out is never offered, and can come on any turn of play."""
+    return DECLINE not in offered if action == TIME_OUT else action in offered
+
+
 def next_best(planned: Mapping[int, deque[str]], seat: int, offered: list[str]) -> str:
     actions = planned.get(seat, deque())
-    while actions and actions[0] in (INSURE, DECLINE) and actions[0] not in offered:
+    while actions and actions[0] in (INSURE, EVEN_MONEY, DECLINE) and actions[0] not in offered:
         actions.popleft()
-    if actions and actions[0] in offered:
+    if actions and is_open(actions[0], offered):
         return actions.popleft()
     return next((action for action in (DECLINE, STAND) if action in offered), offered[0])
 

@@ -3,22 +3,30 @@
 from decimal import Decimal
 
 from shoecert.judge.rounds.replay import Limits
-from shoecert_engine.money import EXACT, format_amount, parse_amount
+from shoecert_engine.money import EXACT, ZERO, format_amount, parse_amount
 
-from .player import Episode
+from .player import Episode, Request
 
 
 def within_limits(episode: Episode, limits: Limits) -> Episode:
     """The table is compared with the engine on the stakes that were sent, so other stakes prove as much."""
     if episode.is_betting:
         return episode
-    bets = [bet | {"stake": _fitted(bet["stake"], *limits)} for bet in episode.opening["bets"]]
+    bets = [_fitted(bet, *limits) for bet in episode.opening["bets"]]
     return episode._replace(opening=episode.opening | {"bets": bets})
 
 
-def _fitted(written: str, least: Decimal | None, most: Decimal | None) -> str:
-    stake = parse_amount(written)
-    if least is not None and stake < least:
-        # Adding keeps the seats' stakes apart, and keeps their cents.
-        stake = EXACT.add(stake, least)
-    return format_amount(stake if most is None else min(stake, most))
+def _fitted(bet: Request, least: Decimal | None, most: Decimal | None) -> Request:
+    """A seat's bet or a backer's. A profile gives side bets no limits, so they move with their seat's stake."""
+    # Adding keeps the stakes apart, and keeps their cents.
+    added = least if least is not None and parse_amount(bet["stake"]) < least else ZERO
+
+    def moved(wager: Request) -> Request:
+        stake = EXACT.add(parse_amount(wager["stake"]), added)
+        return wager | {"stake": format_amount(stake if most is None else min(stake, most))}
+
+    others = {
+        "side_bets": [moved(each) for each in bet.get("side_bets", ())],
+        "behind": [_fitted(each, least, most) for each in bet.get("behind", ())],
+    }
+    return moved(bet) | {key: wagers for key, wagers in others.items() if wagers}

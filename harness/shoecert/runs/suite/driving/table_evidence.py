@@ -15,6 +15,7 @@ from shoecert_engine.settings import Rules
 
 from .compare import compare_betting, compare_play
 from .hidden_cards import unrelated_keys
+from .records import readable_record
 from .transcript import Exchanges
 from .verdicts import EpisodeVerdict, Origin
 
@@ -53,6 +54,13 @@ def bound_topics(profile: Profile) -> frozenset[str]:
     return frozenset(topic for topic, clauses in profile.topics.items() if clauses)
 
 
+def currency_of(episodes: Iterable[Exchanges]) -> str | None:
+    """The one currency that a table's first record names. No request names one, so it is that of the whole run."""
+    records = (reply.round for went in episodes for _, reply in went.said if reply.round)
+    first = next(filter(None, map(readable_record, records)), None)
+    return first.currencies[0] if first and len(first.currencies) == 1 else None
+
+
 class Transcript:
     """`episodes` can be read again and again, and begins with the hello."""
 
@@ -61,6 +69,7 @@ class Transcript:
     ) -> None:
         self._episodes, self._bound, self._origin_of = episodes, bound_topics(profile), origin_of
         self._stray_line = next((went.stray_line for went in episodes if went.stray_line), None)
+        self.currency = currency_of(episodes)
 
     def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
         return self._verdicts(rules, self._last_in_step(rules) if self._stray_line else None)
@@ -69,7 +78,7 @@ class Transcript:
         assert isinstance(verdict, EpisodeVerdict)
         if any(difference.under_any_rules for difference in verdict.differences):
             return None
-        again = EpisodeJudge(rules, self._bound, verdict.before).judge(
+        again = EpisodeJudge(rules.in_currency(self.currency), self._bound, verdict.before).judge(
             verdict.went, verdict.origin, self._is_unrelated
         )
         if not again.differences:
@@ -85,7 +94,7 @@ class Transcript:
         return key in self._unrelated_keys
 
     def _verdicts(self, rules: Rules, first_doubtful: int | None) -> Iterator[EpisodeVerdict]:
-        judge, episodes = EpisodeJudge(rules, self._bound), iter(self._episodes)
+        judge, episodes = EpisodeJudge(rules.in_currency(self.currency), self._bound), iter(self._episodes)
         next(episodes)
         for place, went in enumerate(episodes):
             if first_doubtful is not None and place >= first_doubtful:

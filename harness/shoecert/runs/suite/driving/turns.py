@@ -1,12 +1,25 @@
 """Compares a table's turns and refusals with the engine's."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.logged_party import described
 from shoecert_drivers.tables.replies import Reply, TurnReply
-from shoecert_engine.decisions import NO_INSURANCE, refusal
-from shoecert_engine.hands import ACTIONS, DECLINE, HAND_ACTIONS, HIT, INSURE, STAND
+from shoecert_engine.cards import POINTS
+from shoecert_engine.decisions import NO_INSURANCE, Refusal, peeks, refusal
+from shoecert_engine.hands import (
+    ACTIONS,
+    DECLINE,
+    EVEN_MONEY,
+    HAND_ACTIONS,
+    HIT,
+    INSURE,
+    STAND,
+    SURRENDER,
+    TIME_OUT,
+    Hand,
+)
 from shoecert_engine.round import INSURANCE_OFFER, Round
 from shoecert_engine.settings import SETTINGS, Affects, parse_setting, settings_that
 
@@ -19,13 +32,37 @@ _OFFER_VALUES = [
 ]
 
 
+_EARLY_OFFERS = {EVEN_MONEY: ("even money", "even_money"), SURRENDER: ("early surrender", "surrender")}
+"""The turns before play other than insurance: the words for each, and its setting."""
+
+
+def question_in(offered: Sequence[str]) -> str | None:
+    """For a turn before play, the action that it is about. None for a turn of play."""
+    if DECLINE not in offered and INSURE not in offered:
+        return None
+    return next((action for action in (INSURE, *_EARLY_OFFERS) if action in offered), INSURE)
+
+
+def asks_the_same(due: Sequence[str], told: Sequence[str]) -> bool:
+    """Whether play can go on together, though the offers differ."""
+    questions = {question_in(due), question_in(told)}
+    return len(questions) == 1 or questions.isdisjoint(_EARLY_OFFERS)
+
+
 def turn_difference(engine: Round, reply: Reply) -> Difference | None:
     """`engine` has made the same moves as the table, whose reply holds a turn or the round."""
     due, told = engine.turn, reply.turn
     if due is None and told is None:
         return None
-    if due is not None and told is not None and (due.seat, due.hand) == (told.seat, told.hand):
-        return None if set(due.offered) == set(told.offered) else _offers_differ(engine, told)
+    same_hand = due is not None and told is not None and (due.seat, due.hand) == (told.seat, told.hand)
+    if due and told and same_hand and set(due.offered) == set(told.offered):
+        return None
+    if found := (told and (_asked_after_time_out(engine, told) or _offer_not_due(engine, told))) or (
+        _offer_not_made(engine, told, same_hand)
+    ):
+        return found
+    if told and same_hand:
+        return _offers_differ(engine, told)
     if told is not None and (ended := _asked_when_ended(engine, told)):
         return ended
     assert due is not None
@@ -64,6 +101,70 @@ def _hand(engine: Round, seat: int, place: int) -> str:
     return f"{described(engine.seat(seat).hands[place - 1])} against {engine.deal.dealer.cards[0]}"
 
 
+def _held(engine: Round, told: TurnReply) -> Hand | None:
+    hands = next((seat.hands for seat in engine.deal.seats if seat.number == told.seat), [])
+    return hands[told.hand - 1] if 1 <= told.hand <= len(hands) else None
+
+
+def _unwanted_turn(told: TurnReply, topic: str, cause: str, text: str, setting: str | None) -> Difference:
+    offered = ", ".join(told.offered)
+    return Difference(
+        "decision", topic, cause, text, "no turn", offered, told.seat, told.hand, setting=setting
+    )
+
+
+def _asked_after_time_out(engine: Round, told: TurnReply) -> Difference | None:
+    if not ((hand := _held(engine, told)) and hand.timed_out):
+        return None
+    text = "the hand was asked again after its time ran out, but the table decides for it until it ends"
+    return _unwanted_turn(told, TIME_OUT, "a hand was asked after its time-out", text, "timeout_decision")
+
+
+def _offer_not_due(engine: Round, told: TurnReply) -> Difference | None:
+    """Even money, or an early surrender, for a hand that has no such turn to come."""
+    rules, hand, question = engine.rules, _held(engine, told), question_in(told.offered)
+    if hand is None or question not in _EARLY_OFFERS:
+        return None
+    up = POINTS[engine.deal.dealer.cards[0]]
+    if any(turn.seat == told.seat and question_in(turn.offered) == question for turn, _ in engine.history):
+        why = "the seat had answered that"
+    elif question == EVEN_MONEY and not (rules.even_money and hand.blackjack and up == 1):
+        why = "it is only for a blackjack under an ace" if rules.even_money else "this game has no even money"
+    elif question == EVEN_MONEY:
+        return None
+    elif rules.surrender != "early":
+        why = f"this game has {'no' if rules.surrender == 'none' else 'only late'} surrender"
+    elif hand.blackjack:
+        why = "a blackjack does not surrender"
+    elif rules.hole_card == "none" or up not in (1, 10) or not peeks(rules, up):
+        why = "the dealer does not peek under this card"
+    else:
+        return None
+    what, setting = _EARLY_OFFERS[question]
+    text = f"{_hand(engine, told.seat, told.hand)} was offered {what}, but {why}"
+    return _unwanted_turn(told, question, f"{what} offered, but {why}", text, setting)
+
+
+def _offer_not_made(engine: Round, told: TurnReply | None, same_hand: bool) -> Difference | None:
+    """Even money, or an early surrender, that was due now."""
+    due = engine.turn
+    if due is None or (question := question_in(due.offered)) not in _EARLY_OFFERS:
+        return None
+    assert question is not None
+    (what, setting), offered = _EARLY_OFFERS[question], ", ".join(due.offered)
+    if told and same_hand:
+        observed = ", ".join(told.offered) or "nothing"
+        did, fault = f"offered {observed}", "offered wrongly" if question in told.offered else "not offered"
+    else:
+        observed = "not asked"
+        did, fault = f"asked seat {told.seat}, hand {told.hand}" if told else "ended the round", "not offered"
+    hand = _hand(engine, due.seat, due.hand)
+    text = f"{hand} was due the offer of {what} ({' or '.join(due.offered)}), but the table {did}"
+    return Difference(
+        "decision", question, f"{what} {fault}", text, offered, observed, due.seat, due.hand, setting=setting
+    )
+
+
 def _offers_differ(engine: Round, told: TurnReply) -> Difference:
     due = engine.turn
     assert due is not None
@@ -77,9 +178,8 @@ def _offers_differ(engine: Round, told: TurnReply) -> Difference:
             f"{hand} was due the offer of insurance, but was offered {', '.join(told.offered) or 'nothing'}"
         )
     elif extra:
-        refused = engine.refusal(extra[0])
-        assert refused is not None
-        known = extra[0] in ACTIONS
+        refused = engine.refusal(extra[0]) or Refusal(TIME_OUT, "a time-out is never among the offers")
+        known = extra[0] in (*ACTIONS, EVEN_MONEY)
         topic, cause = (
             refused.topic,
             f"{extra[0]} offered, but {refused.reason}" if known else "an unknown offer",
@@ -94,17 +194,16 @@ def _offers_differ(engine: Round, told: TurnReply) -> Difference:
 
 
 def _asked_when_ended(engine: Round, told: TurnReply) -> Difference | None:
-    seat = next((seat for seat in engine.deal.seats if seat.number == told.seat), None)
-    offered, setting = ", ".join(told.offered), None
-    if seat is None or not 1 <= told.hand <= len(seat.hands):
+    held, setting = _held(engine, told), None
+    if held is None:
         topic, hand, reason = "seat-order", f"hand {told.hand}", "there is no such hand in play"
     elif set(told.offered) == set(INSURANCE_OFFER) and not engine.rules.insurance:
         (topic, reason, setting), hand = NO_INSURANCE, _hand(engine, told.seat, told.hand)
     elif set(told.offered) == set(INSURANCE_OFFER) and engine.deal.dealer.cards[0][0] != "A":
         topic, hand, reason = "insurance-offer", _hand(engine, told.seat, told.hand), "no ace is up"
-    elif len(seat.hands[told.hand - 1].cards) > 1 and (
-        refused := refusal(engine.rules, seat, seat.hands[told.hand - 1], STAND)
-        or refusal(engine.rules, seat, seat.hands[told.hand - 1], HIT)
+    elif len(held.cards) > 1 and (
+        refused := refusal(engine.rules, engine.seat(told.seat), held, STAND)
+        or refusal(engine.rules, engine.seat(told.seat), held, HIT)
     ):
         if engine.turn is not None and engine.turn.offered == INSURANCE_OFFER:
             return None
@@ -113,15 +212,5 @@ def _asked_when_ended(engine: Round, told: TurnReply) -> Difference | None:
         topic, hand, reason = "dealer-turn", _hand(engine, told.seat, told.hand), "the round is over"
     else:
         return None
-    text = f"{hand} was offered {offered}, but {reason}"
-    return Difference(
-        "decision",
-        topic,
-        f"a hand was asked, but {reason}",
-        text,
-        "no turn",
-        offered,
-        told.seat,
-        told.hand,
-        setting=setting,
-    )
+    text = f"{hand} was offered {', '.join(told.offered)}, but {reason}"
+    return _unwanted_turn(told, topic, f"a hand was asked, but {reason}", text, setting)

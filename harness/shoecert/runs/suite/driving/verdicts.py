@@ -57,3 +57,5 @@ class EpisodeVerdict(RoundVerdict):
         if judged.record is not None and not (self.replay and self.differences):
             self.entry, self.replay, self.witnessed = judged.record, judged.replay, True
         self.differences += judged.differences
+        # The next round's replay takes this one's place, and its doubt must outlast that.
+        self.unchecked = self.unchecked or (judged.replay.doubt if judged.replay else None)

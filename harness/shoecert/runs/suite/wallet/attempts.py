@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shoecert.runs.suite.driving.player import OPTIONAL_REQUESTS, Request
 from shoecert.scenarios.steps.betting_words import STRANGER, chips_up_to
 from shoecert_drivers.tables.replies import TurnReply
-from shoecert_engine.hands import ACTIONS
+from shoecert_engine.hands import ACTIONS, EVEN_MONEY
 from shoecert_engine.money import EXACT, ZERO, add, format_amount
 from shoecert_engine.settings import Rules
 
@@ -140,6 +140,8 @@ class Attempts:
             and (each.seat != "extra" or self._has_extra_seats)
             and ("maximum" not in each.what or self._rules.max_bet is not None)
         ]
+        if self._rules.even_money and stage in ("playing", "settled"):
+            deck += [Attempt("act", seat, EVEN_MONEY) for seat in ("own", "other")]
         return self._random.sample(deck, len(deck))
 
     def _requests(self, attempt: Attempt, player: str, scene: Scene) -> Iterator[Request]:

@@ -185,7 +185,8 @@ class Players:
     def _decide(self, turn: TurnReply) -> bool:
         held, passing = self._view.seats.get(turn.seat), DECLINE if DECLINE in turn.offered else STAND
         if held and held.player in self._away:
-            if self._chance(0.5):
+            # A stand for a player who is away is the table's time-out, so it is sent only where that stands.
+            if self._chance(0.5) and (passing == DECLINE or self._rules.timeout_decision != "hit-to-11"):
                 return self._act(turn.seat, passing)
             self._send({"op": "reconnect", "player": held.player})
         planned = self._planned.get(turn.seat, deque())

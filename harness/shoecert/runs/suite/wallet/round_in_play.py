@@ -8,11 +8,12 @@ from shoecert.judge.rounds.logged_party import described
 from shoecert.judge.rounds.wagers import returned_to
 from shoecert.runs.suite.driving.player import Request
 from shoecert.runs.suite.driving.records import Judged
-from shoecert.runs.suite.driving.turns import ACTION_TOPICS, turn_difference
+from shoecert.runs.suite.driving.turns import ACTION_TOPICS, question_in, turn_difference
 from shoecert_drivers.tables.replies import Reply, TurnReply
 from shoecert_engine import Bet, InputError, Round
-from shoecert_engine.hands import DECLINE, DOUBLE, INSURE, SPLIT, STAND
+from shoecert_engine.hands import DECLINE, DOUBLE, INSURE, SPLIT, STAND, TIME_OUT
 from shoecert_engine.money import EXACT, ZERO, format_amount
+from shoecert_engine.round import Turn
 
 from .duties import Duty, refusal_under_any_rules
 from .state import State
@@ -60,6 +61,8 @@ class RoundInPlay:
         if cost and cost > (balance := state.view.balances.get(player, ZERO)):
             why = f"it costs {format_amount(cost)}, and {player} has {format_amount(balance)}"
             return Duty(False, "balance", f"{action} accepted beyond the balance", why)
+        if action == TIME_OUT:
+            return Duty(True, TIME_OUT)
         if action not in self._offered or (cost and player in state.period.moved_money):
             return None
         if player in state.away and action not in (STAND, DECLINE):
@@ -91,7 +94,7 @@ class RoundInPlay:
             }
             self.all_could_insure &= INSURE not in optional
             left = [action for action in due.offered if action not in optional]
-            if len(left) > 1 or _is_turn(told, due.seat, due.hand, left[0]):
+            if len(left) > 1 or _is_turn(told, due):
                 break
             self._act(left[0])
         if engine is None:
@@ -101,9 +104,7 @@ class RoundInPlay:
                 update={"turn": told.model_copy(update={"offered": [*optional, *told.offered]})}
             )
         difference = turn_difference(engine, reply)
-        if difference and not (
-            engine.turn and _is_turn(told, engine.turn.seat, engine.turn.hand, engine.turn.offered[-1])
-        ):
+        if difference and not (engine.turn and _is_turn(told, engine.turn)):
             self.engine = None
             self.if_dealt_rightly.append(difference)
         return difference
@@ -133,8 +134,8 @@ class RoundInPlay:
         return self.engine is not None
 
 
-def _is_turn(told: TurnReply | None, seat: int, hand: int, one_due: str) -> bool:
+def _is_turn(told: TurnReply | None, due: Turn) -> bool:
     """Whether the table is asking this hand this kind of question."""
-    if told is None or (told.seat, told.hand) != (seat, hand):
+    if told is None or (told.seat, told.hand) != (due.seat, due.hand):
         return False
-    return (one_due == DECLINE) == (DECLINE in told.offered or INSURE in told.offered)
+    return question_in(told.offered) == question_in(due.offered)

@@ -1,6 +1,6 @@
 """Writes a session as a Gherkin scenario that makes the same requests again."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
 
 from shoecert.core.profile import Profile
@@ -51,7 +51,9 @@ def session_text(profile: Profile, bound: Set[str], case: SessionCase, name: str
     steps = list(WalletJudge(verdict, profile.rules, bound).steps())
     for place, duty in steps[len(case.leading(profile.rules)) :]:
         request, reply = played.went.said[place]
-        lines.append(_line(request, reply.ok, duty, played.shoes.get(place, [])))
+        lines.append(
+            _line(request, reply.ok, duty, played.shoes.get(place, []), played.offers.get(place, ()))
+        )
     lines += played.outcome(found.seat)
     clause = found.clause_in(profile) or profile.clause_for("balance")
     tags = ("betting", MUST_HOLD, clause_tag(clause) if clause else "balance")
@@ -63,11 +65,15 @@ class _OnTheEngine:
         self.went, self._engine = Exchanges(wallet=True, lost=None), EngineTable(rules)
         self.shoes: dict[int, list[Card]] = {}
         """By the place of each `start`, the cards that the engine or the table took."""
+        self.offers: dict[int, tuple[str, ...]] = {}
+        """By the place of each request in mid-round, what the hand in turn was offered."""
         self.settings_used: set[str] = set()
         dealt_at = 0
         ended = {id(each.request) for each in case.sent if each.by_seat}
         for request in (*case.leading(rules), *(each.request for each in case.sent)):
             place = len(self.went.said)
+            if self._engine.round and self._engine.round.turn:
+                self.offers[place] = self._engine.round.turn.offered
             if request["op"] == "start":
                 self.shoes[place] = request["cards"][: None if id(request) in ended else _FEWEST_CARDS]
                 request = request | {"cards": stacked_shoe(request["cards"], "")}
@@ -96,9 +102,11 @@ class _OnTheEngine:
             yield "Then", f"the balance of {player} is {format_amount(balance)}"
 
 
-def _line(request: Request, accepted: bool, duty: Duty | None, cards: list[Card]) -> Line:
+def _line(
+    request: Request, accepted: bool, duty: Duty | None, cards: list[Card], offered: Sequence[str]
+) -> Line:
     """A request is written as done, or as refused, only where every sound table does so."""
-    who, done, tried = _words(request, cards)
+    who, done, tried = _words(request, cards, offered)
     if accepted and (duty.accept if duty else request["op"] in ("transfer", "start", "open")):
         return "When", f"{who} {done}".strip() if request["op"] != "open" else done
     if not accepted and duty and not duty.accept and (request["op"] != "act" or request["seat"] > 0):
@@ -106,10 +114,10 @@ def _line(request: Request, accepted: bool, duty: Duty | None, cards: list[Card]
     return "When", f"{who} tries to {tried}"
 
 
-def _words(request: Request, cards: list[Card]) -> tuple[str, str, str]:
+def _words(request: Request, cards: list[Card], offered: Sequence[str]) -> tuple[str, str, str]:
     op = request["op"]
     if op == "act":
-        return f"seat {request['seat']}", decision_words(request["action"]), request["action"]
+        return f"seat {request['seat']}", decision_words(request["action"], offered), request["action"]
     if op == "wait":
         return "", "1 second passes" if request["seconds"] == 1 else f"{request['seconds']} seconds pass", ""
     if op == "start":
