@@ -18,18 +18,23 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from scipy.stats import binomtest
 
+from shoecert.core.paytables import shipped_paytables
 from shoecert.runs.stats.catalogue import OF_LAST_SHUFFLE
 from shoecert.runs.stats.judging import judge_statistics
 from shoecert_drivers.logs.records import as_json
 from tests.runs.stats.dealing import (
     Table,
+    breaking_pairs,
+    cashing_out,
     many_tables,
     ranks_only,
     renamed,
     repeating,
     short_of_tens,
+    sparing_the_dealer,
     swapping_up_cards,
     values_only,
+    with_side_bets,
 )
 from tests.support import settled
 
@@ -99,23 +104,78 @@ CROOKED = (
     ("the same, no shoe ids", Table(LIVE, shuffle=repeating, shoe_ids=False), "shoes", (3, 5, 8)),
 )
 
+SHIPPED = [bet.name for bet in shipped_paytables()]
+SIDE, PAIRS, BUSTS = (with_side_bets(LIVE, *names) for names in (SHIPPED, ["Perfect Pairs"], ["Bust It"]))
+NEW_RULES = SIDE.with_settings(
+    {
+        "even_money": True,
+        "surrender": "early",
+        "peek": "ace-and-ten",
+        "max_cards": 4,
+        "at_max_cards": "win-always",
+    }
+)
 
-def false_alarms(scale: float) -> bool:
+FAIR_WITH_SIDE_BETS = (
+    ("7 seats", Table(SIDE, 7, side_bets="always"), 20, 120),
+    ("7 seats, cash-outs", Table(SIDE, 7, side_bets="always", rewrite=cashing_out), 300, 25),
+    ("3 random seats, the newer rules", Table(NEW_RULES, 3, "random", side_bets="always"), 300, 25),
+    (
+        "2 decks, 2 currencies",
+        Table(
+            SIDE.with_settings({"decks": 2}),
+            2,
+            side_bets="always",
+            dealt=0.6,
+            currencies=(("EUR", 1), ("JPY", 151)),
+        ),
+        300,
+        20,
+    ),
+    ("online, 1 hand", Table(with_side_bets(ONLINE, *SHIPPED), 1, side_bets="always"), 1000, 6),
+    ("7 counters", Table(SIDE, 7, side_bets="counting", dealt=0.85), 8000, 2),
+    ("7 counters, no shoe ids", Table(SIDE, 7, side_bets="counting", dealt=0.85, shoe_ids=False), 8000, 2),
+)
+
+RIGGED_AGAINST_SIDE_BETS = (
+    ("every pair broken up", Table(PAIRS, side_bets="always", rig=breaking_pairs(1)), "rounds", (100, 200)),
+    ("one pair in two", Table(PAIRS, side_bets="always", rig=breaking_pairs(0.5)), "rounds", (300, 700)),
+    ("one pair in four", Table(PAIRS, side_bets="always", rig=breaking_pairs(0.25)), "rounds", (2500,)),
+    (
+        "one in two, no shoe ids",
+        Table(PAIRS, side_bets="always", rig=breaking_pairs(0.5), shoe_ids=False),
+        "rounds",
+        (1500,),
+    ),
+    (
+        "no long busts",
+        Table(BUSTS, 1, "timid", side_bets="always", rig=sparing_the_dealer),
+        "rounds",
+        (4000,),
+    ),
+)
+
+
+def false_alarms(scale: float, tables: tuple = FAIR) -> bool:
     """A rare alarm says little, so each measure's deviations are shown too: they should be standard."""
     alarms = logs = seed = 0
-    deviations = defaultdict(list)
-    for name, table, rounds, count in FAIR:
+    deviations, covered = defaultdict(list), []
+    for name, table, rounds, count in tables:
         count, failed = max(round(count * scale), 1), 0
         for _ in range(count):
             seed += 1
             result = judge_statistics(table.profile, table.rounds(seed, rounds=rounds))
             failed += result.verdict == "FAIL"
+            bets = [bet for bet in result.statistics.side_bets if bet.placed and table.side_bets == "always"]
+            covered += [abs(bet.actual_percent - bet.exact_percent) <= bet.margin_percent for bet in bets]
             for test in result.statistics.tests if table.shoe_ids and rounds >= 300 else ():
                 deviations[test.test] += [measure.deviation for measure in test.measures]
         print(f"{name:42} {count:4} logs of {rounds:6,} rounds: {failed} failed", flush=True)
         alarms, logs = alarms + failed, logs + count
     bound = binomtest(alarms, logs, alternative="less").proportion_ci(0.99).high
     print(f"{alarms} of {logs:,} fair logs failed: under {bound:.2%}, at 99% confidence")
+    if covered:
+        print(f"{sum(covered):,} of {len(covered):,} intervals of side bets held the exact return")
     for test, found in deviations.items():
         print(f"  {test:11} {len(found):6,} deviations, mean {fmean(found):+.2f}, spread {pstdev(found):.2f}")
     return alarms <= 0.01 * logs
@@ -173,9 +233,9 @@ def growth(rounds: int) -> bool:
     return max(ratios) < 15
 
 
-def power(scale: float) -> None:
+def power(scale: float, tables: tuple = CROOKED) -> None:
     seeds = max(round(20 * scale), 1)
-    for name, table, unit, sizes in CROOKED:
+    for name, table, unit, sizes in tables:
         found = []
         for size in sizes:
             logs = (table.rounds(1000 * size + seed, **{unit: size}) for seed in range(seeds))
@@ -207,7 +267,7 @@ def _cost(command: str, log: Path) -> tuple[float, float]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("alarms", "power", "speed", "spread", "growth"))
+    parser.add_argument("--only", choices=("alarms", "power", "speed", "spread", "growth", "side-bets"))
     parser.add_argument("--scale", type=float, default=1, help="Multiplies the number of logs, or of rounds.")
     asked, met = parser.parse_args(), True
     if asked.only in (None, "speed"):
@@ -221,6 +281,9 @@ def main() -> int:
         met &= growth(round(20_000 * asked.scale))
     if asked.only in (None, "power"):
         power(asked.scale)
+    if asked.only in (None, "side-bets"):
+        met &= false_alarms(asked.scale, FAIR_WITH_SIDE_BETS)
+        power(asked.scale / 2, RIGGED_AGAINST_SIDE_BETS)
     return 0 if met else 1
 
 

@@ -40,8 +40,13 @@ class Point(BaseModel):
 
 
 class Return(BaseModel):
-    """`net` is the sum of `house_edge`, `decisions`, `rounding`, `wrong_payments` and `chance`."""
+    """`net` is the sum of `house_edge`, `decisions`, `rounding`, `outside_rules`, `wrong_payments` and `chance`."""
 
+    currency: str | None = None
+    in_stakes: bool = Field(
+        default=False,
+        description="Where a log has several currencies, every opening stake counts as 1, and no amount is money.",
+    )
     rounds: int
     staked: str = Field(description="The opening stakes.")
     net: Part
@@ -49,6 +54,10 @@ class Return(BaseModel):
     decisions: Part
     insurance: Part = Field(description="The part of `decisions` that is insurance.")
     rounding: Part
+    outside_rules: Part | None = Field(
+        default=None,
+        description="What cash-outs and bonuses paid, less what the rules made those hands worth.",
+    )
     wrong_payments: Part
     chance: Part
     actual_percent: float
@@ -75,6 +84,38 @@ class Outcome(BaseModel):
     p: float | None = Field(default=None, description="An upper bound, corrected for every test of the run.")
     worst: Measure | None = Field(default=None, description="The measure that is nearest its limit.")
     measures: list[Measure] = []
+
+
+class Staked(BaseModel):
+    currency: str | None
+    staked: str
+    returned: str | None = Field(description="With the stakes. Null if the log leaves any out.")
+
+
+class LineCount(BaseModel):
+    name: str
+    pays: str
+    count: int = Field(description="The bets whose cards met it, whatever they were paid.")
+    chance: float = Field(description="Off a full shoe.")
+    expected: float = Field(description="That chance times the bets placed.")
+    measure: Measure | None = Field(description="Its test, against the packs that the bets met.")
+
+
+class SideBetFigures(BaseModel):
+    name: str
+    placed: int = Field(description="The bets that could be used.")
+    rounds: int
+    sums: list[Staked]
+    in_stakes: bool = Field(description="With several currencies, the percentages take every stake as 1.")
+    exact_percent: float = Field(description="Off a full shoe, before payments are rounded.")
+    actual_percent: float | None = None
+    margin_percent: float | None = Field(
+        default=None, description="Half the interval about `actual_percent`."
+    )
+    win_points: float | None = Field(
+        description="The change in the chance of meeting any line that the run would flag 99 times in 100."
+    )
+    lines: list[LineCount] = Field(description="The last is that of a lost bet.")
 
 
 class Group(BaseModel):
@@ -111,6 +152,8 @@ class Statistics(BaseModel):
     cards: int
     shoes: int
     returns: Return | None
+    currencies: list[Return] = Field(default=[], description="Where there are several, the return in each.")
+    side_bets: list[SideBetFigures] = []
     tests: list[Outcome]
     groups: list[Group] = Field(description="Of each kind, the 100 that are nearest to being rejected.")
     group_counts: dict[str, int]

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 from random import Random
 
+from shoecert.core.paytables import SideBetEntry
 from shoecert.runs.stats.valuing import analysis_of
-from shoecert_drivers.logs.records import record_of
-from shoecert_engine.cards import DECK, POINTS
-from shoecert_engine.hands import Bet
+from shoecert_drivers.logs.records import note_extras, record_of
+from shoecert_engine.cards import DECK, POINTS, total
+from shoecert_engine.hands import Bet, SideStake
 from shoecert_engine.round import play_round
 
 RUN = 12
@@ -61,6 +62,46 @@ def swapping_up_cards(rng, decks, last):
     return pack
 
 
+def with_side_bets(profile, *names):
+    return profile.with_side_bets([SideBetEntry(include=name) for name in names])
+
+
+def breaking_pairs(share):
+    """A rig: this share of the seats that were due a pair get another of the cards that are left."""
+
+    def rig(rng, pack, start, seats):
+        for first in range(start, start + seats):
+            second = first + seats + 1
+            if pack[first][0] == pack[second][0] and rng.random() < share:
+                others = [n for n in range(start + 2 * seats + 2, len(pack)) if pack[n][0] != pack[first][0]]
+                other = rng.choice(others)
+                pack[second], pack[other] = pack[other], pack[second]
+
+    return rig
+
+
+def sparing_the_dealer(rng, pack, start, seats):
+    """A rig for one seat that stands: what is left is shuffled again if the dealer would bust with five cards."""
+    while total([pack[start], pack[start + 2]]) >= 12:
+        held = [pack[start + 1], pack[start + 3]]
+        while total(held) < 17:
+            held.append(pack[start + 2 + len(held)])
+        if len(held) < 5 or total(held) <= 21:
+            return
+        pack[start + 4 :] = rng.sample(pack[start + 4 :], len(pack) - start - 4)
+
+
+def cashing_out(record):
+    """Each hand of 12 to 16 that stood is sold for 0.7 of its stake, while another keeps the dealer playing."""
+    hands = [each for seat in record.seats for each in seat.hands]
+    if any(each.actions == ("stand",) and total(each.cards) > 16 for each in hands):
+        for each in hands:
+            if each.actions[-1:] == ("stand",) and 12 <= total(each.cards) <= 16:
+                each.actions, each.outside_rules = (*each.actions[:-1], "cash-out"), "cash-out"
+                each.returned = each.stake * Decimal("0.7")
+    return note_extras(record)
+
+
 @cache
 def _best(rules):
     analysis = analysis_of(rules)
@@ -78,6 +119,13 @@ class Table:
     shoe_ids: bool = True
     spelling: Callable = str
     dealt: float = 0.75
+    side_bets: str = "never"
+    """Or `always`, or `counting`: every seat bets, but only while over 35% of the cards left are tens."""
+    rig: Callable | None = None
+    """Reorders the pack before each round."""
+    rewrite: Callable = lambda record: record
+    currencies: tuple = ((None, 1),)
+    """The seats take these in turn, each with what its stakes are multiplied by."""
 
     def rounds(self, seed, *, rounds=10**9, shoes=10**9):
         for record, _, _ in self.play(seed, rounds=rounds, shoes=shoes):
@@ -102,13 +150,26 @@ class Table:
                 Decimal((500 if hot else 10) if self.players == "counting" else rng.choice((10, 10, 25, 100)))
                 for _ in range(self.seats)
             ]
-            deal = play_round(rules, [Bet(n, stake) for n, stake in enumerate(stakes, 1)], cards, choose)
+            if self.rig:
+                self.rig(rng, pack, len(out), self.seats)
+            deal = play_round(rules, self._bets(stakes, out), cards, choose)
             out = pack[: len(out) + len(deal.drawn)]
             count += sum((2 <= POINTS[card] <= 6) - (POINTS[card] in (1, 10)) for card in deal.drawn)
-            record = record_of(deal, str(number))
+            record = self.rewrite(record_of(deal, str(number)))
             record.source, record.table, record.dealer_id = f"log:{number}", self.name, f"d{number // 40 % 3}"
             record.shoe, record.burned = str(shoe) if self.shoe_ids else None, len(burned) or None
             yield record, burned, deal.drawn
+
+    def _bets(self, stakes, out):
+        rules, placed = self.profile.rules, self.side_bets == "always"
+        if self.side_bets == "counting":
+            tens = 16 * rules.decks - sum(POINTS[card] == 10 for card in out)
+            placed = tens > 0.35 * (52 * rules.decks - len(out))
+        side_bets = tuple(SideStake(bet.name, Decimal(2)) for bet in rules.side_bets if placed)
+        return [
+            Bet(n, stake * rate, side_bets=side_bets, currency=currency)
+            for n, (stake, (currency, rate)) in enumerate(zip(stakes, cycle(self.currencies)), 1)
+        ]
 
     def _pack(self, rng, last):
         rules = self.profile.rules

@@ -8,13 +8,13 @@ from rich.text import Text
 from shoecert.core.profile import setting_line, settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Cause, Example, Finding, Input, JobRun, Result, ShoeTest
-from shoecert.core.statistics import Group, Outcome, Statistics
+from shoecert.core.statistics import Group, Outcome, SideBetFigures, Statistics
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.report import phrases
 from shoecert.runs.reader.bounds import percent
 from shoecert.runs.stats import wording
 
-from .console import badge, bullets, heading, say, text
+from .console import badge, bullets, heading, say, table, text
 from .rounds import cards_text, round_lines
 
 ROUNDS_SHOWN = 10
@@ -170,6 +170,11 @@ _SHOWN = {"table": 10, "dealer": 10, "shoe": 3, "capture": 1}
 
 def show_statistics(out: Console, statistics: Statistics) -> None:
     _show_return(out, statistics)
+    for bet in statistics.side_bets:
+        _show_side_bet(out, bet)
+    if wording.side_bet_lines(statistics):
+        out.print()
+        say(out, wording.SIDE_BETS_NOTE, "dim")
     heading(out, "Tests, each by its measure nearest the limit, in standard deviations")
     for test in statistics.tests:
         say(out, _test_line(test), indent=2)
@@ -197,11 +202,35 @@ def _show_return(out: Console, statistics: Statistics) -> None:
         say(out, f"{part.percent:+8.3f}%  {wording.money(part.amount):>{width}}  {name}", indent=2)
     say(
         out,
-        f"On opening stakes of {wording.money(found.staked)}. But for chance, the return would be "
+        f"On {wording.stakes(found)}. But for chance, the return would be "
         f"{found.expected_percent:.2f}%. The interval is at {wording.level(statistics.confidence)}.",
         "dim",
         2,
     )
+    by_currency = [
+        f"{wording.currency_name(each.currency)}: return {each.actual_percent:.2f}% ± {each.margin_percent:.2f}, "
+        f"or {wording.money(each.net.amount, each.currency)} on {wording.stakes(each)}"
+        for each in statistics.currencies
+    ]
+    bullets(out, "By currency", by_currency, 20)
+
+
+def _show_side_bet(out: Console, bet: SideBetFigures) -> None:
+    heading(out, wording.side_bet_line(bet))
+    if bet.placed:
+        rows = [
+            (
+                line.name,
+                line.pays,
+                wording.chance_text(line),
+                f"{line.count:,}",
+                f"{line.expected:,.1f}",
+                f"{line.measure.deviation:+.1f} of {line.measure.limit:.1f}" if line.measure else "",
+            )
+            for line in bet.lines
+        ]
+        table(out, ("Line", "Pays", "Chance", "Count", "Expected", "Deviation"), rows)
+        say(out, wording.side_bet_details(bet), "dim", 2)
 
 
 def _test_line(test: Outcome) -> Text:

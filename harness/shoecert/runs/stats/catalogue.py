@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from shoecert_engine.cards import RANKS, SUITS
 from shoecert_engine.money import EXACT, ZERO
+from shoecert_engine.side_bets import LOST, SUIT_CONDITIONS, Line, SideBet
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -106,6 +108,49 @@ def share_of(test: Test) -> float:
     return test.weight / sum(each.weight for each in (*SUMMED, RETURN))
 
 
+SIDE_BETS = Test("side-bets", "Side bets", (), of_hands=True)
+"""Its measures are the lines of a profile's bets."""
+NO_LINE = "no line"
+
+
+def lines_of(bet: SideBet) -> tuple[Line, ...]:
+    return (*bet.lines, LOST)
+
+
+def needs_of(bet: SideBet) -> tuple[bool, bool]:
+    """Whether it tells suits apart, and whether it tells ten-value cards apart."""
+    return bet.asks(*SUIT_CONDITIONS), bet.asks("same_rank", "straight", "ranks")
+
+
+class Catalogue:
+    """The summed tests of one game. Those of side bets come last, and take their share from a capture's."""
+
+    def __init__(self, side_bets: tuple[SideBet, ...] = ()) -> None:
+        lines = tuple(f"{bet.name}, {line.name or NO_LINE}" for bet in side_bets for line in lines_of(bet))
+        self.tests = tests = (*SUMMED, *[SIDE_BETS._replace(measures=lines)] * bool(lines))
+        self.width = WIDTH + len(lines)
+        self.columns = COLUMNS | {SIDE_BETS.name: slice(WIDTH, self.width)}
+        ends = accumulate((len(lines_of(bet)) for bet in side_bets), initial=WIDTH)
+        self.side_bets = [slice(*each) for each in pairwise(ends)]
+        self.capture_share = KIND_SHARE - (1 - KIND_SHARE) * share_of(SIDE_BETS) * bool(lines)
+        self.starts = [self.columns[test.name].start for test in tests]
+        self.log_shares = np.log(
+            self._by_column([share_of(t) / len(t.measures) / (2 - t.one_sided) for t in tests])
+        )
+        self.one_sided = self._by_column([test.one_sided for test in tests]) > 0
+        self.of_hands = self._by_column([test.of_hands for test in tests])
+        self.depends_on_decks = self._by_column([test.depends_on_decks for test in tests])
+
+    def _by_column(self, values: list[float] | list[bool]) -> Floats:
+        return np.repeat(np.array(values, float), [len(test.measures) for test in self.tests])
+
+    def no_sums(self) -> "Sums":
+        return Sums(np.zeros((6, self.width)), np.zeros(self.width))
+
+
+catalogue_of = lru_cache(maxsize=8)(Catalogue)
+
+
 @dataclass(slots=True)
 class Luck:
     """What chance gave the players, with the round as the unit: its seats share one dealer's hand."""
@@ -126,6 +171,29 @@ class Luck:
 
 
 @dataclass(slots=True)
+class Results:
+    """The players' result in the main game."""
+
+    staked: Decimal = ZERO
+    net: Decimal = ZERO
+    luck: Luck = field(default_factory=Luck)
+    weighted_luck: Luck = field(default_factory=Luck)
+    """The same, weighted to what a full pack would have given."""
+    weighted_stakes: float = 0.0
+    allowed_luck: float = 0.0
+
+    def __add__(self, other: "Results") -> "Results":
+        return Results(
+            EXACT.add(self.staked, other.staked),
+            EXACT.add(self.net, other.net),
+            self.luck + other.luck,
+            self.weighted_luck + other.weighted_luck,
+            self.weighted_stakes + other.weighted_stakes,
+            self.allowed_luck + other.allowed_luck,
+        )
+
+
+@dataclass(slots=True)
 class Sums:
     """All that is kept of a group of rounds. It has a fixed size, and adds."""
 
@@ -140,18 +208,14 @@ class Sums:
     tens_drift: float = 0.0
     """How far each ten that a pack lacks moves the residuals of ten-value cards."""
     valued: int = 0
-    staked: Decimal = ZERO
-    net: Decimal = ZERO
-    luck: Luck = field(default_factory=Luck)
-    weighted_luck: Luck = field(default_factory=Luck)
-    """The same, weighted to what a full pack would have given."""
-    weighted_stakes: float = 0.0
-    allowed_luck: float = 0.0
+    in_money: Results = field(default_factory=Results)
+    """It means nothing once the log has shown a second currency."""
+    in_stakes: Results = field(default_factory=Results)
+    """With each seat's opening stake taken as 1."""
 
     def add(self, other: "Sums") -> None:
         for name in _NAMES:
-            mine, theirs = getattr(self, name), getattr(other, name)
-            setattr(self, name, EXACT.add(mine, theirs) if isinstance(mine, Decimal) else mine + theirs)
+            setattr(self, name, getattr(self, name) + getattr(other, name))
 
 
 _NAMES = [each.name for each in fields(Sums)]

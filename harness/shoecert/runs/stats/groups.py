@@ -37,14 +37,14 @@ class Groups:
             odd = sorted(tally.odd_shoes, reverse=True)
             self.add("shoe", [(name, table, sums) for _, _, table, name, sums in odd], shoes)
             if self.rejected["shoe"] == GROUPS_SHOWN:
-                needed = self._level(shoes).needed
+                needed = self._level("shoe", shoes).needed
                 self.rejected["shoe"] = sum(evidence > needed for evidence in tally.shoe_evidence)
 
     def add(self, kind: GroupKind, members: Sequence[_Member], count: int | None = None) -> None:
         if not members:
             return
         self.counts[kind] = count or len(members)
-        level = self._level(self.counts[kind])
+        level = self._level(kind, self.counts[kind])
 
         def counted(member: _Member) -> tuple[_Member, Weighed]:
             weighed = Weighed(member[2], level, with_return=kind != "shoe")
@@ -59,11 +59,12 @@ class Groups:
         tens = missing_tens(weighed)
         return tens is not None and tens <= self.decks
 
-    def _level(self, count: int) -> Level:
-        return replace(self.level, share=KIND_SHARE / count)
+    def _level(self, kind: GroupKind, count: int) -> Level:
+        share = self.level.catalogue.capture_share if kind == "capture" else KIND_SHARE
+        return replace(self.level, share=share / count)
 
     def _group(self, kind: GroupKind, name: str, table: str | None, weighed: Weighed) -> Group:
-        sums, worst = weighed.sums, weighed.worst
+        sums, results, worst = weighed.sums, weighed.results, weighed.worst
         group = Group(
             kind=kind,
             name=name,
@@ -75,8 +76,10 @@ class Groups:
         )
         if sums.cards:
             group.tens_percent = rounded(100 * sums.measures[OBSERVED, COLUMNS["tens"].start] / sums.cards, 2)
-        if staked := float(sums.staked):
-            group.actual_percent = rounded(100 + 100 * float(sums.net) / staked, 2)
-            group.expected_percent = rounded(100 + 100 * (float(sums.net) - sums.luck.total) / staked, 2)
-            group.margin_percent = rounded(100 * margin_of(sums.luck, self.confidence) / staked, 2)
+        if staked := float(results.staked):
+            group.actual_percent = rounded(100 + 100 * float(results.net) / staked, 2)
+            group.expected_percent = rounded(
+                100 + 100 * (float(results.net) - results.luck.total) / staked, 2
+            )
+            group.margin_percent = rounded(100 * margin_of(results.luck, self.confidence) / staked, 2)
         return group

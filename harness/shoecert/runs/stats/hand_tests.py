@@ -1,19 +1,22 @@
 """Scores blackjacks, the dealer's outcomes and the players' luck against the pack that each round met."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import gammaln  # type: ignore[import-untyped]
 
+from shoecert_engine.money import add
 from shoecert_engine.odds.counting import ACE, ONE, TEN, full_shoe
 from shoecert_engine.odds.dealer import BLACKJACK, Dealer
 from shoecert_engine.settings import Rules
 
 from .card_tests import ORDER_DRIFT
-from .catalogue import ALLOWED, COLUMNS, Floats, Ints, Luck, Sums
-from .valuing import BITS, BUST, NOT_DRAWN, Played
+from .catalogue import ALLOWED, COLUMNS, Floats, Ints, Luck, Results, Sums
+from .packs import VALUE
+from .valuing import BITS, BUST, NOT_DRAWN, Played, SeatResult, usual_square
 
 _FEWEST_FOR_A_DEALER = 20
 _FEWEST_OF_A_VALUE, _MOST_SKEW = 4, 0.25
@@ -23,6 +26,7 @@ _SEEN_IN_THE_ROUND = 0.01
 """Over the decks: what the other seats' cards can be worth to a player who heeds them, in stakes."""
 _COUNTING = 0.085
 """Over the root of the decks: what betting by the count can be worth, where the pack is not known."""
+_BY_VALUE = np.eye(10)[VALUE]
 _LOG_FACTORIALS = gammaln(np.arange(1, 52 * 8 + 2))
 
 
@@ -32,9 +36,12 @@ class Piece:
 
     sums: Sums
     played: list[Played]
-    packs: Floats
-    """For each round, the cards of each value that were left at its start."""
+    cards_left: Ints
+    """For each round, the copies of each kind of card that were left at its start."""
     pack_known: bool
+    suits_told: bool
+    faces_told: list[bool]
+    """For each round, whether ten-value cards were told apart from its start."""
 
 
 def _unpacked(numbers: Sequence[int]) -> Ints:
@@ -55,7 +62,7 @@ class _Hands:
         lengths = np.array([len(piece.played) for piece in pieces])
         self.starts = np.cumsum(lengths) - lengths
         self.known = np.repeat([piece.pack_known for piece in pieces], lengths)
-        self.packs = np.vstack([piece.packs for piece in pieces]).astype(np.int64)
+        self.packs = (np.vstack([piece.cards_left for piece in pieces]) @ _BY_VALUE).astype(np.int64)
         seats = np.array([len(each.held) for each in played])
         self.first_seats = np.cumsum(seats) - seats
         self.round_of = np.repeat(np.arange(len(played)), seats)
@@ -80,7 +87,7 @@ class _Hands:
         rows = []
         for counts in (ONE[self.ups], ONE[[each.hole for each in self.played]], self._by_round(self.opening)):
             cards = counts.sum(axis=1, keepdims=True)
-            rows.append(_rows(counts / cards, shares) * cards[:, None])
+            rows.append(rows_of(counts / cards, shares) * cards[:, None])
         self._add("opening", np.concatenate(rows, axis=2))
 
     def _blackjacks(self) -> None:
@@ -88,9 +95,9 @@ class _Hands:
         opening = self.opening
         gone = np.cumsum(opening, axis=0) - opening
         chances = _blackjack_chance(self.packs[self.round_of] - gone + gone[self.first_seats][self.round_of])
-        seats = self._by_round(_rows(opening[:, ACE] * opening[:, TEN] * 1.0, chances))
+        seats = self._by_round(rows_of(opening[:, ACE] * opening[:, TEN] * 1.0, chances))
         had = np.array([float(each.dealer_blackjack) for each in self.played])
-        dealer = _rows(had, _blackjack_chance(self.packs - self._by_round(opening)))
+        dealer = rows_of(had, _blackjack_chance(self.packs - self._by_round(opening)))
         self._add("blackjack", np.stack([seats, dealer], axis=2))
 
     def _outcomes(self) -> None:
@@ -104,7 +111,7 @@ class _Hands:
             rounds = drew & (ups == up)
             ends = np.delete(Dealer(self.rules, up).outcomes(unseen[rounds]), BLACKJACK, axis=1)
             chances[rounds] = ends / ends.sum(axis=1, keepdims=True)
-        rows = _rows(np.eye(BUST + 1)[outcomes], chances) * drew[:, None, None]
+        rows = rows_of(np.eye(BUST + 1)[outcomes], chances) * drew[:, None, None]
         self._add("dealer", rows)
         self._add("busts", rows[:, :, BUST:] * ONE[ups][:, None])
 
@@ -131,12 +138,21 @@ class _Hands:
         )
         cards = (self.held + self.dealer[self.round_of]) * (usable & self.possible)[self.round_of, None]
         weights = np.exp(_log_chance(full[None], cards) - _log_chance(self.packs[self.round_of], cards))
-        by_seat = np.array([*chain.from_iterable(each.luck for each in played)])
+        allowed = _SEEN_IN_THE_ROUND / decks + _COUNTING / decks**0.5 * ~self.known
+        in_money = self._results([each.seats for each in played], weights, usable, allowed)
+        in_stakes = self._results([each.in_stakes for each in played], weights, usable, allowed)
+        for piece, *results in zip(self.pieces, in_money, in_stakes, strict=True):
+            piece.sums.in_money, piece.sums.in_stakes = results
+
+    def _results(
+        self, rounds: list[list[SeatResult]], weights: Floats, usable: NDArray[np.bool_], allowed: Floats
+    ) -> Iterator[Results]:
+        """For each piece. `allowed` is the luck that a fair game may give in each round, in stakes."""
+        seats = [*chain.from_iterable(rounds)]
+        by_seat, doubts, staked = np.array([(seat.luck, seat.doubt, seat.size) for seat in seats]).T
         luck, weighted = self._by_round(by_seat), self._by_round(by_seat * weights) * usable
-        usual_squares = np.array([each.usual_square for each in played])
-        stakes = np.array([float(each.staked) for each in played]) * usable
-        allowed = stakes * (_SEEN_IN_THE_ROUND / decks + _COUNTING / decks**0.5 * ~self.known)
-        allowed += np.array([each.doubt for each in played]) * usable
+        usual_squares = usual_square(self._by_round(staked), self._by_round(staked**2))
+        stakes = self._by_round(staked) * usable
         columns = (
             luck,
             luck**2,
@@ -145,16 +161,16 @@ class _Hands:
             weighted**2,
             usual_squares * usable,
             stakes,
-            allowed,
+            stakes * allowed + self._by_round(doubts) * usable,
         )
         found = np.add.reduceat(np.stack(columns, axis=1), self.starts).tolist()
-        for piece, row in zip(self.pieces, found, strict=True):
-            sums = piece.sums
-            sums.luck, sums.weighted_luck = Luck(*row[:3]), Luck(*row[3:6])
-            sums.weighted_stakes, sums.allowed_luck = row[6:]
+        for row, ends in zip(found, pairwise([*self.first_seats[self.starts], len(seats)]), strict=True):
+            own = seats[slice(*ends)]
+            amounts = add([seat.staked for seat in own]), add([seat.net for seat in own])
+            yield Results(*amounts, Luck(*row[:3]), Luck(*row[3:6]), *row[6:])
 
 
-def _rows(happened: Floats, chances: Floats) -> Floats:
+def rows_of(happened: Floats, chances: Floats) -> Floats:
     return np.stack(
         [happened - chances, chances * (1 - chances), np.ones_like(chances), happened, chances], 1
     )

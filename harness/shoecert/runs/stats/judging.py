@@ -1,6 +1,7 @@
 """The verdict of `stats`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -19,7 +20,9 @@ from . import remarks
 from .catalogue import WHOLE_SHARE
 from .groups import Groups
 from .ledger import Ledger
+from .line_chances import drift_by_decks
 from .power import power_of
+from .side_bet_ledger import SideBetLedger
 from .stretches import CaptureCutter, LogReader, Stretch
 from .tally import Tally
 from .valuing import analysis_of
@@ -49,7 +52,8 @@ def judge_statistics(
     options = options or StatsOptions()
     confidence, ignore_shuffles = options.confidence, options.ignore_shuffles
     rules, decks_open = profile.rules, "decks" in profile.open_settings
-    ledger = Ledger(analysis_of(rules).player_ev, confidence, rules.payout_unit)
+    ledger = Ledger(analysis_of(rules).player_ev, confidence, rules)
+    side_bets = SideBetLedger(rules)
     blockers: list[Reason] = []
     limits: list[Reason] = []
 
@@ -64,7 +68,7 @@ def judge_statistics(
 
     tallies = []
     if entries is not None:
-        reader = LogReader(rules, ledger, ignore_shuffles)
+        reader = LogReader(rules, ledger, side_bets.add, ignore_shuffles)
         with progress("rounds", None) as step:
             tallies.append(tallied(reader.stretches(entries, step), of_capture=False))
         blockers[:0] = remarks.log_omissions(reader)
@@ -75,7 +79,16 @@ def judge_statistics(
         blockers += remarks.capture_losses(cutter.counts)
         limits.append(remarks.NO_ROUNDS if entries is None else remarks.SIDE_BY_SIDE)
     main, *beside = tallies
-    level = Level(1 - confidence, WHOLE_SHARE, decks_open, any(tally.overdrawn for tally in tallies))
+    overdrawn = any(tally.overdrawn for tally in tallies)
+    level = Level(
+        1 - confidence,
+        WHOLE_SHARE,
+        decks_open,
+        overdrawn,
+        main.catalogue,
+        ledger.in_stakes,
+        partial(drift_by_decks, rules),
+    )
     groups = Groups(confidence, rules.decks, level)
     groups.add_all(main)
     groups.add("capture", [("capture", None, tally.whole) for tally in beside])
@@ -90,6 +103,8 @@ def judge_statistics(
         cards=main.whole.cards,
         shoes=len(main.shoe_evidence),
         returns=ledger.summary(),
+        currencies=ledger.currencies(),
+        side_bets=side_bets.summary(confidence, whole),
         tests=whole.outcomes,
         groups=groups.shown,
         group_counts=dict(groups.counts),
@@ -108,7 +123,13 @@ def judge_statistics(
         command="stats",
         profile=profile.name,
         statistics=statistics,
-        reasons=[*blockers, *passed, *remarks.small_groups(groups), *limits],
+        reasons=[
+            *blockers,
+            *passed,
+            *remarks.side_bet_limits(statistics, main),
+            *remarks.small_groups(groups),
+            *limits,
+        ],
         assumptions=profile.assumed(settings_that(Affects.PACK | Affects.RETURN)),
         departures=[str(departure) for departure in profile.departures],
     )

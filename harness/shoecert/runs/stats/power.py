@@ -25,6 +25,13 @@ def _shown(weighed: Weighed, column: int) -> float:
     return float(weighed.limits[column] + _SPARE * sqrt(weighed.sums.measures[VARIANCE, column]))
 
 
+def win_points(weighed: Weighed, lines: slice) -> float | None:
+    """The change in a side bet's chance of meeting any line that the data would show."""
+    lost = lines.stop - 1
+    trials = weighed.sums.measures[TRIALS, lost]
+    return rounded(100 * _shown(weighed, lost) / trials, 1) if trials else None
+
+
 def power_of(weighed: Weighed, decks: int, shoes: int) -> Power:
     """The stated fault is one ten-value card missing from each deck."""
     sums, power = weighed.sums, Power(stated_tens=decks)
@@ -32,9 +39,9 @@ def power_of(weighed: Weighed, decks: int, shoes: int) -> Power:
     if tens is None:
         return power
     power.missing_tens, power.enough = ceil(rounded(10 * tens)) / 10, tens <= decks
-    if sums.weighted_stakes:
-        seen = weighed.return_limit + _SPARE * sqrt(sums.weighted_luck.variance)
-        power.return_points = rounded(100 * seen / sums.weighted_stakes, 1)
+    if stakes := weighed.results.weighted_stakes:
+        seen = weighed.return_limit + _SPARE * sqrt(weighed.results.weighted_luck.variance)
+        power.return_points = rounded(100 * seen / stakes, 1)
     if draws := sums.measures[TRIALS, _BUSTS]:
         power.bust_points = rounded(100 * _shown(weighed, _BUSTS) / draws, 1)
     if not power.enough and (growth := _growth(weighed, decks)):

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from shoecert.core.profile import Profile, setting_line
 from shoecert.core.reasons import Reason, blocking, counted, gap, routine
 from shoecert.core.statistics import Outcome, Statistics
+from shoecert_drivers.logs.records import BET_BEHIND, OUTSIDE_RULES, SIDE_BET
 
-from .catalogue import OF_LAST_SHUFFLE
+from .catalogue import OF_LAST_SHUFFLE, SIDE_BETS
 from .groups import Groups
+from .placed_bets import TOO_VAGUE, UNDEFINED
 from .stretches import LogReader
 from .tally import Tally
 from .wording import rejection
@@ -45,9 +47,24 @@ _LOG_OMISSIONS = {
 _NOT_COUNTED = {
     "void": "{count:void or seatless round}: their cards leave the pack untested, and their stakes do not count.",
     "resettled": "{count:resettlement}: a round counts once, as it was first paid.",
-    "side bet": "{count} side bets and bets behind: the return is that of the main game.",
+    SIDE_BET: "{count:side bet}: the profile defines none, and the return is that of the main game.",
+    BET_BEHIND: "{count:bet} behind a seat: the return is that of the seats’ own stakes.",
+    OUTSIDE_RULES: "{count:hand} cashed out or paid outside the rules: each is tested at its worth by the rules.",
     "burned": "{count:burned card}: unseen cards change no chance, so they are taken as still in the pack.",
 }
+_SIDE_BETS_LEFT_OUT = {
+    UNDEFINED: gap(
+        "unknown-side-bet",
+        "{count:side bet} that the profile does not define: {names}.",
+        "Define each in the profile, or give the log's name for it under also_called.",
+    ),
+    TOO_VAGUE: gap(
+        "side-bet-needs-suits",
+        "{count:side bet} on suits or ranks that the log does not give: {names}.",
+        "Export the cards with their ranks and suits.",
+    ),
+}
+_FEW_UNSCORED = 0.05
 _CAPTURE_LOSSES = {
     "unread": blocking("cards-not-read", "{count:card} that the shoe could not read."),
     "gap": blocking("capture-gaps", "Whatever left the shoe during {count:gap} in the capture."),
@@ -85,6 +102,27 @@ def log_limits(reader: LogReader) -> Iterator[Reason]:
     for what, text in _NOT_COUNTED.items():
         if count := reader.counts[what]:
             yield routine("not-counted", text, count=count)
+    for why, reason in _SIDE_BETS_LEFT_OUT.items():
+        if count := reader.counts[why]:
+            yield reason(count=count, names=[*reader.names[why]])
+
+
+def side_bet_limits(statistics: Statistics, tally: Tally) -> Iterator[Reason]:
+    if count := tally.side_bets[False]:
+        yield (routine if count < _FEW_UNSCORED * tally.side_bets.total() else gap)(
+            "side-bets-unscored",
+            "{count:side bet} counted and not tested: the suits or picture cards left in the pack were not known.",
+            count=count,
+        )
+    placed = [bet for bet in statistics.side_bets if bet.placed]
+    if names := [bet.name for bet in placed if bet.actual_percent is None]:
+        yield gap(
+            "no-return", "The return of {names}: the log does not say what every bet returned.", names=names
+        )
+    # The last line is that of a lost bet.
+    if names := [bet.name for bet in placed if (bet.win_points or 100) > 50 * (1 - bet.lines[-1].chance)]:
+        text = "A shoe rigged against {names}: there is too little data to show half of the wins missing."
+        yield gap("few-side-bets", text, names=names)
 
 
 def capture_losses(counts: Counter[str]) -> list[Reason]:
@@ -156,7 +194,8 @@ def unresolved(statistics: Statistics, profile: Profile) -> Iterator[Reason]:
 
 def _innocent_cause(test: Outcome, profile: Profile) -> tuple[str, str]:
     """What else could cause the rejection, and the next step."""
-    if test.test not in OF_LAST_SHUFFLE:
+    decks_open = "decks" in profile.open_settings
+    if test.test not in OF_LAST_SHUFFLE and (decks_open or test.test != SIDE_BETS.name):
         decks = setting_line("decks", profile.rules.decks)
         return (
             f"A fair pack of fewer decks could do that, and {decks} is only assumed.",

@@ -1,6 +1,6 @@
 """Cuts logs and captures into stretches: a shoe each, or about a shoe's worth of cards where there is none."""
 
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -9,12 +9,20 @@ from typing import Literal
 from shoecert.judge.rounds.repeats import SeenRounds
 from shoecert.judge.rounds.replay import replay
 from shoecert_drivers.batches import batched
-from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, BadRecord, LogEntry, RoundRecord
+from shoecert_drivers.logs.records import (
+    BET_BEHIND,
+    OUTSIDE_RULES,
+    SIDE_BET,
+    BadRecord,
+    LogEntry,
+    RoundRecord,
+)
 from shoecert_drivers.shoes.events import CardRead, Gap, Noise, ShoeEvent, Unread
 from shoecert_engine.cards import RANKS, SUITS, Card
 from shoecert_engine.settings import Rules
 
 from .ledger import Ledger
+from .placed_bets import Placed
 from .valuing import Played, Replayed, Valuer
 
 _BLOCK = 48
@@ -26,6 +34,7 @@ _CODES |= {rank: BARE + 4 * r for r, rank in enumerate(RANKS)}
 _CARDS_A_STRETCH = 416
 _OPEN_AT_A_TABLE, _CARDS_HELD = 4, 2000 * _CARDS_A_STRETCH
 _SHOES_REMEMBERED = 100_000
+_NAMES_SHOWN, _LONGEST_NAME = 5, 60
 
 Pack = Literal["shoe", "round", "unknown"]
 """Where the pack is known to be full: at the start of the stretch, of each round, or nowhere."""
@@ -125,11 +134,19 @@ def _is_played(record: RoundRecord) -> bool:
 class LogReader:
     """Takes each round of the logs once, and counts what it has to leave out."""
 
-    def __init__(self, rules: Rules, ledger: Ledger, ignore_shuffles: bool) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        ledger: Ledger,
+        note_side_bets: Callable[[Sequence[Placed]], None],
+        ignore_shuffles: bool,
+    ) -> None:
         self.counts: Counter[str] = Counter()
         self.first: dict[str, str] = {}
         """Where each thing that is counted was first met."""
-        self._rules, self._ledger = rules, ledger
+        self.names: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        """Of the first few side bets that were left out for each reason."""
+        self._rules, self._ledger, self._note_side_bets = rules, ledger, note_side_bets
         self._sorter = _Sorter(rules, ignore_shuffles)
         self._valuer, self._seen = Valuer(rules), SeenRounds()
 
@@ -164,17 +181,23 @@ class LogReader:
         if record.burned:
             self.counts["burned"] += record.burned
         for thing in record.extras:
-            self.counts["side bet"] += thing in (SIDE_BET, BET_BEHIND)
+            if thing in (BET_BEHIND, OUTSIDE_RULES) or (thing == SIDE_BET and not self._rules.side_bets):
+                self.counts[thing] += 1
         if replayed is None:
             self._note("void", record.source)
             if replay(self._rules, record).differences:
                 self._note("differs", record.source)
             return Dealt(encode(record.cards), record.dealer_id, in_order=False)
-        cards, in_order, played, differs = replayed
+        cards, in_order, played, differs, left_out = replayed
+        for why, name in left_out:
+            self.counts[why] += 1
+            if len(self.names[why]) < _NAMES_SHOWN:
+                self.names[why][repr(name[:_LONGEST_NAME])] = None
         if differs:
             self._note("differs", record.source)
         if played:
             self._ledger.add(played)
+            self._note_side_bets(played.side_bets)
         else:
             self._note("off rule", record.source)
         return Dealt(

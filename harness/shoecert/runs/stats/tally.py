@@ -3,36 +3,39 @@
 import heapq
 from array import array
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
-from shoecert_engine.money import add
 from shoecert_engine.settings import Rules
 
 from .card_tests import CardScores, Earlier, Memory
-from .catalogue import RESIDUAL, SINCE_LAST_SHUFFLE, Ints, Sums
+from .catalogue import RESIDUAL, SINCE_LAST_SHUFFLE, WIDTH, Ints, Sums, catalogue_of
 from .hand_tests import Piece, score_hands
 from .packs import VALUE, Detail, Drawn, codes_of, first_face
+from .side_bet_tests import score_side_bets
 from .stretches import BARE, Dealt, Stretch
 from .weighing import strongest_evidence
 
 GROUPS_SHOWN = 100
 _STRETCHES_AT_ONCE = 64
 _TENS_THAT_PROVE_NO_FACES = 20
-_BY_VALUE = np.eye(10)[VALUE]
 
 
 class Tally:
     def __init__(self, rules: Rules, *, any_ten: bool, of_rounds: bool) -> None:
-        self.whole = Sums()
-        self.tables: defaultdict[str | None, Sums] = defaultdict(Sums)
-        self.dealers: defaultdict[str | None, Sums] = defaultdict(Sums)
+        self.catalogue = catalogue_of(rules.side_bets)
+        self.whole = self.catalogue.no_sums()
+        self.tables: defaultdict[str | None, Sums] = defaultdict(self.catalogue.no_sums)
+        self.dealers: defaultdict[str | None, Sums] = defaultdict(self.catalogue.no_sums)
         self.shoe_evidence = array("d")
         self.odd_shoes: list[tuple[float, int, str | None, str, Sums]] = []
         """A heap of the shoes with the most evidence against them."""
         self.cards: Counter[str] = Counter()
         """How many came with each limit on what can be tested."""
+        self.side_bets: Counter[bool] = Counter()
+        """By whether they were scored."""
         self.overdrawn = 0
         self.first_overdrawn: Stretch | None = None
         self._rules, self._any_ten, self._of_rounds = rules, any_ten, of_rounds
@@ -64,32 +67,37 @@ class Tally:
             earlier is not None and len(earlier.last_shuffle) + len(codes) <= drawn.size
         )
         self._earlier[stretch.table] = Earlier(codes, codes[drawn.shuffles[-1] :])
-        packs = drawn.left[drawn.round_starts] @ _BY_VALUE
+        packs = drawn.left[drawn.round_starts]
+        faces = drawn.detail.faces & (drawn.round_starts >= drawn.scored.start)
         pieces = []
         for number, (first, rounds) in enumerate(zip(firsts, turns, strict=True)):
             sums = self._counted(rounds)
             for part in scores:
-                sums.measures += part.sums[number]
+                sums.measures[:, :WIDTH] += part.sums[number]
                 sums.tens_drift += float(part.tens_drift[number])
             if unshuffled:
                 sums.if_unshuffled[SINCE_LAST_SHUFFLE] = sums.measures[RESIDUAL, SINCE_LAST_SHUFFLE]
             valued = [first + place for place, dealt in enumerate(rounds) if dealt.played]
             played = [dealt.played for dealt in rounds if dealt.played]
-            pieces.append((rounds[0].dealer_id, Piece(sums, played, packs[valued], drawn.pack != "unknown")))
+            piece = Piece(sums, played, packs[valued], drawn.pack != "unknown", suits, faces[valued].tolist())
+            pieces.append((rounds[0].dealer_id, piece))
         return pieces
 
     def flush(self) -> None:
         scored = [(stretch, self._pieces(stretch)) for stretch in self._waiting]
-        score_hands([piece for _, pieces in scored for _, piece in pieces], self._rules)
+        every = [piece for _, pieces in scored for _, piece in pieces]
+        score_hands(every, self._rules)
+        if self._rules.side_bets:
+            self.side_bets += score_side_bets(every, self._rules, self.catalogue)
         for stretch, pieces in scored:
-            together = Sums()
+            together = self.catalogue.no_sums()
             for dealer, piece in pieces:
                 self.dealers[dealer].add(piece.sums)
                 together.add(piece.sums)
             self.whole.add(together)
             self.tables[stretch.table].add(together)
             if stretch.shoe is not None and not stretch.continued:
-                evidence = round(strongest_evidence(together), 6)
+                evidence = round(strongest_evidence(together, self.catalogue), 6)
                 self.shoe_evidence.append(evidence)
                 entry = (evidence, -len(self.shoe_evidence), stretch.table, stretch.shoe, together)
                 keep = heapq.heappush if len(self.odd_shoes) < GROUPS_SHOWN else heapq.heappushpop
@@ -122,13 +130,11 @@ class Tally:
             self.first_overdrawn = self.first_overdrawn or stretch
 
     def _counted(self, rounds: list[Dealt]) -> Sums:
-        played = [dealt.played for dealt in rounds if dealt.played]
-        return Sums(
+        return replace(
+            self.catalogue.no_sums(),
             rounds=sum(dealt.in_order for dealt in rounds) * self._of_rounds,
             cards=sum(len(dealt.cards) for dealt in rounds if dealt.in_order),
             lost=sum(dealt.lost for dealt in rounds),
             off_rule=sum(dealt.off_rule for dealt in rounds),
-            valued=len(played),
-            staked=add([each.staked for each in played]),
-            net=add([each.net for each in played]),
+            valued=sum(dealt.played is not None for dealt in rounds),
         )

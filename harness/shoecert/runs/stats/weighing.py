@@ -6,7 +6,8 @@ supermartingale for each rate r (Bennett, Freedman), and so is the mean over sev
 inequality, a fair game ever takes that mean to 1/p with a chance of p at most.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from math import exp, log, sqrt
 from typing import NamedTuple
 
@@ -16,15 +17,16 @@ from shoecert.core.statistics import Measure, Outcome, rounded
 
 from .catalogue import (
     ALLOWED,
-    COLUMNS,
     EXPECTED,
     OBSERVED,
+    OF_LAST_SHUFFLE,
     RESIDUAL,
     RETURN,
     SINCE_LAST_SHUFFLE,
-    SUMMED,
     TRIALS,
     VARIANCE,
+    WIDTH,
+    Catalogue,
     Floats,
     Sums,
     Test,
@@ -73,36 +75,28 @@ def critical_sum(variance: Floats, needed: Floats) -> Floats:
     return total
 
 
-def _by_column(values: list[float] | list[bool]) -> Floats:
-    return np.repeat(np.array(values, float), [len(test.measures) for test in SUMMED])
-
-
-_LOG_SHARES = np.log(_by_column([share_of(t) / len(t.measures) / (2 - t.one_sided) for t in SUMMED]))
-_STARTS = [COLUMNS[test.name].start for test in SUMMED]
-_ONE_SIDED = _by_column([test.one_sided for test in SUMMED]) > 0
-_OF_HANDS = _by_column([test.of_hands for test in SUMMED])
-_DEPENDS_ON_DECKS = _by_column([test.depends_on_decks for test in SUMMED])
-
-
-def _allowance(sums: Sums) -> Floats:
-    lost = sums.lost + sums.off_rule * _OF_HANDS
-    typical = np.sqrt(sums.measures[VARIANCE] / max(sums.rounds or sums.cards, 1))
-    allowed: Floats = sums.measures[ALLOWED] + _LOST_DEVIATIONS * lost * typical
+def _allowance(sums: Sums, catalogue: Catalogue) -> Floats:
+    lost = sums.lost + sums.off_rule * catalogue.of_hands
+    each = _LOST_DEVIATIONS * np.sqrt(sums.measures[VARIANCE] / max(sums.rounds or sums.cards, 1))
+    # A rare line of a side bet may be just what a record fails on.
+    each[WIDTH:] = np.maximum(each[WIDTH:], 1)
+    allowed: Floats = sums.measures[ALLOWED] + lost * each
     return allowed
 
 
-def _sizes(sums: Sums) -> Floats:
-    sizes: Floats = np.where(_ONE_SIDED, sums.measures[RESIDUAL], np.abs(sums.measures[RESIDUAL]))
+def _sizes(sums: Sums, catalogue: Catalogue) -> Floats:
+    sizes: Floats = np.where(catalogue.one_sided, sums.measures[RESIDUAL], np.abs(sums.measures[RESIDUAL]))
     return sizes
 
 
-def _evidence(sums: Sums) -> Floats:
-    return log_evidence(_sizes(sums) - _allowance(sums), sums.measures[VARIANCE]) + _LOG_SHARES
+def _evidence(sums: Sums, catalogue: Catalogue) -> Floats:
+    beyond = _sizes(sums, catalogue) - _allowance(sums, catalogue)
+    return log_evidence(beyond, sums.measures[VARIANCE]) + catalogue.log_shares
 
 
-def strongest_evidence(sums: Sums) -> float:
+def strongest_evidence(sums: Sums, catalogue: Catalogue) -> float:
     """Minus the logarithm of the least p, corrected for the group's own tests."""
-    return float(_evidence(sums).max())
+    return float(_evidence(sums, catalogue).max())
 
 
 @dataclass(frozen=True)
@@ -114,6 +108,11 @@ class Level:
     decks_open: bool = False
     overdrawn: bool = False
     """Whether some shoe gave more than a pack holds, so that none is known to start at a shuffle."""
+    catalogue: Catalogue = field(default_factory=Catalogue)
+    in_stakes: bool = False
+    """Whether the log has several currencies, so that its amounts cannot be added."""
+    drift_by_decks: Callable[[], Floats | float] = float
+    """What open decks excuse in each trial of a side bet's line. It is slow, and only a rejection needs it."""
 
     @property
     def needed(self) -> float:
@@ -121,7 +120,7 @@ class Level:
 
     def limits(self, variance: Floats, columns: slice = slice(None)) -> Floats:
         """For each measure, the sum that rejects, before any allowance."""
-        return critical_sum(variance, self.needed - _LOG_SHARES[columns])
+        return critical_sum(variance, self.needed - self.catalogue.log_shares[columns])
 
     def p(self, evidence: float) -> float:
         return rounded(max(exp(min(-evidence - log(self.share), 0)), _SMALLEST_P), 120, 3)
@@ -132,25 +131,47 @@ class Weighed:
 
     def __init__(self, sums: Sums, level: Level, *, with_return: bool = True) -> None:
         self.sums, self.level, rows = sums, level, sums.measures
-        self.limits = level.limits(rows[VARIANCE]) + _allowance(sums)
+        catalogue = level.catalogue
+        self.results = sums.in_stakes if level.in_stakes else sums.in_money
+        self.limits = level.limits(rows[VARIANCE]) + _allowance(sums, catalogue)
         self.return_limit = self._return_allowance() + sqrt(
-            2 * (level.needed - log(share_of(RETURN) / 2)) * sums.weighted_luck.variance
+            2 * (level.needed - log(share_of(RETURN) / 2)) * self.results.weighted_luck.variance
         )
         excuse = (
-            _DEPENDS_ON_DECKS * level.decks_open * _ONE_DECK_DRIFT * np.sqrt(rows[TRIALS] * rows[VARIANCE])
+            catalogue.depends_on_decks
+            * level.decks_open
+            * _ONE_DECK_DRIFT
+            * np.sqrt(rows[TRIALS] * rows[VARIANCE])
         )
         unshuffled = sums.if_unshuffled.copy()
         if level.overdrawn:
             unshuffled[SINCE_LAST_SHUFFLE] = rows[RESIDUAL, SINCE_LAST_SHUFFLE]
         excuse += (rows[RESIDUAL] < 0) * np.maximum(-unshuffled, 0)
-        sizes, self._ran = _sizes(sums), rows[VARIANCE] > 1e-9
+        sizes, self._ran = _sizes(sums, catalogue), rows[VARIANCE] > 1e-9
         self._nearness = np.where(self._ran, np.round(sizes / self.limits, 6), -np.inf)
-        proven = np.logical_or.reduceat(self._ran & (sizes - excuse > self.limits), _STARTS)
-        nearest = np.maximum.reduceat(self._nearness, _STARTS)
-        self._ranks = dict(zip(SUMMED, map(Rank, proven.tolist(), nearest.tolist()), strict=True))
+        if level.decks_open and (self._nearness[WIDTH:] > 1).any():
+            excuse[WIDTH:] = rows[TRIALS, WIDTH:] * level.drift_by_decks()
+        proven = np.logical_or.reduceat(self._ran & (sizes - excuse > self.limits), catalogue.starts)
+        nearest = np.maximum.reduceat(self._nearness, catalogue.starts)
+        self._ranks = dict(zip(catalogue.tests, map(Rank, proven.tolist(), nearest.tolist()), strict=True))
+        if catalogue.side_bets and self._shuffles_in_doubt():
+            # Players who pick their rounds may have met other packs than the ones that were scored.
+            self._ranks[catalogue.tests[-1]] = Rank(False, float(nearest[-1]))
         if with_return:
             self._ranks[RETURN] = self._return_rank()
         self.rank = max(self._ranks.values())
+
+    def _shuffles_in_doubt(self) -> bool:
+        ranks = (rank for test, rank in self._ranks.items() if test.name in OF_LAST_SHUFFLE)
+        return any(rank.nearness > 1 and not rank.proven for rank in ranks)
+
+    def measures_in(self, columns: slice) -> list[Measure | None]:
+        """Of one side bet's lines. None where a line was not tested."""
+        test = self.level.catalogue.tests[-1]
+        return [
+            self._measure(test, test.measures[at - WIDTH], at) if self._ran[at] else None
+            for at in range(columns.start, columns.stop)
+        ]
 
     @property
     def outcomes(self) -> list[Outcome]:
@@ -175,10 +196,11 @@ class Weighed:
         )
 
     def _summed(self, test: Test) -> _Found:
-        named = enumerate(test.measures, COLUMNS[test.name].start)
+        named = enumerate(test.measures, self.level.catalogue.columns[test.name].start)
         measures = {at: self._measure(test, name, at) for at, name in named if self._ran[at]}
         worst = max(measures, key=lambda at: self._nearness[at])
-        return _evidence(self.sums)[[*measures]].max(), measures[worst], [*measures.values()]
+        evidence = _evidence(self.sums, self.level.catalogue)
+        return evidence[[*measures]].max(), measures[worst], [*measures.values()]
 
     def _measure(self, test: Test, name: str, column: int) -> Measure:
         rows = self.sums.measures[:, column]
@@ -194,21 +216,21 @@ class Weighed:
 
     def _return_allowance(self) -> float:
         sums = self.sums
-        typical = sqrt(sums.weighted_luck.variance / max(sums.valued, 1))
-        return sums.allowed_luck + _LOST_DEVIATIONS * (sums.lost + sums.off_rule) * typical
+        typical = sqrt(self.results.weighted_luck.variance / max(sums.valued, 1))
+        return self.results.allowed_luck + _LOST_DEVIATIONS * (sums.lost + sums.off_rule) * typical
 
     def _return_rank(self) -> Rank:
-        luck = self.sums.weighted_luck
+        luck = self.results.weighted_luck
         if not luck.variance:
             return _NOT_RUN
-        excuse = self.level.decks_open * _ONE_DECK_DRIFT / 2 * self.sums.weighted_stakes
+        excuse = self.level.decks_open * _ONE_DECK_DRIFT / 2 * self.results.weighted_stakes
         return Rank(
             abs(luck.total) - excuse > self.return_limit, round(abs(luck.total) / self.return_limit, 6)
         )
 
     def _return(self) -> _Found:
         """Stakes have no bound, so this is a self-normalised sum, with twice exp(-z²/2) for its two tails."""
-        luck = self.sums.weighted_luck
+        luck = self.results.weighted_luck
         deviation = sqrt(luck.variance)
         beyond = max(abs(luck.total) - self._return_allowance(), 0) / deviation
         measure = Measure(

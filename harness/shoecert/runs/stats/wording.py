@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from shoecert.core.reasons import counted
-from shoecert.core.statistics import Group, Measure, Outcome, Part, Return, Statistics
+from shoecert.core.statistics import (
+    Group,
+    LineCount,
+    Measure,
+    Outcome,
+    Part,
+    Return,
+    SideBetFigures,
+    Statistics,
+)
 
 NO_PROOF = "A pass is no proof of fairness: a smaller fault, or one that no test looks for, can remain."
 STATUS_WORDS = {"fits": "Fits", "rejected": "Rejected", "unresolved": "Unresolved", "not_run": "Not run"}
@@ -18,9 +27,19 @@ def p_text(p: float | None) -> str:
     return "" if p is None else "1" if p == 1 else f"{p:.2g}"
 
 
-def money(amount: str) -> str:
+def money(amount: str, currency: str | None = None) -> str:
     whole, _, fraction = f"{Decimal(amount):,f}".partition(".")
-    return f"{whole}.{fraction:0<2}"
+    return f"{whole}.{fraction:0<2}" + (f" {currency}" if currency else "")
+
+
+def stakes(found: Return) -> str:
+    if found.in_stakes:
+        return f"{counted(int(found.staked), 'opening stake')} in several currencies, each taken as 1"
+    return f"opening stakes of {money(found.staked, found.currency)}"
+
+
+def currency_name(currency: str | None) -> str:
+    return currency or "No currency named"
 
 
 def group_name(group: Group) -> str:
@@ -71,9 +90,58 @@ def parts(found: Return) -> list[tuple[str, Part]]:
         ("The house edge, under best play", found.house_edge),
         (f"The players’ own decisions ({money(found.insurance.amount)} of it on insurance)", found.decisions),
         *[("Rounding of payments", found.rounding)] * (found.rounding.amount != "0"),
+        *(
+            [("Cash-outs and bonuses, beyond the hands’ worth", found.outside_rules)]
+            if found.outside_rules
+            else []
+        ),
         ("Wrong payments", found.wrong_payments),
         ("Chance", found.chance),
     ]
+
+
+SIDE_BETS_NOTE = (
+    "Expected counts and exact returns are off a full shoe. Deviations are from the packs that the bets met, so "
+    "betting by the count does not move them. An interval stands by itself: only the test rejects."
+)
+
+
+def side_bet_line(bet: SideBetFigures) -> str:
+    exact = f"exact return {bet.exact_percent:.4f}%"
+    if not bet.placed:
+        return f"{bet.name}: no bet to count; {exact}"
+    actual = (
+        "" if bet.actual_percent is None else f", return {bet.actual_percent:.1f}% ± {bet.margin_percent:.1f}"
+    )
+    return f"{bet.name}: {counted(bet.placed, 'bet')}{actual}; {exact}"
+
+
+def side_bet_lines(statistics: Statistics) -> list[str]:
+    return [side_bet_line(bet) for bet in statistics.side_bets if bet.placed]
+
+
+def side_bet_details(bet: SideBetFigures) -> str:
+    sums = [
+        f"{money(each.staked, each.currency)} staked"
+        + ("" if each.returned is None else f" and {money(each.returned, each.currency)} returned")
+        for each in bet.sums
+    ]
+    text = f"In {counted(bet.rounds, 'round')}: {'; '.join(sums)}."
+    if bet.in_stakes:
+        text += " The return takes each stake as 1."
+    if bet.win_points is not None and bet.win_points < 100 * (1 - bet.lines[-1].chance):
+        text += (
+            f" The chance of meeting a line would show, 99 times in 100, if off by {bet.win_points:g} points."
+        )
+    return text
+
+
+def chance_text(line: LineCount) -> str:
+    return (
+        f"{100 * line.chance:.4g}%"
+        if line.chance >= 1e-6 or not line.chance
+        else f"1 in {1 / line.chance:,.0f}"
+    )
 
 
 def could_see(statistics: Statistics) -> Iterator[str]:
