@@ -1,14 +1,24 @@
 """Amounts as people and spreadsheets write them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from shoecert_engine.errors import InputError
 from shoecert_engine.money import parse_amount
 
-from .currencies import CURRENCY, codes_of, marks_in, one_currency
+from .currencies import (
+    CURRENCY,
+    codes_of,
+    could_be_mark,
+    currency_named,
+    has_no_fraction,
+    is_mark,
+    marks_in,
+    one_currency,
+)
 from .placeholders import is_absent
 from .rows import bare
 
@@ -21,6 +31,8 @@ _IN_LAKHS = re.compile(r"[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}")
 """India puts a comma after the thousands, and then after every two digits."""
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _COULD_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
+_THREE_PLACES = re.compile(r"[0-9]+[,.][0-9]{3}")
+_NO_DECIMAL_COMMA = frozenset({"INR", "CNY"})
 
 
 def read_amount(
@@ -29,6 +41,7 @@ def read_amount(
     """`decimal` is the file's decimal mark. Unknown, 1,500 is refused.
 
     So is 1.500, with a currency sign or where `point_may_group`. Any other lone point is decimal.
+    In a currency that has no fraction, both are 1500.
     """
     plain = text.translate(_FULL_WIDTH).strip().replace("\u2212", "-")
     if plain.startswith("(") and plain.endswith(")"):
@@ -36,14 +49,19 @@ def read_amount(
     elif plain.endswith("-") and plain[-2:-1].isdigit():
         plain = "-" + plain[:-1]
     found = _FORMATTED.fullmatch(plain) if len(plain) < 100 else None
-    if found is None:
+    marks = marks_in(plain)
+    if found is None or not all(map(is_mark, marks)):
         return parse_amount(text, signed=signed)
     digits = _SPACED_GROUP.sub("", found["digits"])
-    if decimal is None and "," in digits and any("INR" in codes_of(mark) for mark in marks_in(plain)):
-        decimal = "."  # Rupees are never written with a decimal comma.
+    if decimal is None and "," in digits and any(_NO_DECIMAL_COMMA.intersection(codes_of(m)) for m in marks):
+        decimal = "."
+    whole_only = decimal is None and bool(marks) and all(map(has_no_fraction, marks))
+    if whole_only and _COULD_BE_THOUSANDS.fullmatch(digits):
+        decimal = "." if "," in digits else ","
     if decimal is None:
         doubtful = "," in digits or point_may_group or plain.lstrip("+-") != digits
-        if doubtful and _COULD_BE_THOUSANDS.fullmatch(digits):
+        # A log that writes 1000.000 JPY also writes 500.000 JPY, which would be read as half a million.
+        if doubtful and (_THREE_PLACES if whole_only else _COULD_BE_THOUSANDS).fullmatch(digits):
             mark = "comma" if "," in digits else "point"
             raise InputError(
                 f"{text[:24]!r} may have a decimal {mark} or a thousands {mark}: "
@@ -60,38 +78,40 @@ def read_amount(
     return parse_amount(signs + whole.replace(group, "") + ("." if mark else "") + fraction, signed=signed)
 
 
-_AMOUNT_KEYS = ("stake", "returned", "net")
-
-
 class CurrencyAmount(Decimal):
-    """An amount that remembers its currency signs, until its seat has been checked."""
+    """An amount that a mapping has read, with the codes and signs that stood on it."""
 
     marks: tuple[str, ...] = ()
 
-    def __reduce__(self) -> Any:
-        return CurrencyAmount, (str(self),), {"marks": self.marks}
+
+def currency_of(wager: dict[str, Any]) -> str | None:
+    """Of a seat or a bet, as logged or as mapped: by its `currency`, and by the codes and signs on its amounts."""
+    marks = list(_marks_of(wager))
+    if len(marks) > 1:
+        marks = list(filter(could_be_mark, marks)) or marks
+    return one_currency(marks) if marks else None
 
 
-def priced(amount: Decimal, text: str) -> Decimal:
-    if not (marks := marks_in(text)):
-        return amount
-    amount = CurrencyAmount(amount)
-    amount.marks = marks
-    return amount
-
-
-def check_one_currency(parts: Iterable[Any]) -> None:
-    """`parts` are one seat's, as logged or as mapped."""
-    one_currency(mark for part in parts for mark in marks_of(part))
-
-
-def marks_of(part: Any, nested: bool = False) -> Iterator[str]:
-    """Those on a seat, its hands and its insurance, or on a bet. Side bets and bets behind have their own."""
+def _marks_of(part: Any, nested: bool = False) -> Iterator[str]:
+    """With those of its hands and its insurance. Side bets and bets behind have their own."""
     for key, value in part.items() if isinstance(part, dict) else ():
-        if isinstance(value, CurrencyAmount):
+        name = bare(key)
+        if name == "currency":
+            if not (nested and "cards" in part) and (named := stated_currency(value)):
+                yield named
+        elif type(value) is str:
+            if name in ("stake", "returned") and (marks := marks_in(value)) and not is_absent(value):
+                yield from marks
+        elif type(value) is CurrencyAmount:
             yield from value.marks
-        elif isinstance(value, str) and bare(key) in _AMOUNT_KEYS and not is_absent(value):
-            yield from marks_in(value)
-        elif not nested and bare(key) in ("hands", "insurance"):
+        elif not nested and name in ("hands", "insurance"):
             for inner in value if isinstance(value, list) else [value]:
-                yield from marks_of(inner, nested=True)
+                yield from _marks_of(inner, nested=True)
+
+
+def stated_currency(value: object) -> str | None:
+    """None for a value that is absent or can be no currency."""
+    if type(value) in (str, int, Decimal) and not is_absent(value):
+        with suppress(InputError):
+            return currency_named(str(value))
+    return None

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from shoecert_engine.cards import POINTS, RANKS, SUITS, Card, parse_card
 from shoecert_engine.errors import InputError, did_you_mean
-from shoecert_engine.hands import LOGGED_ACTIONS
+from shoecert_engine.hands import FOLLOWS_ALL, LOGGED_ACTIONS
 
 from .amounts import read_amount
 from .currencies import marks_in
@@ -92,24 +92,15 @@ def _parse_actions(words: tuple[object, ...]) -> tuple[str, ...]:
     return tuple(_ENGINE_WORDS[action] for action in actions)
 
 
-def _parse_amount(text: str) -> Decimal:
-    amount = read_amount(text)
-    if not CURRENCIES_MET:
-        CURRENCIES_MET.update(marks_in(text))
-    return amount
-
-
 def _parse_plain_amount(text: str) -> Decimal:
     if marks_in(text):
         raise KeyError(text)
     return read_amount(text)
 
 
-CURRENCIES_MET: set[str] = set()
-"""Until an amount has had a code or a sign, no seat need be searched for one."""
 card_of = Cache(_parse_card).__getitem__
 ACTIONS = Cache(_parse_actions)
-AMOUNTS: Cache[str, Decimal] = Cache(_parse_amount)
+AMOUNTS: Cache[str, Decimal] = Cache(read_amount)
 PLAIN_AMOUNTS: Cache[str, Decimal] = Cache(_parse_plain_amount)
 """Has no amount with a currency."""
 
@@ -180,6 +171,25 @@ def flag_in(data: dict[str, Any], key: str) -> bool | None:
     if is_absent(value):
         return None
     raise InputError(f'"{key}" is neither true nor false')
+
+
+_FOLLOWS: dict[str, tuple[str, ...]] = dict.fromkeys((*NO, "neither", "nothing"), ())
+_FOLLOWS |= dict.fromkeys((*YES, "both", "all"), FOLLOWS_ALL) | {"and": (), "down": ()}
+_FOLLOWS |= {action + ending: (action,) for action in FOLLOWS_ALL for ending in ("", "s")}
+_FOLLOWS |= {"doubledown": _FOLLOWS["double"]}
+
+
+def read_follows(value: object) -> tuple[str, ...]:
+    """A backer's choice, from a list or from text such as `double split` or `neither`."""
+    if type(value) is list and all(type(entry) is str and entry.strip() for entry in value):
+        value = " ".join(value[:MAX_CARDS])
+    words = re.findall(r"""[^\s,;|/+&_\[\]"']+""", word_of(value)[:MAX_TEXT])
+    whole_answers = [word for word in words if word in YES or word in NO]
+    if not _FOLLOWS.keys() >= set(words) or (whole_answers and len(words) > 1):
+        raise InputError(
+            f'{str(value)[:30]!r} is not what a backer follows: write "double", "split", both or "neither"'
+        )
+    return tuple(action for action in FOLLOWS_ALL if any(action in _FOLLOWS[word] for word in words))
 
 
 def reason_in(data: dict[str, Any], key: str) -> str | None:

@@ -13,15 +13,20 @@ from .records import BadRecord, LogEntry, as_json
 from .rows import Columns, OnUnread, Row, bare
 
 _ROUND = ("table", "shoe", "round", "time", "dealer_id", "burned", "void", "resettled", "corrected", "dealer")
-_SEAT = ("insurance_offered", "insurance_stake", "insurance_returned")
+_INSURANCE = ("insurance_stake", "insurance_returned")
 _LAYOUT: dict[str, dict[str, str]] = {
     "round": {key: key for key in (*_ROUND, "unreadable", "rows", "format")},
     "seat": {"seat": "seat", "player": "player", "stake": "seat_stake"}
-    | {key: key for key in _SEAT}
-    | {"returned": "seat_returned"},
-    "hand": {key: key for key in ("hand", "cards", "actions", "timed_out", "stake", "returned")},
-    "side_bet": {"name": "side_bet", "stake": "side_bet_stake", "returned": "side_bet_returned"},
-    "behind": {"player": "behind_player", "stake": "behind_stake", "returned": "behind_returned"},
+    | {key: key for key in ("insurance_offered", *_INSURANCE)}
+    | {"returned": "seat_returned", "currency": "currency"},
+    "hand": {
+        key: key for key in ("hand", "cards", "actions", "timed_out", "stake", "returned", "outside_rules")
+    },
+    "side_bet": {"name": "side_bet"}
+    | {key: f"side_bet_{key}" for key in ("stake", "returned", "currency", "player")},
+    "behind": {
+        key: f"behind_{key}" for key in ("player", "stake", "returned", "currency", "follows", *_INSURANCE)
+    },
 }
 _BELOW_ROUND = [column for name in list(_LAYOUT)[1:] for column in _LAYOUT[name].values()]
 # `rows` is last, so that a file cut off in its last cell cannot shorten an amount.
@@ -79,8 +84,7 @@ def flat_rows(entry: LogEntry) -> list[dict[str, str]]:
 
 
 def _seat_rows(seat: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    insurance = {f"insurance_{key}": value for key, value in seat.get("insurance", {}).items()}
-    shared = _cells("seat", seat | insurance)
+    shared = _cells("seat", seat)
     hands = [_cells("hand", hand | {"hand": number}) for number, hand in enumerate(seat["hands"], 1)]
     side_bets = [_cells("side_bet", bet) for bet in seat.get("side_bets", ())]
     behind = [_cells("behind", bet) for bet in seat.get("behind", ())]
@@ -88,6 +92,9 @@ def _seat_rows(seat: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _cells(section: str, fields: dict[str, Any]) -> dict[str, Any]:
+    fields = fields | {f"insurance_{key}": value for key, value in fields.get("insurance", {}).items()}
+    if fields.get("follows") == []:
+        fields["follows"] = "neither"  # An empty cell does not say.
     return {column: fields[key] for key, column in _LAYOUT[section].items() if key in fields}
 
 

@@ -8,14 +8,13 @@ from typing import Any
 
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
-from shoecert_engine.hands import CASH_OUT, FOLLOWS_ALL
+from shoecert_engine.hands import CASH_OUT
 
 from ..text import check_format, printable
-from .amounts import marks_of
-from .currencies import currency_named, one_currency
+from .amounts import currency_of, stated_currency
+from .currencies import currency_named, within
 from .fields import (
     ACTIONS,
-    CURRENCIES_MET,
     MAX_CARDS,
     PLAIN_AMOUNTS,
     Cache,
@@ -24,12 +23,13 @@ from .fields import (
     cards_in,
     flag_in,
     list_in,
+    read_follows,
     reason_in,
     text_in,
     whole_in,
 )
 from .keys import BEHIND_KEYS, HAND_KEYS, ROUND_KEYS, SEAT_KEYS, TYPED_ROUND_KEYS, WAGER_KEYS, with_own_keys
-from .placeholders import given, is_absent, word_of
+from .placeholders import given, is_absent
 from .records import (
     OPEN_END,
     TYPED,
@@ -49,6 +49,7 @@ MAX_HANDS = 32
 MAX_BURNED = 1000
 MAX_BEHIND = 10_000
 
+_BET_WITH_CURRENCY = object()
 _CORRECTION_KEYS = frozenset({"from", "to"})
 _USUAL_SEAT_KEYS = frozenset(
     {"seat", "stake", "hands", "player", "insurance_offered", "side_bets", "currency"}
@@ -128,8 +129,11 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
     if "currency" in data and (currency := _currency_in(data, ignored)):
         unusual.append(currency)
         for seat in seats:
-            seat.currency = seat.currency or currency
+            seat.currency = within(seat.currency, currency)
     if unusual:
+        if _BET_WITH_CURRENCY in unusual:
+            for seat in seats:
+                _share_currency(seat)
         note_extras(record)
     if ignored:
         record.ignored_keys = tuple(printable(key[:40]) for key in dict.fromkeys(ignored))
@@ -142,18 +146,26 @@ def _returned_in(data: dict[str, Any]) -> Decimal | None:
 
 def _currency_in(data: dict[str, Any], ignored: list[str]) -> str | None:
     """A value that can be no currency is passed over and named, as an unknown key is."""
-    try:
-        text = text_in(data, "currency")
-        return text and currency_named(text)
-    except InputError:
+    currency = stated_currency(data["currency"])
+    if currency is None and not is_absent(data["currency"]):
         ignored.append("currency")
-        return None
+    return currency
 
 
 def _currency_of(data: dict[str, Any], ignored: list[str]) -> str | None:
-    """Of a seat or a bet: by its key, and by the codes and signs on its amounts."""
-    named = _currency_in(data, ignored) if "currency" in data else None
-    return one_currency([*filter(None, [named]), *marks_of(data)]) if CURRENCIES_MET else named
+    if "currency" in data:
+        _currency_in(data, ignored)
+    return currency_of(data)
+
+
+def _share_currency(seat: SeatRecord) -> None:
+    """A bet keeps only a currency that is not its seat's. A side bet, being the same player's, may name that."""
+    for bet in seat.side_bets:
+        if bet.currency and (seat.currency is None or within(seat.currency, bet.currency) == bet.currency):
+            seat.currency = bet.currency
+    for bet in seat.side_bets + seat.behind:
+        if bet.currency and within(bet.currency, seat.currency) == seat.currency:
+            bet.currency = None
 
 
 def _add_cards_drawn(record: RoundRecord, drawn: list[Card]) -> None:
@@ -268,7 +280,8 @@ def _seat(data: Any, played: bool, unusual: list[object], ignored: list[str]) ->
     except InputError as error:
         raise InputError(f"seat {number}: {error}") from None
     if seat.side_bets or seat.behind or seat.currency or any(h.timed_out or h.outside_rules for h in hands):
-        unusual.append(seat)
+        has_own = any(bet.currency for bet in seat.side_bets + seat.behind)
+        unusual.append(_BET_WITH_CURRENCY if has_own else seat)
     return seat
 
 
@@ -328,16 +341,9 @@ def _wager(data: Any, what: str, ignored: list[str], keys: frozenset[str] = WAGE
         )
         if "insurance" in data:
             wager.insurance = _insurance(data["insurance"], False, ignored)
-        wager.follows, wager.currency = _follows_in(data), _currency_of(data, ignored)
+        if (follows := given(data, "follows")) is not None:
+            wager.follows = read_follows(follows)
+        wager.currency = _currency_of(data, ignored)
     except InputError as error:
         raise InputError(f"{what}: {error}") from None
     return wager
-
-
-def _follows_in(data: dict[str, Any]) -> tuple[str, ...] | None:
-    if given(data, "follows") is None:
-        return None
-    words = [word_of(word) for word in list_in(data, "follows", MAX_CARDS, required=True)]
-    if other := next((word for word in words if word not in FOLLOWS_ALL), None):
-        raise InputError(f'"follows" has {other[:20]!r}: it lists "double", "split", both or neither')
-    return tuple(action for action in FOLLOWS_ALL if action in words)

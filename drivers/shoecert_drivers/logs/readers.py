@@ -69,7 +69,7 @@ def _loaded(mapping: Path | Mapping | None) -> Mapping:
 
 def _own_rounds(path: Path, name: str, mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:
     spellings = mapping.cards or mapping.suits or mapping.actions
-    if mapping.decimal or mapping.cents or mapping.first_seat != 1 or spellings:
+    if mapping.decimal or mapping.cents or mapping.currency or mapping.first_seat != 1 or spellings:
         return normalised_rounds(object_rows(path, name, mapping, unread), mapping)
     return _objects(path, name, mapping, unread)
 

@@ -101,6 +101,10 @@ class OpenCell(NamedTuple):
     amount: Decimal | None = None
     alone: bool = False
     """Whether a cut here could leave no trace but a wrong payment."""
+    bets: str | None = None
+    """For a bet's field, `side_bets` or `behind`."""
+    number: int | None = None
+    """That bet's place among those of its seat, from 1. None if the row as it stands has no bet there."""
 
 
 class OpenEnd(NamedTuple):
@@ -222,7 +226,9 @@ def _hand_json(hand: HandRecord) -> dict[str, Any]:
         cards=hand.cards,
         actions=list(hand.actions),
         timed_out=hand.timed_out or None,
-        outside_rules=None if hand.outside_rules == CASH_OUT else hand.outside_rules,
+        outside_rules=None
+        if hand.outside_rules == CASH_OUT and CASH_OUT in hand.actions
+        else hand.outside_rules,
         stake=hand.stake,
         returned=hand.returned,
     )

@@ -79,7 +79,9 @@ def test_each_way_of_saving_gives_the_same_rounds(tmp_path, way, packed):
 
 def test_windows_text_and_a_quoted_line_break(tmp_path):
     text = f'{ONE},player\n1,9h 10c,1,€10,10s kd,Stand,"10,00 €",20,"Zoë\nsecond, line"\n'
-    expected = round_of("9H TC", seat(hand("TS KD", "stand", "20"), player="Zoë\nsecond, line"))
+    expected = round_of(
+        "9H TC", seat(hand("TS KD", "stand", "20"), player="Zoë\nsecond, line", currency="EUR")
+    )
     assert read(saved(tmp_path, text.encode("cp1252"))) == ([expected], [])
 
 
@@ -88,7 +90,7 @@ def test_a_card_as_people_write_it(tmp_path, text):
     record = round_of("9H TC", seat(hand("TS KD", "stand", "$20.00")))
     record["dealer"][1] = text
     (found,), _ = read(saved(tmp_path, json.dumps(record)))
-    assert found == round_of("9H TH", seat(hand("TS KD", "stand", "20")))
+    assert found == round_of("9H TH", seat(hand("TS KD", "stand", "20"), currency="$"))
 
 
 @pytest.mark.parametrize("text", ["1", "11", "-5", "HH", "AHKD", "", "T T"])

@@ -6,14 +6,17 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from shoecert import ShoeSource, audit
+from shoecert import ShoeSource, audit, load_profile
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import as_json
-from tests.drivers.logs.support import as_text, own_rows, saved
+from tests.drivers.logs.support import EXAMPLES, as_text, own_rows, saved
 from tests.drivers.logs.test_formats import workbook
 from tests.support import hand, round_of, seat, session, settled
 
 PROFILE = settled(seats_per_player=1)
+WITH_WAGERS = load_profile(str(EXAMPLES / "wagers-profile.toml")).with_settings(
+    PROFILE.values | {"bet_behind": "chooses"}
+)
 
 NESTED = """row = "round"
 [round]
@@ -31,6 +34,7 @@ each = "seats"
 seat = "seat"
 player = "player"
 stake = "stake"
+currency = "currency"
 insurance_offered = "insurance_offered"
 insurance_stake = "insurance.stake"
 insurance_returned = "insurance.returned"
@@ -41,18 +45,29 @@ actions = "actions"
 stake = "stake"
 returned = "returned"
 timed_out = "timed_out"
-[[side_bet]]
-each = "side_bets"
-stake = "stake"
+outside_rules = "outside_rules"
+"""
+_BETS = """[[side_bet]]
+{0}
+stake = "{1}stake"
+returned = "{1}returned"
+[[behind]]
+{2}
+player = "{3}player"
+stake = "{3}stake"
+returned = "{3}returned"
+follows = "{3}follows"
+insurance_stake = "{3}insurance{4}stake"
+insurance_returned = "{3}insurance{4}returned"
 """
 BY_HAND = (
     NESTED.replace('row = "round"', 'row = "hand"')
     .replace('each = "seats"\n', "")
     .replace('each = "hands"\n', "")
-    .replace('each = "side_bets"\nstake = "stake"', 'stake = "side_bet_stake"')
     .replace('player"\nstake = "stake"', 'player"\nstake = "seat_stake"')
     .replace('"insurance.', '"insurance_')
-)
+) + _BETS.format('name = "side_bet"', "side_bet_", "", "behind_", "_")
+NESTED += _BETS.format('each = "side_bets"\nname = "name"', "", 'each = "behind"', "", ".")
 
 
 class Format(NamedTuple):
@@ -86,7 +101,12 @@ def _played(seed):
     records, events = session(PROFILE, 8, seed)
     records = [as_json(parse_round(record)) for record in records]
     cards = [[event.card for event in each] for each in events]
-    insured = seat(hand("TS 9D", "stand", "20"), insurance={"stake": "5", "returned": "0"})
+    insured = seat(hand("TS 9D", "stand", "20"), insurance={"stake": "5", "returned": "0"}, currency="EUR")
+    insured["behind"] = [
+        {"player": "p", "stake": "4", "returned": "8", "insurance": {"stake": "2", "returned": "0"}},
+        {"stake": "4", "returned": "8", "follows": []},
+    ]
+    insured["side_bets"] = [{"name": "Perfect Pairs", "stake": "1", "returned": "0"}]
     doubled = seat(hand("5S 6D 9C", "double", "20", "20"), insurance={"stake": "5", "returned": "5"})
     last = {"shoe": records[-1]["shoe"]}
     records += [round_of("AH 7C", insured, number=9, **last)]
@@ -111,7 +131,7 @@ def audited(folder, name, log, seed=None):
     if seed is not None:
         shoe = ShoeSource(str(saved(folder, "\n".join(_played(seed)[1]), "cards")), "barcode")
     mapping = form.mapping and saved(folder, form.mapping, "mapping.toml")
-    return audit([saved(folder, form.write(log))], PROFILE, shoe=shoe, mapping=mapping)
+    return audit([saved(folder, form.write(log))], WITH_WAGERS, shoe=shoe, mapping=mapping)
 
 
 def objects_in(value):

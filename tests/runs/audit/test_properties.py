@@ -63,6 +63,8 @@ def test_no_edit_of_an_amount_or_a_card_passes(tmp_path, name, seed):
             [(each, key) for each in objects_in(log) for key in keys if each.get(key)]
         )
         was = holder[key]
+        if key == "stake" and "name" in holder:
+            continue  # A side bet that lost is right at any stake.
         if key in AMOUNTS:
             holder[key] = other_amount(chance, was)
         else:
@@ -74,10 +76,34 @@ def test_no_edit_of_an_amount_or_a_card_passes(tmp_path, name, seed):
         assert audited(tmp_path, name, log, seed).verdict != "PASS", (key, was, holder)
 
 
+OF_A_BET = ("side_bet_returned", "behind_stake", "behind_returned")
+OF_A_BET += ("behind_insurance_stake", "behind_insurance_returned")
+
+
+@pytest.mark.parametrize("name", sampled(FORMATS))
+def test_no_amount_of_a_side_bet_or_a_backer_can_be_changed_or_lost(tmp_path, name):
+    def amounts(log):
+        if FORMATS[name].flat:
+            return [(row, key) for row in log for key in OF_A_BET if row[key]]
+        seats = [seat for record in log for seat in record["seats"]]
+        behind = objects_in([seat.get("behind") for seat in seats])
+        side_bets = objects_in([seat.get("side_bets") for seat in seats])
+        return [(bet, key) for bet in behind for key in ("stake", "returned")] + [
+            (bet, "returned") for bet in side_bets
+        ]
+
+    assert len(amounts(content(name, 1))) == 7
+    for place in range(7):
+        for value, verdict in (("3", "FAIL"), ("", "INCONCLUSIVE")):
+            holder, key = amounts(log := content(name, 1))[place]
+            holder[key] = value
+            assert audited(tmp_path, name, log).verdict == verdict, (key, holder)
+
+
 OPTIONAL = {
-    "round": ("table", "time", "dealer_id", "burned", "void", "resettled", "corrected", "format"),
-    "seat": ("player", "insurance", "returned", "side_bets", "behind"),
-    "cards": ("timed_out",),
+    "round": ("table", "time", "dealer_id", "burned", "void", "resettled", "corrected", "format", "currency"),
+    "seat": ("player", "currency", "insurance", "returned", "side_bets", "behind"),
+    "cards": ("timed_out", "outside_rules"),
 }
 
 

@@ -8,19 +8,33 @@ from typing import Any
 
 import tomlkit
 
-from shoecert_drivers.logs.amounts import read_amount
-from shoecert_drivers.logs.mapping.model import ACTIONS, AMOUNT, CARDS, KINDS, NET, UP, Locator, Mapping
+from shoecert_drivers.logs.amounts import read_amount, stated_currency
+from shoecert_drivers.logs.currencies import codes_of
+from shoecert_drivers.logs.mapping.model import (
+    ACTIONS,
+    AMOUNT,
+    CARDS,
+    HUNDREDTHS,
+    KINDS,
+    MINOR_UNITS,
+    NET,
+    UP,
+    Locator,
+    Mapping,
+)
 from shoecert_drivers.logs.mapping.values import Values, spelling
 from shoecert_drivers.logs.rows import HAND_MARK, SEAT_MARK, bare
 from shoecert_drivers.text import printable
+from shoecert_engine.currencies import minor_unit
 from shoecert_engine.errors import InputError
 
 from . import vocabulary
+from .other_bets import other_bets
 from .sample import Sample
 from .vocabulary import LOOSE, NAMES
 
 _NUMBERED = re.compile(r"(seat|box|spot|player|s|p)\{seat\}|(hand|h)\{hand\}")
-_UNIT = re.compile(r"\(.*\)|\[.*\]|(in)?cents$|eur$|usd$|gbp$|[.#€$£]")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|(in)?cents$|eur$|usd$|gbp$|jpy$|[.#€$£]")
 _STRICT = Values(Mapping())
 
 
@@ -33,6 +47,7 @@ class Draft:
         self.sample = sample
         self.options: dict[str, Any] = {}
         self.sections: dict[str, dict[str, Any]] = {name: {} for name in (*NAMES, "cards", "actions")}
+        self.bets: dict[str, list[dict[str, Any]]] = {"side_bet": [], "behind": []}
         self.questions: list[str] = []
         self._taken: set[tuple[int, str]] = set()
         for section, path in sample.each.items():
@@ -40,7 +55,10 @@ class Draft:
         self._by_name()
         self._identity()
         self._money()
+        self._other_bets()
         self._units()
+        self._currency()
+        self._promotions()
         self._spellings()
         pools = {id(pool): pool for pool in sample.pools.values()}
         self.unplaced = [c for key, pool in pools.items() for c in pool if (key, c) not in self._taken]
@@ -157,6 +175,58 @@ class Draft:
         elif not any("stake" in sections[level] for level in ("seat", "hand")):
             self.questions.append("What was staked? Under [seat], give stake a column, or { value = 1 }.")
 
+    def _other_bets(self) -> None:
+        pool = self.sample.pools["seat"]
+        free = [column for column in pool if (id(pool), column) not in self._taken]
+        for section, placed, columns in other_bets(self.sample, free):
+            self._taken.update((id(pool), column) for column in columns)
+            entries = self.sample.bets[section][1] if "each" in placed else pool
+            if "returned" in placed and any(amount < 0 for amount in _amounts(entries[placed["returned"]])):
+                placed["net"] = placed.pop("returned")
+            self.bets[section].append(placed)
+            what = "a side bet" if section == "side_bet" else "a bet behind"
+            asked = [f"{', '.join(columns)}: taken as {what}. Is it one?"]
+            if section == "side_bet":
+                asked += ["Does its name agree with the profile's?"]
+            if "returned" in placed:
+                asked += [f"Does {placed['returned']} include the stake that comes back?"]
+            if section == "behind":
+                asked += ["Are these the backer's opening stake, and the sum paid on all the seat's hands?"]
+            if "each" in placed and (rest := [key for key in entries if key not in placed.values()]):
+                asked += [f"Not placed in it: {', '.join(rest)}."]
+            self.questions.append(" ".join(asked))
+
+    def _currency(self) -> None:
+        round_, seat = self.sections["round"], self.sections["seat"]
+        if column := self._find("round", NAMES["seat"]["currency"]):
+            round_["currency"] = column
+        money = [
+            str(self.sections[s].get(key, ""))
+            for s in ("seat", "hand")
+            for key in ("stake", "returned", "net")
+        ]
+        codes = {code for name in money for code in re.findall(r"\b[A-Z]{3}\b", name) if minor_unit(code)}
+        if len(codes) == 1 and "currency" not in round_ | seat:
+            self.options["currency"] = codes.pop()
+            self.questions.append(f"Every amount is taken to be in {self.options['currency']}. Is it?")
+        named = {stated_currency(v) for s in ("round", "seat") for v in self._values(s, "currency")}
+        units = {minor_unit(codes_of(code)[0]) for code in (*named, self.options.get("currency")) if code}
+        if self.options.get("cents") and units - {None, Decimal("0.01")}:
+            self.options["cents"] = MINOR_UNITS
+            self.questions.append(
+                f'Amounts are taken to be in each currency\'s smallest unit. If not, give cents = "{HUNDREDTHS}".'
+            )
+
+    def _promotions(self) -> None:
+        hand = self.sections["hand"]
+        if column := hand.get("outside_rules"):
+            numbers = set(_amounts(self._values("hand", "outside_rules")))
+            if numbers and numbers <= {0, 1} and "multiplier" not in bare(column):
+                hand["outside_rules"] = {"column": column, "yes": ["1"], "no": ["0"]}
+            self.questions.append(
+                f"{column} is taken to mark hands that are paid outside the rules. Does it?"
+            )
+
     def _payments_exceed_stake(self) -> bool:
         """Whether some hand won or lost more than its stake column allows."""
         net = "net" in self.sections["hand"]
@@ -258,13 +328,16 @@ def as_toml(draft: Draft, name: str) -> str:
     for section, fields in draft.sections.items():
         if fields:
             document[section] = {printable(key): _value(value) for key, value in fields.items()}
+    for section, bets in draft.bets.items():
+        if bets:
+            document[section] = [{key: _value(value) for key, value in bet.items()} for bet in bets]
     return tomlkit.dumps(document)
 
 
 def _value(value: Any) -> Any:
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update(value)
+        table.update({key: _value(each) for key, each in value.items()})
         return table
     if isinstance(value, list):
         return list(map(_value, value))

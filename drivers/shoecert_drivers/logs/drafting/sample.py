@@ -32,6 +32,8 @@ class Sample:
     pools: dict[str, Pool] = field(default_factory=dict)
     """By section. A level that is not nested shares the pool of the one above."""
     each: dict[str, str] = field(default_factory=dict)
+    bets: dict[str, tuple[str, Pool]] = field(default_factory=dict)
+    """By section, the path of a seat's list of bets, and what its entries hold."""
     outer: list[str] = field(default_factory=list)
     """Keys of the document around the records."""
     count: int = 0
@@ -58,6 +60,10 @@ def sample_of(path: Path, log_format: str | None) -> Sample:
             sample.each[section] = lists[0]
             pool = _pool(_entries(pool.pop(lists[0])))
         sample.pools[section] = pool
+    for section in ("side_bet", "behind"):
+        pool = sample.pools["seat"]
+        if path_of := [name for name in pool if bare(name) in LOOSE[section] and _entries(pool[name])]:
+            sample.bets[section] = path_of[0], _pool(_entries(pool[path_of[0]]))
     return sample
 
 
@@ -86,7 +92,7 @@ def _pool(objects: list[dict[str, Any]]) -> Pool:
 
 def _leaves(data: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
     for key, value in data.items():
-        if isinstance(value, dict) and prefix.count(".") < 4 and bare(key) not in LOOSE["seats"]:
+        if isinstance(value, dict) and prefix.count(".") < 4 and not _holds_entries(key, value):
             yield from _leaves(value, f"{prefix}{key}.")
         elif isinstance(value, list) and bare(key) in NAMES["hand"]["actions"]:
             # Decisions may be objects. An empty list does not show under which key.
@@ -97,6 +103,12 @@ def _leaves(data: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
                 yield prefix + key, value
         else:
             yield prefix + key, value
+
+
+def _holds_entries(key: str, value: dict[str, Any]) -> bool:
+    """Whether an object stands for a list, with an entry under each seat's number or each bet's name."""
+    is_bets = bare(key) in LOOSE["side_bet"] + LOOSE["behind"]
+    return bare(key) in LOOSE["seats"] or (is_bets and all(isinstance(each, dict) for each in value.values()))
 
 
 def _records_in(head: str) -> tuple[str | None, list[str]]:

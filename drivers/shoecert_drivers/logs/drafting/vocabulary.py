@@ -20,6 +20,7 @@ _NAMES = {
         "stake": "seatstake seatbet initialbet initialstake openingbet openingstake basebet mainbet ante",
         "returned": "seatreturned seatpayout",
         "net": "seatnet",
+        "currency": "currency currencycode currencyiso playercurrency ccy cur curr",
         "insurance_offered": "insuranceoffered",
         "insurance_stake": "insurance insurancestake insurancebet insbet insstake insuranceamount",
         "insurance_returned": "insurancereturned insurancepayout insurancepaid inspayout inspaid",
@@ -32,6 +33,7 @@ _NAMES = {
         "stake": "finalstake finalbet handstake handbet",
         "double_stake": "doublestake doublebet",
         "timed_out": "timedout timeout autoplayed",
+        "outside_rules": "outsiderules multiplier bonusmultiplier promomultiplier promotion",
     },
 }
 NAMES = {section: {key: names.split() for key, names in keys.items()} for section, keys in _NAMES.items()}
@@ -43,6 +45,8 @@ _LOOSE = {
     "won": "win won winnings winamount totalwin",
     "seats": "seats players boxes spots positions participants bets",
     "hands": "hands subhands playerhands",
+    "side_bet": "sidebets sidebet sidewagers side",
+    "behind": "behind betsbehind betbehind behindbets backers backer backbets",
     "move": "type action name decision move",
     "up": "dealerup dealerupcard upcard",
     "hole": "dealerhole dealerholecard holecard",
@@ -50,6 +54,19 @@ _LOOSE = {
 }
 LOOSE = {key: names.split() for key, names in _LOOSE.items()}
 """Names whose place depends on what else the log has."""
+
+_OF_A_BET = {
+    "name": "name type code kind bettype betname",
+    "player": _NAMES["seat"]["player"],
+    "stake": _LOOSE["stake"],
+    "net": _LOOSE["net"],
+    "returned": f"{_LOOSE['returned']} {_LOOSE['won']}",
+    "follows": "follows follow",
+    "follows_double": "followsdouble followdouble double doubles doubledown ondouble",
+    "follows_split": "followssplit followsplit split splits onsplit",
+} | {key: names for key, names in _NAMES["seat"].items() if key.startswith(("currency", "insurance"))}
+OF_A_BET = {name: key for key, names in _OF_A_BET.items() for name in names.split()}
+"""The field of a side bet or a bet behind that each name, or each end of a name, stands for."""
 
 LETTERS = {
     "h": "hit",
@@ -65,6 +82,8 @@ ACTIONS: dict[str, str | list[str]] = {
     **{"st": "stand", "stay": "stand", "stick": "stand", "twist": "hit", "draw": "hit", "card": "hit"},
     **{"dd": "double", "dbl": "double", "sp": "split", "spl": "split", "sur": "surrender"},
     **{"insurance": "insure", "noinsurance": "decline", "timeout": ["stand", "timed_out"]},
+    **{"autostand": ["stand", "timed_out"], "em": "even-money", "takeevenmoney": "even-money"},
+    **{"earlycashout": "cash-out", "cashedout": "cash-out", "buyout": "cash-out"},
 }
 CARDS = {"1": "A", "11": "A"}
 PICTURES = {"1": "A", "11": "J", "12": "Q", "13": "K", "14": "A"}

@@ -1,17 +1,16 @@
 """Reads a log's rows through a mapping."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
 from shoecert_drivers.batches import batched
-from shoecert_drivers.logs.amounts import check_one_currency
+from shoecert_drivers.logs.amounts import stated_currency
 from shoecert_drivers.logs.fields import whole_in
 from shoecert_drivers.logs.parse import MAX_SEATS
 from shoecert_drivers.logs.placeholders import is_absent
-from shoecert_drivers.logs.records import OPEN_END, BadRecord, OpenCell, OpenEnd, RawRound
-from shoecert_drivers.logs.rows import OnUnread, Row, bare, numbered
+from shoecert_drivers.logs.records import OPEN_END, BadRecord, OpenEnd, RawRound
+from shoecert_drivers.logs.rows import OnUnread, Row, bare
 from shoecert_engine.errors import InputError
 
 from .extract import Extractor, Fields
@@ -19,8 +18,10 @@ from .finishing import finished
 from .grouping import MAX_ROWS, Identity, Part, rounds_of
 from .merging import merged, settlements
 from .mistyped_ids import with_mistyped_ids_marked
-from .model import ACTIONS, AMOUNT, CARD, CARDS, NET, Locator, Mapping
-from .values import Values, spelling
+from .model import ACTIONS, AMOUNT, CARD, CARDS, Locator, Mapping
+from .open_end import in_round, open_end
+from .units import add_currencies
+from .values import Values
 
 _NO_ROUND = "it has no round id (if only a round's first row has one, give fill_down = true in a mapping)"
 _CUT_ID = "it has no line end, and its last cell may be the id of the row above, cut off"
@@ -105,32 +106,14 @@ def _records(group: list[Part], mapping: Mapping) -> Iterator[RawRound]:
 def _record(parts: list[Part], mapping: Mapping) -> RawRound:
     rows = [part.fields for part in parts if part.fields]
     try:
-        if any("priced" in row for row in rows):
-            _check_currencies(rows)
-        record = finished(rows[0] if mapping.row == "round" else merged(rows, mapping), mapping)
+        whole = rows[0] if mapping.row == "round" else merged(rows, mapping)
+        record = finished(whole, mapping)
     except InputError as error:
         return BadRecord(parts[0].source, str(error), *_names(parts[0]))
     for part in parts:
-        if part.end:
-            # Under fill_down the row may not name its seat, which is then the last.
-            seat = record["seats"][-1]["seat"] if record["seats"] else None
-            shift = 1 - mapping.first_seat
-            cells = (c._replace(seat=seat if c.seat is None else c.seat + shift) for c in part.end.cells)
-            record[OPEN_END] = OpenEnd(part.source, tuple(cells))
+        if part.end and part.fields:
+            record[OPEN_END] = in_round(part.end, part.fields, whole, record)
     return parts[0].source, record
-
-
-def _check_currencies(rows: list[Fields]) -> None:
-    seats: dict[Any, list[Fields]] = {}
-    number = None
-    for seat in (seat for row in rows for seat in row["seats"]):
-        number = seat.get("seat", number)
-        seats.setdefault(number, []).append(seat)
-    for number, parts in seats.items():
-        try:
-            check_one_currency(parts)
-        except InputError as error:
-            raise InputError(f"seat {number}: {error}") from None
 
 
 def _bad(first: Part, cause: Part) -> BadRecord:
@@ -145,7 +128,7 @@ def _names(part: Part) -> tuple[str | None, str | None, str | None]:
 
 
 def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRound]:
-    """Rounds that have our keys, with the mapping's spellings, decimal mark, cents and seat numbers."""
+    """Rounds that have our keys, with the mapping's spellings, decimal mark, cents, currency and seat numbers."""
     values = Values(mapping)
 
     def normalised(data: Any, depth: int) -> Any:
@@ -161,52 +144,23 @@ def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRoun
                 found[key] = whole_in({"seat": value}, "seat", MAX_SEATS) + 1 - mapping.first_seat
             elif bare(key) in _OWN_OBJECTS:
                 found[key] = normalised(value, depth + 1)
-                if values.priced and bare(key) == "seats" and isinstance(value, list):
-                    for seat in value:
-                        check_one_currency([seat])
         return found
 
     for row in rows:
         try:
             if row.damage or not isinstance(row.data, dict):
                 raise InputError(row.damage or "it is not a JSON object, so it is not a round")
-            yield row.source, normalised(row.data, 0)
+            yield row.source, _with_currencies(normalised(row.data, 0), mapping)
         except InputError as error:
             yield BadRecord(row.source, str(error))
 
 
-_GROWS = re.compile(r"(?:^|[0-9.,'’\s-])\Z")
-
-
-def open_end(row: Row, fields: Fields, mapping: Mapping) -> OpenEnd:
-    cells = (cell for name in row.open_cells for cell in _fields_in(name, row.data[name], fields, mapping))
-    return OpenEnd(row.source, tuple(cells))
-
-
-def _fields_in(name: str, text: str, fields: Fields, mapping: Mapping) -> Iterator[OpenCell]:
-    for section in (mapping.round, mapping.seat, mapping.hand):
-        for key, locator in section.locators.items():
-            found = next(filter(None, (numbered(column).fullmatch(name) for column in locator.columns)), None)
-            if found is None or (locator.kind in (AMOUNT, NET) and not _GROWS.search(text)):
-                continue
-            if section is mapping.round:
-                yield OpenCell(key, alone=not text.strip())
-                continue
-            number = found.groupdict().get("seat")
-            for seat in [s for s in fields["seats"] if number is None or s.get("seat") == int(number)][-1:]:
-                holder = seat if section is mapping.seat else (seat["hands"] or [{}])[-1]
-                yield OpenCell(
-                    key,
-                    seat.get("seat"),
-                    None if holder is seat else tuple(holder.get("cards", ())),
-                    holder.get(key) if locator.kind in (AMOUNT, NET) and text.strip() else None,
-                    _alone(key, text, mapping),
-                )
-
-
-def _alone(key: str, text: str, mapping: Mapping) -> bool:
-    if key == "actions":
-        # A lost surrender leaves a hand that seems to have stood.
-        word = spelling(text)
-        return not word or any(other != word and other.startswith(word) for other in mapping.actions)
-    return key == "stake" and not ("stake" in mapping.seat and "stake" in mapping.hand)
+def _with_currencies(record: Fields, mapping: Mapping) -> Fields:
+    names = {bare(key): key for key in record}
+    key = names.get("currency", "currency")
+    if mapping.currency and is_absent(record.get(key)):
+        record[key] = mapping.currency
+    seats = record.get(names.get("seats", "seats"))
+    for seat in seats if isinstance(seats, list) else ():
+        add_currencies(seat, stated_currency(record.get(key)), mapping.cents)
+    return record

@@ -10,10 +10,16 @@ from .model import INSURE, Mapping
 def caveats_of(mapping: Mapping) -> Iterator[str]:
     if mapping.any_ten:
         yield "Which ten-value card was which, in a split or against a shoe: the mapping takes them as one."
+    sections = (section.locators["currency"] for section in mapping.sections if "currency" in section)
+    for code in dict.fromkeys(filter(None, (mapping.currency, *(locator.value for locator in sections)))):
+        yield f"The currency: the mapping gives it as {code}, and the log does not."
     if mapping.own_layout:
         return
     yield "Whatever the log holds in columns or keys that the mapping does not name."
     yield from _stakes(mapping)
+    yield from dict.fromkeys(_other_bets(mapping))
+    if (marked := mapping.hand.locators.get("outside_rules")) and not marked.yes:
+        yield f"Whether a 1 in {marked.columns[0]!r} marks a promotion: it was read as a multiplier of 1."
     locators = mapping.round.locators
     if locators["round"].position:
         yield "Whether a round is repeated: the log has no round ids, so its rows were numbered."
@@ -49,3 +55,37 @@ def _stakes(mapping: Mapping) -> Iterator[str]:
             yield "What insurance was charged: it was taken to be half the opening stake."
         else:
             yield "Insurance: the mapping has no place for its stake."
+
+
+def _other_bets(mapping: Mapping) -> Iterator[str]:
+    for what, label, sections in (
+        ("side bet", "name", mapping.side_bet),
+        ("bet behind", "player", mapping.behind),
+    ):
+        for section in sections:
+            locators = section.locators
+            if (stake := locators["stake"].value) is not None:
+                yield f"The stake of a {what}: the mapping gives it as {format_amount(stake)}, and the log does not."
+            elif not (label in section and locators[label].columns):
+                yield f"A {what} whose stake is empty and that returned nothing: it was taken as not placed."
+            if "net" in section:
+                yield f"The sums taken and paid for a {what}, apart from their difference: the log gives its net."
+            elif "returned" not in section:
+                yield f"What a {what} returned: the mapping has no place for it."
+    if (mapping.side_bet or mapping.behind) and mapping.row != "round" and "rows" not in mapping.round:
+        yield "Whether a bet on a row of its own is lost or repeated: the log gives no count of rows."
+    if any("name" not in section for section in mapping.side_bet):
+        yield "Which side bet was placed: the mapping gives no name."
+    for section in mapping.behind:
+        if mapping.row == "hand":
+            yield "Whether a bet behind that stands alike beside each hand of a split is one bet: it was taken as one."
+        if "follows" in section and (follows := section.locators["follows"].value) is not None:
+            yield f"What each backer follows: the mapping gives it as {' and '.join(follows) or 'neither'}."
+        elif "follows" not in section and "follows_double" not in section:
+            lost = ", or what a net on such a hand returned" * ("net" in section)
+            yield f"Whether a backer followed a double or a split{lost}: the mapping has no place for follows."
+        if "insurance_stake" not in section:
+            if "insurance_net" in section or "insurance_returned" in section:
+                yield "What a backer's insurance was charged: it was taken to be half the stake."
+            else:
+                yield "A backer's insurance: the mapping has no place for its stake."

@@ -6,12 +6,14 @@ from typing import Any
 
 from shoecert_engine.errors import InputError
 
+from ..amounts import stated_currency
 from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
 from ..placeholders import is_absent
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
 from .cell_cache import CellCache
-from .model import ACTIONS, CARDS, Locator, Mapping, Section
+from .model import ACTIONS, CARDS, GROUP, MINOR_UNITS, PROMOTION, Locator, Mapping, Section
 from .scope import ABSENT, Scope, numbers_in
+from .units import add_currencies
 from .values import Values, as_list
 
 Fields = dict[str, Any]
@@ -19,6 +21,7 @@ IDENTITY = ("table", "shoe", "round")
 _EMPTY = {"", None}
 _HAND_CELLS_KEPT = 20_000
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum")
+_BET_MONEY = ("stake", "returned", "net", "insurance_stake", "insurance_returned", "insurance_net")
 
 
 class Extractor:
@@ -33,6 +36,10 @@ class Extractor:
         }
         self._constant_seat = "seat" in mapping.seat and mapping.seat.locators["seat"].value is not None
         self._bet_cells = [cell for bet in (*mapping.side_bet, *mapping.behind) for cell in bet.cells]
+        constant = mapping.currency or any(
+            s.locators["currency"].value for s in mapping.sections if "currency" in s
+        )
+        self._units_vary = mapping.cents == MINOR_UNITS or bool(mapping.cents and constant)
 
     def identity(self, row: Row, position: int) -> Fields:
         """As much of the table, shoe and round as can be read."""
@@ -73,15 +80,23 @@ class Extractor:
             column = mapping.round.locators["rows"].columns[0]
             if not mapping.own_layout or scope.get(column) is not ABSENT:
                 raise InputError(f"{column!r} is empty: give the number of rows that the round has")
-        if mapping.correction and (corrections := self._entries(mapping.correction, scope)):
+        if mapping.correction and (corrections := self._corrections(scope)):
             found["corrected"] = found.get("corrected", []) + corrections
         seats = found["seats"] = []
         for inner in self._repeats(mapping.seat, scope, SEAT_MARK, MAX_SEATS, "void" not in found):
             if (seat := self._seat(inner)) is not None:
                 seats.append(seat)
-        if self._values.priced:
-            found["priced"] = True
+        if self._values.met_currency or self._units_vary:
+            self._add_currencies(found)
         return found
+
+    def _add_currencies(self, found: Fields) -> None:
+        outer = stated_currency(found.get("currency")) or self._mapping.currency
+        for seat in found["seats"]:
+            try:
+                add_currencies(seat, outer, self._mapping.cents)
+            except InputError as error:
+                raise InputError(f"seat {seat['seat']}: {error}" if "seat" in seat else str(error)) from None
 
     def _seat(self, scope: Scope) -> Fields | None:
         mapping = self._mapping
@@ -90,7 +105,7 @@ class Extractor:
         side_bets: list[Fields] = []
         behind: list[Fields] = []
         if not _are_empty(self._bet_cells, scope):
-            side_bets, behind = self._entries(mapping.side_bet, scope), self._entries(mapping.behind, scope)
+            side_bets, behind = self._bets(mapping.side_bet, scope), self._bets(mapping.behind, scope)
         used = hands or side_bets or behind or _has_content(mapping.seat, seat) or self._constant_seat
         # A seat's row with nothing in it has lost its hand, unless it says that the stake was zero.
         if not used and (mapping.row == "round" or "seat" not in seat or seat.get("stake") == 0):
@@ -128,7 +143,7 @@ class Extractor:
             if (
                 locator.value is not None
                 or values in ([None], [[]])
-                or (len(values) == 1 and values[0] is False)
+                or (len(values) == 1 and (values[0] is False or locator.kind == PROMOTION))
             ):
                 values = values * count
             if len(values) != count:
@@ -162,15 +177,22 @@ class Extractor:
                 entries = [cell]
         return [self._value(locator, entry, scope) for entry in entries or [None]]
 
-    def _entries(self, sections: tuple[Section, ...], scope: Scope) -> list[Fields]:
-        if all(_are_empty(section.cells, scope) for section in sections):
-            return []
+    def _corrections(self, scope: Scope) -> list[Fields]:
+        entries = (entry for section in self._mapping.correction for entry in self._entries(section, scope))
+        return list(filter(None, entries))
+
+    def _bets(self, sections: tuple[Section, ...], scope: Scope) -> list[Fields]:
         return [
-            entry
-            for section in sections
-            for inner in self._repeats(section, scope, None, MAX_BEHIND)
-            if _has_content(section, entry := self._fields(section, inner), labels=("name", "player"))
+            entry | {GROUP: group}
+            for group, section in enumerate(sections)
+            for entry in self._entries(section, scope)
+            if _is_bet(section, entry, self._mapping.own_layout)
         ]
+
+    def _entries(self, section: Section, scope: Scope) -> list[Fields]:
+        if _are_empty(section.cells, scope):
+            return []
+        return [self._fields(section, inner) for inner in self._repeats(section, scope, None, MAX_BEHIND)]
 
     def _repeats(
         self, section: Section, scope: Scope, mark: str | None, limit: int, needed: bool = False
@@ -247,11 +269,27 @@ def _are_empty(columns: list[str], scope: Scope) -> bool:
     return bool(scope.row.header) and not scope.marks and _EMPTY.issuperset(map(scope.row.data.get, columns))
 
 
-def _has_content(
-    section: Section, fields: Fields, labels: tuple[str, ...] = ("seat", "player", "hand")
-) -> bool:
+def _has_content(section: Section, fields: Fields) -> bool:
     """Whether the log says anything here. Unused columns hold blanks or zeros."""
-    for key, value in fields.items():  # noqa: SIM110 - a generator costs more than the test, once a row
-        if value and key not in labels and section.locators[key].columns:
+    for key, value in fields.items():
+        if value and key not in ("seat", "player", "hand", "currency") and section.locators[key].columns:
             return True
+    return False
+
+
+def _is_bet(section: Section, fields: Fields, own_layout: bool) -> bool:
+    """Unused columns hold blanks or zeros. A bet that has lost its stake is kept, for the parser to refuse."""
+    logged = {key: value for key, value in fields.items() if section.locators[key].columns}
+    if any(logged.get(key) for key in _BET_MONEY):
+        return True
+    if "stake" in logged:
+        return False
+    paid = [key for key in ("returned", "net") if key in logged]
+    if ("name" if "name" in section else "player") in logged or (paid and own_layout):
+        return True
+    if paid and "stake" in fields:
+        raise InputError(
+            f"{section.locators[paid[0]].columns[0]!r} is 0, which may or may not be a bet: "
+            "name the column of its stake in the mapping"
+        )
     return False

@@ -5,40 +5,46 @@ Whatever is worked out here cannot be checked, and `caveats.py` must say so.
 
 from decimal import Decimal
 
+from shoecert_engine.currencies import minor_unit
 from shoecert_engine.errors import InputError
-from shoecert_engine.hands import HAND_ACTIONS
-from shoecert_engine.money import EXACT, ZERO, add
+from shoecert_engine.hands import DOUBLE, FOLLOWS_ALL, LOGGED_ACTIONS, SPLIT
+from shoecert_engine.money import EXACT, ZERO, add, format_money
 
+from ..currencies import codes_of, within
 from .extract import Fields
-from .model import DECLINE, INSURE, TIMED_OUT, Mapping
+from .model import DECLINE, GROUP, INSURE, TIMED_OUT, Mapping, Section
 
 
 def finished(fields: Fields, mapping: Mapping) -> Fields:
     if "unreadable" in fields:
         raise InputError(fields["unreadable"])
-    record = {key: value for key, value in fields.items() if key not in ("rows", "skip", "seats", "priced")}
+    record = {key: value for key, value in fields.items() if key not in ("rows", "skip", "seats")}
+    if mapping.currency:
+        record.setdefault("currency", mapping.currency)
     record["seats"] = []
     ace_up = (fields.get("dealer") or [""])[0].startswith("A")
     for seat in fields["seats"]:
         if "seat" not in seat:
             raise InputError("the seat's number is missing")
         try:
-            record["seats"].append(_seat(seat, mapping, ace_up))
+            record["seats"].append(_seat(seat, mapping, ace_up, record.get("currency")))
         except InputError as error:
             raise InputError(f"seat {seat['seat']}: {error}") from None
     return record
 
 
-def _seat(fields: Fields, mapping: Mapping, ace_up: bool) -> Fields:
-    seat = _picked(fields, ("seat", "player", "insurance_offered"))
+def _seat(fields: Fields, mapping: Mapping, ace_up: bool, currency: str | None) -> Fields:
+    seat = _picked(fields, ("seat", "player", "insurance_offered", "currency"))
+    if "currency" in seat:
+        currency = within(seat["currency"], currency)
     if "seat" not in mapping.seat or not mapping.seat.locators["seat"].position:
         seat["seat"] += 1 - mapping.first_seat
     listed = _in_playing_order(fields["hands"])
     if "stake" in mapping.seat.locators or not listed:
-        seat["stake"] = _needed(fields, "stake", mapping, "seat")
+        seat["stake"] = _needed(fields, "stake", mapping.seat)
     else:
         first = listed[0]
-        stake = _needed(first, "stake", mapping, "hand")
+        stake = _needed(first, "stake", mapping.hand)
         halved = _doubled(first) and "double_stake" not in mapping.hand.locators
         seat["stake"] = EXACT.divide(stake, 2) if halved else stake
     hands = seat["hands"] = []
@@ -46,15 +52,7 @@ def _seat(fields: Fields, mapping: Mapping, ace_up: bool) -> Fields:
     for hand in listed:
         hands.append(_hand(hand, seat["stake"], mapping))
         said.update(hand.get("actions", ()))
-    if (
-        ace_up
-        and "insurance_returned" in fields
-        and "insurance_stake" in mapping.seat
-        and DECLINE not in said
-    ):
-        # Insurance that was lost returns 0 too.
-        _needed(fields, "insurance_stake", mapping, "seat")
-    insurance = _insurance(fields, seat["stake"], said, mapping)
+    insurance = _insurance(fields, seat["stake"], said, mapping.seat, ace_up, currency)
     if insurance:
         seat["insurance"] = insurance
     if INSURE in said or DECLINE in said:
@@ -70,10 +68,11 @@ def _seat(fields: Fields, mapping: Mapping, ace_up: bool) -> Fields:
     elif "returned" in fields:
         seat["returned"] = fields["returned"]
     elif not mapping.own_layout and ("net" in mapping.seat.locators or "returned" in mapping.seat.locators):
-        _needed(fields, "net" if "net" in mapping.seat.locators else "returned", mapping, "seat")
-    for bets in ("side_bets", "behind"):
-        if fields[bets]:
-            seat[bets] = list(map(_other_bet, fields[bets]))
+        _needed(fields, "net" if "net" in mapping.seat.locators else "returned", mapping.seat)
+    if fields["side_bets"]:
+        seat["side_bets"] = list(map(_side_bet, fields["side_bets"]))
+    if fields["behind"]:
+        seat["behind"] = [_behind(bet, seat, mapping, ace_up, currency) for bet in fields["behind"]]
     return seat
 
 
@@ -85,9 +84,9 @@ def _picked(fields: Fields, keys: tuple[str, ...]) -> Fields:
     return picked
 
 
-def _needed(fields: Fields, key: str, mapping: Mapping, section: str) -> Decimal:
+def _needed(fields: Fields, key: str, section: Section) -> Decimal:
     if key not in fields:
-        locator = getattr(mapping, section).locators.get(key)
+        locator = section.locators.get(key)
         name = locator.columns[0] if locator and locator.columns else key
         raise InputError(f"{name!r} is missing, and a missing amount is never read as zero")
     amount: Decimal = fields[key]
@@ -111,21 +110,21 @@ def _doubled(hand: Fields) -> bool:
 
 
 def _hand(fields: Fields, opening: Decimal, mapping: Mapping) -> Fields:
-    hand = _picked(fields, ("cards", "returned"))
+    hand = _picked(fields, ("cards", "returned", "outside_rules"))
     if "actions" in fields:
-        hand["actions"] = [*filter(HAND_ACTIONS.__contains__, fields["actions"])]
+        hand["actions"] = [*filter(LOGGED_ACTIONS.__contains__, fields["actions"])]
     if fields.get("timed_out") or TIMED_OUT in fields.get("actions", ()):
         hand["timed_out"] = True
     if "stake" not in mapping.hand.locators:
         hand["stake"] = EXACT.multiply(opening, 1 + _doubled(fields))
     else:
-        hand["stake"] = _needed(fields, "stake", mapping, "hand")
+        hand["stake"] = _needed(fields, "stake", mapping.hand)
         if "double_stake" in mapping.hand.locators and (_doubled(fields) or "double_stake" in fields):
-            hand["stake"] = EXACT.add(hand["stake"], _needed(fields, "double_stake", mapping, "hand"))
+            hand["stake"] = EXACT.add(hand["stake"], _needed(fields, "double_stake", mapping.hand))
     if "net" in mapping.hand.locators:
-        _settle(hand, _needed(fields, "net", mapping, "hand"), "stake" not in mapping.hand.locators)
+        _settle(hand, _needed(fields, "net", mapping.hand), "stake" not in mapping.hand.locators)
     elif "returned" in mapping.hand.locators and not mapping.own_layout:
-        _needed(fields, "returned", mapping, "hand")
+        _needed(fields, "returned", mapping.hand)
     return hand
 
 
@@ -139,25 +138,71 @@ def _settle(wager: Fields, net: Decimal, stake_is_derived: bool = False) -> None
     wager["returned"] = EXACT.add(wager["stake"], net)
 
 
-def _insurance(fields: Fields, opening: Decimal, said: set[str], mapping: Mapping) -> Fields | None:
+def _insurance(
+    fields: Fields, opening: Decimal, said: set[str], section: Section, ace_up: bool, currency: str | None
+) -> Fields | None:
+    """Of a seat, or of a backer."""
+    if ace_up and "insurance_returned" in fields and "insurance_stake" in section and DECLINE not in said:
+        # Insurance that was lost returns 0 too.
+        _needed(fields, "insurance_stake", section)
     paid = fields.get("insurance_returned") or fields.get("insurance_net")
     if not (fields.get("insurance_stake") or paid or INSURE in said):
         return None
-    if "insurance_stake" in mapping.seat.locators:
-        wager = {"stake": _needed(fields, "insurance_stake", mapping, "seat")}
+    if "insurance_stake" in section:
+        wager = {"stake": _needed(fields, "insurance_stake", section)}
     else:
-        wager = {"stake": EXACT.divide(opening, 2)}
+        wager = {"stake": _half(opening, currency)}
     if not wager["stake"] or (DECLINE in said and INSURE not in said):
         raise InputError("its actions and its amounts differ on whether it took insurance")
-    if "insurance_net" in mapping.seat.locators:
-        _settle(wager, _needed(fields, "insurance_net", mapping, "seat"))
+    if "insurance_net" in section:
+        _settle(wager, _needed(fields, "insurance_net", section))
     elif "insurance_returned" in fields:
         wager["returned"] = fields["insurance_returned"]
     return wager
 
 
-def _other_bet(fields: Fields) -> Fields:
-    bet = {key: value for key, value in fields.items() if key != "net"}
+def _half(opening: Decimal, currency: str | None) -> Decimal:
+    half, unit = EXACT.divide(opening, 2), minor_unit(codes_of(currency)[0]) if currency else None
+    if unit and EXACT.remainder(half, unit):
+        raise InputError(
+            f"half of {format_money(opening, currency)} must be rounded, so what its insurance cost is not "
+            "known: give insurance_stake in the mapping"
+        )
+    return half
+
+
+def _side_bet(fields: Fields) -> Fields:
+    bet = _picked(fields, ("name", "player", "currency", "stake", "returned"))
     if "net" in fields and "stake" in fields:
         _settle(bet, fields["net"])
     return bet
+
+
+def _behind(fields: Fields, seat: Fields, mapping: Mapping, ace_up: bool, currency: str | None) -> Fields:
+    bet = _picked(fields, ("player", "currency", "stake", "returned", "follows"))
+    section, doubled = mapping.behind[fields[GROUP]], _doubled_hands(seat)
+    stake = _needed(fields, "stake", section)
+    arose = [DOUBLE] * any(doubled) + [SPLIT] * (len(doubled) > 1)
+    chosen = {action: fields[f"follows_{action}"] for action in FOLLOWS_ALL if f"follows_{action}" in fields}
+    # A log may leave a choice blank where it did not arise.
+    if chosen and chosen.keys() >= set(arose):
+        bet["follows"] = [action for action, follows in chosen.items() if follows]
+    if insurance := _insurance(fields, stake, set(), section, ace_up, within(bet.get("currency"), currency)):
+        bet["insurance"] = insurance
+    # Without the backer's choice, what was at stake is not known, and so nor is what came back.
+    if "net" in fields and ("follows" in bet or not arose):
+        follows = bet.get("follows", ())
+        stakes = sum(
+            1 + (each and DOUBLE in follows) for each in (doubled if SPLIT in follows else doubled[:1])
+        )
+        whole = {"stake": EXACT.multiply(stake, stakes)}
+        _settle(whole, fields["net"])
+        bet["returned"] = whole["returned"]
+    return bet
+
+
+def _doubled_hands(seat: Fields) -> list[bool]:
+    """Whether each hand doubled. A void round may list neither all its actions nor all its hands."""
+    doubled = [_doubled(hand) or hand["stake"] > seat["stake"] for hand in seat["hands"]]
+    splits = sum(hand.get("actions", []).count(SPLIT) for hand in seat["hands"])
+    return doubled + [False] * (1 + splits - len(doubled))

@@ -7,22 +7,53 @@ from typing import Any
 
 from shoecert_engine.cards import SUITS, parse_card
 from shoecert_engine.errors import InputError, did_you_mean
-from shoecert_engine.hands import HAND_ACTIONS
+from shoecert_engine.hands import LOGGED_ACTIONS
 
 from ...text import check_format
 from ...toml_file import read_toml
+from ..currencies import currency_named
 from ..rows import HAND_MARK, SEAT_MARK, bare
-from .model import ACTIONS, CARDS, DECLINE, FLAG, INSURE, KINDS, REASON, TIMED_OUT, Locator, Mapping, Section
+from .model import (
+    ACTIONS,
+    CARDS,
+    CURRENCY,
+    DECLINE,
+    FLAG,
+    FOLLOWS,
+    HUNDREDTHS,
+    INSURE,
+    KINDS,
+    MINOR_UNITS,
+    PROMOTION,
+    REASON,
+    TIMED_OUT,
+    Locator,
+    Mapping,
+    Section,
+)
+from .units import cent_factor
 from .values import Values, spelling
 
-_SWITCHES = ("cents", "any_ten", "short_rows", "fill_down")
+_SWITCHES = ("any_ten", "short_rows", "fill_down")
 _TEXTS = ("sheet", "records", "hand_separator")
 _LISTS = ("header", "joined", "to_confirm")
 _CHOICES = {"row": ("hand", "seat", "round"), "decimal": (".", ","), "first_seat": ("0", "1")}
-_KEYS = ("format", "delimiter", *_SWITCHES, *_TEXTS, *_LISTS, *_CHOICES, *KINDS, "cards", "suits", "actions")
-_MEANINGS = (*HAND_ACTIONS, INSURE, DECLINE, TIMED_OUT)
+_KEYS: tuple[str, ...] = ("format", "delimiter", "cents", "currency", *_SWITCHES, *_TEXTS, *_LISTS, *_CHOICES)
+_KEYS += (*KINDS, "cards", "suits", "actions")
+_MEANINGS = (*LOGGED_ACTIONS, INSURE, DECLINE, TIMED_OUT)
 # What the table is judged on must come from the table.
-_MAY_BE_CONSTANT = ("table", "shoe", "dealer_id", "burned", "seat", "player", "stake", "name")
+_MAY_BE_CONSTANT = (
+    "table",
+    "shoe",
+    "dealer_id",
+    "burned",
+    "seat",
+    "player",
+    "stake",
+    "name",
+    "currency",
+    "follows",
+)
 NEEDED: dict[str, tuple[str, ...]] = {
     "round": ("round", "dealer"),
     "hand": ("cards", "actions"),
@@ -54,6 +85,7 @@ def mapping_from(data: dict[str, Any], *, draft: bool = False) -> Mapping:
         _check_whole(mapping, "row" in given)
     elif mapping.row != "hand":
         raise InputError("it gives row and places no field: add [round], [seat] and [hand]")
+    _check_units(mapping)
     return mapping
 
 
@@ -75,6 +107,13 @@ def _known(data: Any, keys: Collection[str], where: str) -> dict[str, Any]:
 def _option(key: str, value: Any) -> Any:
     if key in _SWITCHES:
         return _switch(value, key)
+    if key == "cents":
+        units = str(value).lower() not in ("true", "false")
+        return (
+            _choice(value, ("true", "false", HUNDREDTHS, MINOR_UNITS), key) if units else _switch(value, key)
+        )
+    if key == "currency":
+        return currency_named(_text(value.get("value") if isinstance(value, dict) else value, key))
     if key in _TEXTS:
         return _text(value, key)
     if key in _LISTS:
@@ -148,6 +187,11 @@ def _section(name: str, table: Any) -> Section:
             raise InputError(
                 f"{where}gives both {prefix}returned and {prefix}net: keep what the table paid by"
             )
+    flags = [key for key in ("follows_double", "follows_split") if key in locators]
+    if flags and (len(flags) == 1 or "follows" in locators):
+        raise InputError(f"{where}takes follows, or else both follows_double and follows_split")
+    if each is None and any(key in locators and locators[key].position for key in ("name", "player")):
+        raise InputError(f"{where}can take a name from its key only in an object: give each")
     return Section(locators, each)
 
 
@@ -158,25 +202,42 @@ def _locator(key: str, kind: str, given: Any, what: str) -> Locator:
     table = _known(given, keys, f"{what} ") if isinstance(given, dict) else {"column": given}
     if sum(key in table for key in keys[:3]) != 1:
         raise InputError(f"{what} needs exactly one of column, value and position")
-    if table.keys() & {"yes", "no"} and not (kind in (FLAG, REASON) and {"yes", "column"} <= table.keys()):
+    if table.keys() & {"yes", "no"} and not (
+        kind in (FLAG, REASON, PROMOTION) and {"yes", "column"} <= table.keys()
+    ):
         raise InputError(f"{what}: yes, and no beside it, are for the column of a flag such as void")
     if "value" in table:
-        if key not in _MAY_BE_CONSTANT or type(table["value"]) not in (str, int, Decimal):
+        types = (str, list) if key == "follows" else (str, int, Decimal)
+        if key not in _MAY_BE_CONSTANT or type(table["value"]) not in types:
             raise InputError(f"{what} cannot be that constant: name the column that holds it")
         try:
-            value = Values(Mapping()).read(Locator(kind), table["value"])
+            value = Values(Mapping(own_layout=kind != CURRENCY)).read(Locator(kind), table["value"])
+            if value is None and kind in (CURRENCY, FOLLOWS):
+                raise InputError(f"{table['value']!r} stands for no value")
         except InputError as error:
             raise InputError(f"{what}: {error}") from None
         return Locator(kind, value=_text(value, what) if value is None else value)
     if "position" in table:
-        if key not in ("round", "seat") or not _switch(table["position"], what):
-            raise InputError(f"{what}: position = true can number a round or a seat, and nothing else")
+        is_label = key in ("name", "player") and not what.startswith("[seat]")
+        if not (key in ("round", "seat") or is_label) or not _switch(table["position"], what):
+            raise InputError(
+                f"{what}: position = true can number a round or a seat, or name a bet by its key"
+            )
         return Locator(kind, position=True)
     columns = _texts(table["column"], what)
     if not columns or (len(columns) > 1 and kind not in (CARDS, ACTIONS)):
         raise InputError(f"{what} must name one column")
     yes, no = (tuple(map(spelling, _texts(table.get(word, []), what))) for word in ("yes", "no"))
     return Locator(kind, columns, yes=yes, no=no)
+
+
+def _check_units(mapping: Mapping) -> None:
+    constants = [(key, each.value) for section in mapping.sections for key, each in section.locators.items()]
+    for key, value in (("currency", mapping.currency), *constants):
+        if key == "currency" and value and mapping.cents:
+            cent_factor(value, mapping.cents)
+        if key == "stake" and value is not None and mapping.cents == MINOR_UNITS:
+            raise InputError(f'with cents = "{MINOR_UNITS}", a stake must come from a column')
 
 
 def _check_whole(mapping: Mapping, row_given: bool) -> None:

@@ -9,24 +9,32 @@ from ..rows import bare
 
 TEXT, WHOLE, AMOUNT, NET, FLAG, REASON = "text", "whole", "amount", "net", "flag", "reason"
 CARD, CARDS, ACTIONS, CHANGES = "card", "cards", "actions", "changes"
+CURRENCY, FOLLOWS, PROMOTION = "currency", "follows", "promotion"
 
 _MONEY = {"stake": AMOUNT, "returned": AMOUNT, "net": NET}
+_INSURANCE = {f"insurance_{name}": kind for name, kind in _MONEY.items()}
 KINDS: dict[str, dict[str, str]] = {
     "round": dict.fromkeys(("round", "table", "shoe", "time", "dealer_id"), TEXT)
     | {"dealer": CARDS, "burned": WHOLE, "void": REASON, "resettled": REASON, "corrected": CHANGES}
-    | {"rows": WHOLE, "skip": FLAG, "unreadable": TEXT, "format": WHOLE},
-    "seat": {"seat": WHOLE, "player": TEXT, **_MONEY, "insurance_offered": FLAG}
-    | {f"insurance_{name}": kind for name, kind in _MONEY.items()},
+    | {"rows": WHOLE, "skip": FLAG, "unreadable": TEXT, "format": WHOLE, "currency": CURRENCY},
+    "seat": {"seat": WHOLE, "player": TEXT, **_MONEY, "insurance_offered": FLAG, **_INSURANCE}
+    | {"currency": CURRENCY},
     "hand": {"hand": WHOLE, "cards": CARDS, "actions": ACTIONS, **_MONEY}
-    | {"double_stake": AMOUNT, "timed_out": FLAG},
-    "side_bet": {"name": TEXT, **_MONEY},
-    "behind": {"player": TEXT, **_MONEY},
+    | {"double_stake": AMOUNT, "timed_out": FLAG, "outside_rules": PROMOTION},
+    "side_bet": {"name": TEXT, "player": TEXT, **_MONEY, "currency": CURRENCY},
+    "behind": {"player": TEXT, **_MONEY, "currency": CURRENCY, **_INSURANCE}
+    | {"follows": FOLLOWS, "follows_double": FLAG, "follows_split": FLAG},
     "correction": {"from": CARD, "to": CARD},
 }
 """The kind of each field, by section."""
 
 INSURE, DECLINE, TIMED_OUT = "insure", "decline", "timed_out"
 UP = "../"
+HUNDREDTHS, MINOR_UNITS = "hundredths", "minor-units"
+BETS = {"side_bets": "side_bet", "behind": "behind"}
+"""Each of a seat's lists of bets, and the section that places it."""
+GROUP = "group"
+"""The key under which a bet has the place of its section among those of that name."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,10 @@ class Mapping:
     suits: dict[str, str] = field(default_factory=dict)
     actions: dict[str, tuple[str, ...]] = field(default_factory=dict)
     decimal: str | None = None
-    cents: bool = False
+    cents: bool | str = False
+    """True where the mapping does not say which of `HUNDREDTHS` and `MINOR_UNITS` it means."""
+    currency: str | None = None
+    """Where the log names none."""
     first_seat: int = 1
     any_ten: bool = False
     delimiter: str | None = None

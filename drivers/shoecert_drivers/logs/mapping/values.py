@@ -5,15 +5,23 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from shoecert_drivers.logs.amounts import priced, read_amount
-from shoecert_drivers.logs.currencies import marks_in
-from shoecert_drivers.logs.fields import MAX_CARDS, Cache, read_card, reason_in, text_in, whole_in
+from shoecert_drivers.logs.amounts import CurrencyAmount, read_amount, stated_currency
+from shoecert_drivers.logs.currencies import currency_named, marks_in
+from shoecert_drivers.logs.fields import (
+    MAX_CARDS,
+    Cache,
+    read_card,
+    read_follows,
+    reason_in,
+    text_in,
+    whole_in,
+)
 from shoecert_drivers.logs.placeholders import FALSE, NO, TRUE, YES, check_not_sheet_error, is_absent, word_of
 from shoecert_drivers.logs.rows import NoValue, bare
 from shoecert_engine.cards import DECK, Card
 from shoecert_engine.errors import InputError
-from shoecert_engine.hands import HAND_ACTIONS
-from shoecert_engine.money import EXACT, parse_amount
+from shoecert_engine.hands import LOGGED_ACTIONS
+from shoecert_engine.money import EXACT, format_amount, parse_amount
 
 from . import model
 from .model import DECLINE, INSURE, Locator, Mapping
@@ -76,7 +84,8 @@ def words_in(entry: str, known: Callable[[str], bool], joined: bool) -> list[str
     return words
 
 
-_ACTIONS = {word: (word,) for word in (*HAND_ACTIONS, INSURE, DECLINE)} | {"doubledown": ("double",)}
+_ACTIONS = {bare(word): (word,) for word in (*LOGGED_ACTIONS, INSURE, DECLINE)} | {"doubledown": ("double",)}
+_MULTIPLIER = re.compile(r"[x×]?\s*([0-9]{1,30})(?:[.,]([0-9]{1,30}))?\s*[x×]?")
 _CHANGE = re.compile(r"\s*(?:->|>|→|\bto\b)\s*")
 _DECK = frozenset(DECK)
 _WHOLE_LIMIT = 1_000_000
@@ -91,8 +100,8 @@ def spelling(word: str) -> str:
 class Values:
     def __init__(self, mapping: Mapping) -> None:
         self._mapping = mapping
-        self.priced = False
-        """Whether any amount so far had a currency."""
+        self.met_currency = False
+        """Whether any value so far was a currency, or had one."""
         self._own_cards = not (mapping.cards or mapping.suits or mapping.joined)
         self._actions = _ACTIONS | mapping.actions
         self._cards: Cache[str, Card | None] = Cache(self._card_if_any)
@@ -108,7 +117,7 @@ class Values:
             if isinstance(value, str) and "#" in value:
                 check_not_sheet_error(value, "it")
             return False
-        if kind in (model.FLAG, model.REASON):
+        if kind in (model.FLAG, model.REASON, model.PROMOTION):
             return word_of(value) not in FALSE
         return not (kind == model.ACTIONS and isinstance(value, str) and word_of(value) in self._actions)
 
@@ -129,6 +138,8 @@ class Values:
             return self._card(value)
         if kind == model.CHANGES:
             return self._changes(value)
+        if kind == model.FOLLOWS:
+            return list(read_follows(value))
         if isinstance(value, list | dict):
             raise InputError("it holds several values, and one is needed")
         if kind in (model.AMOUNT, model.NET):
@@ -137,17 +148,38 @@ class Values:
             return self._scaled(parse_amount(value, signed=kind == model.NET))
         if kind in (model.FLAG, model.REASON):
             return _flag(locator, value)
+        if kind == model.PROMOTION:
+            return self._promotion(locator, value)
+        if kind == model.CURRENCY:
+            self.met_currency = True
+            if self._mapping.own_layout:
+                # What is no currency goes on to the parser, which names it as not read.
+                return stated_currency(value) or str(value)
+            return currency_named(str(value))
         if kind == model.WHOLE:
             return whole_in({"it": _plain_number(str(value).strip())}, "it", _WHOLE_LIMIT)
-        text = _plain_number(text_in({"it": value}, "it") or "")
+        return self._unguarded(_plain_number(text_in({"it": value}, "it") or ""))
+
+    def _promotion(self, locator: Locator, value: Any) -> bool | str | None:
+        """In a vendor's column a number is a multiplier, of which 0 and 1 change nothing."""
+        number = _MULTIPLIER.fullmatch(word_of(value))
+        if number is None or locator.yes or self._mapping.own_layout:
+            reason = _flag(locator, value)
+            return self._unguarded(reason) if isinstance(reason, str) else reason
+        times = Decimal(f"{number[1]}.{number[2] or 0}")
+        return None if times in (0, 1) else f"a multiplier of {format_amount(times)}"
+
+    def _unguarded(self, text: str) -> str:
         return text[1:] if self._mapping.own_layout and text[:1] == "'" and GUARDED.match(text) else text
 
     def _amount(self, key: tuple[str, bool, bool]) -> Decimal:
         text, signed, point_may_group = key
         decimal = self._mapping.decimal
         amount = self._scaled(read_amount(text, decimal, signed=signed, point_may_group=point_may_group))
-        self.priced = self.priced or bool(marks_in(text))
-        return priced(amount, text)
+        if marks := marks_in(text):
+            amount = CurrencyAmount(amount)
+            amount.marks, self.met_currency = marks, True
+        return amount
 
     def _scaled(self, amount: Decimal) -> Decimal:
         return EXACT.scaleb(amount, -2) if self._mapping.cents else amount
@@ -226,7 +258,7 @@ def _advice(word: str, section: str) -> str:
 
 def _flag(locator: Locator, value: Any) -> bool | str | None:
     word = spelling(str(value))
-    if not locator.yes and locator.kind == model.REASON:
+    if not locator.yes and locator.kind != model.FLAG:
         return reason_in({"it": value}, "it")
     yes, no = (locator.yes, locator.no) if locator.yes else (YES, NO)
     if word not in (*locator.yes, *locator.no):

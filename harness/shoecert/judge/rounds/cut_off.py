@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from shoecert.judge.difference import Difference
 from shoecert.judge.shoe.faults import MISREAD
-from shoecert_drivers.logs.records import OpenCell, OpenEnded, RoundRecord
+from shoecert_drivers.logs.records import BET_BEHIND, OpenCell, OpenEnded, RoundRecord
 from shoecert_engine.money import EXACT
 
 from .wagers import compare_refund
@@ -32,7 +32,16 @@ def with_last_row_doubted(record: RoundRecord, differences: list[Difference]) ->
 
 def _explained(cell: OpenCell, record: OpenEnded, differences: list[Difference]) -> list[Difference]:
     own = [d for d in differences if d.seat is not None and d.seat == cell.seat]
-    money = [d for d in own if d.kind in _MONEY]
+    if cell.bets:
+        # The dealer may have played for a side bet that the cut took.
+        drew = [d for d in differences if d.topic == "dealer-turn" and not d.stood_early]
+        return _on_bet(cell, own) + drew
+    if cell.field == "currency":
+        # A profile can give a currency its own limits, and a unit of any size.
+        return [d for d in (differences if cell.seat is None else own) if d.kind in _MONEY]
+    if cell.field == "outside_rules":
+        return [d for d in own if d.kind in _MONEY and d.wager in (None, BET_BEHIND)] if cell.alone else []
+    money = [d for d in own if d.kind in _MONEY and d.wager is None]
     shoe = [d for d in differences if d.kind == "shoe" and d.cause != MISREAD]
     match cell.field.rpartition("_")[2]:
         case "returned" | "net":
@@ -54,6 +63,18 @@ def _explained(cell: OpenCell, record: OpenEnded, differences: list[Difference])
         case "skip" if cell.alone:
             return differences
     return []
+
+
+def _on_bet(cell: OpenCell, own: list[Difference]) -> list[Difference]:
+    is_behind = cell.bets == "behind"
+    found = [
+        d for d in own if d.wager and (d.wager == BET_BEHIND) == is_behind and d.wager_number == cell.number
+    ]
+    if cell.field not in ("returned", "net"):
+        return [] if cell.field == "player" else found
+    if (paid := cell.amount) is None:
+        return []
+    return [d for d in found if d.overpaid is not None and _begins(EXACT.subtract(paid, d.overpaid), paid)]
 
 
 def _overpaid(difference: Difference) -> bool:

@@ -30,10 +30,19 @@ Stake = Annotated[
 Card = Annotated[str, Field(pattern=f"^([{RANKS}]|10)[{SUITS}]?$")]
 Cards = Annotated[list[Card], Field(max_length=MAX_CARDS)]
 Actions = Annotated[
-    list[Literal["hit", "stand", "double", "split", "surrender"]], Field(max_length=MAX_CARDS)
+    list[Literal["hit", "stand", "double", "split", "surrender", "even-money", "cash-out"]],
+    Field(max_length=MAX_CARDS),
 ]
 Text = Annotated[str, Field(max_length=MAX_TEXT)] | StrictInt
 Filled = Annotated[str, Field(max_length=MAX_TEXT, pattern=r"\S")]
+Currency = Annotated[
+    Any,
+    WithJsonSchema(
+        {
+            "description": "A code such as EUR, an ISO 4217 number or a sign. Any other value is listed as not read."
+        }
+    ),
+]
 
 
 class Wager(BaseModel):
@@ -41,10 +50,22 @@ class Wager(BaseModel):
     returned: Amount | None = Field(default=None, description="What came back, stake included.")
     name: Text | None = None
     player: Text | None = None
+    currency: Currency = None
 
 
 class PaidWager(Wager):
     returned: Amount
+
+
+class BetBehind(Wager):
+    stake: Amount = Field(description="The backer's opening stake.")
+    returned: Amount | None = Field(
+        default=None, description="What came back on the hands, without insurance."
+    )
+    follows: list[Literal["double", "split"]] | None = Field(
+        default=None, description="What the backer matches. An empty list says neither."
+    )
+    insurance: Wager | None = None
 
 
 class VoidHand(BaseModel):
@@ -53,6 +74,9 @@ class VoidHand(BaseModel):
     stake: Amount = Field(description="The final stake, a double included.")
     returned: Amount | None = Field(default=None, description="What came back, stake included.")
     timed_out: StrictBool | None = None
+    outside_rules: Text | StrictBool | None = Field(
+        default=None, description="Why no rule says what it returns."
+    )
 
 
 class PaidVoidHand(VoidHand):
@@ -72,9 +96,10 @@ class _Seat(BaseModel):
     seat: StrictInt = Field(ge=0, le=MAX_SEATS)
     stake: Stake = Field(description="The opening stake.")
     player: Text | None = None
+    currency: Currency = None
     insurance_offered: StrictBool | None = None
     side_bets: list[Wager] | None = Field(default=None, max_length=MAX_HANDS)
-    behind: list[Wager] | None = Field(default=None, max_length=MAX_BEHIND)
+    behind: list[BetBehind] | None = Field(default=None, max_length=MAX_BEHIND)
 
 
 class _PaidByWager(_Seat):
@@ -117,6 +142,7 @@ class _Round(BaseModel):
     shoe: Text | None = None
     time: Text | None = None
     dealer_id: Text | None = None
+    currency: Currency = None
     burned: StrictInt | None = Field(default=None, ge=0, le=MAX_BURNED)
     corrected: list[Correction] | None = Field(default=None, max_length=MAX_CARDS)
     resettled: Text | StrictBool | None = None
