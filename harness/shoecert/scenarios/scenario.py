@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -116,7 +117,13 @@ class Form(NamedTuple):
 def find_form(forms: Iterable[Form], text: str) -> tuple[Form, re.Match[str]] | None:
     """The form that a step's text, without its keyword, is written in."""
     text = " ".join(text.split())
-    return next(((form, found) for form in forms if (found := re.fullmatch(form.pattern, text))), None)
+    for form in forms:
+        if found := _compiled(form.pattern).fullmatch(text):
+            return form, found
+    return None
+
+
+_compiled = cache(re.compile)
 
 
 def nearest_form(forms: Iterable[Form], text: str) -> str:

@@ -16,7 +16,7 @@ from shoecert.runs.kind import Finished
 from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.lint import problems
 from shoecert.scenarios.runner import Outcome
-from shoecert.scenarios.selection import admits_betting, for_a_table, prove, select
+from shoecert.scenarios.selection import admits_betting, prove, prove_for_a_table, select
 from shoecert_drivers.journal import JournalWriter
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 from shoecert_drivers.tables.link import open_table
@@ -65,9 +65,7 @@ def run_suite(
         )
         # The table is opened first, so that a wrong address is told at once.
         session = stack.enter_context(_session(profile, options, run, folder))
-        proven = prove(scenarios, profile)
-        if run.table:
-            proven = for_a_table(proven)
+        proven = (prove_for_a_table if run.table else prove)(scenarios, profile)
         if session is not None:
             session.greet()
             if "betting" in session.capabilities and admits_betting(features, profile, run.tags):
@@ -111,10 +109,9 @@ def _play(
 
 def judge_again(run: SuiteRun, folder: Path, profile: Profile, findings_file: Path) -> Result:
     """The result of a stored run. The scenarios run on the engine, and the transcript speaks for the table."""
-    proven = prove(select([folder / each for each in run.features], profile, run.tags), profile)
-    result, table = judge_suite(
-        run, folder, profile, for_a_table(proven) if run.table else proven, findings_file
-    )
+    scenarios = select([folder / each for each in run.features], profile, run.tags)
+    proven = (prove_for_a_table if run.table else prove)(scenarios, profile)
+    result, table = judge_suite(run, folder, profile, proven, findings_file)
     if (folder / NEW_SCENARIOS).exists():
         result.new_scenarios = (folder / NEW_SCENARIOS).read_bytes().decode()[:-1]
     result.table_stderr = _end_of_stderr(folder) if table.lost else None

@@ -1,6 +1,6 @@
 """Chooses the rounds that try one side bet."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -25,7 +25,7 @@ _T = TypeVar("_T")
 MOST_SCENARIOS = 120
 """For one bet. A very long paytable gets more, so that each line has its near misses."""
 _LEAST_TRIALS_A_LINE = 3
-_TRIES, _KINDS_COMPARED, _ORDERS_A_KIND = 200, 8, 24
+_TRIES, _KINDS_COMPARED, _ORDERS_A_KIND = 200, 6, 12
 _SIDE_STAKES = (5, 2, 3, 4, 7, 15, 25)
 _ODD_STAKES = tuple(
     map(Decimal, ("1", "3", "5", "7", "9", "1.01", "1.03", "1.05", "1.07", "1.25", "1.5", "1.75"))
@@ -53,6 +53,8 @@ class Course(NamedTuple):
     """A test of the seat's opening total and the dealer's last."""
 
 
+_ANY = Course("")
+"""It has no title, and leaves a deal's blackjacks as they are."""
 _COURSES = (
     Course("after a split", Play(SPLIT)),
     Course("after a hit", Play(HIT)),
@@ -127,8 +129,8 @@ class Chooser:
         return EXACT.add(stake, EXACT.multiply(unit, per)) if stake == main_stake(self.rules) else stake
 
     def _round(
-        self, deals: Iterable[Situation], course: Course = Course(""), stake: Decimal | None = None
-    ) -> Round | None:  # noqa: B008
+        self, deals: Iterable[Situation], course: Course = _ANY, stake: Decimal | None = None
+    ) -> Round | None:
         for deal in islice(deals, _TRIES):
             with suppress(Impossible):
                 round_ = Round(self.rules, self.bet, deal, course.play, self._rng)
@@ -141,7 +143,7 @@ class Chooser:
     def _reordered(self, deal: Situation) -> Situation:
         return reordered(self.rules, self.bet, deal, self._rng)
 
-    def _deals(self, lines: Sequence[Line], course: Course = Course("")) -> Iterator[Situation]:  # noqa: B008
+    def _deals(self, lines: Sequence[Line], course: Course = _ANY) -> Iterator[Situation]:
         """Those that suit the course, from each line in turn, and again if there are few."""
 
         def of_line(line: Line) -> Iterator[Situation]:
@@ -182,14 +184,13 @@ class Chooser:
 
     def _plainest(self) -> Iterator[Case]:
         def fuss(deal: Situation) -> tuple[int, ...]:
-            up = deal.cards[0 if self.bet.cards == DEALER else -1]
-            copies = max(Counter(deal.cards).values())
-            under_an_ace = self.bet.cards != SEAT and POINTS[up] == 1
-            return copies, deal.seat_blackjack + deal.dealer_blackjack, len(deal.cards), under_an_ace
+            copies = len(deal.cards) - len(set(deal.cards))
+            aces = sum(POINTS[card] == 1 for card in deal.cards)
+            return copies, deal.seat_blackjack + deal.dealer_blackjack, len(deal.cards), aces
 
         for line, kinds in self._kinds.items():
             fewest = sorted(kinds, key=lambda kind: (len(kind.ranks), kind.ranks.count("A")))
-            deals = (self._reordered(deal) for kind in fewest[:_TRIES] for deal in kind.deals[:4])
+            deals = (deal for kind in fewest[:_TRIES] for deal in kind.deals[-4:])
             stake = self._stake(line, _SIDE_STAKES[0])
             if round_ := self._round(sorted(deals, key=fuss), Course("", Play(plain=True)), stake):
                 yield self._case(round_, on_paytable=True)
@@ -304,7 +305,7 @@ class Chooser:
         bet, last = self.bet, self.rules.seats
         numbers = sorted({1, 2, min(3, last), last})
         for winner, action, all_bet in ((1, STAND, True), (last, STAND, True), (2, BUST, False)):
-            course = Course("no blackjack", Play(BUST)) if action == BUST else Course("")
+            course = Course("no blackjack", Play(BUST)) if action == BUST else _ANY
             for _ in range(_KINDS_COMPARED):
                 with suppress(Impossible):
                     if (round_ := self._round(self._deals(lines, course), course)) is None:

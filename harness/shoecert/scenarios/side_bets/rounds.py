@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -99,15 +100,15 @@ class Round:
         return total(seat.opening) == 21, total(self.dealer[:2]) == 21
 
     def _pick(self, allowed: Test, preferred: Test | None = None) -> Card:
-        cards = self._rng.sample(DECK, len(DECK))
+        used, chance = self._used, self._rng.random
         # A card that is not yet on the table comes first, so that a single pack can often deal the round.
-        cards.sort(key=self._used.__getitem__)
-        fitting = [card for card in cards if self._used[card] < self.rules.decks and allowed(card)]
-        if not fitting:
-            raise Impossible
-        card = next(filter(preferred, fitting), fitting[0])
-        self._used[card] += 1
-        return card
+        left = sorted((used.get(card, 0) + chance(), card) for card in DECK)
+        cards = [card for copies, card in left if copies < self.rules.decks]
+        for card in chain(filter(preferred, cards), cards):
+            if allowed(card):
+                used[card] += 1
+                return card
+        raise Impossible
 
     def _misleads(self, place: int) -> Test | None:
         """Whether a card would be paid otherwise in this place among the bet's cards."""
@@ -228,7 +229,7 @@ class Round:
         if self.dealer[0][0] == "A" and self.rules.insurance:
             yield f"{who} {'takes' if action == INSURE else 'declines'} insurance"
         if action == SPLIT:
-            yield f"{who} splits and draws {drawn}"
+            yield f"{who} splits and draws {' and '.join(seat.drawn)}"
             yield from (f"hand {place} of {who} stands if asked" for place in (1, 2))
         elif action == SURRENDER:
             yield f"{who} surrenders"

@@ -125,10 +125,10 @@ PLAY_FORMS: tuple[Form, ...] = (
         "Then",
         rf"(?:{HAND}|the dealer) (?:holds (?P<cards>{CARDS})"
         r"|totals (?:(?P<softness>soft|hard) )?(?P<total>[0-9]{1,2})"
-        r"|has (?P<standing>blackjack|no blackjack|bust))",
+        r"|has (?P<standing>blackjack|no blackjack|bust|timed out|not timed out))",
         "seat 1 totals soft 17",
         "A seat's hand at this point, or the dealer's at the end. "
-        "Also `holds A 6`, `has blackjack`, `has no blackjack` and `has bust`.",
+        "Also `holds A 6`, `has blackjack`, `has no blackjack`, `has bust`, `has timed out` and `has not timed out`.",
         play_checks.holds,
     ),
     Form(
@@ -168,6 +168,13 @@ PLAY_FORMS: tuple[Form, ...] = (
         "The backer's net result on the hands. Also `loses`, `pushes` and `breaks even`, and "
         "`on each hand` or `on insurance` at the end.",
         other_wagers.behind_settled,
+    ),
+    Form(
+        "Then",
+        rf"(?P<player>\w+) has no insurance behind {SEAT}",
+        "Bob has no insurance behind seat 1",
+        "The backer did not insure, or had no insurance to take.",
+        other_wagers.uninsured,
     ),
     Form(
         "Then",

@@ -2,8 +2,8 @@
 
 from shoecert_engine import Bet, InputError, Round
 from shoecert_engine.errors import did_you_mean
-from shoecert_engine.hands import DOUBLE, FOLLOWS_ALL, SPLIT, Backing, SideStake
-from shoecert_engine.money import EXACT, parse_amount
+from shoecert_engine.hands import DOUBLE, FOLLOWS_ALL, SPLIT, Backing, Seat, SideStake
+from shoecert_engine.money import EXACT, format_amount, parse_amount
 from shoecert_engine.side_bets import SideBet
 
 from . import words
@@ -86,9 +86,23 @@ def behind_settled(
     expected = words.net(result, amount)
 
     def verify(round_: Round) -> None:
-        backers = (backer for _, backer in round_.seat(int(seat)).backers if backer.player == player)
-        if (backer := next(backers, None)) is None:
-            raise Untrue(f"{player} has no bet behind seat {seat}")
-        verify_nets(round_, backer, player, None, part or "the hands", result, expected)
+        verify_nets(
+            round_, _backer(round_, seat, player), player, None, part or "the hands", result, expected
+        )
 
     state.expect(Moment.END, verify, int(seat))
+
+
+def uninsured(state: State, player: str, seat: str) -> None:
+    def verify(round_: Round) -> None:
+        if (stake := _backer(round_, seat, player).insured) is not None:
+            raise Untrue(f"{player} has {format_amount(stake)} on insurance")
+
+    state.expect(Moment.END, verify, int(seat))
+
+
+def _backer(round_: Round, seat: str, player: str) -> Seat:
+    for _, backer in round_.seat(int(seat)).backers:
+        if backer.player == player:
+            return backer
+    raise Untrue(f"{player} has no bet behind seat {seat}")

@@ -117,6 +117,9 @@ def holds(
             true = _same(named, held.cards)
         elif total:
             true = held.total == int(total) and softness in (None, "soft" if held.soft else "hard")
+        elif standing and standing.endswith("timed out"):
+            true = held.timed_out == (standing == "timed out")
+            _require(true, f"the hand has {'' if held.timed_out else 'not '}timed out")
         else:
             true = held.total > 21 if standing == "bust" else held.blackjack == (standing == "blackjack")
         _require(true, f"the hand is {_shown(held)}")
