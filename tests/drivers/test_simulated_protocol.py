@@ -7,6 +7,7 @@ import pytest
 from shoecert import load_profile
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
 from tests.drivers.simulated_scripts import BET, FIELDS, TWO_SEATS, WON, look, request_for, table_after
+from tests.drivers.simulated_wagers import WAGER_FAULTS
 from tests.support import sampled
 
 
@@ -139,7 +140,10 @@ def random_rounds(table, seats):
 def test_a_fault_of_play_applies_exactly_where_it_can_show(profile, settings):
     values = load_profile(profile, settings).values
     sound = list(random_rounds(SimulatedTable(values), values["seats"]))
+    # Those that need a wager or a setting which this game lacks are many, and are tried together.
+    idle = [name for name in WAGER_FAULTS if not FAULTS[name].applies(values)]
+    assert list(random_rounds(SimulatedTable(values, idle), values["seats"])) == sound
     for name, fault in FAULTS.items():
-        if fault.shows_in in ("play", "offers"):
+        if fault.shows_in in ("play", "offers") and name not in idle:
             pairs = zip(sound, random_rounds(SimulatedTable(values, [name]), values["seats"]), strict=False)
             assert any(one != other for one, other in pairs) == fault.applies(values), name

@@ -9,7 +9,7 @@ from ...settings import Settings
 from ..registry import Condition, fault
 from .deals import Deal
 from .main_hand import Happens, can_split, is_played
-from .reach import reaches, sets, wrong_line
+from .reach import misreading, reaches, sets
 
 
 def _matters(condition: str, happens: Happens) -> Condition:
@@ -30,7 +30,9 @@ def _matters(condition: str, happens: Happens) -> Condition:
 def _dealer_can_draw_21(settings: Settings, deal: Deal) -> bool:
     if deal.is_on_dealer:
         return len(deal.dealer) > 2 and best_total(deal.dealer) == 21
-    return not deal.dealer_blackjack and (not deal.seat_blackjack or settings.dealer_draws == "always")
+    has_other_cause = settings.seats > 1 or any(each.cards == "dealer" for each in settings.paytables)
+    draws = not deal.seat_blackjack or settings.dealer_draws == "always" or has_other_cause
+    return draws and not deal.dealer_blackjack
 
 
 def _can_draw_21(settings: Settings, deal: Deal) -> bool:
@@ -43,8 +45,10 @@ def _can_split_to_21(settings: Settings, deal: Deal) -> bool:
     return can_split(settings, deal) and (is_any_pair or pips(deal.opening) in (1, 10))
 
 
-@wrong_line(
-    "side-bet-needs-no-dealer-blackjack", "A line that asks for a dealer blackjack is paid without one."
+@misreading(
+    "side-bet-needs-no-dealer-blackjack",
+    "A line that asks for a dealer blackjack is paid without one.",
+    sets("dealer_blackjack"),
 )
 class NeedsNoDealerBlackjack(Round):
     def holds(self, line: Line, shown: Shown) -> bool:

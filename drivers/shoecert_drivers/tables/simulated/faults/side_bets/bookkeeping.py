@@ -19,12 +19,12 @@ def _pays_one_of_several(settings: Settings) -> bool:
 
 
 def _can_be_lost(settings: Settings) -> bool:
-    return any(LOST in reach.returns(deal) for reach in reaches(settings) for deal in reach.deals)
+    return any(LOST in reach.possible(deal) for reach in reaches(settings) for deal in reach.deals)
 
 
 def _can_pay_and_be_lost(settings: Settings) -> bool:
     return any(
-        reach.lines_paid and any(LOST in reach.returns(deal) for deal in reach.deals)
+        reach.lines_paid and any(LOST in reach.possible(deal) for deal in reach.deals)
         for reach in reaches(settings)
     )
 

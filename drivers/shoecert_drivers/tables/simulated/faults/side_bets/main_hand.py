@@ -127,7 +127,7 @@ _lose_when(
 
 def _loses_when(happens: Happens) -> Condition:
     return lambda s: any(
-        happens(s, deal) and LOST in reach.returns(deal) for reach in reaches(s) for deal in reach.deals
+        happens(s, deal) and LOST in reach.possible(deal) for reach in reaches(s) for deal in reach.deals
     )
 
 

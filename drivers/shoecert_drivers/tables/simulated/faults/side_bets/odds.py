@@ -8,15 +8,24 @@ from ...layout import NOTHING, Seat, SideBet
 from ...paytables import Line
 from ...round import Round
 from ...rules import EVEN_MONEY
+from ...settings import Settings
 from ..registry import fault
 from ..rounding import rounded_the_other_way
 from .reach import pays
 
 _HIGHEST_ODDS = Fraction(99)
 _LARGEST_WIN = 5000
+_CENT = Fraction(1, 100)
 _WINS = pays(lambda line: line.odds > 0)
 _PUSHES = pays(lambda line: not line.odds)
 _HAS_UNEVEN_ODDS = pays(lambda line: line.odds.denominator > 1)
+
+
+def _can_win_cents(settings: Settings) -> bool:
+    """On a stake in whole cents, or in payout units if those are finer."""
+    step = min(settings.payout_unit, _CENT)
+    has_cents = pays(lambda line: (step * line.odds).denominator > 1)
+    return settings.payout_unit.denominator > 1 and has_cents(settings)
 
 
 @fault("side-bet-stake-kept", "A winning side bet returns no stake, so 25:1 is paid as 25 for 1.", _WINS)
@@ -87,7 +96,7 @@ class RoundedTheOtherWay(Round):
 @fault(
     "side-bet-cents-dropped",
     "A side bet's winnings are cut to a whole number.",
-    lambda s: s.payout_unit.denominator > 1 and _WINS(s),
+    _can_win_cents,
 )
 class CentsDropped(Round):
     def line_return(self, line: Line, stake: Fraction) -> Fraction:

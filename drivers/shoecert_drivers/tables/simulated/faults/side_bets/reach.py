@@ -16,6 +16,7 @@ LOST = Fraction(0)
 Returns = tuple[Fraction, ...]
 Register = Callable[[type[Round]], type[Round]]
 _Kind = tuple[tuple[bool, ...], Repeats]
+_Key = tuple[_Kind, bool, bool]
 _SOUND = Conditions()
 _LARGE_STAKE_IN_UNITS = 10**9  # Rounding then hides no difference in odds.
 
@@ -26,24 +27,30 @@ class Reach:
         self.deals = deals_for(paytable.cards, decks, hits_soft_17)
         self._decks = decks
         self._kinds: dict[str, _Kind] = {}
-        self._returns: dict[tuple[_Kind, bool, bool], Returns] = {}
+        self._returns: dict[_Key, Returns] = {}
+        self._possible: dict[_Key, frozenset[Fraction]] = {}
 
     def returns(self, deal: Deal) -> Returns:
-        key = self._kind(deal.judged), deal.seat_blackjack, deal.dealer_blackjack
+        key = self._key(deal)
         if key not in self._returns:
             lines = (_SOUND.line_paid(self.paytable, shown) for shown in self._with_suits(deal))
             self._returns[key] = tuple(LOST if line is None else 1 + line.odds for line in lines)
         return self._returns[key]
 
+    def possible(self, deal: Deal) -> frozenset[Fraction]:
+        key = self._key(deal)
+        if key not in self._possible:
+            self._possible[key] = frozenset(self.returns(deal))
+        return self._possible[key]
+
     def can_change(self, deal: Deal, ranks: str) -> bool:
         """Whether the return may differ when the bet is judged on other cards, of these ranks."""
-        one, other = self.returns(deal), self.returns(deal._replace(judged=ranks))
-        return any(each != one[0] for each in one + other)
+        return len(self.possible(deal) | self.possible(deal._replace(judged=ranks))) > 1
 
     @cached_property
     def paying(self) -> list[Deal]:
         """The deals on which something can come back."""
-        return [deal for deal in self.deals if any(self.returns(deal))]
+        return [deal for deal in self.deals if any(self.possible(deal))]
 
     @cached_property
     def outcomes(self) -> list[Shown]:
@@ -66,13 +73,16 @@ class Reach:
             ranks = deal.judged
             if ranks not in read:
                 read[ranks] = self._kind(ranks)[0] if table is _SOUND else self._fits(table, ranks)
-            key = read[ranks], self._kind(ranks), deal.seat_blackjack, deal.dealer_blackjack
+            key = read[ranks], self._key(deal)
             if key not in seen:
                 seen.add(key)
                 yield from self._with_suits(deal)
 
     def _fits(self, table: Conditions, ranks: str) -> tuple[bool, ...]:
         return tuple(table.ranks_fit(line, ranks) for line in self.paytable.lines)
+
+    def _key(self, deal: Deal) -> _Key:
+        return self._kind(deal.judged), deal.seat_blackjack, deal.dealer_blackjack
 
     def _kind(self, ranks: str) -> _Kind:
         if ranks not in self._kinds:

@@ -42,7 +42,7 @@ def _after_a_hit(settings: Settings, deal: Deal) -> list[str]:
 def _depends_on_the_seat(settings: Settings) -> bool:
     for reach in reaches(settings, *_ON_THE_SEAT):
         first = {deal.dealer: reach.returns(deal)[0] for deal in reach.deals}
-        if any(each != first[deal.dealer] for deal in reach.deals for each in reach.returns(deal)):
+        if any(each != first[deal.dealer] for deal in reach.deals for each in reach.possible(deal)):
             return True
     return False
 
