@@ -5,13 +5,16 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from random import Random
 
+from shoecert.core.profile import Profile
 from shoecert.judge.rounds.logged_party import total_of
 from shoecert.judge.rounds.repeats import PackCounter, SeenRounds
-from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
+from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord, SeatRecord
 from shoecert_engine.cards import POINTS
-from shoecert_engine.hands import DOUBLE, SPLIT, SURRENDER
+from shoecert_engine.hands import DOUBLE, EVEN_MONEY, SPLIT, SURRENDER
 from shoecert_engine.money import EXACT
-from shoecert_engine.settings import SETTINGS, Plain, Rules
+from shoecert_engine.settings import SETTINGS, Plain
+
+from .side_bets import SideBets
 
 ENOUGH = 100
 """Rounds against a value are counted this far."""
@@ -23,14 +26,15 @@ _TABLES_NAMED = 10
 class Digest:
     """Keeps a random sample, the first few rounds of every kind, and the counts that need every round."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, base: Profile) -> None:
         self.rounds = 0
         self.longest_hand = 0
-        self.least_stake: Decimal | None = None
-        self.most_stake: Decimal | None = None
+        self.stakes: dict[str | None, tuple[Decimal, Decimal]] = {}
+        """By currency, the least opening stake and the most."""
+        self.side_bets = SideBets(base)
         self.tables: dict[str, None] = {}
         self._packs = {
-            (shuffle, decks): PackCounter(rules.changed(shuffle=shuffle, decks=decks))
+            (shuffle, decks): PackCounter(base.rules.changed(shuffle=shuffle, decks=decks))
             for shuffle in SETTINGS["shuffle"].values
             for decks in SETTINGS["decks"].values
         }
@@ -57,12 +61,13 @@ class Digest:
         if entry.table is not None and len(self.tables) < _TABLES_NAMED:
             self.tables[entry.table] = None
         for seat in entry.seats:
-            if seat.stake and (self.least_stake is None or seat.stake < self.least_stake):
-                self.least_stake = seat.stake
-            if seat.stake > (self.most_stake or 0):
-                self.most_stake = seat.stake
+            if stake := seat.stake:
+                least, most = self.stakes.get(seat.currency, (stake, stake))
+                self.stakes[seat.currency] = min(least, stake), max(most, stake)
             for hand in seat.hands:
                 self.longest_hand = max(self.longest_hand, len(hand.cards))
+        if entry.extras:
+            self.side_bets.add(entry)
         if self._is_rare(entry):
             self._rare.append(entry)
         if len(self._random) < _AT_RANDOM:
@@ -100,6 +105,7 @@ def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
         hands, stake = len(seat.hands), seat.stake
         odd_part = EXACT.remainder(stake, 10)
         yield "seat", seat.seat
+        yield from _kinds_of_extras(seat) if record.extras or record.currencies else ()
         if seat.insurance:
             yield "insurance", bool(natural), odd_part
         if seat.insurance_offered is not None and dealer and POINTS[dealer[0]] == 1:
@@ -110,6 +116,8 @@ def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
             two_card_21 = total == 21 and len(cards) == 2
             last = actions[-1] if actions else None
             standing.add("bust" if total > 21 else (two_card_21 and min(hands, 2), last == SURRENDER))
+            if last == EVEN_MONEY:
+                yield (EVEN_MONEY,)
             if natural:
                 yield "against blackjack", natural, last, hands > 1, total == 21, total > 21, two_card_21
             if two_card_21:
@@ -133,3 +141,14 @@ def _kinds(record: RoundRecord) -> Iterator[tuple[Hashable, ...]]:
     players = [seat.player for seat in record.seats if seat.player is not None]
     if len(set(players)) < len(players):
         yield "seats held", max(Counter(players).values())
+
+
+def _kinds_of_extras(seat: SeatRecord) -> Iterator[tuple[Hashable, ...]]:
+    doubled = any(DOUBLE in hand.actions for hand in seat.hands)
+    for bet in seat.behind:
+        yield "behind", bet.follows, doubled, len(seat.hands) > 1
+    for hand in seat.hands:
+        if hand.timed_out:
+            yield "time-out", hand.actions[-2:], total_of(hand.cards)[0] <= 11
+        if seat.currency and len(hand.cards) == 2 and total_of(hand.cards)[0] == 21:
+            yield "currency", seat.currency, EXACT.remainder(seat.stake, 2)

@@ -2,17 +2,18 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 from shoecert.core.profile import Profile
 from shoecert.judge.readings.candidates import PAID_TOGETHER, Choices, combinations
+from shoecert.judge.rounds.other_wagers import NO_CHOICE
 from shoecert.judge.rounds.replay import replay
 from shoecert_drivers.logs.records import RoundRecord
-from shoecert_engine.money import format_amount
+from shoecert_engine.hands import EVEN_MONEY
+from shoecert_engine.money import format_money
 from shoecert_engine.settings import SETTINGS, Affects, Plain, Rules, settings_that
 
 from .digest import ENOUGH, Digest
-from .model import Candidate, Inferred
+from .model import CLEAR_MAJORITY, Candidate, Inferred
 
 _INTERACTING = (
     *PAID_TOGETHER,
@@ -21,10 +22,15 @@ _INTERACTING = (
     ("split_21_is_blackjack", "dealer_draws"),
     ("split_21_is_blackjack", "dealer_blackjack_takes", "dealer_blackjack_beats_21"),
     ("resplit_plays", "split_by"),
+    ("insurance", "even_money"),
 )
 """Settings that bear on one outcome, so that a change to one can be cancelled by the others."""
 
-_CLEAR_MAJORITY = 4
+VARIANTS: dict[str, tuple[Plain, Plain]] = {
+    "surrender": ("late", "early"),
+    "at_max_cards": ("win", "win-always"),
+}
+"""Only a dealer's blackjack tells the second value from the first. The first is taken until a log shows more."""
 
 
 @dataclass
@@ -40,7 +46,7 @@ class Support:
 
     @property
     def contested(self) -> bool:
-        return self.only_for * _CLEAR_MAJORITY > self.against > 0
+        return self.only_for * CLEAR_MAJORITY > self.against > 0
 
     @property
     def possible(self) -> bool:
@@ -55,6 +61,10 @@ class ValueTester:
         self._misfits: list[RoundRecord] = []
         for record in records:
             (self._misfits if replay(rules, record).differences else self._fitting).append(record)
+        self.hands = [hand for record in records for seat in record.seats for hand in seat.hands]
+        self.has_bets_behind = any(
+            bet.stake for record in records for seat in record.seats for bet in seat.behind
+        )
         self._supports: dict[tuple[str, Plain], Support] = {}
 
     def test(self, name: str, value: Plain) -> Support:
@@ -70,9 +80,9 @@ class ValueTester:
         rules = self._rules.changed(**{name: value})
         only_for = sum(not replay(rules, record).differences for record in self._misfits)
         against = []
-        for record in self._failing(rules, self._fitting):
+        for record in self._failing(rules, self._fitting, name):
             against.append(record)
-            if len(against) >= max(ENOUGH, only_for * _CLEAR_MAJORITY):
+            if len(against) >= max(ENOUGH, only_for * CLEAR_MAJORITY):
                 break
         return Support(
             len(against), only_for, self._compensating_changes(name, value, against[:]) if against else {}
@@ -84,7 +94,7 @@ class ValueTester:
         for changes in sorted(map(self._changes, combinations(others, self._choices)), key=len):
             rules = self._rules.changed(**changes, **{name: value})
             # The round that ruled out one combination is the likeliest to rule out the next.
-            record = next(self._failing(rules, deciding + self._fitting), None)
+            record = next(self._failing(rules, deciding + self._fitting, name), None)
             if record is None:
                 return changes
             if record is not deciding[0]:
@@ -95,8 +105,12 @@ class ValueTester:
         return {name: value for name, value in values.items() if value != self._values[name]}
 
     @staticmethod
-    def _failing(rules: Rules, records: list[RoundRecord]) -> Iterator[RoundRecord]:
-        return (record for record in records if replay(rules, record).differences)
+    def _failing(rules: Rules, records: list[RoundRecord], name: str) -> Iterator[RoundRecord]:
+        for record in records:
+            replayed = replay(rules, record)
+            # A value under which a round cannot be judged has not explained it.
+            if replayed.differences or (name == "bet_behind" and replayed.doubt is NO_CHOICE):
+                yield record
 
 
 _PACK = ("shuffle", "decks")
@@ -127,17 +141,6 @@ def best_pack(digest: Digest, base: Profile, given: Collection[str]) -> dict[str
     return {name: value for name, value in pack.items() if value != base.values[name]}
 
 
-def limits_reached(digest: Digest, base: Profile, given: Collection[str]) -> dict[str, Plain]:
-    """The changes to the bet limits that the stakes call for."""
-    least, most, rules = digest.least_stake, digest.most_stake, base.rules
-    changes: dict[str, Plain] = {}
-    if least is not None and least < rules.min_bet and "min_bet" not in given:
-        changes["min_bet"] = format_amount(least)
-    if most is not None and most > (rules.max_bet or most) and "max_bet" not in given:
-        changes["max_bet"] = format_amount(most)
-    return changes
-
-
 @dataclass
 class Settings:
     base: Profile
@@ -162,11 +165,14 @@ class Settings:
             return Inferred(status="not-shown", value=value)
         if name in settings_that(Affects.STAKES):
             return Inferred(status="undecided", value=value, bound=self._bound(name), reopened=reopened)
+        if not self._is_seen(name):
+            return Inferred(status="not-seen", value=value)
         supports = self._supports(name)
         possible = [each for each, support in supports.items() if support.possible]
+        decided = len(possible) == 1 or (tuple(possible) == VARIANTS.get(name) and value == possible[0])
         contested = any(support.contested for support in supports.values())
         return Inferred(
-            status="contested" if contested else "decided" if len(possible) == 1 else "undecided",
+            status="contested" if contested else "decided" if decided else "undecided",
             value=value,
             possible=possible,
             candidates=[
@@ -179,12 +185,25 @@ class Settings:
                 )
                 for each, support in supports.items()
             ],
-            reopened=reopened and len(possible) > 1,
+            reopened=reopened and not decided,
         )
 
+    def _is_seen(self, name: str) -> bool:
+        hands = self.tester.hands
+        if name == "even_money":
+            return (
+                self.base.rules.even_money
+                or self.fitted.rules.even_money
+                or any(EVEN_MONEY in h.actions for h in hands)
+            )
+        if name == "timeout_decision":
+            return any(hand.timed_out and hand.actions for hand in hands)
+        return name != "bet_behind" or self.tester.has_bets_behind
+
     def _bound(self, name: str) -> str:
-        stake = (self.digest.least_stake if name == "min_bet" else self.digest.most_stake) or Decimal(0)
-        return f"{format_amount(stake)} or {'less' if name == 'min_bet' else 'more, or none'}"
+        by_currency = self.digest.stakes.items()
+        stakes = ", ".join(format_money(ends[name == "max_bet"], code) for code, ends in by_currency)
+        return f"{stakes or 0} or {'less' if name == 'min_bet' else 'more, or none'}"
 
     def _supports(self, name: str) -> dict[Plain, Support]:
         if name in _PACK:
@@ -195,6 +214,10 @@ class Settings:
             none = Support() if unpeeked else self.tester.test("peek", "never")
             return {"second": Support(), "first": Support(), "none": Support(none.against)}
         values: Iterable[Plain] = _CARD_CAPS if name == "max_cards" else self.choices[name]
+        if (unjudged := SETTINGS[name].checks_nothing) is not None:
+            values = [
+                each for each in SETTINGS[name].values if each != unjudged or each == self.fitted.values[name]
+            ]
         supports = {value: self.tester.test(name, value) for value in values}
         if name == "peek" and not supports["never"].against and "hole_card" not in self.given:
             for value, support in supports.items():

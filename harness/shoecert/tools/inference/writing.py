@@ -1,5 +1,6 @@
 """An inference as a profile file."""
 
+import json
 from collections.abc import Iterator
 from itertools import groupby
 from textwrap import wrap
@@ -10,7 +11,7 @@ from shoecert_drivers.text import printable
 from shoecert_engine.settings import Plain
 
 from .digest import ENOUGH
-from .model import Candidate, Inference, Inferred, Misfit
+from .model import Candidate, Inference, Inferred, InferredBet, InferredLine, Misfit
 
 _WIDTH = 108
 _UNDECIDED = (
@@ -21,6 +22,16 @@ _REOPENED = (
     "Not decided, but the extended profile's value does not fit. These are open settings, and each default "
     "is only one value that fits."
 )
+_FOUND_BY = {
+    "profile": "The extended profile defines it.",
+    "name": "It was found by its name.",
+    "cards": "It was found by which cards win, so a line that was not seen may be no part of it.",
+}
+_WHY_NOT = {
+    "cards": "no known definition was shown to win on the same cards",
+    "suits": "the log does not give the suits or ranks that it needs",
+    "name": "a profile cannot hold a bet of that name beside the others",
+}
 
 
 def summary(inference: Inference) -> str:
@@ -28,6 +39,13 @@ def summary(inference: Inference) -> str:
     parts = [f"Rounds that fit this profile: {rounds.fit:,} of {rounds.fit + rounds.misfit:,}."]
     if not rounds.fit + rounds.misfit:
         parts = ["No played round could be read, so nothing was inferred."]
+    if unknown := [repr(bet.name) for bet in inference.side_bets if bet.why_not]:
+        more = f" and {len(unknown) - 5} more" * (len(unknown) > 5)
+        parts.append(f"Side bets that could not be worked out: {', '.join(unknown[:5])}{more}.")
+    if rounds.with_unknown_bets:
+        parts.append(
+            f"Rounds that an audit leaves unchecked until those are defined: {rounds.with_unknown_bets:,}."
+        )
     if rounds.unreadable:
         parts.append(f"Records that could not be judged: {rounds.unreadable:,}.")
     if rounds.void:
@@ -80,6 +98,53 @@ def _lines(inference: Inference) -> Iterator[str]:
             others = [c.value for c in each.candidates if not c.rounds_against and c.value != each.value]
             readings = f", readings = [{', '.join(map(toml_value, others))}]" if others else ""
             yield f"{name} = {{ default = {toml_value(each.value)}{readings} }}  # {_remaining(each)}"
+    for code, values in inference.currencies.items():
+        yield from _paragraph(
+            "The table's values do not fit this currency. A limit is as far as the stakes went."
+        )
+        yield f"[currency.{code if code.isascii() and code.isalnum() else _quoted(code)}]"
+        yield from (setting_line(name, value) for name, value in values.items())
+    for bet in inference.side_bets:
+        yield from _side_bet(bet)
+
+
+def _quoted(name: str) -> str:
+    """TOML has no escapes in pairs, which JSON gives some characters. A name holds none that needs one."""
+    return json.dumps(name, ensure_ascii=False)
+
+
+def _side_bet(bet: InferredBet) -> Iterator[str]:
+    placed = f"The side bet {bet.name!r} was placed {counted(bet.placed, 'time')}."
+    if bet.why_not:
+        yield from _paragraph(
+            f"{placed} It could not be worked out: {_WHY_NOT[bet.why_not]}. Define it here."
+        )
+        return
+    yield from _paragraph(f"{placed} {_FOUND_BY[bet.found_by or 'profile']}")
+    for line in bet.lines:
+        yield from _comment(f"{line.name}: {_odds(line)}", "  ")
+    if bet.paid_on_no_line:
+        yield from _comment(f"No line: {counted(bet.paid_on_no_line, 'payment')} that no odds explain", "  ")
+    if entry := bet.entry:
+        yield "[[side_bet]]"
+        yield f"include = {_quoted(entry.include or '')}"
+        if entry.name:
+            yield f"name = {_quoted(entry.name)}"
+            yield f"also_called = [{', '.join(map(_quoted, entry.also_called or ()))}]"
+        if entry.pays:
+            yield f"pays = {{ {', '.join(f'{_quoted(name)} = {_quoted(odds)}' for name, odds in entry.pays.items())} }}"
+
+
+def _odds(line: InferredLine) -> str:
+    if line.status == "not-seen":
+        return f"not seen, so {line.pays} is only the definition's"
+    text = line.pays + f" in place of {line.defined}" * (line.pays != line.defined)
+    if line.status == "contested":
+        payments = counted(line.explained + line.unexplained, "payment")
+        return f"not decided; {text} explains {line.explained:,} of {payments}"
+    against = f" against {line.unexplained:,}" * bool(line.unexplained)
+    text += f", by {counted(line.explained, 'payment')}{against}"
+    return text + "; other odds round to the same" * (line.status == "undecided")
 
 
 def _comment(text: str, indent: str = "") -> Iterator[str]:
@@ -117,6 +182,8 @@ def _evidence(setting: Inferred) -> str:
     at_least = "at least " * (min(counts) >= ENOUGH or min(counts) < max(counts))
     which = toml_value(others[0].value) if len(others) == 1 else "each other value"
     text = f"{which} is ruled out by {at_least}{counted(min(counts), 'round')}"
+    also = [each.value for each in setting.candidates if each.possible and each.value != setting.value]
+    text += "".join(f"; {toml_value(value)} fits too" for value in also)
     return "; ".join([text, *(f"but {_needed(each)}" for each in others if each.rounds_only_for)])
 
 
