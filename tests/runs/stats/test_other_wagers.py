@@ -81,6 +81,7 @@ def test_a_cash_out_is_set_against_what_the_hand_was_worth():
     assert found.measures_by_test()["dealer"] == []
 
 
+@pytest.mark.exhaustive
 def test_currencies_are_summed_apart_and_pooled_in_stakes(cli, tmp_path):
     euros = seat(hand("T K", "stand", "20"), currency="EUR")
     yen = seat(hand("T 7", "stand", "0", "5000"), stake="5000", number=2, currency="JPY")

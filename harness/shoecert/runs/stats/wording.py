@@ -101,8 +101,8 @@ def parts(found: Return) -> list[tuple[str, Part]]:
 
 
 SIDE_BETS_NOTE = (
-    "Expected counts and exact returns are off a full shoe. Deviations are from the packs that the bets met, so "
-    "betting by the count does not move them. An interval stands by itself: only the test rejects."
+    "Expected counts and exact returns are off a full shoe. Deviations are from the packs that the bets met, "
+    "where those are known. An interval stands by itself: only the test rejects."
 )
 
 
