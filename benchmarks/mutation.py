@@ -8,6 +8,7 @@ import inspect
 import os
 import re
 import signal
+import subprocess
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -28,7 +29,18 @@ from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.scenario import Scenario
 from shoecert_engine import Rules
 
-MODULES = ("cards", "hands", "money", "decisions", "payouts", "sequence", "round", "player", "table")
+MODULES = (
+    "cards",
+    "hands",
+    "money",
+    "decisions",
+    "payouts",
+    "side_bets",
+    "sequence",
+    "round",
+    "player",
+    "table",
+)
 NOT_RULES = {"parse_card", "parse_cards", "same_card", "parse_amount", "format_amount", "__str__"}
 RULE_TABLES = {"POINTS", "_DOUBLING_TOTALS"}
 BOOKKEEPING = ("arose.", "settings_used.", "rounded.")
@@ -147,6 +159,15 @@ def mutants(module_name: str) -> Iterator[Mutant]:
             yield from (Mutant(module, prefix + name, owner, *site) for site in sites(owner, owner))
 
 
+def lines_since(commit: str, module_name: str) -> set[int]:
+    """The lines of a module that were added or changed after this commit."""
+    file = Path(inspect.getfile(importlib.import_module(f"shoecert_engine.{module_name}")))
+    command = ["git", "diff", "--unified=0", commit, "--", file.name]
+    diff = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, cwd=file.parent).stdout
+    hunks = re.findall(r"(?m)^@@ \S+ \+(\d+)(?:,(\d+))? @@", diff)
+    return {int(start) + line for start, count in hunks for line in range(int(count or 1))}
+
+
 def install(mutant: Mutant) -> None:
     """Change the loaded engine, in this process only. No file is touched."""
 
@@ -242,6 +263,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--module", action="append", choices=MODULES, help="mutate only this one")
     parser.add_argument("--games", type=int, default=800, help="random games that class a survivor")
+    parser.add_argument("--since", metavar="COMMIT", help="mutate only the lines that are newer than this")
     parser.add_argument("--unchanged", action="store_true", help="also list mutants that changed nothing")
     parser.add_argument("--table-only", action="store_true", help="leave out the scenarios tagged @engine")
     options = parser.parse_args()
@@ -260,9 +282,13 @@ def main() -> int:
                 by_line[line].append(len(cases))
             cases.append((scenario, rules))
     for _, rules in cases:
-        rules._offers.clear()
-        rules._amounts.clear()
+        for known in (rules._offers, rules._amounts, rules._currencies):
+            known.clear()
     games = [observe(seed) for seed in range(options.games)]
+    for each in gc.get_objects():
+        # An answer that the engine has cached would hide a mutant.
+        if isinstance(each, dict) and type(each).__module__.startswith("shoecert_engine"):
+            each.clear()
 
     def suite_fails(chosen: list[int]) -> bool:
         return any(run_scenario(*cases[case]).status == "failed" for case in chosen)
@@ -282,7 +308,10 @@ def main() -> int:
     total: Counter[str] = Counter()
     for name in options.module or MODULES:
         counts: Counter[str] = Counter()
+        newer = lines_since(options.since, name) if options.since else None
         for mutant in mutants(name):
+            if newer is not None and mutant.node.lineno not in newer:
+                continue
             fate = fate_of(mutant)
             if fate == "survived" or (fate == "unchanged" and options.unchanged):
                 print(f"  {fate} {mutant}", flush=True)

@@ -1,5 +1,7 @@
 import re
+import shlex
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -45,6 +47,15 @@ def test_each_scenario_is_a_test_and_the_suite_is_played_once(cli, vendor):
     ran.stdout.fnmatch_lines(["*returned 22, but 25 was due*", "PASSED *test_scenario?small_a_tie_pushes?"])
     assert table.greetings == 1
     assert cli("verify", "evidence").code == 0
+
+
+@pytest.mark.exhaustive
+def test_the_scenarios_of_a_side_bet_are_tests_too(pytester, vendor):
+    pytester.makefile(".toml", game='extends = "live"\n[[side_bet]]\ninclude = "Any Pair"')
+    table = f"exec:{shlex.quote(sys.executable)} -m shoecert table emulate --profile game.toml"
+    options = (f"--shoecert-table={table}", "--shoecert-profile=game.toml", "--shoecert-tags=paytable")
+    # Two lines, a loss and the verdict.
+    vendor(None, *options).assert_outcomes(passed=4)
 
 
 def test_a_class_takes_its_table_from_a_fixture_and_its_options_from_the_ini_file(pytester, vendor):

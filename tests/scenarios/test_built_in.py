@@ -39,6 +39,26 @@ def test_a_house_rule_fails_no_scenario_and_has_scenarios_of_its_own(name, chang
     assert any(changes.keys() <= settings_asked(scenario) for scenario in passed)
 
 
+OTHER_WAGERS = {"even_money": True, "surrender": "early", "at_max_cards": "win-always", "max_cards": 6}
+STUDIOS = [
+    {"bet_behind": "chooses", "timeout_decision": "hit-to-11", "hole_card": "none", "dealer_draws": "always"},
+    {"bet_behind": "follows", "timeout_decision": "stand", "peek": "ace-and-ten", "split_plays": "second"},
+    {"bet_behind": "chooses", "timeout_decision": "stand", "insurance": False, "double_after_split": False},
+]
+
+
+@pytest.mark.parametrize("changes", sampled(STUDIOS), ids=str)
+def test_the_rules_of_a_studio_fail_no_scenario_and_rule_out_few(changes):
+    profile = load_profile("live-vip", OTHER_WAGERS | changes)
+    outcomes = prove(traced(built_in_scenarios(), profile), profile)
+    assert [str(each) for each in outcomes if each.status == "failed"] == []
+    passed = [each.scenario for each in outcomes if each.status == "passed"]
+    assert set().union(*map(settings_asked, passed)) >= {*OTHER_WAGERS, "bet_behind", "timeout_decision"}
+    assert sum(not settings_asked(each) for each in passed) > 0.75 * sum(
+        not settings_asked(each.scenario) for each in outcomes
+    )
+
+
 def test_each_is_tagged_by_topic_and_stands_once():
     scenarios = built_in_scenarios()
     assert [each.name for each in scenarios if not each.topics] == []

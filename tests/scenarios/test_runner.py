@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from shoecert.core.paytables import SideBetEntry
 from shoecert.core.profile import built_in_profiles, load_profile
 from shoecert.scenarios.clauses import traced
 from shoecert.scenarios.features import compile_text
@@ -13,7 +14,7 @@ from shoecert.scenarios.steps.forms import FORMS, PLAY_FORMS, match
 from shoecert_engine import Bet, Refused, Round
 from tests.support import built_in_scenarios, sampled
 
-LIVE = load_profile("live").rules
+LIVE = load_profile("live").with_side_bets([SideBetEntry(include="Any Pair")]).rules
 
 NINETEEN = "seat 1 stakes 10 and is dealt T 9; the dealer shows 8 over a hidden T"
 STOOD = f"{NINETEEN}; seat 1 stands"
@@ -24,12 +25,18 @@ SPLIT = "seat 1 stakes 10 and is dealt 9 9; the dealer shows 8 over a hidden T; 
 HALVES = f"{SPLIT}; seat 1 stands; seat 1 stands"
 ACE = "seat 1 stakes 10 and is dealt T 9; the dealer shows A over a hidden 7"
 INSURED = f"{ACE}; seat 1 takes insurance; seat 1 stands"
+ANY_PAIR = 'the side bet "Any Pair"'
+NINES = (
+    f"seat 1 stakes 10 and is dealt 9S 9D; seat 1 bets 2 on {ANY_PAIR}; the dealer shows 8 over a hidden T"
+)
+BACKED = f"{INSURED}; Bob bets 20 behind seat 1 and insures; Cat bets 6 behind seat 1"
+NATURAL = "seat 1 stakes 10 and is dealt A K; the dealer shows A over a hidden 7"
 
 
-def run(steps, **settings):
-    text = "Feature: f\n@LIVE-05\nScenario: s\n" + "".join(f"* {step}\n" for step in steps.split("; "))
+def run(steps, tags="@LIVE-05", **settings):
+    text = f"Feature: f\n{tags}\nScenario: s\n" + "".join(f"* {step}\n" for step in steps.split("; "))
     (scenario,) = compile_text(text, Path("f.feature"))
-    return run_scenario(scenario, LIVE.changed(**settings))
+    return run_scenario(scenario, LIVE.changed(**{"bet_behind": "chooses"} | settings))
 
 
 EXPECTATIONS = [
@@ -92,6 +99,15 @@ EXPECTATIONS = [
         "the cards leave the shoe in the order T 8 9 T",
         "the cards leave the shoe in the order T 9 8 T",
     ),
+    (f"{STOOD}; ?", "seat 1 has not timed out", "seat 1 has timed out"),
+    (f"{NINES}; seat 1 stands; ?", f"seat 1 wins 16 on {ANY_PAIR}", f"seat 1 wins 18 on {ANY_PAIR}"),
+    (f"{NINES}; seat 1 stands; ?", "seat 1 pushes", f"seat 1 pushes on {ANY_PAIR}"),
+    (f"{STOOD}; ?", "seat 1 wins 10", f"seat 1 pushes on {ANY_PAIR}"),
+    (f"{BACKED}; ?", "Bob wins 20 behind seat 1", "Bob wins 10 behind seat 1"),
+    (f"{BACKED}; ?", "Bob loses 10 behind seat 1 on insurance", "Cat pushes behind seat 1 on insurance"),
+    (f"{BACKED}; ?", "Cat has no insurance behind seat 1", "Bob has no insurance behind seat 1"),
+    (f"{BACKED}; ?", "Cat wins 6 behind seat 1", "Dan pushes behind seat 1"),
+    (f"{HALVES}; Bob bets 4 behind seat 1; ?", "Bob breaks even behind seat 1", "Bob pushes behind seat 1"),
 ]
 
 
@@ -136,12 +152,84 @@ def test_every_form_is_used_listed_and_shown_to_fail(cli):
         (f"the setting peak is never; {STOOD}; seat 1 wins 10", "did you mean 'peek'"),
         ("seat 1 stakes 10 and is dealt A K; seat 1 wins 15", "names the dealer's cards"),
         ("the dealer has bust", "no bet"),
+        (f"{NINES.replace('9D', '9')}; seat 1 stands; seat 1 pushes", "9S 9 do not settle this side bet"),
+        (f"{NINES}; seat 1 bets 1 on {ANY_PAIR}; seat 1 pushes", "has this side bet already"),
+        (f"seat 1 bets 1 on {ANY_PAIR}; {STOOD}; seat 1 wins 10", "put 'seat 1 stakes 10' first"),
+        (f'{STOOD}; seat 1 bets 1 on the side bet "Any Par"; seat 1 wins 10', "did you mean 'Any Pair'"),
+        (f"{STOOD}; Bob bets 0 behind seat 1; seat 1 wins 10", "must be above zero"),
+        (f"{NINETEEN}; seat 1 times out; seat 1 wins 10", "set timeout_decision"),
+        (f"{ACE}; seat 1 declines even money; seat 1 wins 10", "offered only insure, decline"),
+        (f"{ACE}; seat 1 declines to surrender; seat 1 wins 10", "offered only insure, decline"),
+        (f"{NATURAL}; seat 1 takes even money; seat 1 wins 10", "offered only insure, decline"),
+        (f"the game includes {ANY_PAIR}; {STOOD}; seat 1 wins 10", "tag the scenario @engine"),
+        (f"{STOOD.replace('10', '10 JPY')}; seat 1 wins 10", "tag the scenario @engine"),
     ],
 )
 def test_a_loose_scenario_fails_plainly(steps, message):
     outcome = run(steps)
     assert outcome.status == "failed"
     assert message in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("5:1 if same_suite = true", "did you mean 'same_suit'"),
+        ("5:1 if red", "as a profile does"),
+        ("lots", "pays"),
+    ],
+)
+def test_a_wrong_line_of_a_side_bet_fails_plainly(line, message):
+    outcome = run(f'the side bet "X" on seat pays {line}; {STOOD}; seat 1 wins 10', "@side-bets @engine")
+    assert (outcome.status, message in outcome.message) == ("failed", True)
+
+
+def test_a_script_sends_every_wager():
+    steps = f"{NINES}; Bob bets 20 behind seat 1, following splits and insures; seat 1 stands; seat 1 pushes"
+    assert run(steps).script.rounds[0].deal_request("1")["bets"] == [
+        {
+            "seat": 1,
+            "stake": "10",
+            "side_bets": [{"name": "Any Pair", "stake": "2"}],
+            "behind": [{"player": "Bob", "stake": "20", "follows": ["split"], "insures": True}],
+        }
+    ]
+
+
+BETTING = "Ann has a balance of 100; Ann sits at seat 1; Ann bets 10 on seat 1; Ann confirms"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        ACE,
+        f"{BETTING}; the round is dealt; seat 1 is dealt T 9; the dealer shows A over a hidden 7",
+        f"{BETTING}; the dealer deals from a shoe of T A 9 7",
+    ],
+)
+@pytest.mark.parametrize(
+    ("steps", "actions"),
+    [
+        ("seat 1 is offered hit; seat 1 stands; seat 1 wins 10", "decline decline stand"),
+        (
+            "seat 1 is offered only surrender and decline; seat 1 surrenders; seat 1 loses 5",
+            "decline surrender",
+        ),
+        ("seat 1 is not offered hit; seat 1 declines to surrender; seat 1 stands", "decline decline stand"),
+    ],
+)
+def test_an_early_surrender_is_declined_unless_a_step_answers_it(opening, steps, actions):
+    script = run(f"{opening}; seat 1 declines insurance; {steps}", surrender="early").script
+    requests = script.requests or [act.request() for act in script.rounds[0].acts]
+    assert [each["action"] for each in requests if each["op"] == "act"] == actions.split()
+
+
+@pytest.mark.parametrize(("insurance", "step"), [(True, "seat 1 declines insurance; "), (False, "")])
+def test_a_scenario_written_without_even_money_declines_it(insurance, step):
+    outcome = run(f"{NATURAL}; {step}seat 1 wins 15", even_money=True, insurance=insurance)
+    assert [(act.action, act.offered) for act in outcome.script.rounds[0].acts] == [
+        ("decline", ("even-money", "decline"))
+    ]
 
 
 def test_another_value_of_a_setting_is_not_applicable():
@@ -223,7 +311,8 @@ def test_scripts_replay_after_a_trip_through_json(name):
         for scenario in scenarios:
             outcome = run_scenario(scenario, rules)
             assert outcome.status != "failed", f"{outcome} under {reading}"
-            if outcome.script:
+            # The engine's own side bets and currencies are in no script.
+            if outcome.script and "side-bets" not in scenario.tags:
                 passed.add(scenario)
                 replay(rules, Script.model_validate_json(outcome.script.model_dump_json()))
     assert len(passed) > len(scenarios) / 2

@@ -66,7 +66,22 @@ Feature: Bets behind
       | 9    | T   | 8   | breaks even |
       | 8    | T   | 9   | loses 24    |
       | 8    | 7   | 9   | loses 48    |
-      | A    | K   | 7   | wins 24     |
+      | A    | 9   | 7   | wins 24     |
+
+  Scenario Outline: A backer of split aces that draw a king wins <won>
+    Given the setting split_21_is_blackjack is <blackjack>
+    And seat 1 stakes 10 and is dealt A A
+    And Bob bets 24 behind seat 1
+    And the dealer shows 8 over a hidden T
+    When seat 1 splits and draws K and 7
+    And hand 1 of seat 1 stands if asked
+    And hand 2 of seat 1 stands if asked
+    Then Bob wins <won> behind seat 1
+
+    Examples:
+      | blackjack | won |
+      | false     | 24  |
+      | true      | 36  |
 
   Scenario: A backer follows a split and a double after it
     Given the setting double_after_split is true
@@ -316,6 +331,23 @@ Feature: Bets behind
       | 0.5  | down, half-up or up | 7     | 10.50 | 3.50 |
       | 1    | down                | 7     | 10    | 3    |
       | 1    | half-up or up       | 7     | 11    | 4    |
+
+  Scenario Outline: A backer's blackjack on <stake> is rounded <rounding> to <unit>, with no ace up
+    Given the setting payout_unit is <unit>
+    And the setting rounding is <rounding>
+    And seat 1 stakes 10 and is dealt A K
+    And Bob bets <stake> behind seat 1
+    And the dealer shows 9 over a hidden 9
+    Then Bob wins <won> behind seat 1
+
+    Examples:
+      | unit | rounding      | stake | won   |
+      | 0.01 | down          | 7.35  | 11.02 |
+      | 0.01 | half-up or up | 7.35  | 11.03 |
+      | 0.5  | down          | 7.50  | 11    |
+      | 0.5  | half-up or up | 7.50  | 11.50 |
+      | 1    | down          | 9     | 13    |
+      | 1    | half-up or up | 9     | 14    |
 
   Scenario: Each backer goes by the seat that is backed, and by this round alone
     Given seat 1 stakes 10 and is dealt T 8

@@ -104,3 +104,21 @@ Feature: A hand at the cap against a blackjack
       | cap | hits  |
       | 5   | 3 4   |
       | 6   | 2 2 3 |
+
+  Scenario Outline: Both halves of a split reach <cap> cards and beat a blackjack, whatever it takes
+    Given the setting at_max_cards is win-always
+    And the setting max_cards is <cap>
+    And the setting peek is ace or never
+    And seat 1 stakes 10 and is dealt 4 4
+    And the dealer shows K over a hidden A
+    When seat 1 splits and draws 2 and 3
+    And hand 1 of seat 1 keeps hitting and draws <first>
+    And hand 2 of seat 1 keeps hitting and draws <second>
+    Then seat 1 wins 10 on each hand
+
+    Examples:
+      | cap | first       | second      |
+      | 5   | 2 3 5       | 2 3 5       |
+      | 6   | 2 3 3 5     | 2 2 3 5     |
+      | 7   | 2 3 3 A 5   | 2 2 3 A 5   |
+      | 8   | 2 2 3 3 A A | 2 3 3 A A A |

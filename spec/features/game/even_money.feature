@@ -79,6 +79,7 @@ Feature: Even money
 
   Scenario: A 21 made after a split under an ace is offered no even money
     Given the setting insurance is true
+    And the setting split_21_is_blackjack is false
     And seat 1 stakes 10 and is dealt K K
     And the dealer shows A over a hidden 7
     When seat 1 declines insurance
@@ -156,3 +157,15 @@ Feature: Even money
     Given seat 1 stakes 10 and is dealt A K
     And the dealer shows 9 over a hidden 9
     Then seat 1 wins 15
+
+  Scenario: One blackjack takes even money, and the others choose for themselves
+    Given seat 1 stakes 10 and is dealt A K
+    And seat 2 stakes 20 and is dealt Q A
+    And seat 3 stakes 30 and is dealt A T
+    And the dealer shows A over a hidden 8
+    When seat 1 takes even money
+    And seat 2 declines even money
+    And seat 3 takes even money
+    Then seat 1 wins 10
+    And seat 2 wins 30
+    And seat 3 wins 30

@@ -162,3 +162,17 @@ Feature: Time-outs
     When seat 1 takes insurance
     And seat 1 times out
     Then seat 1 wins 5
+
+  @bets-behind
+  Scenario Outline: A backer of <cards> that time out <result>
+    Given the setting bet_behind is follows or chooses
+    And seat 1 stakes 10 and is dealt <cards>
+    And Bob bets 24 behind seat 1
+    And the dealer shows 7 over a hidden T
+    When seat 1 times out
+    Then Bob <result> behind seat 1
+
+    Examples:
+      | cards | result   |
+      | K Q   | wins 24  |
+      | T 3   | loses 24 |

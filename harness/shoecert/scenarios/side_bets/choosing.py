@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, RANKS, total
-from shoecert_engine.hands import DOUBLE, EVEN_MONEY, HIT, INSURE, SPLIT, STAND, SURRENDER
+from shoecert_engine.hands import DOUBLE, EVEN_MONEY, HIT, INSURE, SPLIT, STAND, SURRENDER, TIME_OUT
 from shoecert_engine.money import EXACT, format_amount
 from shoecert_engine.odds.side_bets import Situation
 from shoecert_engine.side_bets import DEALER, LOST, PUSH, SEAT, Line, SideBet
@@ -51,6 +51,8 @@ class Course(NamedTuple):
     """Whether it is also tried on a bet that loses."""
     ends: Callable[[int, int], bool] = lambda seat, dealer: True
     """A test of the seat's opening total and the dealer's last."""
+    blackjack_beside: bool = False
+    """Another seat has one."""
 
 
 _ANY = Course("")
@@ -61,6 +63,7 @@ _COURSES = (
     Course("after a double", Play(DOUBLE)),
     Course("after a bust", Play(BUST)),
     Course("after a surrender", Play(SURRENDER)),
+    Course("after a time-out", Play(TIME_OUT)),
     Course("with a blackjack", seat_blackjack=True),
     Course("against a blackjack under an ace", Play(up="A"), dealer_blackjack=True),
     Course("against a blackjack under a ten", Play(up=TENS), dealer_blackjack=True, if_lost_too=False),
@@ -77,6 +80,7 @@ _NO_BLACKJACK = {
     "seat_blackjack": (
         Course("when a hit makes 21", Play(HIT, to_21=True)),
         Course("when a split hand makes 21", Play(SPLIT, to_21=True)),
+        Course("when another seat has a blackjack", blackjack_beside=True),
     ),
     "dealer_blackjack": (
         Course("when the dealer draws to 21", ends=lambda seat, dealer: dealer == 21),
@@ -135,6 +139,8 @@ class Chooser:
             with suppress(Impossible):
                 round_ = Round(self.rules, self.bet, deal, course.play, self._rng)
                 seat = round_.seats[0]
+                if course.blackjack_beside:
+                    round_.add_seat(2, blackjack=True)
                 if course.ends(total(seat.opening), total(round_.dealer)):
                     seat.stakes.append((self.bet, stake or self._stake(line_of(self.bet, deal))))
                     return round_
@@ -236,7 +242,7 @@ class Chooser:
     def _courses(self) -> Iterator[Case]:
         early = [_EARLY_SURRENDER] if self.rules.surrender == "early" else []
         for course in (*_COURSES, *early):
-            if not any(allows(self.rules, course.play.action, pair) for pair in ("55", "AK")):
+            if not any(allows(self.rules, course.play.action, pair) for pair in ("55", "AK", "K9")):
                 continue
             pushing = [line for line in self._paid if line not in self._winning]
             paid = self._round(self._deals(self._winning, course), course)
@@ -252,6 +258,8 @@ class Chooser:
                 for deal in kind.deals
             ]
             for course in _NO_BLACKJACK[name]:
+                if course.blackjack_beside and self.rules.seats == 1:
+                    continue
                 deals = [deal for deal in decided if self._fitted(deal, course)]
                 tried = (self._reordered(self._rng.choice(deals)) for _ in range(_TRIES if deals else 0))
                 if round_ := self._round(tried, course):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from shoecert_engine import Rules
 from shoecert_engine.cards import DECK, POINTS, RANKS, Card, total
-from shoecert_engine.hands import DOUBLE, EVEN_MONEY, HIT, INSURE, SPLIT, STAND, SURRENDER
+from shoecert_engine.hands import DOUBLE, EVEN_MONEY, HIT, INSURE, SPLIT, STAND, SURRENDER, TIME_OUT
 from shoecert_engine.money import EXACT, format_amount
 from shoecert_engine.odds.side_bets import Situation
 from shoecert_engine.payouts import paid_at
@@ -27,6 +27,7 @@ _DEPENDS_ON = {
     SPLIT: ("max_hands", "split_by"),
     SURRENDER: ("surrender",),
     BUST: ("max_cards",),
+    TIME_OUT: ("timeout_decision",),
 }
 
 Test = Callable[[Card], bool]
@@ -61,6 +62,9 @@ def allows(rules: Rules, action: str, opening: Sequence[Card]) -> bool:
         return rules.insurance and not (blackjack and rules.even_money)
     if action == EVEN_MONEY:
         return blackjack and rules.even_money
+    if action == TIME_OUT:
+        # On 12 or more, a time-out stands under either rule.
+        return rules.timeout_decision != "any" and 12 <= total(opening) < 21
     return action == STAND or not (blackjack or (action == SURRENDER and rules.surrender == "none"))
 
 
@@ -86,8 +90,8 @@ class Round:
             raise Impossible
         self.seats = [Seat(1, opening, play.action, self._draws(opening, play.action))]
 
-    def add_seat(self, number: int, action: str = STAND) -> Seat:
-        opening = self._opening(False, action)
+    def add_seat(self, number: int, action: str = STAND, *, blackjack: bool = False) -> Seat:
+        opening = self._opening(blackjack, action)
         self.seats.append(seat := Seat(number, opening, action, self._draws(opening, action)))
         return seat
 
@@ -233,6 +237,8 @@ class Round:
             yield from (f"hand {place} of {who} stands if asked" for place in (1, 2))
         elif action == SURRENDER:
             yield f"{who} surrenders"
+        elif action == TIME_OUT:
+            yield f"{who} times out"
         elif action == DOUBLE:
             yield f"{who} doubles and draws {drawn}"
         else:
