@@ -12,7 +12,7 @@ from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.tables.simulated import SimulatedTable, play_session
 from shoecert_engine.cards import DECK, RANKS, Card
 from shoecert_engine.errors import InputError
-from shoecert_engine.hands import DECLINE, STAND
+from shoecert_engine.hands import DECLINE, STAND, TIME_OUT
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ def planned_rounds(
     profile: Profile, plan: Plan, faults: Sequence[str] = (), misstacked: Iterable[str] = ()
 ) -> list[Dealt]:
     """`misstacked` holds ROUND:CARD for each card that is to be of the wrong rank."""
+    plan.check_wagers(profile, "give --profile the one that it was made for")
     packets = {planned.round: list(planned.cards) for planned in plan.rounds}
     for place in misstacked:
         name, _, position = place.rpartition(":")
@@ -60,7 +61,7 @@ def _choice(script: list[str], asked: Mapping[str, Any]) -> str:
     if DECLINE in asked["offered"] and not (script and script[0] in asked["offered"]):
         return DECLINE
     while script:
-        if (action := script.pop(0)) in asked["offered"]:
+        if (action := script.pop(0)) in (*asked["offered"], TIME_OUT):
             return action
     return STAND
 

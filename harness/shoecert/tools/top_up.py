@@ -55,6 +55,7 @@ def top_up(folder: Path, profile: Profile, features: Sequence[Path] = (), tags: 
     if stored is None or not (folder / stored).resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{folder} holds no plan: give --top-up the --out folder of a 'watch --plan'")
     earlier = load_plan(folder / stored)
+    earlier.check_wagers(profile, "top up with the profile of the watch, or make a whole new plan")
     results = _read(folder, RESULT, _Result).scenario_results or []
     checked = {(each.name, each.source) for each in results if each.status in ("passed", "failed")}
     wanted = {(each.name, each.source) for r in earlier.rounds for each in r.scenarios} - checked
@@ -62,7 +63,7 @@ def top_up(folder: Path, profile: Profile, features: Sequence[Path] = (), tags: 
         why = "every scenario was run" if checked else "the plan names no scenarios"
         raise InputError(f"there is nothing to top up: in {folder}, {why}")
     note = f"All that the first shoe checked or left out: this one tops up {folder.resolve().name}"
-    if earlier.settings != profile.values or tags:
+    if earlier.values != profile.values or tags:
         plan = make_plan(profile, features, tags, wanted)
         plan.left_out.insert(0, f"{note}, without the hands that filled its other seats.")
         return plan

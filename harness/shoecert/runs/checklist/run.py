@@ -104,7 +104,7 @@ def _resumed(options: ChecklistOptions, path: Path) -> _Begun:
     stored = [Path(each).name for each in run.features]
     changed = {
         "--profile or --set": options.profile
-        and (options.profile.name, options.profile.values) != (begun.profile.name, begun.profile.values),
+        and (options.profile.name, options.profile.terms) != (begun.profile.name, begun.profile.terms),
         "--tags": options.tags not in (None, run.tags),
         "--all": options.every and not run.every,
         "--bench": options.bench and options.bench != run.bench,

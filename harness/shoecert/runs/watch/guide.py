@@ -11,8 +11,10 @@ from shoecert_drivers.logs.records import RoundRecord
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_engine.cards import Card, parse_card, same_card
 from shoecert_engine.errors import InputError
+from shoecert_engine.settings import Rules
 
-from .planned import STACK, Matcher, Mismatch, script_deviation, stack_deviation
+from .deviations import script_deviation, stack_deviation
+from .planned import STACK, Matcher, Mismatch
 
 _CARDS_FOR_THE_NEXT_PACKET = 3
 _CARDS_FOR_ANY_PACKET = 6
@@ -86,8 +88,10 @@ class StackTracker:
 
 
 class Guide:
-    def __init__(self, plan: Plan, say: Callable[[str], object], ask: Callable[[str], str] | None) -> None:
-        self.plan = plan
+    def __init__(
+        self, plan: Plan, rules: Rules, say: Callable[[str], object], ask: Callable[[str], str] | None
+    ) -> None:
+        self.plan, self._rules = plan, rules
         self.stack = StackTracker(plan)
         self.settled: set[str] = set()
         self.not_as_planned: set[str] = set()
@@ -120,7 +124,9 @@ class Guide:
             return None
         self.settled.add(planned.round)
         self._last_size = len(record.cards)
-        deviation = stack_deviation(planned, verdict.replay.cards) or script_deviation(planned, record)
+        deviation = stack_deviation(planned, verdict.replay.cards) or script_deviation(
+            planned, record, self._rules
+        )
         if deviation:
             self.not_as_planned.add(planned.round)
         return deviation and f"{deviation}. {self._recovery(planned.round)}"

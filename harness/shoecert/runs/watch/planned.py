@@ -16,17 +16,16 @@ from shoecert.judge.difference import Difference
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.recorded import SAME_READER, RecordedPlay
 from shoecert.judge.rounds.repeats import OVER_THE_PACK
-from shoecert.judge.shoe.pairing import UNREAD
 from shoecert.judge.verdict import UNPROVEN_KINDS, VOID, RoundVerdict
 from shoecert.runs.missed import NEVER_PLAYED, WAS_VOID
-from shoecert.scenarios.planning.model import Plan, PlannedRound
+from shoecert.scenarios.planning.model import Plan, PlannedRound, PlannedScenario
 from shoecert_drivers import journal
-from shoecert_drivers.logs.records import RoundRecord, SeatRecord
+from shoecert_drivers.logs.records import RoundRecord
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_engine.cards import Card, same_card
-from shoecert_engine.hands import DECLINE, INSURE, STAND
-from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.settings import Rules
+
+from .deviations import script_deviation, stack_deviation
 
 STACK = "stack"
 """The journal source for the operator's answers."""
@@ -92,45 +91,6 @@ class Matcher:
         return self._rounds[place]
 
 
-def stack_deviation(planned: PlannedRound, drawn: Sequence[Card]) -> str | None:
-    for position, (card, due) in enumerate(zip(drawn, planned.cards, strict=False), 1):
-        if card != UNREAD and not same_card(card, due):
-            return f"card {position} of packet {planned.round} came as {card}, and the plan has {due}"
-    return None
-
-
-def script_deviation(planned: PlannedRound, record: RoundRecord) -> str | None:
-    """How the seats departed from the script, if they did."""
-    seats, bets = {seat.seat: seat for seat in record.seats}, {bet.seat: bet.stake for bet in planned.bets}
-    if seats.keys() != bets.keys():
-        return f"seats {_named(sorted(seats))} played, and the plan has {_named(sorted(bets))}"
-    for number, seat in seats.items():
-        if seat.stake != parse_amount(bets[number]):
-            return f"seat {number} staked {format_amount(seat.stake)}, and the plan has {bets[number]}"
-        due = [
-            turn.action
-            for turn in planned.actions
-            if turn.seat == number and turn.action not in (STAND, DECLINE)
-        ]
-        if (made := _decisions(seat)) != due:
-            deviation = (
-                f"seat {number} played {_named(made or [STAND])}, and the plan has {_named(due or [STAND])}"
-            )
-            return (
-                f"{deviation} (or the table ended the hand too soon)" if len(made) < len(due) else deviation
-            )
-    return None
-
-
-def _decisions(seat: SeatRecord) -> list[str]:
-    taken = [action for hand in seat.hands for action in hand.actions if action != STAND]
-    return [INSURE, *taken] if seat.insurance else taken
-
-
-def _named(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items)) or "none"
-
-
 @dataclass
 class PlannedPlay(RecordedPlay):
     plan: Plan = field(kw_only=True)
@@ -146,7 +106,7 @@ class PlannedPlay(RecordedPlay):
             verdict.differences[:] = [d for d in verdict.differences if d.cause not in OVER_THE_PACK]
             if isinstance(verdict.entry, RoundRecord) and (planned := matcher.match(verdict.entry)):
                 self.planned_as[verdict.entry.source] = planned
-                self._compare_with_plan(verdict, verdict.entry, planned)
+                self._compare_with_plan(verdict, verdict.entry, planned, rules)
                 verdict.differences += [
                     _misread(answer) for answer in unblamed if answer.round == planned.round
                 ]
@@ -158,7 +118,9 @@ class PlannedPlay(RecordedPlay):
             )
         remarks.reasons = [reason for reason in remarks.reasons if not reason.is_(SAME_READER)]
 
-    def _compare_with_plan(self, verdict: RoundVerdict, record: RoundRecord, planned: PlannedRound) -> None:
+    def _compare_with_plan(
+        self, verdict: RoundVerdict, record: RoundRecord, planned: PlannedRound, rules: Rules
+    ) -> None:
         assert verdict.replay is not None
         if verdict.status == VOID:
             return
@@ -173,7 +135,7 @@ class PlannedPlay(RecordedPlay):
         if (
             deviation := deviation
             or self._repeat_at_an_edge(planned, drawn)
-            or script_deviation(planned, record)
+            or script_deviation(planned, record, rules)
         ):
             verdict.unchecked = verdict.unchecked or NOT_AS_PLANNED(deviation=deviation)
 
@@ -223,7 +185,7 @@ class ScenarioTally:
         for planned in self._play.plan.rounds:
             tries = [v for source, v in self._verdicts.items() if self._play.planned_as[source] is planned]
             for scenario in planned.scenarios:
-                outcomes = [_outcome(verdict, scenario.seats) for verdict in tries]
+                outcomes = [_outcome(verdict, scenario) for verdict in tries]
                 status, why, code = max(
                     outcomes, key=lambda o: _RANK[o.status], default=_not_run(NEVER_PLAYED)
                 )
@@ -252,10 +214,18 @@ def _not_run(reason: Reason) -> _Outcome:
     return _Outcome("not_run", reason.text, reason.code)
 
 
-def _outcome(verdict: RoundVerdict, seats: Sequence[int]) -> _Outcome:
+def _outcome(verdict: RoundVerdict, scenario: PlannedScenario) -> _Outcome:
     if verdict.why_unchecked or verdict.status == VOID:
         return _not_run(verdict.why_unchecked or WAS_VOID)
-    own = [difference for difference in verdict.differences if difference.seat in (None, *seats)]
-    if proven := [difference for difference in own if difference.kind not in UNPROVEN_KINDS]:
+    own = [d for d in verdict.differences if d.seat in (None, *scenario.seats) and _bears_on(d, scenario)]
+    about = [d for d in own if scenario.main_game or d.wager]
+    if proven := [difference for difference in about if difference.kind not in UNPROVEN_KINDS]:
         return _Outcome("failed", proven[0].text)
     return _Outcome("not_run", own[0].text, own[0].kind) if own else _Outcome("passed")
+
+
+def _bears_on(difference: Difference, scenario: PlannedScenario) -> bool:
+    """Each wager is paid apart from the others, but all of them rest on the cards and the play."""
+    if difference.wager:
+        return difference.wager in scenario.wagers
+    return scenario.main_game or difference.kind != "payout"

@@ -20,7 +20,7 @@ from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
-from shoecert_engine.settings import Affects, settings_that
+from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
 from .judging import WatchRun
 
@@ -138,7 +138,7 @@ class Recording:
         same_shoe = was_live == (self.listener is not None)
         if same_shoe and shoe and options.shoe:
             same_shoe = shoe_protocol(options.shoe)[1].name == shoe.described.protocol
-        if started.profile.values != profile.values or run.typed != (options.log is None) or not same_shoe:
+        if started.profile.terms != profile.terms or run.typed != (options.log is None) or not same_shoe:
             raise InputError(
                 "--resume needs the profile, the protocol and the kind of feed that the watch began with"
             )
@@ -146,13 +146,17 @@ class Recording:
 
 
 def _check_plan(plan: Plan, profile: Profile) -> None:
-    values = profile.values
-    harmless = {"shuffle", *settings_that(Affects.BETTING | Affects.AUDIT)}.difference(
+    advice = "watch with the profile it was made for, or make a new plan"
+    plan.check_wagers(profile, advice)
+    values, made_for = profile.values, plan.values
+    # These two change only the bets behind and the time-outs that a plan has.
+    unused = [n for n in ("bet_behind", "timeout_decision") if made_for.get(n) == SETTINGS[n].default]
+    harmless = {"shuffle", *unused, *settings_that(Affects.BETTING | Affects.AUDIT)}.difference(
         settings_that(Affects.STAKES)
     )
-    changed = [n for n, v in plan.settings.items() if values.get(n, v) != v and n not in harmless]
+    changed = [n for n, v in made_for.items() if values.get(n, v) != v and n not in harmless]
     if changed:
         raise InputError(
             f"the plan was made with another value of {', '.join(changed)}, so its rounds would not fall as "
-            "written: watch with the profile it was made for, or make a new plan"
+            f"written: {advice}"
         )

@@ -87,7 +87,9 @@ class _Watch:
         plan = load_plan(recording.folder.path / run.plan) if run.plan else None
         # With a plan the cards are followed along the stack, spares and all, and not along the log.
         self._live = LiveJudge(profile, with_shoe=shoe is not None and plan is None)
-        self._guide = Guide(plan, lambda line: emit(Note(line, "alert")), ask) if plan else None
+        self._guide = (
+            Guide(plan, profile.rules, lambda line: emit(Note(line, "alert")), ask) if plan else None
+        )
         self._due: PlannedRound | None = None
         self._name = Path(run.audit.logs[0]).name
         self._lines = self._cards = self._cards_logged = 0

@@ -15,9 +15,11 @@ from shoecert.core.profile import Profile
 from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.journal import JournalWriter, Mark, read_journal
 from shoecert_drivers.logs.records import as_json, record_of
-from shoecert_engine import Bet, InputError, Round
+from shoecert_engine import InputError, Round, Rules
 from shoecert_engine.cards import parse_cards
 from shoecert_engine.money import format_amount, parse_amount
+from shoecert_engine.side_bets import DEALER as ON_THE_DEALER
+from shoecert_engine.side_bets import SEAT, SUIT_CONDITIONS
 
 SOURCE = "operator"
 ENTRY, CORRECTION, RECORD = "entry", "correction", "record"
@@ -30,7 +32,7 @@ class _Item:
     name: str
     about: str = ""
     wager: dict[str, Any] | None = None
-    """The hand or insurance of the record that the amount belongs to. None for the dealer's cards."""
+    """The hand or other wager of the record that the amount belongs to. None for the dealer's cards."""
     value: str | None = None
 
 
@@ -49,8 +51,7 @@ def typed_records(journal_path: Path) -> Iterator[dict[str, Any]]:
 
 def _scripted_seats(planned: PlannedRound, profile: Profile) -> list[dict[str, Any]]:
     try:
-        bets = [Bet(bet.seat, parse_amount(bet.stake)) for bet in planned.bets]
-        played = Round(profile.rules, bets, planned.cards)
+        played = Round(profile.rules, [bet.for_engine() for bet in planned.bets], planned.cards)
         for step in planned.actions:
             # As in a log, a stand may be written on a hand that has ended by itself.
             if step.action != "stand" or (played.turn and played.turn.seat == step.seat):
@@ -77,9 +78,24 @@ def _items(seats: list[dict[str, Any]]) -> Iterator[_Item]:
             yield _Item(f"{name} hand {number}" if len(seat["hands"]) > 1 else name, about, hand)
         if insurance := seat.get("insurance"):
             yield _Item(f"{name} insurance", f"staked {insurance['stake']}", insurance)
+        for bet in seat.get("side_bets", ()):
+            yield _Item(f"{name} {bet['name']}", f"side bet, staked {bet['stake']}", bet)
+        for bet in seat.get("behind", ()):
+            yield _Item(f"{name} {bet['player']}", f"opened with {bet['stake']}; one sum for all hands", bet)
+            if insurance := bet.get("insurance"):
+                yield _Item(f"{name} {bet['player']} insurance", f"staked {insurance['stake']}", insurance)
 
 
-def _dealer_cards(text: str) -> str:
+def _suits_needed(planned: PlannedRound, rules: Rules) -> int:
+    """On how many of the dealer's cards. A ten with no suit is read as any ten-value card."""
+    placed = (rules.side_bet(each.name) for bet in planned.bets for each in bet.side_bets)
+    exact = {
+        bet.cards for bet in placed if bet and bet.asks(*SUIT_CONDITIONS, "same_rank", "straight", "ranks")
+    }
+    return _MOST_CARDS if ON_THE_DEALER in exact else len(exact - {SEAT})
+
+
+def _dealer_cards(text: str, with_suits: int) -> str:
     # 24 would otherwise be read as a 2 and a 4, and a sound dealer blamed for standing on 6.
     if re.fullmatch(r"1[1-9]|2[0-6]", text):
         raise InputError(f"{text} looks like a total: type each card, with spaces between")
@@ -88,6 +104,9 @@ def _dealer_cards(text: str) -> str:
     cards = parse_cards(text)
     if not 2 <= len(cards) <= _MOST_CARDS:
         raise InputError(f"the dealer has 2 to {_MOST_CARDS} cards: type the up card, hole card and draws")
+    if any(len(card) == 1 for card in cards[:with_suits]):
+        which = "the up card" if with_suits == 1 else "every card"
+        raise InputError(f"a side bet depends on {which}: type it with its suit, such as 7H or TS")
     return " ".join(cards)
 
 
@@ -109,6 +128,7 @@ class RoundForm:
     ) -> None:
         self._round, self._seats = planned.round, _scripted_seats(planned, profile)
         self._journal, self._ask, self._say = journal, ask, say
+        self._with_suits = _suits_needed(planned, profile.rules)
         self._items = list(_items(self._seats))
         self._corrections: list[dict[str, str]] = []
         self._visited: list[int] = []
@@ -145,7 +165,10 @@ class RoundForm:
     def _question(self, place: int, again: bool) -> str:
         items = self._items
         if place == 0:
-            return "Dealer's cards (up card, hole card, then draws; ranks are enough):"
+            detail = {0: "ranks are enough", 1: "the up card with its suit"}.get(
+                self._with_suits, "with suits"
+            )
+            return f"Dealer's cards (up card, hole card, then draws; {detail}):"
         width = max(len(item.name) for item in items)
         if place == len(items):
             if not again:
@@ -168,7 +191,9 @@ class RoundForm:
         if place == len(self._items):
             self._correct(answer)
             return place
-        values = [_amount(word) for word in answer.split()] if place else [_dealer_cards(answer)]
+        values = (
+            [_amount(word) for word in answer.split()] if place else [_dealer_cards(answer, self._with_suits)]
+        )
         left = len(self._items) - place
         if not 1 <= len(values) <= left:
             raise InputError(f"type {left} {'amount' if left == 1 else 'amounts'}, and not {len(values)}")
@@ -184,7 +209,7 @@ class RoundForm:
             raise InputError(f"type y if all is right, or a number from 1 to {len(self._items)} to correct")
         text = text.strip() or self._entry(f"Right value for {item.name}:")
         if text.lower() not in ("back", "b"):
-            self._set(item, _dealer_cards(text) if item.wager is None else _amount(text))
+            self._set(item, _dealer_cards(text, self._with_suits) if item.wager is None else _amount(text))
 
     def _set(self, item: _Item, value: str) -> None:
         if item.value is not None and item.value != value:

@@ -3,20 +3,25 @@
 import json
 from collections import Counter
 from decimal import Decimal
+from operator import not_
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
+from shoecert.core.paytables import Name, Paytable
+from shoecert.core.profile import Profile
 from shoecert_drivers.logs import exact_json
 from shoecert_drivers.text import check_format, printable, read_text
 from shoecert_engine.cards import parse_card
 from shoecert_engine.errors import InputError
-from shoecert_engine.hands import ACTIONS
+from shoecert_engine.hands import FOLLOWS_ALL, REQUESTED_ACTIONS, TIME_OUT, Backing, Bet, SideStake
 from shoecert_engine.money import format_amount, parse_amount
-from shoecert_engine.settings import MAX_SEATS, plain
+from shoecert_engine.settings import MAX_SEATS, SETTINGS, Plain, plain
 
 FORMAT = 1
+WRITTEN_IF_USED = ("even_money", "timeout_decision", "bet_behind")
+"""Left out of `settings` at their defaults, so that a game without them keeps its plan and the plan's id."""
 
 
 def _text(value: object) -> object:
@@ -30,17 +35,55 @@ def _stake(value: object) -> str:
 
 
 def _action(text: str) -> str:
-    if (action := text.strip().lower()) not in ACTIONS:
-        raise InputError(f"{text[:20]!r} is not an action: write one of {', '.join(ACTIONS)}")
+    if (action := text.strip().lower()) not in REQUESTED_ACTIONS:
+        raise InputError(f"{text[:20]!r} is not an action: write one of {', '.join(REQUESTED_ACTIONS)}")
     return action
 
 
 _Seat = Annotated[int, Field(ge=1, le=MAX_SEATS), BeforeValidator(lambda v: str(v) if type(v) is bool else v)]
 
 
+_Stake = Annotated[str, BeforeValidator(_stake)]
+
+
+class PlannedSideBet(BaseModel):
+    name: Name
+    stake: _Stake
+
+
+class PlannedBacker(BaseModel):
+    player: str = "backer"
+    stake: _Stake
+    follows: list[Literal["double", "split"]] | None = Field(default=None, exclude_if=lambda v: v is None)
+    insures: bool = Field(default=False, exclude_if=not_)
+
+    @property
+    def backing(self) -> Backing:
+        follows = FOLLOWS_ALL if self.follows is None else tuple(self.follows)
+        return Backing(Decimal(self.stake), follows, self.insures, self.player)
+
+
 class PlannedBet(BaseModel):
+    """As a `deal` of the table protocol has it."""
+
     seat: _Seat
-    stake: Annotated[str, BeforeValidator(_stake)]
+    stake: _Stake
+    side_bets: list[PlannedSideBet] = Field(default=[], exclude_if=not_)
+    behind: list[PlannedBacker] = Field(default=[], exclude_if=not_)
+
+    def for_engine(self) -> Bet:
+        side_bets = tuple(SideStake(bet.name, Decimal(bet.stake)) for bet in self.side_bets)
+        return Bet(self.seat, Decimal(self.stake), None, side_bets, tuple(bet.backing for bet in self.behind))
+
+
+class PlannedReturn(BaseModel):
+    """What a side bet or a bet behind must return, stake included. It is for the sheet, and judges nothing."""
+
+    seat: int
+    wager: str
+    on: str
+    stake: str
+    returned: str
 
 
 class PlannedAction(BaseModel):
@@ -53,6 +96,9 @@ class PlannedScenario(BaseModel):
     source: str
     clauses: list[str] = []
     seats: list[int] = []
+    wagers: list[str] = Field(default=[], exclude_if=not_)
+    """The side bets that it is about, and `bet behind`."""
+    main_game: bool = Field(default=True, exclude_if=bool)
 
 
 class PlannedRound(BaseModel):
@@ -67,6 +113,7 @@ class PlannedRound(BaseModel):
     scenarios: list[PlannedScenario] = []
     steps: list[str] = []
     """What the operator is shown."""
+    returns: list[PlannedReturn] = Field(default=[], exclude_if=not_)
 
     @property
     def cards_used(self) -> int:
@@ -95,6 +142,8 @@ class Plan(BaseModel):
     format: int = FORMAT
     profile: str = ""
     settings: dict[str, Annotated[Any, AfterValidator(plain)]] = {}
+    side_bets: list[Paytable] = Field(default=[], exclude_if=not_)
+    """The definitions that it was made for."""
     forced: bool = False
     """The cards are forced in software, and not stacked."""
     rounds: list[PlannedRound]
@@ -103,6 +152,38 @@ class Plan(BaseModel):
     readings: dict[str, list[str]] = {}
     """The rounds that fall otherwise under each other reading, such as `peek=never`."""
     left_out: list[str] = []
+
+    @property
+    def values(self) -> dict[str, Plain]:
+        """The settings that it was made for. Empty if it does not say."""
+        unused = {name: SETTINGS[name].default for name in WRITTEN_IF_USED}
+        return unused | self.settings if self.profile and self.settings else self.settings
+
+    def check_wagers(self, profile: Profile, advice: str) -> None:
+        """Refuse a profile that would settle a planned wager otherwise, or not at all.
+
+        More names for a bet are allowed, since those that a log uses may be learnt only at the table.
+        """
+        defined = [bet.model_copy(update={"also_called": ()}) for bet in profile.side_bets]
+        for bet in self.side_bets:
+            if bet.model_copy(update={"also_called": ()}) not in defined:
+                raise InputError(
+                    f"the plan was made for a definition of the side bet {bet.name!r} that {profile.name} "
+                    f"does not have: {advice}"
+                )
+        for bet_on in (bet for planned in self.rounds for bet in planned.bets):
+            for name in (each.name for each in bet_on.side_bets):
+                if profile.rules.side_bet(name) is None:
+                    raise InputError(
+                        f"the plan has the side bet {name!r}, and {profile.name} does not: {advice}"
+                    )
+            if bet_on.behind and profile.rules.bet_behind == "unchecked":
+                raise InputError(
+                    f"the plan has bets behind, and {profile.name} does not check them: {advice}"
+                )
+        timed = any(turn.action == TIME_OUT for planned in self.rounds for turn in planned.actions)
+        if timed and profile.rules.timeout_decision == "any":
+            raise InputError(f"the plan has a time-out, and {profile.name} has no timeout_decision: {advice}")
 
     @model_validator(mode="after")
     def _rounds_have_names(self) -> Self:

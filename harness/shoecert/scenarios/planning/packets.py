@@ -3,67 +3,136 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import groupby
 
-from shoecert_engine import Bet, Rules
+from shoecert.core.profile import Profile
+from shoecert_drivers.logs.records import BET_BEHIND
+from shoecert_engine import Rules
 from shoecert_engine.cards import DECK, POINTS, RANKS, SUITS, Card
-from shoecert_engine.decisions import PEEK
-from shoecert_engine.hands import STAND, Seat
-from shoecert_engine.money import format_amount
+from shoecert_engine.hands import Seat
+from shoecert_engine.money import Ratio, add, format_amount
 from shoecert_engine.sequence import Deal
 
 from .dealing import follow, outcome, stage
-from .model import PlannedAction, PlannedBet, PlannedRound, PlannedScenario
-from .packing import SPARES, Layout
+from .layouts import SPARES, Layout
+from .model import (
+    PlannedAction,
+    PlannedBacker,
+    PlannedBet,
+    PlannedReturn,
+    PlannedRound,
+    PlannedScenario,
+    PlannedSideBet,
+)
+from .seat_steps import seat_steps
 from .situations import kinds
 from .stakes import Stakes
 
 
-def packets(rules: Rules, layouts: Sequence[Layout], readings: Mapping[str, Rules]) -> list[PlannedRound]:
+def packets(profile: Profile, layouts: Sequence[Layout], readings: Mapping[str, Rules]) -> list[PlannedRound]:
+    rules = profile.rules
     stakes = Stakes(rules)
-    rounds = [_round(rules, layout, str(number), stakes) for number, layout in enumerate(layouts, 1)]
+    rounds = [_round(profile, layout, str(number), stakes) for number, layout in enumerate(layouts, 1)]
     pack = Counter(DECK * rules.decks)
     _give_suits(rounds, pack)
     _add_spares(rounds, pack, readings)
     for planned, layout in zip(rounds, layouts, strict=True):
-        _verify(rules, planned, layout)
+        planned.returns = list(_returns(_verified(rules, planned, layout)))
     return rounds
 
 
 def replay(rules: Rules, planned: PlannedRound) -> Deal | None:
-    bets = [Bet(bet.seat, Decimal(bet.stake)) for bet in planned.bets]
+    bets = [bet.for_engine() for bet in planned.bets]
     return follow(rules, bets, planned.cards, [(turn.seat, turn.action) for turn in planned.actions])
 
 
-def _round(rules: Rules, layout: Layout, name: str, stakes: Stakes) -> PlannedRound:
-    parts = dict(layout.parts)
+def _round(profile: Profile, layout: Layout, name: str, stakes: Stakes) -> PlannedRound:
+    rules, parts = profile.rules, layout.parts
     chosen = {seat: parts[seat].stake for piece, seats in layout.pieces if piece.own_stakes for seat in seats}
     staged = stage(rules, layout.dealer, parts)
     assert staged, "each hand has played against this dealer"
-    deal, turns = staged
+    deal = staged.deal
     for seat in sorted(deal.seats, key=lambda seat: "blackjack" not in kinds(seat)):
         if seat.number not in chosen:
             chosen[seat.number] = stakes.choose(kinds(seat), chosen.values())
-    steps = [f"Seat {s.number}: stake {format_amount(chosen[s.number])}; {_decisions(s)}" for s in deal.seats]
+    bets = {seat.number: _bet(rules, seat, chosen[seat.number], stakes) for seat in deal.seats}
+    steps = [step for s in deal.seats for step in seat_steps(bets[s.number], s, staged.asked[s.number])]
     holes = {"first": len(parts) + 1, "second": 2 * len(parts) + 2}
     return PlannedRound(
         round=name,
         cards=deal.drawn,
-        bets=[PlannedBet(seat=seat, stake=format_amount(chosen[seat])) for seat in sorted(chosen)],
-        actions=[PlannedAction(seat=seat, action=action) for seat, action in turns],
+        bets=[bets[seat] for seat in sorted(bets)],
+        actions=[PlannedAction(seat=seat, action=action) for seat, action in staged.turns],
         used=len(deal.drawn),
         hole=holes.get(rules.hole_card, len(deal.drawn) - len(deal.dealer.cards) + 2),
-        scenarios=[
-            PlannedScenario(
-                name=piece.proven.scenario.name,
-                source=piece.proven.scenario.source,
-                clauses=list(piece.proven.scenario.clauses),
-                seats=sorted(seats),
-            )
-            for piece, seats in layout.pieces
-        ],
+        scenarios=list(_scenarios(profile, layout)),
         steps=[*_shared_seats(layout), *steps],
     )
+
+
+def _bet(rules: Rules, seat: Seat, main: Decimal, stakes: Stakes) -> PlannedBet:
+    placed = [main]
+
+    def stake(given: Decimal, odds: Ratio | None) -> str:
+        placed.append(given or stakes.choose_small(placed, odds))
+        return format_amount(placed[-1])
+
+    side_bets = [
+        PlannedSideBet(name=wager.bet.name, stake=stake(wager.stake, wager.line.pays if wager.line else None))
+        for wager in sorted(seat.side_bets, key=lambda wager: rules.side_bets.index(wager.bet))
+    ]
+    behind = [
+        PlannedBacker(
+            player=f"backer {number}",
+            stake=stake(backing.stake, rules.blackjack_pays if "blackjack" in kinds(seat) else None),
+            follows=backing.follows if rules.bet_behind == "chooses" else None,
+            insures=backing.insures and backer.insurance_offered,
+        )
+        for number, (backing, backer) in enumerate(seat.backers, 1)
+    ]
+    return PlannedBet(seat=seat.number, stake=format_amount(main), side_bets=side_bets, behind=behind)
+
+
+def _scenarios(profile: Profile, layout: Layout) -> Iterator[PlannedScenario]:
+    for piece, seats in layout.pieces:
+        scenario, parts = piece.proven.scenario, piece.parts.values()
+        wagers = {bet.name for part in parts for bet in part.side_bets}
+        yield PlannedScenario(
+            name=scenario.name,
+            source=scenario.source,
+            clauses=list(scenario.clauses),
+            seats=sorted(seats),
+            wagers=sorted(wagers) + [BET_BEHIND] * any(part.behind for part in parts),
+        )
+    for trial, seat in layout.trials:
+        yield PlannedScenario(
+            name=trial.name,
+            source=trial.source,
+            clauses=sorted(profile.clauses_on([trial.topic])),
+            seats=[seat],
+            wagers=[trial.wager],
+            main_game=trial.main_game,
+        )
+
+
+def _returns(deal: Deal) -> Iterator[PlannedReturn]:
+    for seat in deal.seats:
+        due = []
+        for wager in seat.side_bets:
+            assert wager.line, "every card has its suit"
+            met = f"{wager.line.name}, {wager.line.odds}" if wager.line.pays else "no line"
+            on = f"{' '.join(wager.bet.cards_of(seat.opening, deal.dealer.cards))}: {met}"
+            due.append((wager.bet.name, on, wager.stake, wager.returned))
+        for backing, backer in seat.backers:
+            staked, returned = add(h.stake for h in backer.hands), add(h.returned for h in backer.hands)
+            due.append((BET_BEHIND, f"{backing.player}, on the hands", staked, returned))
+            if backer.insured is not None:
+                due.append(
+                    (BET_BEHIND, f"{backing.player}, insurance", backer.insured, backer.insurance_returned)
+                )
+        for name, on, stake, back in due:
+            yield PlannedReturn(
+                seat=seat.number, wager=name, on=on, stake=format_amount(stake), returned=format_amount(back)
+            )
 
 
 def _shared_seats(layout: Layout) -> Iterator[str]:
@@ -75,20 +144,6 @@ def _shared_seats(layout: Layout) -> Iterator[str]:
     for seats in held.values():
         if len(seats) > 1:
             yield f"One player holds seats {', '.join(map(str, sorted(seats)))}"
-
-
-def _decisions(seat: Seat) -> str:
-    said = []
-    if seat.insurance_offered:
-        said.append("no insurance" if seat.insured is None else "take insurance")
-    for number, hand in enumerate(seat.hands, 1):
-        # Silence here would tell the table that the dealer has blackjack.
-        actions = [STAND] if hand.closed_by == PEEK and not hand.blackjack else hand.actions
-        if actions:
-            runs = [(action, len(list(run))) for action, run in groupby(actions)]
-            words = [action if times == 1 else f"{action} {times} times" for action, times in runs]
-            said.append((f"hand {number}: " if number > 1 else "") + ", ".join(words))
-    return "; ".join(said) or "no decision"
 
 
 def _give_suits(rounds: Sequence[PlannedRound], pack: Counter[Card]) -> None:
@@ -105,7 +160,7 @@ def _give_suits(rounds: Sequence[PlannedRound], pack: Counter[Card]) -> None:
 
 
 def _add_spares(rounds: Sequence[PlannedRound], pack: Counter[Card], readings: Mapping[str, Rules]) -> None:
-    def add(planned: PlannedRound) -> None:
+    def add_one(planned: PlannedRound) -> None:
         # High cards end an overdrawn hand soonest.
         if left := +pack:
             card = max(left, key=lambda c: (c not in planned.cards, POINTS[c], left[c]))
@@ -114,15 +169,15 @@ def _add_spares(rounds: Sequence[PlannedRound], pack: Counter[Card], readings: M
 
     for _ in range(SPARES):
         for planned in rounds:
-            add(planned)
+            add_one(planned)
     # A reading that moves every card leaves many rounds short, so it gets the spares that the rest leave.
     for rules in sorted(readings.values(), key=lambda each: sum(replay(each, r) is None for r in rounds)):
         for planned in rounds:
             while pack.total() and replay(rules, planned) is None:
-                add(planned)
+                add_one(planned)
 
 
-def _verify(rules: Rules, planned: PlannedRound, layout: Layout) -> None:
+def _verified(rules: Rules, planned: PlannedRound, layout: Layout) -> Deal:
     """Deal the packet as a table would, and hold each scenario to how it went alone."""
     deal = replay(rules, planned)
     if deal is None or len(deal.drawn) != planned.used:
@@ -135,3 +190,7 @@ def _verify(rules: Rules, planned: PlannedRound, layout: Layout) -> None:
         same_dealer = [card[0] for card in deal.dealer.cards] == [card[0] for card in piece.script.dealer]
         if not same_dealer or [fared[seat] for seat in seats] != [due[own] for own in piece.parts]:
             raise RuntimeError(f"round {planned.round} changes the scenario {piece.proven.scenario.name!r}")
+    for trial, number in layout.trials:
+        if not any(seat.number == number and trial.holds(seat, deal) for seat in deal.seats):
+            raise RuntimeError(f"round {planned.round} changes the scenario {trial.name!r}")
+    return deal

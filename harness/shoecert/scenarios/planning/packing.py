@@ -3,7 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 
 from shoecert_engine import Rules
@@ -13,24 +13,14 @@ from shoecert_engine.settings import Affects, settings_that
 
 from . import situations
 from .dealing import Part, stage
+from .layouts import SPARES, Layout, Stock, cost_of, counted
 from .pieces import Piece
 from .situations import ESSENTIAL, MAJOR, USEFUL
 
-MAX_ROUNDS = 40
-SPARES = 4
 _NEW_TO_A_SEAT = 9
-_SCARCE = {"A": 1.8, "9": 1.3, "8": 1.2, "T": 1.2}
+_WAITING_FOR_THE_TIMER = 12
 # A table that reads one of these otherwise plays the hand otherwise, so such hands are used sparingly.
 _DERAILING = frozenset(settings_that(Affects.OFFERS | Affects.CARD_ORDER))
-
-
-@dataclass
-class Layout:
-    """A round as it is being packed."""
-
-    dealer: tuple[Card, ...]
-    parts: dict[int, Part] = field(default_factory=dict)
-    pieces: list[tuple[Piece, list[int]]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,17 +31,9 @@ class _Option:
     parts: dict[int, Part]
     kinds: dict[int, frozenset[str]]
     cards: Counter[Card]
-    """The seats' cards: each under its rank, and also under its own name if it has a suit."""
+    """The seats' cards, as `counted` gives them."""
     brings: int
     cost: float
-
-
-def _counted(cards: Sequence[Card]) -> Counter[Card]:
-    return Counter([card[0] for card in cards] + [card for card in cards if len(card) > 1])
-
-
-def _cost(cards: Sequence[Card]) -> float:
-    return sum([_SCARCE.get(card[0], 1) for card in cards])
 
 
 class Packer:
@@ -64,12 +46,11 @@ class Packer:
         self._index = situations.Index()
         self._covered = 0
         self._done: dict[int, set[str]] = {seat: set() for seat in range(1, rules.seats + 1)}
-        self._taken: Counter[Card] = Counter()
-        # A card in fifty is held back for the rounds that need more spares than most.
-        self._room = 51 * rules.decks
+        self.stock = Stock.full(rules)
         self._placed: set[Piece] = set()
-        self._layouts: list[Layout] = []
+        self.layouts: list[Layout] = []
         self._queue: list[tuple[float, int, _Option, Layout | None]] = []
+        self._put_off: list[tuple[_Option, Layout | None]] = []
         self._ticket = count()
         self._fillers: dict[tuple[object, ...], list[_Option]] = {}
         self._joiners: dict[tuple[Card, ...], list[_Option]] = {}
@@ -77,20 +58,42 @@ class Packer:
         for piece in pieces:
             self._consider(piece)
 
-    def pack(self) -> list[Layout]:
+    def pack(self, *, essentials_only: bool = False) -> None:
         # Merit only falls as situations get covered, so an entry is worked out again only at the top.
         while self._queue:
             _, ticket, option, layout = heapq.heappop(self._queue)
             merit = self._merit(option, layout)
-            if not merit or not self._fits(option, layout):
+            if not merit:
                 continue
-            if self._queue and merit < -self._queue[0][0]:
+            if not self.stock.has(*self._needs(option, layout)):
+                continue
+            if essentials_only and not self._index.has_essential(self._new(option, layout)):
+                self._put_off.append((option, layout))
+            elif self._queue and merit < -self._queue[0][0]:
                 heapq.heappush(self._queue, (-merit, ticket, option, layout))
             elif layout is None:
                 self._open(option)
             else:
                 self._seat(option, layout)
-        return self._layouts
+
+    def adopt(self, layouts: Sequence[Layout], stock: Stock) -> None:
+        """Go on from these: this packer's own rounds as they have become, then any new ones."""
+        self.stock, new = stock, layouts[len(self.layouts) :]
+        for own, changed in zip(self.layouts, layouts, strict=False):
+            own.dealer, own.parts, own.trials = changed.dealer, changed.parts, changed.trials
+        self.layouts += new
+        for layout in self.layouts:
+            deal = layout.dealt(self._rules)
+            self._covered |= self._index.mask(situations.of_dealer(deal))
+            self._covered |= self._index.mask((ESSENTIAL, "topic", topic) for topic in sorted(deal.arose))
+            for seat in deal.seats:
+                self._covered |= self._index.mask(situations.of_seat(self._rules, seat, deal.dealer))
+                self._done[seat.number] |= situations.kinds(seat)
+        for option, place in self._put_off:
+            self._offer(option, place)
+        for layout in new:
+            self._invite(layout)
+        self._put_off = []
 
     def _consider(self, piece: Piece) -> None:
         staged = stage(self._rules, piece.dealer, piece.parts)
@@ -107,7 +110,11 @@ class Packer:
             self._joiners.setdefault(piece.dealer, []).append(option)
 
     def _shares(self, piece: Piece) -> bool:
-        """A dealer who rightly stopped short would have to draw for another hand."""
+        """A dealer who stopped short, or drew for a side bet alone, would have to draw for another hand."""
+        if any(part.side_bets for part in piece.parts.values()):
+            parts = {seat: part._replace(side_bets=()) for seat, part in piece.parts.items()}
+            if Layout(piece.dealer, parts).dealt(self._rules).dealer.total < 17:
+                return False
         return not piece.script.fixed_seating and total(piece.script.dealer) >= 17
 
     def _option(self, deal: Deal, parts: dict[int, Part], piece: Piece | None) -> _Option:
@@ -126,8 +133,9 @@ class Packer:
         settings_used = deal.settings_used | {
             "split_deal" for seat in deal.seats if len(seat.hands) > 1 and len(seat.hands[0].cards) > 2
         }
-        cost = _cost(cards) + 4 * len(settings_used & self._derailing)
-        return _Option(piece, parts, kinds, _counted(cards), self._index.mask(found), cost)
+        cost = cost_of(cards) + 4 * len(settings_used & self._derailing)
+        cost += _WAITING_FOR_THE_TIMER * sum(hand.timed_out for seat in deal.seats for hand in seat.hands)
+        return _Option(piece, parts, kinds, counted(cards), self._index.mask(found), cost)
 
     def _fillers_against(self, dealer: tuple[Card, ...]) -> list[_Option]:
         under_ace, final = POINTS[dealer[0]] == 1, total(dealer)
@@ -166,51 +174,44 @@ class Packer:
             seating := self._seating(option, layout.parts if layout else ())
         ):
             return 0
-        brings, cost = option.brings, option.cost
+        worth, cost = self._index.worth(self._new(option, layout)) + seating[0], option.cost
         if layout is None:
             assert option.piece
-            dealer, table, deal = self._opening[option.piece]
-            brings |= dealer | table
+            deal = self._opening[option.piece][2]
             # With few seats it is the rounds that run out, and not the cards.
-            cost += _cost(deal.dealer.cards) + SPARES + 30 / self._rules.seats**3
+            cost += cost_of(deal.dealer.cards) + SPARES + 30 / self._rules.seats**3
         elif len(layout.parts) + len(option.parts) == self._rules.seats:
-            return (
-                self._index.worth(brings & ~self._covered) + seating[0] + MAJOR * bool(self._filling)
-            ) / cost
-        return (self._index.worth(brings & ~self._covered) + seating[0]) / cost
+            worth += MAJOR * bool(self._filling)
+        return worth / cost
+
+    def _new(self, option: _Option, layout: Layout | None) -> int:
+        dealer, table = self._opening[option.piece][:2] if option.piece and layout is None else (0, 0)
+        return (option.brings | dealer | table) & ~self._covered
 
     def _needs(self, option: _Option, layout: Layout | None) -> tuple[Counter[Card], int]:
-        cards, spares = option.cards, 0
-        if layout is None:
-            assert option.piece
-            cards, spares = cards + _counted(self._opening[option.piece][2].dealer.cards), SPARES
-        return cards, spares + sum(number for card, number in cards.items() if len(card) == 1)
-
-    def _fits(self, option: _Option, layout: Layout | None) -> bool:
-        if layout is None and len(self._layouts) == MAX_ROUNDS:
-            return False
-        cards, size = self._needs(option, layout)
-        return size <= self._room and all(
-            self._taken[card] + number <= self._rules.decks * (4 if len(card) == 1 else 1)
-            for card, number in cards.items()
-        )
+        """Cards, and rounds."""
+        if layout is not None:
+            return option.cards, 0
+        assert option.piece
+        return option.cards + counted(self._opening[option.piece][2].dealer.cards), 1
 
     def _open(self, option: _Option) -> None:
         assert option.piece
         dealer, table, _ = self._opening[option.piece]
-        alone = table & ~self._covered or not self._shares(option.piece)
-        layout = Layout(option.piece.dealer)
-        self._layouts.append(layout)
+        alone = bool(table & ~self._covered) or not self._shares(option.piece)
+        layout = Layout(option.piece.dealer, closed=alone)
+        self.layouts.append(layout)
         self._covered |= dealer | table
         self._seat(option, layout)
-        if not alone and len(layout.parts) < self._rules.seats:
-            for other in (*self._joiners[layout.dealer], *self._fillers_against(layout.dealer)):
+        self._invite(layout)
+
+    def _invite(self, layout: Layout) -> None:
+        if not layout.closed and len(layout.parts) < self._rules.seats:
+            for other in (*self._joiners.get(layout.dealer, ()), *self._fillers_against(layout.dealer)):
                 self._offer(other, layout)
 
     def _seat(self, option: _Option, layout: Layout) -> None:
-        cards, size = self._needs(option, layout if layout.parts else None)
-        self._taken += cards
-        self._room -= size
+        self.stock.take(*self._needs(option, layout if layout.parts else None))
         self._covered |= option.brings
         seating = self._seating(option, layout.parts)
         assert seating

@@ -11,10 +11,22 @@ from shoecert.scenarios.runner import Outcome
 from shoecert.scenarios.script import RoundScript, SeatScript
 from shoecert_engine import Bet, Rules
 from shoecert_engine.cards import RANKS, Card
-from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, Hand, Seat
+from shoecert_engine.hands import (
+    DECLINE,
+    DOUBLE,
+    HIT,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    TIME_OUT,
+    Backing,
+    Hand,
+    Seat,
+    SideStake,
+)
 from shoecert_engine.round import play_round
 
-from .dealing import Part
+from .dealing import ANY_STAKE, UNDER_AN_ACE, Part
 from .stakes import is_legal
 
 _PLAIN_STAKE = "10"
@@ -43,9 +55,22 @@ class Piece:
         return list(self.parts) == [1] and not self.script.fixed_seating
 
 
-def _part(seat: SeatScript) -> Part:
-    decisions = tuple(action for action in seat.decisions if action not in (INSURE, DECLINE))
-    return Part(seat.cards, decisions, INSURE in seat.decisions, Decimal(seat.stake))
+def _part(seat: SeatScript, rules: Rules) -> Part:
+    def taken(stake: str) -> Decimal:
+        return Decimal(stake) if is_legal(rules, Decimal(stake)) else ANY_STAKE
+
+    return Part(
+        seat.cards,
+        tuple(action for action in seat.decisions if action not in (*UNDER_AN_ACE, DECLINE)),
+        any(action in UNDER_AN_ACE for action in seat.decisions),
+        Decimal(seat.stake),
+        tuple(SideStake(_own_name(rules, bet.name), taken(bet.stake)) for bet in seat.side_bets),
+        tuple(Backing(taken(bet.stake), bet.follows, bet.insures) for bet in seat.behind),
+    )
+
+
+def _own_name(rules: Rules, name: str) -> str:
+    return bet.name if (bet := rules.side_bet(name)) else name
 
 
 def pieces_of(proven: Sequence[Outcome], rules: Rules) -> tuple[list[Piece], Counter[str]]:
@@ -76,18 +101,21 @@ def _piece(proven: Outcome, rules: Rules) -> Piece | str:
     ):
         return "about what is offered or refused, which cards and money do not show: see 'shoecert checklist'"
     stakes = {seat.stake for seat in played.seats}
-    named = not stakes.isdisjoint(re.findall(r"\d+(?:\.\d+)?", proven.scenario.name))
-    legal = all(is_legal(rules, Decimal(stake)) for stake in stakes)
-    if not legal and (named or "payout_unit" in played.settings_used):
+    others = {bet.stake for seat in played.seats for bet in seat.side_bets}
+    others |= {bet.stake for seat in played.seats for bet in seat.behind}
+    numbers = re.findall(r"\d+(?:\.\d+)?", proven.scenario.name)
+    refused = {stake for stake in stakes | others if not is_legal(rules, Decimal(stake))}
+    named, legal = not stakes.isdisjoint(numbers), stakes.isdisjoint(refused)
+    if (named and not legal) or (refused and "payout_unit" in played.settings_used) or refused & {*numbers}:
         return "about a stake that this table does not take"
     own_stakes = legal and (named or stakes != {_PLAIN_STAKE})
-    return Piece(proven, played, {seat.seat: _part(seat) for seat in played.seats}, own_stakes)
+    return Piece(proven, played, {seat.seat: _part(seat, rules) for seat in played.seats}, own_stakes)
 
 
 def filling_hands(proven: Sequence[Outcome], rules: Rules) -> list[Part]:
     """Every hand of the suite, and some from seeded play, which uses the ranks that scenarios neglect."""
     scripts = [each.script for each in proven if each.script and each.status == "passed"]
-    parts = [_part(seat) for script in scripts for played in script.rounds for seat in played.seats]
+    parts = [_part(seat, rules) for script in scripts for played in script.rounds for seat in played.seats]
     unique = dict.fromkeys((tuple(card[0] for card in part.cards), part.decisions) for part in parts)
     hands = []
     for number, (ranks, decisions) in enumerate(unique):
@@ -95,7 +123,19 @@ def filling_hands(proven: Sequence[Outcome], rules: Rules) -> list[Part]:
         turned = str.maketrans(_TENS, _TENS[number % 4 :] + _TENS[: number % 4])
         hands.append(Part(tuple(rank.translate(turned) for rank in ranks), decisions))
     hands += [Part(tuple(cards), (HIT,) * (len(cards) - 2)) for cards in _SOFT_TO_HARD]
+    hands += _hands_for_rare_rules(rules)
     return list(dict.fromkeys([*hands, *_random_hands(rules)]))
+
+
+def _hands_for_rare_rules(rules: Rules) -> Iterator[Part]:
+    if rules.timeout_decision != "any":
+        # Each has the cards that the table may draw for it.
+        yield from (Part(tuple(cards), (TIME_OUT,)) for cards in ("659", "J2", "437", "2345", "84"))
+    if rules.surrender == "early":
+        yield from (Part(tuple(cards), (SURRENDER,)) for cards in ("Q6", "97"))
+    if rules.at_max_cards == "win-always" and rules.max_cards > 2:
+        for cards in ("2345" + "A2" * 9, "2A" * 11):
+            yield Part(tuple(cards[: rules.max_cards]), (HIT,) * (rules.max_cards - 2))
 
 
 def _random_hands(rules: Rules) -> Iterator[Part]:

@@ -14,7 +14,7 @@ from shoecert_engine.errors import InputError
 from .model import Plan
 
 PLAN, SHEET = "plan.json", "sheet.html"
-_SEAT_STEP = re.compile(r"Seat (\d): stake ([\d.]+); (.*)")
+_SEAT_STEP = re.compile(r"Seat (\d)(?:, (side bet|behind))?: stake ([\d.]+); (.*)")
 
 
 def check_free(folder: Path) -> None:
@@ -72,6 +72,7 @@ def sheet_html(plan: Plan) -> str:
         id=plan_id(plan),
         forced=plan.forced,
         stakes=stake_range(plan),
+        others=any(planned.returns for planned in plan.rounds),
         needed=Counter(card for planned in plan.rounds for card in planned.cards),
         ranks=RANKS,
         suits=dict(zip(SUITS, "♠♥♦♣", strict=True)),

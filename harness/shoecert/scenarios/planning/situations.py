@@ -9,7 +9,7 @@ from itertools import product
 from shoecert.judge.rounds.logged_party import total_of
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, total
-from shoecert_engine.hands import HIT, SPLIT, Hand, Seat
+from shoecert_engine.hands import EVEN_MONEY, HIT, SPLIT, SURRENDER, TIME_OUT, Hand, Seat
 from shoecert_engine.sequence import Deal
 
 ESSENTIAL, MAJOR, USEFUL, MINOR = 1000, 12, 4, 1
@@ -35,6 +35,9 @@ class Index:
                 self._by_worth[situation[0]] |= bit
             mask |= bit
         return mask
+
+    def has_essential(self, mask: int) -> bool:
+        return bool(mask & self._by_worth[ESSENTIAL])
 
     def worth(self, mask: int) -> int:
         return sum([worth * (mask & bits).bit_count() for worth, bits in self._by_worth.items()])
@@ -114,6 +117,17 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
         )
         if insured:
             yield MAJOR, "insurance and play", first.doubled, first.from_split
+    if rules.even_money and first.blackjack and POINTS[dealer.cards[0]] == 1:
+        yield ESSENTIAL, EVEN_MONEY, first.closed_by == EVEN_MONEY, dealer.blackjack
+    if rules.surrender == "early" and first.closed_by == SURRENDER:
+        yield ESSENTIAL, "early surrender", dealer.blackjack and against
+    for hand in seat.hands:
+        if hand.timed_out and not dealer.blackjack:
+            # Where the two ways to decide for a player differ, and just beyond.
+            yield ESSENTIAL, TIME_OUT, total(hand.cards[:2]) <= 11
+            yield ESSENTIAL if hand.total == 12 else MINOR, TIME_OUT, "ends on", hand.total == 12
+        if rules.at_max_cards == "win-always" and hand.result == "card-cap":
+            yield ESSENTIAL, "wins at the cap", dealer.blackjack
     if first.from_split:
         yield ESSENTIAL, "split into", len(results)
         yield USEFUL, "split of", POINTS[first.cards[0]]

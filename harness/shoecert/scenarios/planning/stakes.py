@@ -8,10 +8,12 @@ from math import ceil
 
 from shoecert_engine import Rules
 from shoecert_engine.errors import InputError
-from shoecert_engine.money import EXACT
+from shoecert_engine.money import EXACT, Ratio
+from shoecert_engine.payouts import paid_at
 
 _ABOVE_MINIMUM = (0, 2, 8, 10, 15, 20, 32, 45, 58, 70, 95, 122, 252, 495, 996, 2495, 9995)
 _FRACTIONS = ("0.01", "2.5")
+_SMALL_STAKES = 6
 _PAID = frozenset({"blackjack", "insurance wins", "insurance loses", "win"})
 
 
@@ -40,9 +42,10 @@ class Stakes:
             raise InputError(
                 "no stake from min_bet to max_bet can be made of the chips: check those settings"
             )
-        self._largest = max(self._legal)
+        self._rules, self._largest = rules, max(self._legal)
         self._tried: set[tuple[str, str]] = set()
         self._times: Counter[Decimal] = Counter()
+        self._small: Counter[Decimal] = Counter()
 
     def choose(self, kinds: frozenset[str], beside: Collection[Decimal]) -> Decimal:
         """A stake for a seat that does these things. Unlike its neighbours', so that a swap shows."""
@@ -60,6 +63,22 @@ class Stakes:
         stake = max(self._legal, key=merit)
         self._tried |= {(kind, self._size(stake)) for kind in kinds}
         self._times[stake] += 1
+        return stake
+
+    def choose_small(self, beside: Collection[Decimal], odds: Ratio | None = None) -> Decimal:
+        """For a side bet or a bet behind, whose limits are often low. Unlike the seat's other stakes."""
+        whole = sorted(stake for stake in self._legal if Fraction(stake).denominator == 1)
+        stakes = whole[:_SMALL_STAKES] or self._legal
+        if odds:
+            # Cents are awkward at a table, so they are staked once, and once at any odds that need rounding.
+            small = [stake for stake in self._legal if stake <= max(stakes)]
+            rounded = [stake for stake in small if paid_at(self._rules, stake, odds)[1]]
+            tried = ("side bet", str(odds) if rounded else "cents")
+            if tried not in self._tried:
+                self._tried.add(tried)
+                stakes = rounded or [stake for stake in small if stake not in whole] or stakes
+        stake = min(stakes, key=lambda stake: (stake in beside, self._small[stake], stake))
+        self._small[stake] += 1
         return stake
 
     def _size(self, stake: Decimal) -> str:
