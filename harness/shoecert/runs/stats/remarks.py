@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from shoecert.core.profile import Profile, setting_line
 from shoecert.core.reasons import Reason, blocking, counted, gap, routine
-from shoecert.core.statistics import Outcome, Statistics
+from shoecert.core.statistics import Outcome, SideBetFigures, Statistics
 from shoecert_drivers.logs.records import BET_BEHIND, OUTSIDE_RULES, SIDE_BET
 
 from .catalogue import OF_LAST_SHUFFLE, SIDE_BETS
@@ -119,10 +119,16 @@ def side_bet_limits(statistics: Statistics, tally: Tally) -> Iterator[Reason]:
         yield gap(
             "no-return", "The return of {names}: the log does not say what every bet returned.", names=names
         )
-    # The last line is that of a lost bet.
-    if names := [bet.name for bet in placed if (bet.win_points or 100) > 50 * (1 - bet.lines[-1].chance)]:
+    if names := [bet.name for bet in placed if _shows_little(bet)]:
         text = "A shoe rigged against {names}: there is too little data to show half of the wins missing."
         yield gap("few-side-bets", text, names=names)
+
+
+def _shows_little(bet: SideBetFigures) -> bool:
+    measures = [line.measure for line in bet.lines if line.measure]
+    if any(abs(measure.deviation) > measure.limit for measure in measures):
+        return False
+    return bet.win_points is None or bet.win_points > 50 * (1 - bet.lines[-1].chance)
 
 
 def capture_losses(counts: Counter[str]) -> list[Reason]:
