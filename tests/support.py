@@ -46,7 +46,7 @@ def random_profile(seed):
 
 def session(profile, rounds, seed=1, faults=(), **options):
     """A simulated table's records, and its shoe's events by round."""
-    played = list(play_session(profile.values, rounds, seed, faults, **options))
+    played = list(play_session(profile.terms, rounds, seed, faults, **options))
     events = [[CardRead(c, burn=True) for c in p.burned] + [CardRead(c) for c in p.cards] for p in played]
     return [p.record for p in played], events
 

@@ -4,10 +4,11 @@ This runs for each of millions of rounds, so it is plain code and remembers the 
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, Generic, TypeVar
+from typing import Any
 
+from shoecert_engine.cache import Cache as Cache
 from shoecert_engine.cards import POINTS, RANKS, SUITS, Card, parse_card
 from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.hands import FOLLOWS_ALL, LOGGED_ACTIONS
@@ -61,20 +62,6 @@ _ENGINE_WORDS = {word: word for word in (*POINTS, *LOGGED_ACTIONS)}
 
 _ACTION_WORDS = {bare(action): action for action in LOGGED_ACTIONS}
 
-_Key = TypeVar("_Key")
-_Value = TypeVar("_Value")
-
-
-class Cache(dict[_Key, _Value], Generic[_Key, _Value]):
-    def __init__(self, parse: Callable[[_Key], _Value]) -> None:
-        self._parse = parse
-
-    def __missing__(self, key: _Key) -> _Value:
-        if len(self) > 50_000:
-            self.clear()
-        value = self[key] = self._parse(key)
-        return value
-
 
 def _parse_card(value: object) -> Card:
     if not isinstance(value, str) and value not in range(2, 11):
@@ -92,15 +79,24 @@ def _parse_actions(words: tuple[object, ...]) -> tuple[str, ...]:
     return tuple(_ENGINE_WORDS[action] for action in actions)
 
 
+def _parse_amount(text: str) -> Decimal:
+    amount = read_amount(text)
+    if not CURRENCIES_MET:
+        CURRENCIES_MET.update(marks_in(text))
+    return amount
+
+
 def _parse_plain_amount(text: str) -> Decimal:
     if marks_in(text):
         raise KeyError(text)
     return read_amount(text)
 
 
+CURRENCIES_MET: set[str] = set()
+"""Until an amount has had a code or a sign, no seat need be searched for one."""
 card_of = Cache(_parse_card).__getitem__
 ACTIONS = Cache(_parse_actions)
-AMOUNTS: Cache[str, Decimal] = Cache(read_amount)
+AMOUNTS: Cache[str, Decimal] = Cache(_parse_amount)
 PLAIN_AMOUNTS: Cache[str, Decimal] = Cache(_parse_plain_amount)
 """Has no amount with a currency."""
 

@@ -15,6 +15,7 @@ from .amounts import currency_of, stated_currency
 from .currencies import currency_named, within
 from .fields import (
     ACTIONS,
+    CURRENCIES_MET,
     MAX_CARDS,
     PLAIN_AMOUNTS,
     Cache,
@@ -52,7 +53,7 @@ MAX_BEHIND = 10_000
 _BET_WITH_CURRENCY = object()
 _CORRECTION_KEYS = frozenset({"from", "to"})
 _USUAL_SEAT_KEYS = frozenset(
-    {"seat", "stake", "hands", "player", "insurance_offered", "side_bets", "currency"}
+    {"seat", "stake", "hands", "player", "insurance_offered", "insurance", "side_bets", "currency"}
 )
 
 
@@ -155,6 +156,8 @@ def _currency_in(data: dict[str, Any], ignored: list[str]) -> str | None:
 def _currency_of(data: dict[str, Any], ignored: list[str]) -> str | None:
     if "currency" in data:
         _currency_in(data, ignored)
+    elif not (CURRENCIES_MET or (type(insurance := data.get("insurance")) is dict and len(insurance) > 2)):
+        return None
     return currency_of(data)
 
 
@@ -188,27 +191,23 @@ def _correction(data: Any, ignored: list[str]) -> tuple[Card, Card]:
 
 
 def _usual_seat(data: Any, unusual: list[object]) -> SeatRecord | None:
-    """A short cut for nearly every seat: one hand and nothing amiss. `_seat` takes the rest, and says why.
+    """A short cut for nearly every seat: plain amounts and nothing amiss. `_seat` takes the rest, and says why.
 
     Both add to `unusual` if the seat may have anything that `note_extras` looks for.
     """
     try:
-        (hand,) = data["hands"]
-        number, cards, actions = data["seat"], hand["cards"], hand["actions"]
-        stake, staked, returned = data["stake"], hand["stake"], hand["returned"]
-        # As keys, 1 and true are alike.
-        if not (type(stake) is type(staked) is type(returned) is str):
-            stake, staked, returned = str(stake), str(staked), str(returned)
-        stake = PLAIN_AMOUNTS[stake]
-        if not (type(number) is int and stake and type(cards) is type(actions) is list):
+        number, listed, hands = data["seat"], data["hands"], []
+        # As keys, 1 and true are alike, so amounts are looked up as text.
+        stake = PLAIN_AMOUNTS[f"{data['stake']}"]
+        if not (type(number) is int and stake and type(listed) is list and 0 < len(listed) <= MAX_HANDS):
             return None
-        if len(hand) != 4 or len(cards) > MAX_CARDS:
-            return None
-        cards = [*map(card_of, cards)]
-        played = HandRecord(
-            cards, _USUAL_ACTIONS[tuple(actions)], PLAIN_AMOUNTS[staked], PLAIN_AMOUNTS[returned]
-        )
-        seat = SeatRecord(number, stake, [played])
+        for hand in listed:
+            cards, actions = hand["cards"], hand["actions"]
+            if not (type(cards) is type(actions) is list and len(hand) == 4 and len(cards) <= MAX_CARDS):
+                return None
+            staked, returned = PLAIN_AMOUNTS[f"{hand['stake']}"], PLAIN_AMOUNTS[f"{hand['returned']}"]
+            hands.append(HandRecord([*map(card_of, cards)], _USUAL_ACTIONS[tuple(actions)], staked, returned))
+        seat = SeatRecord(number, stake, hands)
         if len(data) == 4 and type(offered := data.get("insurance_offered")) is bool:
             seat.insurance_offered = offered
         elif len(data) > 3:
@@ -216,7 +215,10 @@ def _usual_seat(data: Any, unusual: list[object]) -> SeatRecord | None:
                 return None
             if "player" in data:
                 seat.player = text_in(data, "player")
-            seat.insurance_offered = flag_in(data, "insurance_offered")
+            offered = data.get("insurance_offered")
+            seat.insurance_offered = offered if type(offered) is bool else flag_in(data, "insurance_offered")
+            if "insurance" in data:
+                seat.insurance = _usual_insurance(data["insurance"])
             if "side_bets" in data:
                 seat.side_bets = _usual_side_bets(data["side_bets"])
                 unusual.append(seat)
@@ -228,18 +230,24 @@ def _usual_seat(data: Any, unusual: list[object]) -> SeatRecord | None:
     return seat
 
 
+def _usual_insurance(data: Any) -> WagerRecord | None:
+    """Raises one of the errors that `_usual_seat` expects, unless it is two plain amounts."""
+    stake, returned = PLAIN_AMOUNTS[f"{data['stake']}"], PLAIN_AMOUNTS[f"{data['returned']}"]
+    if len(data) != 2:
+        raise KeyError
+    return WagerRecord(stake, returned) if stake or returned else None
+
+
 def _usual_side_bets(listed: Any) -> tuple[WagerRecord, ...]:
-    """Raises one of the errors that `_usual_seat` expects, unless each is a name and two plain amounts."""
+    """Likewise, unless each is a name and two plain amounts."""
     if type(listed) is not list or len(listed) > MAX_HANDS:
         raise TypeError
     bets = []
     for bet in listed:
-        name, stake, returned = bet["name"], bet["stake"], bet["returned"]
         if len(bet) != 3:
             raise KeyError
-        if not (type(stake) is type(returned) is str):
-            stake, returned = str(stake), str(returned)
-        bets.append(WagerRecord(PLAIN_AMOUNTS[stake], PLAIN_AMOUNTS[returned], _PLAIN_TEXT[name]))
+        stake, returned = PLAIN_AMOUNTS[f"{bet['stake']}"], PLAIN_AMOUNTS[f"{bet['returned']}"]
+        bets.append(WagerRecord(stake, returned, _PLAIN_TEXT[bet["name"]]))
     return tuple(bets)
 
 
