@@ -165,14 +165,14 @@ def _settle_against_blackjack(rules: Rules, seat: Seat, arose: set[str], setting
 def settle_side_bets(
     rules: Rules, seat: Seat, dealer: Hand, arose: set[str], settings_used: set[str]
 ) -> None:
-    opening, rules = seat.opening, rules.in_currency(seat.currency)
+    opening = seat.opening
     blackjack = POINTS[opening[0]] + POINTS[opening[1]] == 11 and total(opening) == 21
     for wager in seat.side_bets:
         bet = wager.bet
         line = wager.line = bet.line_on(bet.cards_of(opening, dealer.cards), blackjack, dealer.blackjack)
         arose.add(bet.topic)
         if line and line.pays:
-            wager.returned, rounded = paid_at(rules, wager.stake, line.pays)
+            wager.returned, rounded = paid_at(rules.in_currency(seat.currency), wager.stake, line.pays)
             if rounded:
                 settings_used.update(("payout_unit", "rounding"))
 

@@ -8,7 +8,7 @@ rest of a faulty round is still judged and its draw order is still known.
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from operator import itemgetter
-from typing import Protocol
+from typing import NoReturn, Protocol
 
 from .cards import POINTS, Card, best_total
 from .decisions import (
@@ -101,7 +101,9 @@ class Deal:
             seat = Seat(number, stake, player, Hand(party.seat_cards(number, 0), stake), currency)
             self.seats.append(seat)
             if side_bets or behind:
-                seat.side_bets = [_side_wager(rules, *each) for each in side_bets]
+                seat.side_bets = [
+                    SideWager(rules.side_bet(name) or _unknown(name), bet) for name, bet in side_bets
+                ]
                 self._other_wagers.append((seat, behind))
         self.dealer = Hand(party.dealer_cards(rules.hole_card == "first"))
         """Up card first, then the hole card and the draws."""
@@ -339,7 +341,5 @@ class Deal:
         return self.rules.dealer_draws == "always"
 
 
-def _side_wager(rules: Rules, name: str, stake: Decimal) -> SideWager:
-    if (bet := rules.side_bet(name)) is None:
-        raise InputError(f"this game has no side bet {name[:60]!r}")
-    return SideWager(bet, stake)
+def _unknown(name: str) -> NoReturn:
+    raise InputError(f"this game has no side bet {name[:60]!r}")

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
 from enum import Flag, auto
+from functools import partial
 from typing import Any, Self
 
+from .cache import Cache
 from .currencies import minor_unit
 from .errors import InputError, did_you_mean
 from .money import Ratio, format_amount
@@ -16,7 +18,7 @@ from .side_bets import SideBet
 MAX_SEATS = 7
 BY_CURRENCY = ("payout_unit", "min_bet", "max_bet")
 """The settings that a currency may have its own values of."""
-_NAMES_KEPT = 1000
+_CURRENCIES_KEPT = 1000
 
 
 class Affects(Flag):
@@ -259,8 +261,12 @@ class Rules:
     # Answers worked out under these rules, kept because a long audit asks the same few again and again.
     _offers: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     _amounts: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
-    _side_bets: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     _currencies: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    side_bet: Callable[[str], SideBet | None] = field(init=False, repr=False, compare=False)
+    """By its name or another that it has, in any letter case."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "side_bet", Cache(partial(_side_bet_named, self.side_bets)).__getitem__)
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, object], **definitions: Any) -> Self:
@@ -280,21 +286,6 @@ class Rules:
         values = {**self.settings(), **settings}
         return self.from_settings(values, side_bets=self.side_bets, currencies=self.currencies)
 
-    def side_bet(self, name: str) -> SideBet | None:
-        """By its name or another that it has, in any letter case."""
-        known: dict[str, SideBet | None] = self._side_bets
-        if name not in known:
-            if len(known) >= _NAMES_KEPT:
-                known.clear()
-            named = (
-                bet
-                for bet in self.side_bets
-                for each in (bet.name, *bet.also_called)
-                if same_name(each, name)
-            )
-            known[name] = next(named, None)
-        return known[name]
-
     def own_values(self, currency: str | None) -> dict[str, Any]:
         return {name: value for code, name, value in self.currencies if code == currency}
 
@@ -304,7 +295,7 @@ class Rules:
             return self
         known: dict[str, Self] = self._currencies
         if currency not in known:
-            if len(known) >= _NAMES_KEPT:
+            if len(known) >= _CURRENCIES_KEPT:
                 known.clear()
             minor, own = minor_unit(currency), self.own_values(currency)
             unit = own.setdefault("payout_unit", max(self.payout_unit, minor or self.payout_unit))
@@ -315,6 +306,10 @@ class Rules:
 SETTINGS: dict[str, Setting] = {
     each.name: each.metadata["setting"] for each in fields(Rules) if each.metadata
 }
+
+
+def _side_bet_named(bets: tuple[SideBet, ...], name: str) -> SideBet | None:
+    return next((bet for bet in bets for each in (bet.name, *bet.also_called) if same_name(each, name)), None)
 
 
 def same_name(one: str, other: str) -> bool:

@@ -1,10 +1,12 @@
 """Side bets, each defined by its paytable: which cards it is on, and the first line that they meet."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias
 
+from .cache import Cache
 from .cards import RANKS, SUITS, Card, total
 from .money import Ratio
 
@@ -19,7 +21,8 @@ Facts: TypeAlias = Mapping[str, object]
 _TENS = "TJQK"
 _ACE_HIGH_OR_LOW = RANKS + "A"
 _MOST_TENS_TRIED = 4
-_LINES_KEPT = 100_000
+_Dealt: TypeAlias = tuple[str, frozenset[str], bool, bool]
+"""The arguments of `facts_of`."""
 
 
 class Line(NamedTuple):
@@ -42,6 +45,14 @@ LOST = Line("", None)
 
 def in_order(ranks: str) -> str:
     return "".join(sorted(ranks, key=RANKS.index))
+
+
+# A long audit meets the same few thousand ranks and suits again and again.
+_SORTED: Cache[str, str] = Cache(lambda ranks: sys.intern(in_order(ranks)))
+_SUIT_SETS: Cache[str, frozenset[str]] = Cache(
+    lambda suits: _ONE_OF_EACH.setdefault(frozenset(suits), frozenset(suits))
+)
+_ONE_OF_EACH: dict[frozenset[str], frozenset[str]] = {}
 
 
 def facts_of(ranks: str, suits: frozenset[str], seat_blackjack: bool, dealer_blackjack: bool) -> Facts:
@@ -76,10 +87,14 @@ class SideBet:
     also_called: tuple[str, ...] = ()
     topic: str = field(init=False, repr=False, compare=False)
     """Each bet is a topic of its own, which a profile traces to a clause."""
-    _known: dict[object, Line] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _lines: Cache[_Dealt, Line] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "topic", side_bet_topic(self.name))
+        object.__setattr__(self, "_lines", Cache(self._first_line))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SideBet, (self.name, self.cards, self.lines, self.also_called)
 
     def asks(self, *conditions: str) -> bool:
         """Whether any line has one of these."""
@@ -101,20 +116,14 @@ class SideBet:
         """
         text = "".join(cards)
         if len(text) == 2 * len(cards) and not any_ten:
-            return self._first_line(text[::2], frozenset(text[1::2]), seat_blackjack, dealer_blackjack)
+            return self._lines[_SORTED[text[::2]], _SUIT_SETS[text[1::2]], seat_blackjack, dealer_blackjack]
         readings = product(_possible_ranks(cards, any_ten), _possible_suits(cards))
-        lines = {self._first_line(*each, seat_blackjack, dealer_blackjack) for each in readings}
+        lines = {self._lines[*each, seat_blackjack, dealer_blackjack] for each in readings}
         return lines.pop() if len(lines) == 1 else None
 
-    def _first_line(self, *key: object) -> Line:
-        """Takes the arguments of `facts_of`."""
-        line = self._known.get(key)
-        if line is None:
-            if len(self._known) >= _LINES_KEPT:
-                self._known.clear()
-            facts = facts_of(*key)  # type: ignore[arg-type]
-            line = self._known[key] = next((each for each in self.lines if not each.unmet(facts)), LOST)
-        return line
+    def _first_line(self, dealt: _Dealt) -> Line:
+        facts = facts_of(*dealt)
+        return next((line for line in self.lines if not line.unmet(facts)), LOST)
 
 
 def side_bet_topic(name: str) -> str:

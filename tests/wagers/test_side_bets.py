@@ -13,7 +13,7 @@ GAME = with_bets()
 
 
 def pair(*bets, cards="KH KH", **more):
-    return round_of("9S TC", seat(hand(cards, "stand", "20"), side_bets=list(bets)), **more)
+    return round_of("9S TC", seat(hand(cards, "stand", "20"), side_bets=list(bets), currency="EUR"), **more)
 
 
 def test_an_unpaid_pair_is_one_finding_under_the_bets_own_name_and_clause():

@@ -57,8 +57,8 @@ class NotableEvents:
             # What a later record repeats is counted once.
             extras = tuple((Counter(extras) | Counter(later.extras)).elements())
             corrected = tuple((Counter(corrected) | Counter(later.corrected)).elements())
-        if extras:
-            self._counts.update(extras)
+        for thing in set(extras) if extras else ():
+            self._counts[thing] += extras.count(thing)
         for each in (record, *record.resettlements):
             for key in each.ignored_keys:
                 if len(self._ignored_keys) <= KEYS_NAMED:

@@ -59,7 +59,7 @@ def screener(jobs: int) -> Iterator[Screener | None]:
 
     def entries(raws: Iterable[RawRound], rules: Rules, limits: Limits) -> Iterator[LogEntry]:
         # A copy leaves behind the answers that the rules have kept.
-        fresh, blocks = replace(rules, side_bets=tuple(map(replace, rules.side_bets))), batched(raws, _BLOCK)
+        fresh, blocks = replace(rules), batched(raws, _BLOCK)
         waiting: deque[tuple[list[RawRound], Future[list[_Summary | None]]]] = deque()
         while True:
             for block in islice(blocks, 2 * jobs - len(waiting)):

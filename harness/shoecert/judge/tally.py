@@ -1,6 +1,6 @@
 """Adds up verdicts on rounds, in constant memory, and makes the result of them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 from typing import Any
 
@@ -110,7 +110,7 @@ class Tally:
         self._unproven: Counter[str] = Counter()
         self._judged_in_part = 0
         self._events = NotableEvents()
-        self._paid_on: Counter[tuple[str, str | None]] = Counter()
+        self._paid_on: dict[tuple[str, str | None], int] = defaultdict(int)
         self._currencies: Counter[str] = Counter()
         self._by_table, self._by_dealer = _Breakdown(), _Breakdown()
 
@@ -129,7 +129,8 @@ class Tally:
         if entry.dealer_id is not None:
             self._by_dealer[entry.dealer_id][status] += 1
         if replay.paid_on and not verdict.dealt_before:
-            self._paid_on.update(replay.paid_on)
+            for outcome in replay.paid_on:
+                self._paid_on[outcome] += 1
         for currency in entry.currencies:
             is_kept = currency in self._currencies or len(self._currencies) < _NAMES_KEPT
             self._currencies[currency if is_kept else "(others)"] += 1

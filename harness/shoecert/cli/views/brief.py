@@ -55,6 +55,7 @@ def _found(result: Result, *, examples: bool) -> Iterator[str]:
             yield f"{finding.message} See {finding.source}." if located else finding.message
     if result.statistics and result.statistics.returns:
         yield wording.return_line(result.statistics)
+        yield from wording.side_bet_lines(result.statistics)
     if sentence := bound_sentence(result):
         yield sentence
 

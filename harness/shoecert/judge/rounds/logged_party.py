@@ -33,23 +33,23 @@ def judged_behind(seat: SeatRecord) -> list[WagerRecord]:
 
 
 def bet_of(rules: Rules, seat: SeatRecord) -> AnyBet:
-    """With those of the seat's other wagers that these rules cover."""
-    side_bets = [(bet.name, bet.stake) for bet in judged_side_bets(rules, seat)] if rules.side_bets else ()
-    behind = (
-        [
-            Backing(
-                bet.stake,
-                FOLLOWS_ALL if bet.follows is None else bet.follows,
-                bet.insurance is not None,
-                bet.player,
-                bet.currency or seat.currency,
-            )
-            for bet in judged_behind(seat)
-        ]
-        if seat.behind and rules.bet_behind != "unchecked"
-        else ()
-    )
+    """With its `judged_side_bets`, and with its `judged_behind` where these rules cover those."""
+    side_bets = [(bet.name, bet.stake) for bet in seat.side_bets if bet.stake and rules.side_bet(bet.name)]
+    behind = _backings(seat) if seat.behind and rules.bet_behind != "unchecked" else ()
     return seat.seat, seat.stake, seat.player, side_bets, behind, seat.currency
+
+
+def _backings(seat: SeatRecord) -> list[Backing]:
+    return [
+        Backing(
+            bet.stake,
+            FOLLOWS_ALL if bet.follows is None else bet.follows,
+            bet.insurance is not None,
+            bet.player,
+            bet.currency or seat.currency,
+        )
+        for bet in judged_behind(seat)
+    ]
 
 
 class LoggedParty:

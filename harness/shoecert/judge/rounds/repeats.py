@@ -102,9 +102,11 @@ class PackCounter:
         pack.cards += count
         for card in cards:
             seen[card] = copies = seen[card] + 1
-            # Suited cards within their count cannot make too many of a rank, unless bare ranks are mixed in.
-            if copies > decks or len(card) == 1:
+            if copies > decks:
                 pack.suspect = True
+        # Suited cards within their count cannot make too many of a rank, unless bare ranks are mixed in.
+        if len("".join(cards)) < 2 * len(cards):
+            pack.suspect = True
 
     def _new_pack(self, shoe: ShoeInUse) -> _Pack:
         if len(self._packs) >= _SHOES_KEPT:
