@@ -6,6 +6,7 @@ from decimal import Decimal
 from enum import Flag, auto
 from functools import partial
 from typing import Any, Self
+from unicodedata import normalize
 
 from .cache import Cache
 from .currencies import minor_unit
@@ -313,8 +314,8 @@ def _side_bet_named(bets: tuple[SideBet, ...], name: str) -> SideBet | None:
 
 
 def same_name(one: str, other: str) -> bool:
-    """Of side bets and their lines, where letter case and the width of a space do not count."""
-    return one.casefold().split() == other.casefold().split()
+    """Of side bets and their lines, where letter case, spacing and how an accent is stored do not count."""
+    return normalize("NFKC", one).casefold().split() == normalize("NFKC", other).casefold().split()
 
 
 def settings_that(affect: Affects) -> tuple[str, ...]:

@@ -36,6 +36,12 @@ def test_an_included_bet_can_be_altered_again_by_a_later_profile(tmp_path):
     assert type(profile).model_validate_json(profile.model_dump_json()).rules == profile.rules
 
 
+def test_a_name_is_found_however_it_was_typed(tmp_path):
+    rules = load_profile(saved(tmp_path, PAIRS + 'name = "Königs Paar"')).rules
+    assert rules.side_bet("KO\u0308NIGS\u00a0 paar").name == "Königs Paar"
+    assert rules.side_bet("perfectpair") is None
+
+
 @pytest.mark.parametrize(
     ("text", "says"),
     [

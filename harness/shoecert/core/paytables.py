@@ -56,8 +56,10 @@ _VALUES_IN_WORDS = {
 
 def _name(text: str) -> str:
     name = " ".join(text.split())
-    if not name.isprintable() or len(name) > _LONGEST_NAME:
-        raise InputError(f"a name is text of {_LONGEST_NAME} characters at most")
+    if len(name) > _LONGEST_NAME:
+        raise InputError(f"a name has {_LONGEST_NAME} characters at most")
+    if hidden := next((each for each in name if not each.isprintable()), None):
+        raise InputError(f"it holds the invisible character {hidden!a}: type it again without that")
     if is_absent(name):
         raise InputError(f"{name!r} reads as no name at all: give another")
     return name
