@@ -120,6 +120,7 @@ class Header:
     def __init__(self, columns: Columns, cells: Sequence[Any], source: str) -> None:
         self._columns = replace(columns, advice="")
         self.names, self.shown = columns.names_in(cells, source), tuple(map(str, cells))
+        self._all_named = "" not in self.names
         self.usable = True
         """False under a header that lacks a column. Those rows must not be read by an earlier one."""
 
@@ -134,6 +135,7 @@ class Header:
         """Gives a damaged row if the rows under this header cannot be read."""
         try:
             self.names, shown = self._columns.names_in(cells, "it"), tuple(cells)
+            self._all_named = "" not in self.names
             self.shown, self.usable = self.shown if shown == self.shown else shown, True
         except InputError as error:
             if not self._begins_with(list(map(bare, cells))):
@@ -142,7 +144,7 @@ class Header:
 
     def has_unnamed(self, cells: Sequence[Any]) -> bool:
         """Whether the row has a value in a column with no name."""
-        if len(cells) <= len(self.names) and "" not in self.names:
+        if self._all_named and len(cells) <= len(self.names):
             return False
         return not is_blank([cell for cell, name in zip_longest(cells, self.names) if not name])
 

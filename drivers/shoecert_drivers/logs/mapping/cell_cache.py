@@ -37,12 +37,14 @@ class CellCache:
         cells, found = scope.row.data, {}
         for key, locator, column, seen in self._plan:
             cell = cells.get(column)
+            if cell == "" and locator.kind != ACTIONS:
+                continue
             if type(cell) is not str:
                 value = None if cell is None and column is not None else self._read(locator, scope)
             elif (value := seen.get(cell, ABSENT)) is ABSENT:
                 if len(seen) > _CELLS_KEPT:
                     seen.clear()
-                value = seen[cell] = self._read(locator, scope) if cell or locator.kind == ACTIONS else None
+                value = seen[cell] = self._read(locator, scope)
             if value is not None:
                 found[key] = value
         return found

@@ -8,7 +8,7 @@ from shoecert_engine.errors import InputError
 
 from ..amounts import stated_currency
 from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
-from ..placeholders import is_absent
+from ..placeholders import NO, is_absent, word_of
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
 from .cell_cache import CellCache
 from .model import ACTIONS, CARDS, GROUP, MINOR_UNITS, PROMOTION, Locator, Mapping, Section
@@ -83,7 +83,12 @@ class Extractor:
         if mapping.correction and (corrections := self._corrections(scope)):
             found["corrected"] = found.get("corrected", []) + corrections
         seats = found["seats"] = []
-        for inner in self._repeats(mapping.seat, scope, SEAT_MARK, MAX_SEATS, "void" not in found):
+        several = mapping.row == "round"
+        for inner in (
+            self._repeats(mapping.seat, scope, SEAT_MARK, MAX_SEATS, "void" not in found)
+            if several
+            else (scope,)
+        ):
             if (seat := self._seat(inner)) is not None:
                 seats.append(seat)
         if self._values.met_currency or self._units_vary:
@@ -117,7 +122,10 @@ class Extractor:
 
     def _hands(self, scope: Scope) -> list[Fields]:
         section, hands = self._mapping.hand, []
-        whole = self._mapping.row == "hand" or section.each or self._marked[HAND_MARK]
+        if self._mapping.row == "hand":
+            hand = self._fields(section, scope)
+            return [hand] if _has_content(section, hand) else []
+        whole = section.each or self._marked[HAND_MARK]
         for inner in self._repeats(section, scope, HAND_MARK, MAX_HANDS):
             for hand in [self._fields(section, inner)] if whole else self._hands_in_cells(inner):
                 if _has_content(section, hand):
@@ -285,7 +293,8 @@ def _is_bet(section: Section, fields: Fields, own_layout: bool) -> bool:
     if "stake" in logged:
         return False
     paid = [key for key in ("returned", "net") if key in logged]
-    if ("name" if "name" in section else "player") in logged or (paid and own_layout):
+    label = logged.get("name" if "name" in section else "player")
+    if (label and word_of(label) not in NO) or (paid and own_layout):
         return True
     if paid and "stake" in fields:
         raise InputError(

@@ -14,6 +14,8 @@ from ..currencies import codes_of, within
 from .extract import Fields
 from .model import DECLINE, GROUP, INSURE, TIMED_OUT, Mapping, Section
 
+_INSURANCE = frozenset({"insurance_stake", "insurance_returned", "insurance_net"})
+
 
 def finished(fields: Fields, mapping: Mapping) -> Fields:
     if "unreadable" in fields:
@@ -52,7 +54,9 @@ def _seat(fields: Fields, mapping: Mapping, ace_up: bool, currency: str | None) 
     for hand in listed:
         hands.append(_hand(hand, seat["stake"], mapping))
         said.update(hand.get("actions", ()))
-    insurance = _insurance(fields, seat["stake"], said, mapping.seat, ace_up, currency)
+    insurance = None
+    if INSURE in said or not _INSURANCE.isdisjoint(fields):
+        insurance = _insurance(fields, seat["stake"], said, mapping.seat, ace_up, currency)
     if insurance:
         seat["insurance"] = insurance
     if INSURE in said or DECLINE in said:

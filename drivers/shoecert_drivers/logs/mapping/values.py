@@ -126,6 +126,14 @@ class Values:
         kind = locator.kind
         if self.is_blank(value, kind):
             return None
+        if (
+            kind == model.TEXT
+            and type(value) is str
+            and value.isascii()
+            and value.isdigit()
+            and len(value) < 20
+        ):
+            return value
         if kind in (model.CARDS, model.ACTIONS):
             if isinstance(value, str):
                 if kind == model.CARDS and self._own_cards:
