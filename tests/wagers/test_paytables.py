@@ -64,6 +64,7 @@ def test_a_name_is_found_however_it_was_typed(tmp_path):
         (own(", ".join(f'{{ name = "{n}", pays = "1:1" }}' for n in range(41))), "40"),
         ("[currency.JPY]\ndecks = 6", "move decks above"),
         ("[currency.JPY]\nmin_bet = 9\nmax_bet = 8", "under min_bet"),
+        ("max_bet = 500\n[currency.JPY]\nmin_bet = 800", "give both under [currency.JPY]"),
         ("[currency.JPY]\nunit = 9", "no setting 'unit'"),
     ],
 )

@@ -189,7 +189,20 @@ def load_profile(name: str | Path, settings: Mapping[str, object] | Iterable[str
     changes = settings if isinstance(settings, Mapping) else _parse_assignments(settings)
     profile = _load(str(name), Path(), ()).with_settings(changes)
     _ = profile.rules  # A gap or a clash between settings should surface now.
+    _check_limits_by_currency(profile)
     return profile
+
+
+def _check_limits_by_currency(profile: Profile) -> None:
+    """A currency takes the profile's limit where it has none of its own, and the two may leave no stake."""
+    for code, own in profile.currencies.items():
+        rules = profile.rules.in_currency(code)
+        binds = all(name in own or name not in profile.open_settings for name in ("min_bet", "max_bet"))
+        if binds and rules.max_bet is not None and rules.max_bet < rules.min_bet:
+            raise InputError(
+                f"in {code}, max_bet is {rules.max_bet}, which is under min_bet, {rules.min_bet}: "
+                f"give both under [currency.{code}]"
+            )
 
 
 def toml_value(value: Plain) -> str:
@@ -331,9 +344,7 @@ def _with_currencies(
                     raise InputError(
                         f"it may set only {', '.join(BY_CURRENCY)}: move {name} above the first [heading]"
                     )
-            own = merged[code] = merged.get(code, {}) | {n: _checked(n, v) for n, v in values.items()}
-            if "min_bet" in own:
-                Rules.from_settings(own)
+            merged[code] = merged.get(code, {}) | {name: _checked(name, raw) for name, raw in values.items()}
         except InputError as error:
             raise InputError(f"[currency.{written[:20]}]: {error}") from None
     return merged

@@ -6,11 +6,12 @@ from math import ceil
 from typing import NamedTuple
 
 from shoecert.core.reasons import counted
+from shoecert.core.sums import Sum
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.stats import wording
 from shoecert_drivers.text import printable
 
-from .phrases import cause_line, counts_lines, source_row, sums_line, wagers_line
+from .phrases import amount_in, cause_line, counts_lines, source_row, wagers_line
 from .size_limits import Cut, clipped
 from .subject import Subject
 from .summaries import ClauseRow, money
@@ -19,6 +20,7 @@ _LINES, _LINE_LENGTH, _LINES_AN_ITEM = 26, 112, 3
 _CLAUSES_A_LINE, _SPARE_LINES = 7, 3
 _FEWEST_CAUSE_LINES, _MOST_CAUSE_LINES = 2, 6
 _DEPARTURE_LINES, _HEADING_LINES, _EVIDENCE_ROWS = 2, 3, 6
+_CURRENCY_LINES = 4
 _NO_CLAUSE = ", so it counts toward no clause"
 
 
@@ -107,5 +109,18 @@ def figures(subject: Subject) -> Iterator[str]:
     if result.statistics:
         yield from (say(result.statistics) for say in (wording.score, wording.extent, wording.return_line))
     elif result.findings_total:
-        paid = sums_line(money(*subject.results), with_zeros=True)
-        yield counted(result.findings_total, "finding") + f": {paid}" * bool(paid)
+        yield from _findings_and_sums(counted(result.findings_total, "finding"), money(*subject.results))
+
+
+def _findings_and_sums(findings: str, sums: Sequence[Sum]) -> Iterator[str]:
+    """A line for each currency, since one line would cut an amount short."""
+    paid = [
+        f"{amount_in(each.overpaid, each.currency)} overpaid, {amount_in(each.underpaid, each.currency)} underpaid"
+        for each in sums
+    ]
+    if len(paid) < 2:
+        yield ": ".join([findings, *paid])
+        return
+    first = f", of which these are the first {_CURRENCY_LINES}" * (len(paid) > _CURRENCY_LINES)
+    yield f"{findings}, with sums in {len(paid):,} currencies{first}"
+    yield from paid[:_CURRENCY_LINES]

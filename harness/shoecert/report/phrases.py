@@ -71,15 +71,9 @@ def amount_in(amount: str, currency: str | None) -> str:
     return f"{amount} {currency}" if currency else amount
 
 
-def sums_line(sums: Sequence[Sum], *, with_zeros: bool = False) -> str:
-    def one(money: Sum) -> str:
-        ways = ((money.overpaid, "overpaid"), (money.underpaid, "underpaid"))
-        is_whole = with_zeros and len(sums) == 1
-        return ", ".join(
-            f"{amount_in(paid, money.currency)} {way}" for paid, way in ways if is_whole or paid != "0"
-        )
-
-    return "; ".join(filter(None, map(one, sums)))
+def sums_line(sums: Sequence[Sum]) -> str:
+    ways = ((money, way, getattr(money, way)) for money in sums for way in ("overpaid", "underpaid"))
+    return ", ".join(f"{amount_in(paid, money.currency)} {way}" for money, way, paid in ways if paid != "0")
 
 
 def clauses(cause: Cause) -> str:
