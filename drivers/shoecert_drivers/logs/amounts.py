@@ -31,7 +31,6 @@ _IN_LAKHS = re.compile(r"[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}")
 """India puts a comma after the thousands, and then after every two digits."""
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _COULD_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[,.][0-9]{3}")
-_THREE_PLACES = re.compile(r"[0-9]+[,.][0-9]{3}")
 _NO_DECIMAL_COMMA = frozenset({"INR", "CNY"})
 
 
@@ -41,7 +40,7 @@ def read_amount(
     """`decimal` is the file's decimal mark. Unknown, 1,500 is refused.
 
     So is 1.500, with a currency sign or where `point_may_group`. Any other lone point is decimal.
-    In a currency that has no fraction, both are 1500.
+    In a currency that has no fraction, 1,500 is 1500. A database may still write three places after a point.
     """
     plain = text.translate(_FULL_WIDTH).strip().replace("\u2212", "-")
     if plain.startswith("(") and plain.endswith(")"):
@@ -55,13 +54,12 @@ def read_amount(
     digits = _SPACED_GROUP.sub("", found["digits"])
     if decimal is None and "," in digits and any(_NO_DECIMAL_COMMA.intersection(codes_of(m)) for m in marks):
         decimal = "."
-    whole_only = decimal is None and bool(marks) and all(map(has_no_fraction, marks))
-    if whole_only and _COULD_BE_THOUSANDS.fullmatch(digits):
-        decimal = "." if "," in digits else ","
+    could_group = "," in digits and _COULD_BE_THOUSANDS.fullmatch(digits)
+    if decimal is None and could_group and marks and all(map(has_no_fraction, marks)):
+        decimal = "."
     if decimal is None:
         doubtful = "," in digits or point_may_group or plain.lstrip("+-") != digits
-        # A log that writes 1000.000 JPY also writes 500.000 JPY, which would be read as half a million.
-        if doubtful and (_THREE_PLACES if whole_only else _COULD_BE_THOUSANDS).fullmatch(digits):
+        if doubtful and _COULD_BE_THOUSANDS.fullmatch(digits):
             mark = "comma" if "," in digits else "point"
             raise InputError(
                 f"{text[:24]!r} may have a decimal {mark} or a thousands {mark}: "

@@ -1,12 +1,13 @@
 """What a table says happened in a round."""
 
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple, TypeAlias
 
 from shoecert_engine.cards import Card
-from shoecert_engine.hands import CASH_OUT, Backing, Seat
-from shoecert_engine.money import add, format_amount
+from shoecert_engine.hands import CASH_OUT, DOUBLE, SPLIT, Backing, Seat
+from shoecert_engine.money import EXACT, add, format_amount
 from shoecert_engine.sequence import Deal
 
 SIDE_BET, BET_BEHIND, TIMED_OUT = "side bet", "bet behind", "timed-out hand"
@@ -138,6 +139,18 @@ LogEntry: TypeAlias = RoundRecord | BadRecord
 
 RawRound: TypeAlias = tuple[str, str | dict[str, Any]] | BadRecord
 """What a reader gives: a source such as `FILE:LINE`, with a round in the round-log format, as text or decoded."""
+
+
+def doubled_hands(opening: Decimal, hands: Sequence[tuple[Decimal, Sequence[str]]]) -> list[bool]:
+    """Whether each hand doubled, by its stake and actions. A void round may list neither all of those nor all hands."""
+    doubled = [DOUBLE in actions or stake > opening for stake, actions in hands]
+    return doubled + [False] * (1 + sum(actions.count(SPLIT) for _, actions in hands) - len(doubled))
+
+
+def staked_behind(stake: Decimal, follows: Container[str], doubled: Sequence[bool]) -> Decimal:
+    """All that a backer with this opening stake has on such hands."""
+    backed = doubled if SPLIT in follows else doubled[:1]
+    return EXACT.multiply(stake, len(backed) + sum(backed) * (DOUBLE in follows))
 
 
 def note_extras(record: RoundRecord) -> RoundRecord:

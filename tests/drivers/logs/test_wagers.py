@@ -61,12 +61,14 @@ def test_a_currency_as_logs_name_it(text, code):
     assert currency_named(text) == code
 
 
-@pytest.mark.parametrize("text", ["1.500 JPY", "1,500 JPY", "krw 1.500", "₩1,500", "¥1,500", "1500.00 JPY"])
-def test_a_currency_with_no_fraction_has_no_decimal_mark(text):
+@pytest.mark.parametrize(
+    "text", ["1500.000 JPY", "1,500 JPY", "krw 1,500", "₩1,500", "¥1,500", "1500.00 JPY"]
+)
+def test_a_currency_with_no_fraction_has_no_decimal_comma(text):
     assert read_amount(text) == Decimal(1500)
 
 
-@pytest.mark.parametrize("text", ["1.500 KWD", "1,500 EUR", "1500.000 JPY", "20 won", "20 per"])
+@pytest.mark.parametrize("text", ["1.500 KWD", "1,500 EUR", "1.500 JPY", "20 won", "20 per"])
 def test_an_amount_that_its_currency_does_not_settle_is_refused(text):
     with pytest.raises(InputError):
         read_amount(text)

@@ -11,6 +11,7 @@ from shoecert_engine.hands import DOUBLE, FOLLOWS_ALL, LOGGED_ACTIONS, SPLIT
 from shoecert_engine.money import EXACT, ZERO, add, format_money
 
 from ..currencies import codes_of, within
+from ..records import doubled_hands, staked_behind
 from .extract import Fields
 from .model import DECLINE, GROUP, INSURE, TIMED_OUT, Mapping, Section
 
@@ -184,7 +185,10 @@ def _side_bet(fields: Fields) -> Fields:
 
 def _behind(fields: Fields, seat: Fields, mapping: Mapping, ace_up: bool, currency: str | None) -> Fields:
     bet = _picked(fields, ("player", "currency", "stake", "returned", "follows"))
-    section, doubled = mapping.behind[fields[GROUP]], _doubled_hands(seat)
+    section = mapping.behind[fields[GROUP]]
+    doubled = doubled_hands(
+        seat["stake"], [(hand["stake"], hand.get("actions", ())) for hand in seat["hands"]]
+    )
     stake = _needed(fields, "stake", section)
     arose = [DOUBLE] * any(doubled) + [SPLIT] * (len(doubled) > 1)
     chosen = {action: fields[f"follows_{action}"] for action in FOLLOWS_ALL if f"follows_{action}" in fields}
@@ -195,18 +199,7 @@ def _behind(fields: Fields, seat: Fields, mapping: Mapping, ace_up: bool, curren
         bet["insurance"] = insurance
     # Without the backer's choice, what was at stake is not known, and so nor is what came back.
     if "net" in fields and ("follows" in bet or not arose):
-        follows = bet.get("follows", ())
-        stakes = sum(
-            1 + (each and DOUBLE in follows) for each in (doubled if SPLIT in follows else doubled[:1])
-        )
-        whole = {"stake": EXACT.multiply(stake, stakes)}
+        whole = {"stake": staked_behind(stake, bet.get("follows", ()), doubled)}
         _settle(whole, fields["net"])
         bet["returned"] = whole["returned"]
     return bet
-
-
-def _doubled_hands(seat: Fields) -> list[bool]:
-    """Whether each hand doubled. A void round may list neither all its actions nor all its hands."""
-    doubled = [_doubled(hand) or hand["stake"] > seat["stake"] for hand in seat["hands"]]
-    splits = sum(hand.get("actions", []).count(SPLIT) for hand in seat["hands"])
-    return doubled + [False] * (1 + splits - len(doubled))

@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from shoecert.core.reasons import Reason, blocking
 from shoecert.judge.difference import Difference
-from shoecert_drivers.logs.records import BET_BEHIND, SeatRecord, WagerRecord
+from shoecert_drivers.logs.records import BET_BEHIND, SeatRecord, WagerRecord, doubled_hands, staked_behind
 from shoecert_engine.cards import total
 from shoecert_engine.decisions import timed_out_action
 from shoecert_engine.hands import CASH_OUT, DOUBLE, FOLLOWS_ALL, HIT, SPLIT, TIME_OUT, Hand, Seat, SideWager
-from shoecert_engine.money import EXACT, ZERO, add, format_amount
+from shoecert_engine.money import ZERO, add, format_amount
 from shoecert_engine.payouts import settle_behind
 from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Rules
@@ -225,7 +225,7 @@ def compare_other_refunds(rules: Rules, seat: SeatRecord) -> tuple[list[Differen
             wrong = wrong._replace(topic=bet.topic, text=f"for {bet.name}, {wrong.text}")
             found.append(_about(wrong, bet.name, told, seat.side_bets))
     for told in seat.behind if rules.bet_behind != "unchecked" else ():
-        owed = [(stakes_behind(rules, seat, told), told.returned)]
+        owed = [(refunds_behind(rules, seat, told), told.returned)]
         owed += [([told.insurance.stake], told.insurance.returned)] if told.insurance else []
         for stakes, back in owed:
             if back is None and stakes[0]:
@@ -237,14 +237,10 @@ def compare_other_refunds(rules: Rules, seat: SeatRecord) -> tuple[list[Differen
     return found, doubt
 
 
-def stakes_behind(rules: Rules, seat: SeatRecord, told: WagerRecord) -> list[Decimal]:
+def refunds_behind(rules: Rules, seat: SeatRecord, told: WagerRecord) -> list[Decimal]:
     """What the backer may have had on the hands of a void round, the least first."""
-    doubled = [DOUBLE in hand.actions or hand.stake > seat.stake for hand in seat.hands] or [False]
-    doubled += [False] * (1 + sum(hand.actions.count(SPLIT) for hand in seat.hands) - len(doubled))
+    doubled = doubled_hands(seat.stake, [(hand.stake, hand.actions) for hand in seat.hands])
     choices: list[tuple[str, ...]] = [FOLLOWS_ALL]
     if rules.bet_behind == "chooses":
         choices = [(), (DOUBLE,), (SPLIT,), FOLLOWS_ALL] if told.follows is None else [told.follows]
-    units = (
-        sum(1 + (each and DOUBLE in c) for each in (doubled if SPLIT in c else doubled[:1])) for c in choices
-    )
-    return [EXACT.multiply(told.stake, count) for count in units]
+    return [staked_behind(told.stake, follows, doubled) for follows in choices]

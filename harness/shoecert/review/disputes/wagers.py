@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from shoecert.judge.rounds.logged_party import judged_behind, judged_side_bets
-from shoecert.judge.rounds.other_wagers import OtherWagers, on_hands, stakes_behind
+from shoecert.judge.rounds.other_wagers import OtherWagers, on_hands, refunds_behind
 from shoecert.judge.rounds.wagers import compare_wagers, is_paid, staked_by
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, RoundRecord, SeatRecord, WagerRecord
 from shoecert_engine.hands import Seat
@@ -116,7 +116,7 @@ def _in_a_void(rules: Rules, told: SeatRecord) -> Iterator[Wager]:
         if any(bet is each for each in told.side_bets):
             yield refund(name, bet, rules.side_bet(bet.name))
         elif name == BET_BEHIND and rules.bet_behind != "unchecked":
-            stakes = stakes_behind(rules, told, bet)
+            stakes = refunds_behind(rules, told, bet)
             yield _wager(
                 told, name, bet, ("void", bet.stake, bet.returned if bet.returned in stakes else stakes[0])
             )
