@@ -120,14 +120,15 @@ def findings_of(item: Item, said: Said, profile: Profile) -> Iterator[Finding]:
         clauses = line.clauses if line else item.clauses
         expected = line.text.rstrip(".") if line else item.name
         what = "could not be done" if line and line.role == "do" else "did not hold"
-        message = f'"{expected}" {what}, as {OBSERVED} ({", ".join(clauses)}).'
+        cited = f" ({', '.join(clauses)})" if clauses else ""
+        message = f'"{expected}" {what}, as {OBSERVED}{cited}.'
         message += "".join(f" {remark[0].upper()}{remark[1:]}." for remark in _remarks(said))
         if settings := settings_used(item, line.step if line else None, profile):
             assumed = settings_line(profile.assumed(settings))
             message += f" It assumes {assumed}, which the rules leave open: give the table's own with --set."
         yield Finding(
             kind="unresolved" if settings else "scenario" if item.is_betting else "decision",
-            clause=clauses[0],
+            clause=next(iter(clauses), None),
             expected=expected,
             observed="; ".join(said.notes) or "the operator answered no",
             source=item.scenario.source,
@@ -180,6 +181,8 @@ def _not_checked(
         "refusals-only",
         "Draws and payouts in the items marked Refusals only, even under the clauses that they count for.",
     )
+    if profile.side_bets or profile.rules.bet_behind != "unchecked":
+        yield gap("other-wagers", "Side bets and bets behind, which 'shoecert plan' and 'watch' try.")
     if answers.piped:
         text = "That a person read the steps: answers came from a pipe or a file, and not from a terminal."
         yield gap("answers-piped", text)

@@ -17,7 +17,7 @@ from shoecert.scenarios.steps.forms import match
 from shoecert_drivers.tables.engine_table import EngineTable
 from shoecert_engine import Rules
 from shoecert_engine.errors import InputError
-from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT
+from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT, SURRENDER, TIME_OUT
 
 from . import wording
 
@@ -53,21 +53,25 @@ def refusals_of(scenario: Scenario, script: Script, rules: Rules) -> dict[int, l
     steps = tuple(attempt for step in scenario.steps for attempt in _as_attempts(step))
     tried = run_scenario(replace(scenario, steps=steps), rules).script or script
     for played in tried.rounds:
-        decided = set()
+        decided: dict[int, list[Act]] = defaultdict(list)
         for act in played.acts:
             if act.refused is None:
-                decided.add(act.seat)
+                decided[act.seat].append(act)
             else:
-                kind = _kind(act, act.seat in decided, played.dealer[0].startswith("A"))
+                kind = _kind(act, decided[act.seat], played.dealer[0].startswith("A"))
                 found[act.line].append(Refusal(kind, act.refused, act.setting))
     return found
 
 
-def _kind(act: Act, decided: bool, ace_up: bool) -> str:
-    if INSURE in act.offered:
-        return f"{act.refused}, before insurance"
+def _kind(act: Act, earlier: Sequence[Act], ace_up: bool) -> str:
+    """`earlier` are the seat's own decisions."""
+    declined = {each.offered[0] for each in earlier if each.action == DECLINE}
+    if DECLINE in act.offered:
+        return f"{act.refused}, before {'insurance' if INSURE in act.offered else act.offered[0]}"
+    if act.refused == SURRENDER and SURRENDER in declined:
+        return f"{act.refused}, once declined"
     # A table that splits any two cards, or insures under any, may still refuse once play has begun.
-    if decided and act.refused in ("split-pair", "insurance-offer", "surrender"):
+    if earlier and act.refused in ("split-pair", "insurance-offer", "surrender"):
         return IN_PASSING
     if ace_up and act.refused == "insurance-offer" and act.offered:
         return f"{act.refused}, under an ace"
@@ -143,7 +147,10 @@ def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like
         scenario
         for scenario in select(paths, profile, tags)
         # A person cannot send the requests of a @must-hold scenario, such as a negative chip.
-        if (scenario.is_betting or any(map(is_refusal, scenario.steps))) and not scenario.must_hold
+        if (scenario.is_betting or any(map(is_refusal, scenario.steps)))
+        and not scenario.must_hold
+        # Nor can a person ask for a time-out.
+        and not any(TIME_OUT in step.text for step in scenario.steps if is_refusal(step))
     ]
     proven = prove([scenario for scenario in scenarios if not scenario.engine_only], profile)
     items = []
@@ -173,7 +180,8 @@ def _item(scenario: Scenario, script: Script, profile: Profile, like_cards: bool
     if script.requests or scenario.is_betting:
         lines = list(_betting_lines(scenario, script, profile, refusals))
     else:
-        wait = wording.cards_to_wait_for(kinds, like_cards)
+        timed = any(act.action == TIME_OUT for played in script.rounds for act in played.acts)
+        wait = wording.cards_to_wait_for(kinds, like_cards and not timed)
         lines = list(_refusal_lines(scenario, script, profile, refusals, wait))
     return Item(scenario, tuple(lines), kinds)
 

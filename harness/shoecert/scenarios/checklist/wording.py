@@ -22,6 +22,8 @@ _REWORDINGS = (
     (rf"{_PLAYER} is warned", r"\1 is warned that an extra seat must carry a bet, and may leave it"),
     (rf"{_PLAYER} is not warned", r"\1 gets no warning about an extra seat"),
     (r"(\d+ seconds?) remains?", r"Wait until the timer shows \1"),
+    (rf"{_WHO} times out", r"On \1, let the time run out"),
+    (rf"{_WHO} times out and draws (.+)", r"On \1, let the time run out. The table draws \2"),
     (r"the time runs out", r"Let the timer run out"),
     (rf"{_WHO} keeps hitting and draws (.+)", r"On \1, hit for each of these cards: \2"),
     (r"the round is dealt", r"Have the round dealt"),
@@ -40,6 +42,7 @@ _TO_WAIT_FOR = {
     "insurance-offer, in turn": "any round in which the dealer shows no ace",
     "insurance-offer, before insurance": "any round in which the dealer shows an ace",
     "insurance-offer, under an ace": "any round in which the dealer shows an ace",
+    "even-money, before insurance": "any hand but a blackjack, when the dealer shows an ace",
     "surrender, in turn": "any hand at its first decision",
     "bust": "any hand that busts",
     "stand": "any hand that has stood",
@@ -59,6 +62,7 @@ def instruction(text: str, rules: Rules) -> str:
         lambda found: f"{found[0]} ({format_amount(betting_words.amount(rules, found[0]))})",
         text,
     )
+    text = text.replace("tries to even-money", "tries to take even money").replace("even-money", "even money")
     text = text.replace("the full time", f"the full time ({rules.betting_seconds} seconds)")
     if "the idle limit" in text:
         rounds = rules.idle_rounds - ("one round less" in text)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from shoecert_drivers.logs.records import BET_BEHIND
 from shoecert_engine import Rules
-from shoecert_engine.cards import POINTS
 from shoecert_engine.hands import DOUBLE, EVEN_MONEY, FOLLOWS_ALL, SPLIT, SURRENDER, Backing, Seat
 from shoecert_engine.sequence import Deal
 
@@ -47,8 +46,11 @@ def backer_trials(rules: Rules) -> Iterator[tuple[Trial, Backing]]:
         if chooses:
             yield trial("does not follow a double", _ends(DOUBLE, "win"), (SPLIT,))
     if rules.insurance:
-        yield trial("wins its own insurance", lambda _, deal: _under_an_ace(deal, True), insures=True)
-        yield trial("loses its own insurance", lambda _, deal: _under_an_ace(deal, False), insures=True)
+        yield trial(
+            "insures where the seat does not", _under_an_ace(blackjack=True, insured=False), insures=True
+        )
+        yield trial("does not insure with the seat", _under_an_ace(blackjack=True, insured=True))
+        yield trial("loses its own insurance", _under_an_ace(blackjack=False, insured=True), insures=True)
     if rules.surrender != "none":
         yield trial("is on a surrender", _ends(SURRENDER))
     if rules.even_money:
@@ -58,8 +60,10 @@ def backer_trials(rules: Rules) -> Iterator[tuple[Trial, Backing]]:
         yield trial(words, _ends(result, "stand"))
 
 
-def _under_an_ace(deal: Deal, blackjack: bool) -> bool:
-    return POINTS[deal.dealer.cards[0]] == 1 and deal.dealer.blackjack == blackjack
+def _under_an_ace(*, blackjack: bool, insured: bool) -> Callable[[Seat, Deal], bool]:
+    return lambda seat, deal: (
+        seat.insurance_offered and (deal.dealer.blackjack, seat.insured is not None) == (blackjack, insured)
+    )
 
 
 def place_backers(
@@ -73,7 +77,8 @@ def place_backers(
         if not seats:
             unmet.append(trial)
             continue
-        layout, seat = min(seats, key=lambda each: (len(each[0].parts[each[1]].behind), len(each[0].trials)))
+        # Two backers on a seat show that each is paid by their own stake and choices.
+        layout, seat = min(seats, key=lambda each: abs(len(each[0].parts[each[1]].behind) - 1))
         part = layout.parts[seat]
         layout.parts[seat] = part._replace(behind=(*part.behind, backing))
         layout.trials.append((trial, seat))

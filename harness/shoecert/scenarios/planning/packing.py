@@ -8,6 +8,7 @@ from itertools import count
 
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, Card, total
+from shoecert_engine.hands import TIME_OUT
 from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Affects, settings_that
 
@@ -120,6 +121,9 @@ class Packer:
     def _option(self, deal: Deal, parts: dict[int, Part], piece: Piece | None) -> _Option:
         found = [each for seat in deal.seats for each in situations.of_seat(self._rules, seat, deal.dealer)]
         found += [(ESSENTIAL, "topic", topic) for topic in sorted(deal.arose)]
+        for seat in deal.seats:
+            if seat.hands[0].timed_out and parts[seat.number].decisions == (TIME_OUT,):
+                found += situations.of_time_out(seat.hands[0])
         if piece:
             found.append((USEFUL if self._filling else ESSENTIAL, "scenario", piece))
             found += [(ESSENTIAL, "clause", clause) for clause in piece.proven.scenario.clauses]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from shoecert.scenarios.runner import Outcome
+from shoecert.scenarios.scenario import Scenario
 from shoecert.scenarios.script import RoundScript, SeatScript
 from shoecert_engine import Bet, Rules
 from shoecert_engine.cards import RANKS, Card
@@ -53,6 +54,18 @@ class Piece:
     def movable(self) -> bool:
         """Seat 1 alone stands for any seat. A scenario that names others may be about them."""
         return list(self.parts) == [1] and not self.script.fixed_seating
+
+
+def bears_on(rules: Rules, built_in: Scenario) -> bool:
+    """False in a file about a rule that the game lacks, so that such a file changes no other game's plan."""
+    return {
+        "bets_behind": rules.bet_behind != "unchecked",
+        "cap_against_blackjack": rules.at_max_cards == "win-always",
+        "early_surrender": rules.surrender == "early",
+        "even_money": rules.even_money,
+        "side_bets": bool(rules.side_bets),
+        "time_outs": rules.timeout_decision != "any",
+    }.get(built_in.path.stem, True)
 
 
 def _part(seat: SeatScript, rules: Rules) -> Part:
@@ -130,7 +143,7 @@ def filling_hands(proven: Sequence[Outcome], rules: Rules) -> list[Part]:
 def _hands_for_rare_rules(rules: Rules) -> Iterator[Part]:
     if rules.timeout_decision != "any":
         # Each has the cards that the table may draw for it.
-        yield from (Part(tuple(cards), (TIME_OUT,)) for cards in ("659", "J2", "437", "2345", "84"))
+        yield from (Part(tuple(cards), (TIME_OUT,)) for cards in ("659", "74K", "J2", "A7", "2343", "84"))
     if rules.surrender == "early":
         yield from (Part(tuple(cards), (SURRENDER,)) for cards in ("Q6", "97"))
     if rules.at_max_cards == "win-always" and rules.max_cards > 2:

@@ -20,7 +20,7 @@ from .layouts import MAX_ROUNDS, Stock
 from .model import WRITTEN_IF_USED, Plan, PlannedRound
 from .packets import packets, replay
 from .packing import Packer
-from .pieces import filling_hands, pieces_of
+from .pieces import bears_on, filling_hands, pieces_of
 from .side_bets import place_side_bets
 from .untried import unplaced, untried
 
@@ -38,7 +38,7 @@ def make_plan(
     scenarios = select(features or built_in_features(), profile, tags)
     whole = not features and tags in (None, "play", "@play") and only is None
     generated = [each for each in scenarios if each.path == GENERATED]
-    scenarios = [each for each in scenarios if each.path != GENERATED]
+    scenarios = [each for each in scenarios if each.path != GENERATED and (features or bears_on(rules, each))]
     wanted = aims_of(rules) if whole or (only and not tags) else _aims_for(generated, profile)
     behind = list(backers.backer_trials(rules)) if whole or only else []
     if only is not None:
@@ -130,7 +130,7 @@ def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[s
     lines = [f"{line}." for line in left_out]
     if missing := [clause for clause, found in clauses.items() if not found]:
         lines.append(f"Playing clauses that no round meets: {', '.join(missing)}.")
-    lines += untried(profile.rules, [deal for _, deal in deals if deal])
+    lines += untried(profile.rules, [(planned, deal) for planned, deal in deals if deal])
     if untagged := [clause for clause, found in clauses.items() if found and clause not in tagged]:
         lines.append(f"The scenarios of {', '.join(untagged)}, though the situation comes up and is judged.")
     if betting := profile.clauses_of("betting"):

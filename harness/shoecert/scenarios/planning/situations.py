@@ -121,13 +121,8 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
         yield ESSENTIAL, EVEN_MONEY, first.closed_by == EVEN_MONEY, dealer.blackjack
     if rules.surrender == "early" and first.closed_by == SURRENDER:
         yield ESSENTIAL, "early surrender", dealer.blackjack and against
-    for hand in seat.hands:
-        if hand.timed_out and not dealer.blackjack:
-            # Where the two ways to decide for a player differ, and just beyond.
-            yield ESSENTIAL, TIME_OUT, total(hand.cards[:2]) <= 11
-            yield ESSENTIAL if hand.total == 12 else MINOR, TIME_OUT, "ends on", hand.total == 12
-        if rules.at_max_cards == "win-always" and hand.result == "card-cap":
-            yield ESSENTIAL, "wins at the cap", dealer.blackjack
+    if rules.at_max_cards == "win-always" and any(hand.result == "card-cap" for hand in seat.hands):
+        yield ESSENTIAL, "wins at the cap", dealer.blackjack
     if first.from_split:
         yield ESSENTIAL, "split into", len(results)
         yield USEFUL, "split of", POINTS[first.cards[0]]
@@ -145,6 +140,20 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
         yield from _of_hand(rules, hand, result, dealer, against)
         if hand.from_split:
             yield USEFUL, "half", min(place, 2), result, hand.doubled
+
+
+def of_time_out(hand: Hand) -> Iterator[Situation]:
+    """Of a hand whose every decision was the table's."""
+    (opening, soft), (final, _) = total_of(hand.cards[:2]), total_of(hand.cards)
+    yield ESSENTIAL, TIME_OUT, "on 11 or less", opening <= 11
+    found = {
+        "on 11": opening == 11,
+        "ends on 12": final == 12,
+        "soft": soft,
+        "draws twice": len(hand.cards) > 3,
+        "wins": _RESULTS.get(hand.result, hand.result) == "win",
+    }
+    yield from ((ESSENTIAL, TIME_OUT, name) for name, holds in found.items() if holds)
 
 
 def _of_hand(rules: Rules, hand: Hand, result: str, dealer: Hand, against: object) -> Iterator[Situation]:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from shoecert.core.reasons import counted
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, total
-from shoecert_engine.hands import EVEN_MONEY, SURRENDER
+from shoecert_engine.hands import DECLINE, EVEN_MONEY, INSURE, SURRENDER, TIME_OUT
 from shoecert_engine.sequence import Deal
 from shoecert_engine.side_bets import LOST, Line
 
 from .aims import IF_DEALT, Aim, aims_of
 from .layouts import Trial
+from .model import PlannedRound
 
 
 def unplaced(aims: Sequence[Aim], backers: Sequence[Trial]) -> Iterator[str]:
@@ -24,15 +25,16 @@ def unplaced(aims: Sequence[Aim], backers: Sequence[Trial]) -> Iterator[str]:
         yield f"{count} of side bets for which no hand is added, such as: {lesser[0].name}"
 
 
-def untried(rules: Rules, deals: Sequence[Deal]) -> Iterator[str]:
+def untried(rules: Rules, rounds: Sequence[tuple[PlannedRound, Deal]]) -> Iterator[str]:
+    deals = [deal for _, deal in rounds]
     seats = [seat for deal in deals for seat in deal.seats]
     met = {(wager.bet.name, wager.line) for seat in seats for wager in seat.side_bets}
     possible = {(aim.bet.name, aim.case) for aim in aims_of(rules)}
     if named := _lines(rules, lambda key: key in possible and key not in met):
-        yield f"Lines of side bets that no round meets: {named}. --tags with a bet's clause plans that bet alone."
+        yield f"Lines of side bets that no round meets: {named}. A shoe for one bet, with --tags and its clause, may have room."
     if named := _lines(rules, lambda key: key not in possible and key[1] != LOST):
         yield f"Lines of side bets that no deal from this pack can pay: {named}."
-    if missing := [words for words, applies, arose in _situations(rules, deals) if applies and not arose]:
+    if missing := [words for words, applies, arose in _situations(rules, rounds) if applies and not arose]:
         yield f"Situations that no round has: {'; '.join(missing)}."
 
 
@@ -44,8 +46,11 @@ def _lines(rules: Rules, holds: Callable[[tuple[str, Line]], bool]) -> str:
     return "; ".join(f"{bet} ({', '.join(lines)})" for bet, lines in named.items() if lines)
 
 
-def _situations(rules: Rules, deals: Sequence[Deal]) -> Iterator[tuple[str, bool, bool]]:
+def _situations(
+    rules: Rules, rounds: Sequence[tuple[PlannedRound, Deal]]
+) -> Iterator[tuple[str, bool, bool]]:
     """Each in words, whether the game has it, and whether a round has."""
+    deals = [deal for _, deal in rounds]
     hands = [(hand, deal.dealer) for deal in deals for seat in deal.seats for hand in seat.hands]
     for blackjack, against in ((True, "against a blackjack"), (False, "against no blackjack")):
         facing = [(hand, dealer) for hand, dealer in hands if dealer.blackjack == blackjack]
@@ -61,7 +66,12 @@ def _situations(rules: Rules, deals: Sequence[Deal]) -> Iterator[tuple[str, bool
             rules.at_max_cards == "win-always" and reached,
             "card-cap" in results,
         )
-    low = {total(hand.cards[:2]) <= 11 for hand, _ in hands if hand.timed_out}
+    low = {
+        total(seat.hands[0].cards[:2]) <= 11
+        for planned, deal in rounds
+        for seat in deal.seats
+        if {t.action for t in planned.actions if t.seat == seat.number} - {INSURE, DECLINE} == {TIME_OUT}
+    }
     yield "a time-out on 11 or less", rules.timeout_decision != "any", True in low
     yield "a time-out on 12 or more", rules.timeout_decision != "any", False in low
     yield (
