@@ -328,7 +328,13 @@ Feature: Bets behind
       | unit | rounding            | stake | won   | cost |
       | 0.01 | down                | 5.01  | 7.51  | 2.50 |
       | 0.01 | half-up or up       | 5.01  | 7.52  | 2.51 |
+      | 0.1  | down                | 7.90  | 11.80 | 3.90 |
+      | 0.1  | half-up or up       | 7.90  | 11.90 | 4    |
+      | 0.25 | down                | 7.95  | 11.75 | 3.75 |
+      | 0.25 | half-up or up       | 7.95  | 12    | 4    |
       | 0.5  | down, half-up or up | 7     | 10.50 | 3.50 |
+      | 0.5  | down                | 7.90  | 11.50 | 3.50 |
+      | 0.5  | half-up or up       | 7.90  | 12    | 4    |
       | 1    | down                | 7     | 10    | 3    |
       | 1    | half-up or up       | 7     | 11    | 4    |
 
@@ -344,10 +350,25 @@ Feature: Bets behind
       | unit | rounding      | stake | won   |
       | 0.01 | down          | 7.35  | 11.02 |
       | 0.01 | half-up or up | 7.35  | 11.03 |
+      | 0.1  | down          | 7.45  | 11.10 |
+      | 0.1  | half-up or up | 7.45  | 11.20 |
+      | 0.25 | down          | 7.45  | 11    |
+      | 0.25 | half-up or up | 7.45  | 11.25 |
       | 0.5  | down          | 7.50  | 11    |
       | 0.5  | half-up or up | 7.50  | 11.50 |
       | 1    | down          | 9     | 13    |
       | 1    | half-up or up | 9     | 14    |
+
+  Scenario: Each of a seat's backers wins on a stake of their own
+    Given seat 1 stakes 10 and is dealt T K
+    And Bob bets 24 behind seat 1
+    And Cat bets 6 behind seat 1
+    And Dan bets 50 behind seat 1
+    And the dealer shows 9 over a hidden T
+    When seat 1 stands
+    Then Bob wins 24 behind seat 1
+    And Cat wins 6 behind seat 1
+    And Dan wins 50 behind seat 1
 
   Scenario: Each backer goes by the seat that is backed, and by this round alone
     Given seat 1 stakes 10 and is dealt T 8
@@ -366,8 +387,8 @@ Feature: Bets behind
     When the next round begins
     Given seat 1 stakes 10 and is dealt T K
     And seat 2 stakes 10 and is dealt T 8
-    And Bob bets 14 behind seat 1
+    And Bob bets 1 behind seat 1
     And the dealer shows 9 over a hidden T
     When seat 1 stands
     And seat 2 stands
-    Then Bob wins 14 behind seat 1
+    Then Bob wins 1 behind seat 1

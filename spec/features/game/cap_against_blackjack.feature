@@ -25,6 +25,14 @@ Feature: A hand at the cap against a blackjack
       | win        | 7   | 2 2 3 3 3       | loses 10 |
       | win        | 8   | 2 2 3 3 3 A     | loses 10 |
 
+  Scenario: With no cap, no hand beats a blackjack
+    Given the setting at_max_cards is win-always
+    And the setting max_cards is 0
+    And seat 1 stakes 10 and is dealt T 9
+    And the dealer shows K over a hidden A
+    When seat 1 stands if asked
+    Then seat 1 loses 10
+
   Scenario Outline: Against a blackjack, <cap> cards of 21 win, and a bust or a card fewer loses
     Given the setting at_max_cards is win-always
     And the setting max_cards is <cap>
@@ -122,3 +130,27 @@ Feature: A hand at the cap against a blackjack
       | 6   | 2 3 3 5     | 2 2 3 5     |
       | 7   | 2 3 3 A 5   | 2 2 3 A 5   |
       | 8   | 2 2 3 3 A A | 2 3 3 A A A |
+
+  Scenario Outline: With no hole card there is no peek, so split hands meet a blackjack at a cap of <cap>
+    Given the setting at_max_cards is win-always
+    And the setting max_cards is <cap>
+    And the setting hole_card is none
+    And the setting peek is ace-and-ten
+    And seat 1 stakes 10 and is dealt 4 4
+    And seat 2 stakes 20 and is dealt 5 5
+    And the dealer shows K over a hidden A
+    When seat 1 splits and draws 2 and 2
+    And hand 1 of seat 1 keeps hitting and draws <hits> 9
+    And hand 2 of seat 1 keeps hitting and draws <hits> 6
+    And seat 2 keeps hitting and draws <short>
+    And seat 2 stands
+    Then hand 1 of seat 1 loses 10
+    And hand 2 of seat 1 wins 10
+    And seat 2 loses 20
+
+    Examples:
+      | cap | hits      | short     |
+      | 5   | 3 4       | 3 3       |
+      | 6   | 2 3 3     | 3 3 A     |
+      | 7   | 2 3 3 A   | 3 3 A A   |
+      | 8   | 2 3 A A 2 | 3 3 A A A |

@@ -15,6 +15,7 @@ Feature: Early surrender
       | stake | cards | up | hole | lost  |
       | 10    | T 6   | K  | A    | 5     |
       | 25    | 8 8   | T  | A    | 12.50 |
+      | 7.30  | 9 7   | Q  | A    | 3.65  |
       | 1000  | A 4   | J  | A    | 500   |
 
   Scenario Outline: A hand that <choice> surrenders early against a hidden <hole>
@@ -33,6 +34,19 @@ Feature: Early surrender
       | declines insurance | K    | loses 10 |
       | takes insurance    | K    | wins 10  |
       | takes insurance    | 9    | loses 20 |
+
+  Scenario Outline: Half of <stake> comes back unrounded from a surrender under an ace
+    Given the setting insurance is true
+    And seat 1 stakes <stake> and is dealt T 6
+    And the dealer shows A over a hidden <hole>
+    When seat 1 declines insurance
+    And seat 1 surrenders
+    Then seat 1 loses <lost>
+
+    Examples:
+      | stake | hole | lost  |
+      | 25    | Q    | 12.50 |
+      | 5.01  | 9    | 2.505 |
 
   Scenario: With no insurance, a hand surrenders early against a blackjack under an ace
     Given the setting insurance is false

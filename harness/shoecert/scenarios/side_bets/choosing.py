@@ -11,9 +11,10 @@ from typing import NamedTuple, TypeVar
 
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, RANKS, total
-from shoecert_engine.hands import DOUBLE, EVEN_MONEY, HIT, INSURE, SPLIT, STAND, SURRENDER, TIME_OUT
+from shoecert_engine.hands import DOUBLE, EVEN_MONEY, HIT, INSURE, SPLIT, SURRENDER, TIME_OUT
 from shoecert_engine.money import EXACT, format_amount
 from shoecert_engine.odds.side_bets import Situation
+from shoecert_engine.payouts import paid_at
 from shoecert_engine.side_bets import DEALER, LOST, PUSH, SEAT, Line, SideBet
 
 from .deals import BLACKJACKS, Kind, kinds_of, line_of, reordered
@@ -30,6 +31,7 @@ _SIDE_STAKES = (5, 2, 3, 4, 7, 15, 25)
 _ODD_STAKES = tuple(
     map(Decimal, ("1", "3", "5", "7", "9", "1.01", "1.03", "1.05", "1.07", "1.25", "1.5", "1.75"))
 )
+_CENTS = (Decimal("4.35"), Decimal("4.45"), Decimal("4.15"))
 
 
 class Case(NamedTuple):
@@ -65,6 +67,7 @@ _COURSES = (
     Course("after a surrender", Play(SURRENDER)),
     Course("after a time-out", Play(TIME_OUT)),
     Course("with a blackjack", seat_blackjack=True),
+    Course("with a blackjack against a dealer under 17", Play(dealer_short=True), True, if_lost_too=False),
     Course("against a blackjack under an ace", Play(up="A"), dealer_blackjack=True),
     Course("against a blackjack under a ten", Play(up=TENS), dealer_blackjack=True, if_lost_too=False),
     Course("with a blackjack against a blackjack", Play(), True, True, if_lost_too=False),
@@ -90,7 +93,7 @@ _NO_BLACKJACK = {
 
 
 def main_stake(rules: Rules) -> Decimal:
-    stake = max(EXACT.multiply(10, max(rules.payout_unit, 1)), rules.min_bet)
+    stake = max(EXACT.multiply(10, max(rules.payout_unit, Decimal(1))), rules.min_bet)
     return min(stake, rules.max_bet or stake)
 
 
@@ -277,11 +280,11 @@ class Chooser:
             if line.pays == PUSH:
                 tried[PUSH] = line, Decimal("1.01")
         if self._winning:
-            best = max(self._winning, key=lambda line: line.pays.fraction if line.pays else 0)
-            tried["cents"], tried["large"] = (
-                (self._winning[-1], Decimal("4.35")),
-                (best, self._stake(best, 1000)),
-            )
+            best, last = max(self._winning, key=_odds), self._winning[-1]
+            assert last.pays
+            has_cents = (each for each in _CENTS if (paid_at(self.rules, each, last.pays)[0] - each) % 1)
+            tried["cents"] = last, next(has_cents, _CENTS[0])
+            tried["large"] = best, self._stake(best, 1000 if _odds(best) >= 10 else 10_000)
         for line, stake in tried.values():
             if round_ := self._round(self._deals([line]), stake=stake):
                 yield self._case(round_, f" on a stake of {format_amount(stake)}")
@@ -312,22 +315,29 @@ class Chooser:
     def _several_seats(self, lines: Sequence[Line]) -> Iterator[Case]:
         bet, last = self.bet, self.rules.seats
         numbers = sorted({1, 2, min(3, last), last})
-        for winner, action, all_bet in ((1, STAND, True), (last, STAND, True), (2, BUST, False)):
-            course = Course("no blackjack", Play(BUST)) if action == BUST else _ANY
+        ways = [(1, _ANY), (last, _ANY), (2, Course("every seat busts", Play(BUST)))]
+        if bet.cards == DEALER and self.rules.dealer_draws == "after-busts":
+            # Only then does the dealer have no other cause to draw.
+            ways.append((2, Course("every seat has a blackjack", Play(dealer_short=True), True)))
+        for winner, course in ways:
+            action, all_bet = course.play.action, course is _ANY
+            tried = list(self._kinds) if course.seat_blackjack else lines
             for _ in range(_KINDS_COMPARED):
                 with suppress(Impossible):
-                    if (round_ := self._round(self._deals(lines, course), course)) is None:
+                    if (round_ := self._round(self._deals(tried, course), course)) is None:
                         break
                     round_.seats[0].number = winner
                     for number in (each for each in numbers if each != winner):
-                        seat = round_.add_seat(number, action)
+                        seat = round_.add_seat(number, action, blackjack=course.seat_blackjack)
                         if all_bet:
                             seat.stakes.append((bet, self._stake(round_.line(bet, seat), 10 + number)))
-                    how = (
-                        "every seat has the bet" if all_bet else "every seat busts, and no other has the bet"
-                    )
+                    how = "every seat has the bet" if all_bet else f"{course.title}, and no other has the bet"
                     yield self._case(round_, f" at seat {winner}, where {how}")
                     break
+
+
+def _odds(line: Line) -> Fraction:
+    return line.pays.fraction if line.pays else Fraction(0)
 
 
 def _in_turn(groups: Iterable[Iterable[_T]]) -> Iterator[_T]:

@@ -48,6 +48,8 @@ class Play(NamedTuple):
     """The first card that the seat draws makes 21."""
     plain: bool = False
     """Nobody draws who need not, and no card has a suit that does not matter."""
+    dealer_short: bool = False
+    """The dealer's two cards call for a third, so that it shows whether the dealer plays out."""
 
 
 def allows(rules: Rules, action: str, opening: Sequence[Card]) -> bool:
@@ -88,6 +90,8 @@ class Round:
         self.dealer = list(deal.cards) if on_dealer else self._dealer_hand()
         if self.dealer[0][0] not in play.up or not allows(rules, play.action, opening):
             raise Impossible
+        if play.dealer_short and len(self.dealer) == 2:
+            raise Impossible
         self.seats = [Seat(1, opening, play.action, self._draws(opening, play.action))]
 
     def add_seat(self, number: int, action: str = STAND, *, blackjack: bool = False) -> Seat:
@@ -121,7 +125,7 @@ class Round:
             return None
 
         def pays(card: Card) -> object:
-            line = bet.line_on([*cards[:place], card, *cards[place + 1 :]], *blackjacks)  # type: ignore[arg-type]
+            line = bet.line_on([*cards[:place], card, *cards[place + 1 :]], *blackjacks)
             return line and line.pays
 
         due = pays(cards[place])
@@ -149,7 +153,11 @@ class Round:
             up = self.deal.cards[2]
         # With no soft 17 among them, the dealer's cards are the same whether or not the dealer draws to one.
         hole = self._pick(
-            lambda card: (total((up, card)) == 21) == blackjack and not is_soft_17((up, card)),
+            lambda card: (
+                (total((up, card)) == 21) == blackjack
+                and not is_soft_17((up, card))
+                and not (self.play.dealer_short and total((up, card)) >= 17)
+            ),
             (lambda card: POINTS[card] == 10) if plain else self._misleads(len(self.deal.cards) - 1),
         )
         hand = [up, hole]

@@ -93,6 +93,10 @@ def _near_misses(name: str, wanted: Any, kind: Kind) -> Iterator[_Way]:
                 yield "neighbouring ranks", None
         case "same_suit", True if len(suits) == 2:
             yield ("one colour" if facts["same_colour"] else "both colours"), _odd_suit
+            if facts["same_colour"]:
+                yield _suits(kind), None
+        case (("same_suit" | "same_colour"), False):
+            yield _suits(kind), None
         case "same_colour", True if len(suits) == 2:
             yield _suits(kind), None
             yield "both colours", _odd_colour
