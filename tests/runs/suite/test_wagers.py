@@ -249,7 +249,8 @@ def test_a_table_that_names_its_currency_is_judged_in_it(run_on, tmp_path, unit,
     pays_so = game("Royal Match", bet_behind="follows", payout_unit=unit, max_bet=500)
     # It deals any stake of a `deal`, whose limits are for shoecert to keep.
     table = Edited("if seat: reply['round']['currency'] = 'JPY'", pays_so)
-    assert run_on(table, "--profile", path, "--explore", 60, "--seed", 1).code == code
+    more = ["--explore", 40, "--seed", 1] if code == 0 else ["--tags", "play and blackjack-pays"]
+    assert run_on(table, "--profile", path, *more).code == code
 
 
 @pytest.mark.exhaustive

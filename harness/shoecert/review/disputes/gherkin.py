@@ -26,7 +26,7 @@ _BACKERS_KEPT = 3
 
 def feature_of(profile: Profile, verdict: RoundVerdict, findings: Sequence[Finding]) -> tuple[str, list[str]]:
     """The feature file, and what its reader must know. It names no player."""
-    entry, notes = verdict.entry, []
+    entry, notes = verdict.entry, list[str]()
     if isinstance(verdict, EpisodeVerdict):
         case = _as_requested(profile.rules, verdict)
     elif isinstance(entry, RoundRecord) and verdict.replay is not None:

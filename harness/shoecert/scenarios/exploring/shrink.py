@@ -90,7 +90,8 @@ def _first(
 
 
 def _size(case: Case) -> tuple[Any, ...]:
-    others = [each for bet in case.bets for each in (*bet.side_bets, *bet.behind)]
+    others = [each.stake for bet in case.bets for each in bet.side_bets]
+    others += [each.stake for bet in case.bets for each in bet.behind]
     return (
         len(case.bets),
         len(others),
@@ -100,7 +101,7 @@ def _size(case: Case) -> tuple[Any, ...]:
         sum(action not in (HIT, STAND, DECLINE) for _, action in case.acts),
         sum(bet.seat + (bet.player is not None) for bet in case.bets),
         sorted(_oddness(bet.stake) for bet in case.bets),
-        sorted(_oddness(each.stake) for each in others),
+        sorted(map(_oddness, others)),
         sum(_PLAINEST.index(card[0]) for card in case.cards),
         sum(SUITS.index(card[1]) for card in case.cards),
     )

@@ -95,7 +95,7 @@ def _listed(words: Sequence[str]) -> str:
 def _names(case: Case) -> dict[str | None, str]:
     """One word for each player."""
     names: dict[str | None, str] = {}
-    for player in (each.player for bet in case.bets for each in (bet, *bet.behind)):
+    for player in (name for bet in case.bets for name in (bet.player, *(each.player for each in bet.behind))):
         if player is not None and player not in names:
             word = re.sub(r"\W+", "_", player)[:40] or "player"
             while word in names.values():

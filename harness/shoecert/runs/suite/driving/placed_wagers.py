@@ -121,14 +121,25 @@ class _Wagers:
         if self._rules.bet_behind == "chooses" and told.follows not in (None, sent.follows):
             due, shown = (_followed(each or ()) for each in (sent.follows, told.follows))
             text = f"the record has a backer following {shown}, but the choice was {due}"
-            self._note(_BEHIND, "a backer's choice recorded wrongly", text, due, shown, BET_BEHIND, place)
+            self._note(
+                _BEHIND,
+                "a backer's choice recorded wrongly",
+                text,
+                due,
+                shown,
+                BET_BEHIND,
+                place,
+                "bet_behind",
+            )
         # A record leaves out insurance that is rounded down to nothing.
         cost = amounts(self._rules, sent.stake, told.currency or self._seat.currency).insurance_stake
         if can_insure and cost and sent.insures != bool(told.insurance):
             states = ("insured", "not insured") if sent.insures else ("not insured", "insured")
             asked = "asked for it" if sent.insures else "did not ask for it"
             text = f"a bet behind of {format_amount(sent.stake)} was {states[1]}, but its backer {asked}"
-            self._note(_BEHIND, f"a bet behind wrongly {states[1]}", text, *states, BET_BEHIND, place)
+            self._note(
+                _BEHIND, f"a bet behind wrongly {states[1]}", text, *states, BET_BEHIND, place, "insurance"
+            )
 
     def _named(self, name: str) -> tuple[str, str]:
         """A side bet's own name, and its topic."""
@@ -157,12 +168,19 @@ class _Wagers:
             self._note(topic, f"{kind} with another stake", text, due, shown, name, place)
 
     def _note(
-        self, topic: str, cause: str, text: str, due: str, shown: str, wager: str, place: int | None
+        self,
+        topic: str,
+        cause: str,
+        text: str,
+        due: str,
+        shown: str,
+        wager: str,
+        place: int | None,
+        setting: str | None = None,
     ) -> None:
         seat = self._seat.seat
-        self._found.append(
-            Difference("stake", topic, cause, text, due, shown, seat, wager=wager, wager_number=place)
-        )
+        found = Difference("stake", topic, cause, text, due, shown, seat, wager=wager, wager_number=place)
+        self._found.append(found._replace(setting=setting, under_any_rules=setting is None))
 
 
 def _of(kind: str, name: str) -> str:

@@ -55,10 +55,11 @@ def bound_topics(profile: Profile) -> frozenset[str]:
 
 
 def currency_of(episodes: Iterable[Exchanges]) -> str | None:
-    """The one currency that a table's first record names. No request names one, so it is that of the whole run."""
+    """The one currency that all of a table's records name. No request names one, so its betting is in that too."""
     records = (reply.round for went in episodes for _, reply in went.said if reply.round)
-    first = next(filter(None, map(readable_record, records)), None)
-    return first.currencies[0] if first and len(first.currencies) == 1 else None
+    named = (record.currencies for record in map(readable_record, records) if record and record.seats)
+    first = next(named, ())
+    return first[0] if len(first) == 1 and all(each == first for each in named) else None
 
 
 class Transcript:
