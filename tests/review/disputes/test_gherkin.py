@@ -6,7 +6,7 @@ from shoecert import load_profile
 from shoecert.scenarios.lint import problems
 from shoecert.scenarios.selection import prove, select
 from tests.review.disputes.rounds import WIN_CARDS, win
-from tests.support import hand, round_of, sampled, seat
+from tests.support import hand, round_of, seat
 from tests.wager_games import NEW_RULES, profile_file
 
 FAULTY = {
@@ -99,7 +99,8 @@ WAGERS = {
 }
 
 
-@pytest.mark.parametrize("fault", sampled(list(WAGERS)))
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("fault", WAGERS)
 def test_a_disputed_wager_fails_on_the_faulty_table_alone(cli, audited, on_a_table, tmp_path, fault):
     profile = profile_file(tmp_path, "Perfect Pairs", bet_behind="chooses", **NEW_RULES)
     (record, step), feature = WAGERS[fault], tmp_path / "disputed.feature"

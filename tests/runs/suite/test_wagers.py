@@ -1,14 +1,22 @@
 """Side bets, bets behind, time-outs and the turns before play, on a table."""
 
 import json
+from collections import defaultdict
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
-from shoecert.runs.suite.driving.player import Episode, Move
+from shoecert.judge.difference import Difference
+from shoecert.runs.suite.driving.player import Episode, Move, stacked_shoe
 from shoecert.runs.suite.driving.session import InProcess, Session
 from shoecert.runs.suite.driving.stakes import within_limits
 from shoecert.runs.suite.driving.table_evidence import EpisodeJudge, bound_topics
+from shoecert.runs.suite.wallet.session_case import SessionCase, as_sent
+from shoecert.runs.suite.wallet.writing import session_text
+from shoecert.scenarios.exploring.writer import feature_text
+from shoecert.scenarios.features import compile_text
+from shoecert.scenarios.runner import run_scenario
 from shoecert.tools.power import judged_sessions
 from shoecert_drivers.tables.engine_table import EngineTable
 from shoecert_drivers.tables.simulated import SOUND_TABLES, SimulatedTable
@@ -278,3 +286,31 @@ def test_explore_writes_a_scenario_with_the_wager_that_was_wrong(run_on, tmp_pat
     ]
     again = [*profile, "--features", written]
     assert (run_on(Edited("pass"), *again).code, run_on(wrong, *again).code) == (0, 1)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("insurance", [True, False])
+def test_a_session_cut_at_a_turn_before_play_is_written_as_it_went(insurance):
+    profile = game(peek="ace-and-ten", insurance=insurance, **NEW_RULES)
+    sessions, found, cuts = defaultdict(list), Difference("decision", None, "", ""), 0
+    for verdict in judged_sessions(profile, SimulatedTable(profile.terms), 30, seed=1):
+        sessions[verdict.went.round_id.split(".")[0]].append(verdict.went)
+    for played in sessions.values():
+        (reset, *sent), table = as_sent(played), EngineTable(profile.rules)
+        table.handle(reset.request)
+        for place, each in enumerate(sent[:150], 1):
+            cards = {"cards": stacked_shoe(each.request["cards"], "")} if each.op == "start" else {}
+            table.handle(each.request | cards)
+            if (
+                table.round
+                and table.round.turn
+                and table.round.turn.offered[0] in ("surrender", "even-money")
+            ):
+                case, cuts = SessionCase(reset.request["balances"], sent[:place]), cuts + 1
+                text = feature_text("Cut", [session_text(profile, bound_topics(profile), case, "Cut", found)])
+                outcome = run_scenario(*compile_text(text, Path("cut.feature")), profile.rules)
+                assert outcome.status == "passed", str(outcome)
+                assert [each["op"] for each in outcome.script.requests[1:]][:place] == [
+                    each.op for each in case.sent
+                ]
+    assert cuts >= 5

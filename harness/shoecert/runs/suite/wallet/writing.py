@@ -8,6 +8,7 @@ from shoecert.core.rulebook import clause_tag
 from shoecert.judge.difference import Difference
 from shoecert.runs.suite.driving.player import LOOK, Request, stacked_shoe
 from shoecert.runs.suite.driving.transcript import Exchanges
+from shoecert.runs.suite.driving.turns import question_in
 from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
 from shoecert.scenarios.exploring.writer import Line, decision_words, written
 from shoecert.scenarios.scenario import MUST_HOLD
@@ -17,6 +18,7 @@ from shoecert_drivers.tables.engine_table import EngineTable
 from shoecert_drivers.tables.replies import check_reply
 from shoecert_engine import Rules
 from shoecert_engine.cards import Card
+from shoecert_engine.hands import DECLINE, EVEN_MONEY, SURRENDER
 from shoecert_engine.money import format_amount
 
 from .duties import Duty
@@ -54,7 +56,7 @@ def session_text(profile: Profile, bound: Set[str], case: SessionCase, name: str
         lines.append(
             _line(request, reply.ok, duty, played.shoes.get(place, []), played.offers.get(place, ()))
         )
-    lines += played.outcome(found.seat)
+    lines += [*played.outcome(found.seat), *played.last_answer()]
     clause = found.clause_in(profile) or profile.clause_for("balance")
     tags = ("betting", MUST_HOLD, clause_tag(clause) if clause else "balance")
     return written(profile, tags, name, lines, played.settings_used)
@@ -89,6 +91,12 @@ class _OnTheEngine:
         self.went.said.append((request, reply))
         return reply.ok
 
+    def last_answer(self) -> Iterator[Line]:
+        """A scenario declines such a turn at once unless a later step answers it, which would skip the attempts."""
+        turn = self._engine.round.turn if self._engine.round else None
+        if turn and _is_declined_unless_answered(turn.offered):
+            yield "When", f"seat {turn.seat} {decision_words(DECLINE, turn.offered)}"
+
     def outcome(self, seat: int | None) -> Iterator[Line]:
         table = self._engine.table
         assert table is not None
@@ -102,12 +110,17 @@ class _OnTheEngine:
             yield "Then", f"the balance of {player} is {format_amount(balance)}"
 
 
+def _is_declined_unless_answered(offered: Sequence[str]) -> bool:
+    return question_in(offered) in (EVEN_MONEY, SURRENDER)
+
+
 def _line(
     request: Request, accepted: bool, duty: Duty | None, cards: list[Card], offered: Sequence[str]
 ) -> Line:
     """A request is written as done, or as refused, only where every sound table does so."""
     who, done, tried = _words(request, cards, offered)
-    if accepted and (duty.accept if duty else request["op"] in ("transfer", "start", "open")):
+    is_answer = request["op"] == "act" and _is_declined_unless_answered(offered)
+    if accepted and (duty.accept if duty else is_answer or request["op"] in ("transfer", "start", "open")):
         return "When", f"{who} {done}".strip() if request["op"] != "open" else done
     if not accepted and duty and not duty.accept and (request["op"] != "act" or request["seat"] > 0):
         return "Then", f"{who} tries to {tried} and is refused"
