@@ -78,7 +78,7 @@ def test_an_amount_that_its_currency_does_not_settle_is_refused(text):
     ("columns", "row", "layout"),
     [
         ("", blackjack("1001 JPY", "2502"), None),
-        ("", blackjack("1.001 jpy", "2.502 jpy"), mapping()),
+        ("", blackjack("1001.000 jpy", "2502.000 jpy"), mapping()),
         (",Currency", blackjack("¥1001", "¥2502") + ",392", None),
         (",ccy", blackjack(1001, 2502) + ",jpy", mapping(seat='currency = "ccy"')),
         ("", blackjack(1001, 2502), mapping(seat='currency = { value = "JPY" }')),
