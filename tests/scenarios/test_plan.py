@@ -20,7 +20,7 @@ from tests.support import HOUSE_RULES, judged, sampled, settled
 
 GAMES = ["live", "online-multihand"]
 # These show only if a player asks for what the rules forbid, and a script never does.
-NEED_A_FORBIDDEN_REQUEST = {"split-after-hit", "ninth-card"}
+NEED_A_FORBIDDEN_REQUEST = {"split-after-hit", "ninth-card", "forbidden-even-money"}
 FEATURE = """@play
 Feature: Ours
   @LIVE-22
@@ -243,3 +243,8 @@ def test_a_bad_plan_is_refused_with_its_cause(tmp_path, old, new, told):
     (tmp_path / "p").write_text(f'{{"rounds": [{BARE}]}}'.replace(old, new))
     with pytest.raises(InputError, match=told):
         load_plan(tmp_path / "p")
+
+
+def test_a_plan_for_a_game_with_one_wager_has_no_trace_of_others():
+    written = plan_for("live").model_dump_json() + sheet_html(plan_for("live"))
+    assert not re.findall(r"side.bet|behind|even_money|time.?out|wagers|main_game|returns", written)

@@ -65,11 +65,13 @@ def show_plan(out: Console, plan: Plan, folder: Path) -> None:
     bets = counted(sum(len(planned.bets) for planned in rounds), "bet")
     side_bets = sum(len(bet.side_bets) for planned in rounds for bet in planned.bets)
     behind = sum(len(bet.behind) for planned in rounds for bet in planned.bets)
-    others = [counted(side_bets, "side bet")] * bool(side_bets) + [f"{behind} behind"] * bool(behind)
+    others = [counted(side_bets, "side bet")] * bool(side_bets) + [f"{counted(behind, 'bet')} behind"] * bool(
+        behind
+    )
     say(out, f"Plan {plan_id(plan)} for {plan.profile}: {counted(len(rounds), 'round')}", "bold")
     for line in (
         f"{cards} of the pack's {52 * settings['decks']} cards, {spares} of them spares",
-        f"{bets}, with stakes from {stake_range(plan)}" + "".join(f", and {each}" for each in others),
+        f"{bets}, with stakes from {stake_range(plan)}" + "".join(f"; {each}" for each in others),
         f"{scenarios}, on {counted(len(plan.clauses), 'playing clause')}",
         f"tells {counted(len(plan.readings), 'other reading')} of open settings from the profile's",
     ):

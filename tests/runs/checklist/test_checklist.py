@@ -200,3 +200,12 @@ def test_the_short_set_covers_every_betting_clause_and_kind_of_refusal():
     said = " ".join(line.text for item in short for line in item.lines)
     for words in ("undo the", "cancel the", "repeat the", "cannot leave", "idle limit", "cannot surrender"):
         assert words in said
+
+
+def test_the_newer_turns_are_worded_as_a_person_can_try_them():
+    profile = load_profile("live", {"even_money": True, "timeout_decision": "hit-to-11"})
+    items = catalogue(built_in_features(), profile, "even-money or time-out", like_cards=True).items
+    said = {line.text for item in items for line in item.lines}
+    assert "Seat 1 cannot take even money." in said
+    assert "On seat 1, let the time run out. The table draws K." in said
+    assert not [text for text in said if "even-money" in text or "time-out" in text]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, RANKS, SUITS, Card, total
 from shoecert_engine.decisions import PEEK
-from shoecert_engine.hands import DOUBLE, EVEN_MONEY, INSURE, SPLIT, SURRENDER, Seat
+from shoecert_engine.hands import DOUBLE, EVEN_MONEY, HIT, INSURE, SPLIT, SURRENDER, Seat
 from shoecert_engine.odds.side_bets import situations
 from shoecert_engine.sequence import Deal
 from shoecert_engine.side_bets import (
@@ -37,6 +37,7 @@ _OTHER_OF_COLOUR = str.maketrans("SCHD", "CSDH")
 _SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 _PLACES = ("the seat's first card", "the seat's second card", "the up card")
 _PLAYS: dict[str, tuple[str, *tuple[Line | str, ...]]] = {
+    HIT: ("the hand hits", _WINS),
     DOUBLE: ("the hand doubles", _WINS, LOST),
     "bust": ("the hand busts", _WINS),
     "push": ("the hand pushes", LOST),
@@ -193,10 +194,10 @@ def _deals(bet: SideBet, decks: int, hits_soft_17: bool) -> dict[Case, Deals]:
             alike[key] = shown(bet, *each[1:])
         chances[key] += each.chance
     found: dict[Case, Deals] = defaultdict(Deals)
-    for key, seen in alike.items():
+    for kept, seen in alike.items():
         for case in _cases(bet, seen):
             deals = found[case]
-            deals.chance += chances[key]
+            deals.chance += chances[kept]
             deals.unsuited.add(seen.unsuited)
             if bet.cards == DEALER:
                 deals.dealers[seen.ranks] = None
@@ -243,6 +244,7 @@ def plays(seat: Seat, deal: Deal) -> frozenset[str]:
     happened = {
         first.result: len(seat.hands) == 1,
         SPLIT: len(seat.hands) > 1,
+        HIT: len(seat.hands) == 1 and HIT in first.actions,
         DOUBLE: len(seat.hands) == 1 and first.doubled,
         "dealer stops": dealer.total < 17,
         INSURE: seat.insured is not None,
@@ -273,8 +275,8 @@ def _aims_of(rules: Rules, bet: SideBet) -> Iterator[Aim]:
         yield from aim("has the dealer draw though no hand is waiting", LINE, _DRAWS, ALONE)
     if rules.max_hands > 1:
         yield from aim("is paid after a split", MISTAKE, _WINS, SPLIT)
-    for case in sorted(case for case in found if isinstance(case, _Misreading)):
-        yield from aim(f"on {case.words}", case.priority, case)
+    for misread in sorted(case for case in found if isinstance(case, _Misreading)):
+        yield from aim(f"on {misread.words}", misread.priority, misread)
     possible = {
         DOUBLE: rules.double_on != "none",
         INSURE: rules.insurance,

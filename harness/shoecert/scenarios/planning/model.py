@@ -43,6 +43,7 @@ def _action(text: str) -> str:
 _Seat = Annotated[int, Field(ge=1, le=MAX_SEATS), BeforeValidator(lambda v: str(v) if type(v) is bool else v)]
 
 
+Followed = Literal["double", "split"]
 _Stake = Annotated[str, BeforeValidator(_stake)]
 
 
@@ -54,7 +55,7 @@ class PlannedSideBet(BaseModel):
 class PlannedBacker(BaseModel):
     player: str = "backer"
     stake: _Stake
-    follows: list[Literal["double", "split"]] | None = Field(default=None, exclude_if=lambda v: v is None)
+    follows: list[Followed] | None = Field(default=None, exclude_if=lambda v: v is None)
     insures: bool = Field(default=False, exclude_if=not_)
 
     @property

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from typing import get_args
 
 from shoecert.core.profile import Profile
 from shoecert_drivers.logs.records import BET_BEHIND
@@ -15,6 +16,7 @@ from shoecert_engine.sequence import Deal
 from .dealing import follow, outcome, stage
 from .layouts import SPARES, Layout
 from .model import (
+    Followed,
     PlannedAction,
     PlannedBacker,
     PlannedBet,
@@ -84,7 +86,9 @@ def _bet(rules: Rules, seat: Seat, main: Decimal, stakes: Stakes) -> PlannedBet:
         PlannedBacker(
             player=f"backer {number}",
             stake=stake(backing.stake, rules.blackjack_pays if "blackjack" in kinds(seat) else None),
-            follows=backing.follows if rules.bet_behind == "chooses" else None,
+            follows=[each for each in get_args(Followed) if each in backing.follows]
+            if rules.bet_behind == "chooses"
+            else None,
             insures=backing.insures and backer.insurance_offered,
         )
         for number, (backing, backer) in enumerate(seat.backers, 1)

@@ -69,7 +69,7 @@ def make_plan(
         raise InputError(f"no scenario can be stacked ({why}): check --tags, --features and --profile")
     # The fullest rounds come first, in case the hour runs out.
     layouts.sort(key=lambda layout: -len(layout.parts))
-    left_out = [*_skipped(skipped), *unplaced(unmet, unbacked)]
+    left_out = [*unplaced(unmet, unbacked), *_skipped(skipped)]
     return described(profile, packets(profile, layouts, _other_readings(profile)), left_out)
 
 
@@ -127,10 +127,11 @@ def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[s
         ]
         for name, rules in _other_readings(profile).items()
     }
-    lines = [f"{line}." for line in left_out]
+    # A summary shows only the first few.
+    lines = list(untried(profile.rules, [(planned, deal) for planned, deal in deals if deal]))
+    lines += [f"{line}." for line in left_out]
     if missing := [clause for clause, found in clauses.items() if not found]:
         lines.append(f"Playing clauses that no round meets: {', '.join(missing)}.")
-    lines += untried(profile.rules, [(planned, deal) for planned, deal in deals if deal])
     if untagged := [clause for clause, found in clauses.items() if found and clause not in tagged]:
         lines.append(f"The scenarios of {', '.join(untagged)}, though the situation comes up and is judged.")
     if betting := profile.clauses_of("betting"):

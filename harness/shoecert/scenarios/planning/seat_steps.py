@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from shoecert_engine.decisions import PEEK
-from shoecert_engine.hands import DECLINE, EVEN_MONEY, FOLLOWS_ALL, INSURE, STAND, SURRENDER, TIME_OUT, Seat
+from shoecert_engine.hands import DECLINE, EVEN_MONEY, INSURE, STAND, SURRENDER, TIME_OUT, Seat
 
 from .dealing import Turn
 from .model import PlannedBacker, PlannedBet
@@ -44,6 +44,7 @@ def _decisions(seat: Seat, asked: Sequence[Turn]) -> str:
 def _choices(backer: PlannedBacker, seat: Seat) -> Iterator[str]:
     yield f"by {backer.player}"
     if backer.follows is not None:
-        yield ", ".join(f"{'follow' if a in backer.follows else 'do not follow'} a {a}" for a in FOLLOWS_ALL)
+        followed = " and ".join(f"{action}s" for action in backer.follows) or "nothing"
+        yield f"follow {followed}{' only' * (len(backer.follows) == 1)}"
     if any(each.insurance_offered for _, each in seat.backers):
         yield _BEFORE_PLAY[INSURE][not backer.insures]

@@ -31,7 +31,8 @@ def untried(rules: Rules, rounds: Sequence[tuple[PlannedRound, Deal]]) -> Iterat
     met = {(wager.bet.name, wager.line) for seat in seats for wager in seat.side_bets}
     possible = {(aim.bet.name, aim.case) for aim in aims_of(rules)}
     if named := _lines(rules, lambda key: key in possible and key not in met):
-        yield f"Lines of side bets that no round meets: {named}. A shoe for one bet, with --tags and its clause, may have room."
+        advice = "A shoe for one bet, with --tags and its clause, may have room"
+        yield f"Lines of side bets that no round meets: {named}. {advice}."
     if named := _lines(rules, lambda key: key not in possible and key[1] != LOST):
         yield f"Lines of side bets that no deal from this pack can pay: {named}."
     if missing := [words for words, applies, arose in _situations(rules, rounds) if applies and not arose]:
