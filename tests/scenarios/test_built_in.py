@@ -7,8 +7,9 @@ import pytest
 
 from shoecert import load_profile
 from shoecert.scenarios.clauses import traced
+from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.runner import run_scenario
-from shoecert.scenarios.selection import prove
+from shoecert.scenarios.selection import prove, select
 from shoecert.scenarios.steps.forms import settings_asked
 from tests.support import HOUSE_RULES, PROFILES, built_in_scenarios, sampled
 
@@ -57,6 +58,22 @@ def test_the_rules_of_a_studio_fail_no_scenario_and_rule_out_few(changes):
     assert sum(not settings_asked(each) for each in passed) > 0.75 * sum(
         not settings_asked(each.scenario) for each in outcomes
     )
+
+
+@pytest.mark.parametrize(
+    ("tag", "changes"),
+    [
+        ("bets-behind", {"bet_behind": "follows"}),
+        ("even-money", {"even_money": True}),
+        ("time-out", {"timeout_decision": "stand"}),
+    ],
+)
+def test_a_game_without_a_rule_is_not_given_its_scenarios(tag, changes):
+    without, having = (
+        select(built_in_features(), load_profile("live", each), f"{tag} and not engine")
+        for each in ({}, changes)
+    )
+    assert (without, len(having) > 20) == ([], True)
 
 
 def test_each_is_tagged_by_topic_and_stands_once():

@@ -42,5 +42,5 @@ def test_it_runs_on_the_engine(tmp_path):
 def test_it_adds_no_power_and_covers_no_clause(tmp_path):
     for tag, count in (("", 1), ("@engine", 0)):
         paths = features(tmp_path, tag)
-        assert len(Bench(LIVE, paths, None).catching(FAULT)) == count
+        assert len(list(Bench(LIVE, paths, None).catching(FAULT))) == count
         assert sum(row.scenarios for row in lint(paths, [LIVE]).coverage) == count

@@ -1,6 +1,6 @@
 """Compiles feature files to scenarios, and refuses or notes what Gherkin would drop in silence."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -62,7 +62,8 @@ def compile_features(paths: Iterable[Path]) -> list[Scenario]:
     return [scenario for file in feature_files(paths) for scenario in compile_text(feature_text(file), file)]
 
 
-def feature_files(paths: Iterable[Path]) -> list[Path]:
+def feature_files(paths: Iterable[Path], left_out: Container[Path] = ()) -> list[Path]:
+    """`left_out` holds resolved paths, which are passed over in a folder and taken if they are named."""
     files: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
@@ -76,7 +77,9 @@ def feature_files(paths: Iterable[Path]) -> list[Path]:
             copies = {
                 marker.parent for marker in path.glob(f"*/**/{FEATURES}") if holds_evidence(marker.parent)
             }
-            found = [file for file in found if copies.isdisjoint(file.parents)]
+            found = [
+                file for file in found if copies.isdisjoint(file.parents) and file.resolve() not in left_out
+            ]
         if not found:
             raise InputError(f"{printable(str(path))} holds no .feature file: check the folder")
         files.update((file.resolve(), file) for file in found)

@@ -11,14 +11,15 @@ from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, Plain, settings_that
 
 from .clauses import traced
-from .features import compile_features
+from .features import compile_features, feature_files
 from .generated import generated_scenarios
+from .optional import OPTIONAL_TOPICS, files_left_out
 from .runner import Outcome, run_scenario
-from .scenario import LABELS, SIDE_BETS, Scenario
+from .scenario import LABELS, Scenario
 from .steps.forms import settings_asked
 from .tags import tag_test, tagged
 
-_KNOWN_TAGS = (*LABELS, SIDE_BETS)
+_KNOWN_TAGS = (*LABELS, *OPTIONAL_TOPICS)
 
 
 def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> list[Scenario]:
@@ -30,7 +31,8 @@ def select(paths: Sequence[Path], profile: Profile, tags: str | None = None) -> 
 
 
 def _compiled(paths: Sequence[Path], profile: Profile) -> list[Scenario]:
-    return [*compile_features(paths), *generated_scenarios(paths, profile)]
+    files = feature_files(paths, files_left_out(profile))
+    return [*compile_features(files), *generated_scenarios(paths, profile)]
 
 
 def admits_betting(paths: Sequence[Path], profile: Profile, tags: str | None) -> bool:

@@ -12,6 +12,7 @@ from shoecert.scenarios.scenario import Step
 from shoecert_engine import Bet, Round, Rules, Turn
 from shoecert_engine.cards import Card
 from shoecert_engine.decisions import EARLY_SURRENDER_OFFER, EVEN_MONEY_OFFER
+from shoecert_engine.hands import Hand
 
 
 class Named(NamedTuple):
@@ -78,9 +79,12 @@ class Draft:
     fixed_seating: bool = False
 
 
-def needs_no_step(rules: Rules, offered: tuple[str, ...]) -> bool:
+def needs_no_step(rules: Rules, hand: Hand, offered: tuple[str, ...]) -> bool:
     """Whether a turn is declined if no step answers it: a scenario for a game without the offer has none."""
-    return offered == EARLY_SURRENDER_OFFER or (offered == EVEN_MONEY_OFFER and not rules.insurance)
+    # The rules are asked too, so that a turn that the engine gives by mistake still fails the scenario.
+    if hand.blackjack:
+        return offered == EVEN_MONEY_OFFER and rules.even_money and not rules.insurance
+    return offered == EARLY_SURRENDER_OFFER and rules.surrender == "early"
 
 
 def turn_of(round_: Round, seat: int) -> Turn | None:

@@ -155,8 +155,9 @@ def _decide_now(state: State, move: Move) -> None:
 def decline_unwritten(state: State) -> None:
     """In a round that is played step by step, pass the turns that the seat's next decision does not answer."""
     round_ = state.session.table(state.step).round
-    while round_ and (turn := round_.turn) and needs_no_step(state.rules, turn.offered):
-        if _is_answered_later(state, turn):
+    while round_ and (turn := round_.turn):
+        hand = round_.seat(turn.seat).hands[0]
+        if not needs_no_step(state.rules, hand, turn.offered) or _is_answered_later(state, turn):
             return
         state.session.do(state.step, op="act", seat=turn.seat, action=DECLINE)
 

@@ -71,7 +71,7 @@ class StepParty(ScriptedParty):
 
     def choose(self, seat: Seat, hand: Hand, offered: tuple[str, ...]) -> str:
         number, waiting = seat.hands.index(hand) + 1, self.moves[seat.number]
-        if needs_no_step(self.rules, offered) and not (waiting and waiting[0].answers(offered)):
+        if needs_no_step(self.rules, hand, offered) and not (waiting and waiting[0].answers(offered)):
             self.taken.append(Move(self.latest[seat.number], seat.number, None, DECLINE, unwritten=True))
             return DECLINE
         while waiting and waiting[0].if_asked and DECLINE not in offered:
