@@ -69,9 +69,7 @@ def missed_under(profile, tags=TAGS):
 def test_each_fault_that_applies_is_caught_and_the_sound_table_passes(name):
     applicable, missed, false_alarms = missed_under(GAMES[name])
     assert applicable
-    # No written scenario asks a table for half a cent, which is all that this one rounds away at 0.01.
-    excused = ["early-surrender-rounded"] if name == "new rules" else []
-    assert ([fault for fault in missed if fault not in excused], false_alarms) == ([], [])
+    assert (missed, false_alarms) == ([], [])
 
 
 @pytest.mark.exhaustive
