@@ -57,15 +57,10 @@ class Piece:
 
 
 def bears_on(rules: Rules, built_in: Scenario) -> bool:
-    """False in a file about a rule that the game lacks, so that such a file changes no other game's plan."""
-    return {
-        "bets_behind": rules.bet_behind != "unchecked",
-        "cap_against_blackjack": rules.at_max_cards == "win-always",
-        "early_surrender": rules.surrender == "early",
-        "even_money": rules.even_money,
-        "side_bets": bool(rules.side_bets),
-        "time_outs": rules.timeout_decision != "any",
-    }.get(built_in.path.stem, True)
+    """False for what only proves the engine, or is there for `win-always`. Neither may change another game's plan."""
+    if built_in.path.stem == "cap_against_blackjack":
+        return rules.at_max_cards == "win-always"
+    return built_in.is_betting or not built_in.engine_only
 
 
 def _part(seat: SeatScript, rules: Rules) -> Part:
