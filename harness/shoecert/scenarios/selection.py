@@ -46,13 +46,8 @@ def admits_betting(paths: Sequence[Path], profile: Profile, tags: str | None) ->
     )
 
 
-def for_a_table(proven: Sequence[Outcome]) -> list[Outcome]:
-    """Set aside the @engine scenarios, which may count neither for a table nor against it."""
-    return [_set_aside(each.scenario) if each.scenario.engine_only else each for each in proven]
-
-
 def prove_for_a_table(scenarios: Iterable[Scenario], profile: Profile) -> list[Outcome]:
-    """As `for_a_table` of `prove`, without running what is set aside."""
+    """Sets aside the @engine scenarios, which may count neither for a table nor against it."""
     return [_set_aside(each) if each.engine_only else prove([each], profile)[0] for each in scenarios]
 
 

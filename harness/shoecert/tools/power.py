@@ -14,7 +14,7 @@ from shoecert.runs.suite.driving.table_evidence import EpisodeJudge, bound_topic
 from shoecert.runs.suite.driving.transcript import Exchanges
 from shoecert.runs.suite.driving.verdicts import EpisodeVerdict, Origin
 from shoecert.runs.suite.wallet.exploring import play_sessions
-from shoecert.scenarios.selection import admits_betting, for_a_table, prove, select
+from shoecert.scenarios.selection import admits_betting, prove_for_a_table, select
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
 from shoecert_engine.settings import Plain
 
@@ -39,7 +39,7 @@ class Bench:
         limits = binding_limits(profile)
         self._episodes = [
             (Origin.of(each.scenario), within_limits(episode, limits))
-            for each in for_a_table(prove(select(features, profile, tags), profile))
+            for each in prove_for_a_table(select(features, profile, tags), profile)
             for episode in (episodes_of(each.script) if each.script else ())
         ]
         self._sound = list(self._play([]))

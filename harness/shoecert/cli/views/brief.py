@@ -65,7 +65,7 @@ def _conditions(result: Result) -> Iterator[str]:
     if any(source.declared == "emulator" and source.role != "engine" for source in result.evidence):
         yield "Some or all of the evidence is from an emulator."
     if result.departures:
-        yield f"Departures: {' '.join(result.departures)}"
+        yield f"Departures: {'; '.join(result.departures)}"
     if result.explained_by and not result.profile_lines:
         yield f"Every difference is explained if the table plays by {settings_line(result.explained_by)}."
     if sentence := partly_explained(result):

@@ -13,7 +13,7 @@ from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import INPUTS
 from shoecert.evidence.names import portable_name
-from shoecert.runs.feature_copies import take_features
+from shoecert.runs.feature_copies import take_suite
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.checklist.items import catalogue
 from shoecert.scenarios.checklist.short_set import short_set
@@ -78,7 +78,7 @@ def _begin(options: ChecklistOptions, folder: EvidenceFolder) -> _Begun:
     if options.features:
         # So that a fault is reported in the user's file, and not in its copy.
         catalogue(options.features, profile, options.tags, like_cards=False)
-    copies = [take_features(folder, path) for path in options.features or built_in_features()]
+    copies = take_suite(folder, options.features or built_in_features(), profile)
     items = catalogue(copies, profile, options.tags, like_cards=False).items
     if not items:
         raise InputError(
