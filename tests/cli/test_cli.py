@@ -148,6 +148,15 @@ def test_play_explains_a_round_and_prints_a_record_that_audits(cli, tmp_path):
     assert cli("audit", write_log(tmp_path / "log", [ran.json]), "--profile", "live").code == 0
 
 
+TOLD_AS = {
+    **{f"{action}s": action for action in ("hit", "stand", "double", "split", "surrender", "insure")},
+    "takes no insurance": "decline",
+    "declines": "decline",
+    "takes even money": "even-money",
+    "times out": "time-out",
+}
+
+
 @pytest.mark.parametrize("seed", sampled(range(20), 2))
 def test_play_tells_every_card_and_decision_in_order_with_a_clause(seed):
     profile = random_profile(seed)
@@ -158,12 +167,12 @@ def test_play_tells_every_card_and_decision_in_order_with_a_clause(seed):
                 played.act(action, number)
         lines = [line for line in narrate(played, profile) if " nets " not in line]
         assert re.findall(r"is dealt (\w+)", " ".join(lines)) == list(played.deal.drawn)
-        decided = re.findall(
-            r"^Seat[^:\n]*? (hit|stand|double|split|surrender|insure|take)s\b", "\n".join(lines), re.M
-        )
-        assert decided == [action.replace("decline", "take") for _, action in played.history]
-        # The live rulebook has no clause on surrender or on a cap on cards.
-        assert all("(LIVE-" in line or re.search("surrender|card cap", line) for line in lines)
+        decided = re.findall(f"^Seat[^:\\n]*? ({'|'.join(TOLD_AS)})", "\n".join(lines), re.M)
+        # The table's own hits, before its last decision for a hand, read as any others.
+        asked = "".join(f"{'(hit )*' * (action == 'time-out')}{action} " for _, action in played.history)
+        assert re.fullmatch(asked, "".join(f"{TOLD_AS[words]} " for words in decided))
+        # The live rulebook has no clause on surrender, even money or a cap on cards.
+        assert all("(LIVE-" in line or re.search("surrender|even money|card cap", line) for line in lines)
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ class Step(BaseModel):
     shoe_agrees: bool | None = Field(default=None, description="None where no shoe read the card.")
     topic: str | None = Field(default=None, description="The subject of the rule behind the step.")
     held: str | None = Field(default=None, description="The hand on which a decision was taken.")
+    timed_out: bool = Field(default=False, description="The hand's last decision, which the table made.")
 
     @property
     def who(self) -> str | None:
@@ -46,7 +47,8 @@ class Step(BaseModel):
     def verb(self) -> str | None:
         if self.action == DECLINE:
             return _DECLINES.get(self.topic or "", "takes no insurance")
-        return self.action and _VERBS.get(self.action, f"{self.action}s")
+        verb = self.action and _VERBS.get(self.action, f"{self.action}s")
+        return f"times out and {verb}" if self.timed_out else verb
 
 
 class Wager(BaseModel):

@@ -76,6 +76,10 @@ class _StepRecorder(LoggedParty):
             step = _decision(
                 action, hand, "split-pair" if action == SPLIT else offered[0] if action == DECLINE else action
             )
+            logged = self.hands[seat.number][hand.serial]
+            step.timed_out = (
+                logged.timed_out and action != DECLINE and len(hand.actions) == len(logged.actions) - 1
+            )
             never_asked = "it was never asked" if len(self.differences) > noted else None
             step.not_due = refused.reason if refused else never_asked
             self._note(step, seat, hand)
