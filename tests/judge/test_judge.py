@@ -3,6 +3,7 @@
 import copy
 import random
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 
@@ -173,7 +174,7 @@ def test_a_sound_table_passes_under_any_rules(seed):
     assert (result.verdict, result.findings) == ("PASS", [])
 
 
-def changes_to(record, chance):
+def changes_to(record, following, chance):
     """Each way of changing one amount or one card of a record."""
     wagers = [(s, "stake") for s in record["seats"]]
     for entry in record["seats"]:
@@ -181,10 +182,12 @@ def changes_to(record, chance):
             wagers += [(wager, "stake"), (wager, "returned")]
     for holder, key in wagers:
         yield holder, key, str(Decimal(holder[key]) + Decimal(chance.choice(["0.01", "1", "10"])))
+    # An added card that also opens the following round could be the fault of either.
+    opening = following["seats"][0]["hands"][0]["cards"][0]
     for holder, key in [(record, "dealer")] + [(h, "cards") for s in record["seats"] for h in s["hands"]]:
         cards = holder[key]
         place = chance.randrange(len(cards))
-        other = chance.choice([card for card in DECK if card != cards[place]])
+        other = chance.choice([card for card in DECK if card not in (cards[place], opening)])
         yield holder, key, [*cards[:place], other, *cards[place + 1 :]]
         yield holder, key, [*cards, other]
         yield holder, key, cards[:-1]
@@ -195,8 +198,8 @@ def test_any_one_change_to_money_or_cards_fails_that_round_alone(seed, monkeypat
     monkeypatch.setattr("shoecert.judge.conclude._explain", lambda *_: None)
     profile, chance = random_profile(seed), random.Random(seed)
     records, events = session(profile, 7, seed, strategy="random")
-    for record in records[1:4]:
-        for holder, key, value in changes_to(record, chance):
+    for record, following in pairwise(records[1:5]):
+        for holder, key, value in changes_to(record, following, chance):
             original, holder[key] = holder[key], value
             result = judged(copy.deepcopy(records), profile, flat(events))
             holder[key] = original

@@ -315,4 +315,4 @@ def test_scripts_replay_after_a_trip_through_json(name):
             if outcome.script and "side-bets" not in scenario.tags:
                 passed.add(scenario)
                 replay(rules, Script.model_validate_json(outcome.script.model_dump_json()))
-    assert len(passed) > len(scenarios) / 2
+    assert len(passed) > sum("side-bets" not in scenario.tags for scenario in scenarios) / 2
