@@ -22,9 +22,11 @@ from typing import Any, NamedTuple
 
 from random_play import observe
 
+from shoecert.core.paytables import SideBetEntry, shipped_paytables
 from shoecert.core.profile import built_in_profiles, load_profile
 from shoecert.scenarios.clauses import traced
 from shoecert.scenarios.features import built_in_features, compile_features
+from shoecert.scenarios.generated import generated_scenarios
 from shoecert.scenarios.runner import run_scenario
 from shoecert.scenarios.scenario import Scenario
 from shoecert_engine import Rules
@@ -225,12 +227,26 @@ def suite_cases() -> Iterator[Case]:
                 break
 
 
+def table_cases() -> Iterator[Case]:
+    """Without the @engine scenarios, and with those generated for the shipped side bets."""
+    yield from (case for case in suite_cases() if not case[0].engine_only)
+    profile = load_profile("live").with_side_bets(
+        SideBetEntry(include=bet.name) for bet in shipped_paytables()
+    )
+    yield from product(generated_scenarios(built_in_features(), profile), [profile.rules])
+
+
 def suited_to(scenario: Scenario, rules: Rules) -> Rules | None:
     """These rules, or else these with the values that the scenario asks for. None if neither will do."""
     texts = "\n".join(step.text for step in scenario.steps)
     asked = dict(re.findall(r"(?m)^the setting (\S+) is (?!not )(.+?)(?:,? or .*|, .*)?$", texts))
     tried = (rules, rules.changed(**asked))
     return next((each for each in tried if run_scenario(scenario, each).status != "not_applicable"), None)
+
+
+def uncached(rules: Rules) -> Rules:
+    """A copy with empty caches, which would otherwise hide lines."""
+    return replace(rules, side_bets=tuple(map(replace, rules.side_bets)))
 
 
 def lines_run(action: Callable[[], object]) -> set[Line]:
@@ -265,20 +281,19 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=800, help="random games that class a survivor")
     parser.add_argument("--since", metavar="COMMIT", help="mutate only the lines that are newer than this")
     parser.add_argument("--unchanged", action="store_true", help="also list mutants that changed nothing")
-    parser.add_argument("--table-only", action="store_true", help="leave out the scenarios tagged @engine")
+    parser.add_argument(
+        "--table-only", action="store_true", help="use only the scenarios that a table is given"
+    )
     options = parser.parse_args()
 
     cases: list[Case] = []
     by_line: dict[Line, list[int]] = defaultdict(list)
-    for scenario, rules in suite_cases():
-        if options.table_only and scenario.engine_only:
-            continue
-        # A copy of the rules has empty caches, which would otherwise hide lines.
-        outcome = run_scenario(scenario, replace(rules))
+    for scenario, rules in table_cases() if options.table_only else suite_cases():
+        outcome = run_scenario(scenario, uncached(rules))
         if outcome.status == "failed":
             raise SystemExit(f"the suite must pass before it is measured: {outcome}")
         if outcome.status == "passed":
-            for line in lines_run(partial(run_scenario, scenario, replace(rules))):
+            for line in lines_run(partial(run_scenario, scenario, uncached(rules))):
                 by_line[line].append(len(cases))
             cases.append((scenario, rules))
     for _, rules in cases:
