@@ -18,6 +18,8 @@ REQUESTED_ACTIONS = (*ACTIONS, EVEN_MONEY, TIME_OUT)
 """What a table may be sent. `TIME_OUT` is never offered: it lets the clock run out on the hand in turn."""
 LOGGED_ACTIONS = (*HAND_ACTIONS, EVEN_MONEY, CASH_OUT)
 """What a hand's record may hold. No rule offers `CASH_OUT`, or says what it pays."""
+GIVEN_UP = (SURRENDER, CASH_OUT)
+"""A hand that one of these ended does not wait for the dealer."""
 FOLLOWS_ALL = (DOUBLE, SPLIT)
 
 
@@ -77,9 +79,8 @@ class Hand:
         self.cards: list[Card] = []
         self.actions: list[str] = []
         self.low = self.total = 0
-        self.has_ace = self.blackjack = self.doubled = self.from_split = self.timed_out = (
-            self.declined_surrender
-        ) = False
+        self.has_ace = self.blackjack = self.doubled = self.from_split = False
+        self.timed_out = self.declined_surrender = False
         self.closed_by = ""
         """The decision, or the peek, that ended the hand."""
         self.returned = ZERO

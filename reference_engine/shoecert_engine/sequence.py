@@ -26,10 +26,10 @@ from .hands import (
     DECLINE,
     DOUBLE,
     EVEN_MONEY,
+    GIVEN_UP,
     HIT,
     SPLIT,
     STAND,
-    SURRENDER,
     TIME_OUT,
     Backing,
     Hand,
@@ -42,7 +42,6 @@ from .settings import Rules
 from .side_bets import DEALER
 
 _by_seat = itemgetter(0)
-_GIVEN_UP = (SURRENDER, CASH_OUT)
 
 AnyBet = tuple[int, Decimal, str | None, Sequence[tuple[str, Decimal]], Sequence[Backing], str | None]
 """A `Bet`, or a plain tuple of its fields, which a long audit builds faster."""
@@ -331,7 +330,7 @@ class Deal:
     def _a_wager_waits(self) -> bool:
         for seat in self.seats:
             for hand in seat.hands:
-                if hand.total <= 21 and not hand.blackjack and hand.closed_by not in _GIVEN_UP:
+                if hand.total <= 21 and not hand.blackjack and hand.closed_by not in GIVEN_UP:
                     return True
         return any(wager.bet.cards == DEALER for seat, _ in self._other_wagers for wager in seat.side_bets)
 

@@ -18,7 +18,7 @@ from .catalogue import ALLOWED, COLUMNS, Floats, Ints, Luck, Results, Sums
 from .packs import VALUE
 from .valuing import BITS, BUST, NOT_DRAWN, Played, SeatResult, usual_square
 
-_FEWEST_FOR_A_DEALER = 20
+FEWEST_FOR_A_DEALER = 20
 _FEWEST_OF_A_VALUE, _MOST_SKEW = 4, 0.25
 """A pack thinner or more skewed than this cannot be weighted back to a full one."""
 
@@ -105,7 +105,7 @@ class _Hands:
         ups = self.ups
         outcomes = np.array([each.outcome for each in self.played])
         unseen = (self.packs - self._by_round(self.held) - ONE[ups]).astype(np.int64)
-        drew = (outcomes != NOT_DRAWN) & self.possible & (unseen.sum(axis=1) >= _FEWEST_FOR_A_DEALER)
+        drew = (outcomes != NOT_DRAWN) & self.possible & (unseen.sum(axis=1) >= FEWEST_FOR_A_DEALER)
         chances = np.zeros((len(ups), BUST + 1))
         for up in np.unique(ups[drew]).tolist():
             rounds = drew & (ups == up)

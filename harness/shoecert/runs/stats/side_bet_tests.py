@@ -15,13 +15,12 @@ from shoecert_engine.settings import Rules
 from shoecert_engine.side_bets import DEALER
 
 from .catalogue import ALLOWED, Catalogue, Ints
-from .hand_tests import Piece, rows_of
+from .hand_tests import FEWEST_FOR_A_DEALER, Piece, rows_of
 from .line_chances import chances_of
 from .packs import VALUE, Detail
 from .stretches import BARE, encode
 from .valuing import Played
 
-_FEWEST_FOR_A_DEALER = 20
 _VALUES: list[int] = VALUE.tolist()
 _CARD = np.eye(52, dtype=np.int64)
 
@@ -90,7 +89,7 @@ class _Trials:
             piece_of, rounds, last, other_blackjack, lines = np.array(trials, np.int64).reshape(-1, 5).T
             ups, holes = pairs[dealers[rounds]].T
             left = before[rounds] - gone[last] + _CARD[holes] * on_dealer
-            enough = left.sum(axis=1) >= (_FEWEST_FOR_A_DEALER if on_dealer else 2)
+            enough = left.sum(axis=1) >= (FEWEST_FOR_A_DEALER if on_dealer else 2)
             exact = chances.given(left[enough], ups[enough], other_blackjack[enough])
             rows = rows_of(np.eye(exact.shape[1])[lines[enough]], exact)
             by_piece = np.unique(piece_of[enough], return_index=True, return_counts=True)

@@ -18,7 +18,18 @@ from shoecert.judge.rounds.wagers import compare_wagers, returned_to, staked_by
 from shoecert_drivers.logs.records import RoundRecord, SeatRecord
 from shoecert_engine.cards import POINTS, Card
 from shoecert_engine.decisions import PEEK
-from shoecert_engine.hands import CASH_OUT, DECLINE, EVEN_MONEY, INSURE, SPLIT, STAND, SURRENDER, Hand, Seat
+from shoecert_engine.hands import (
+    CASH_OUT,
+    DECLINE,
+    EVEN_MONEY,
+    GIVEN_UP,
+    INSURE,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    Hand,
+    Seat,
+)
 from shoecert_engine.money import EXACT, ZERO, add
 from shoecert_engine.odds.analysis import Analysis, Dealers
 from shoecert_engine.sequence import Deal
@@ -35,7 +46,6 @@ NOT_DRAWN, BUST = -1, 5
 _SEAT_VARIANCE, _SEAT_COVARIANCE = 1.3, 0.5
 # A split hand is valued as if unsplit. These bound the error of that, in stakes for each decision.
 _SPLIT_HAND_ERROR, _RESPLIT_ERROR = 0.02, 0.5
-_GIVEN_UP = (SURRENDER, CASH_OUT)
 _ONE, _PLACES_OF_A_STAKE = Decimal(1), 9
 _Number = TypeVar("_Number", float, Floats)
 
@@ -263,7 +273,7 @@ class Valuer:
                     net, won = _net(hand.returned, hand.stake)
                 for card in hand.cards:
                     own += _PACKED[card]
-                waits = waits or (hand.total <= 21 and not hand.blackjack and hand.closed_by not in _GIVEN_UP)
+                waits = waits or (hand.total <= 21 and not hand.blackjack and hand.closed_by not in GIVEN_UP)
             gain, insured = stake * gains.get(seat.number, 0.0) if gains else 0.0, 0.0
             if seat.insurance_offered:
                 net = plus(net, minus(seat.insurance_returned, seat.insured or ZERO))
