@@ -11,6 +11,7 @@ from .money import Ratio, parse_amount
 
 Plain: TypeAlias = bool | int | str
 """A setting's value as a profile or a result writes it."""
+UNCHECKED = "unchecked"
 
 
 class Values(NamedTuple):
@@ -63,6 +64,18 @@ def amount(text: str) -> Decimal:
 
 def amount_or_none(text: str) -> Decimal | None:
     return None if text == "none" else amount(text)
+
+
+def or_unchecked(parse: Callable[[str], object]) -> Values:
+    return Values(lambda text: text if text == UNCHECKED else parse(text))
+
+
+def percent(text: str) -> Decimal:
+    number = text.removesuffix("%").strip()
+    # 0.75 is far more likely a fraction than a shoe that is changed after three cards.
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,6})?", number) or not 1 < Decimal(number) <= 100:
+        raise InputError("it is a percent above 1 and up to 100, such as 75")
+    return Decimal(number)
 
 
 def chip_values(text: str) -> tuple[Decimal, ...]:

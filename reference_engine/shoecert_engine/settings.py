@@ -12,7 +12,19 @@ from .cache import Cache
 from .currencies import minor_unit
 from .errors import InputError, did_you_mean
 from .money import Ratio, format_amount
-from .setting_values import FLAG, Values, amount, amount_or_none, chip_values, count, one_of, ratio
+from .setting_values import (
+    FLAG,
+    UNCHECKED,
+    Values,
+    amount,
+    amount_or_none,
+    chip_values,
+    count,
+    one_of,
+    or_unchecked,
+    percent,
+    ratio,
+)
 from .setting_values import Plain as Plain
 from .side_bets import SideBet
 
@@ -42,7 +54,7 @@ class Affects(Flag):
     BETTING = auto()
     """What happens between rounds. No record of a round shows it."""
     AUDIT = auto()
-    """How much a log may leave unplayed. It has no say at the table."""
+    """What only a log of many rounds, or of times, is held to. It has no say in the play of a round."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +92,11 @@ def _setting(
         meaning, default, affects, values.parse, values.listed, usual, optional, readings, checks_nothing
     )
     return field(default=values.parse(str(default).lower()), metadata={"setting": setting})
+
+
+def _procedure(meaning: str, parse: Callable[[str], object]) -> Any:
+    """Houses differ on these, so none is judged until a profile sets it."""
+    return _setting(meaning, or_unchecked(parse), UNCHECKED, Affects.AUDIT, optional=True)
 
 
 _OFFERS, _PAYS = Affects.OFFERS | Affects.RETURN, Affects.PLAY | Affects.RETURN
@@ -251,6 +268,17 @@ class Rules:
         10,
         Affects.AUDIT,
         optional=True,
+    )
+    burn_new_shoe: int | str = _procedure("cards burned before a shoe's first round", count(0, 100).parse)
+    burn_new_dealer: int | str = _procedure("cards burned before a dealer's first round", count(0, 100).parse)
+    max_penetration: Decimal | str = _procedure(
+        "the most of the pack, in percent, that may be dealt when a round begins", percent
+    )
+    rounds_after_cut_card: int | str = _procedure(
+        "further rounds from a shoe once its cut card is out", count(0, 100).parse
+    )
+    decision_seconds: int | str = _procedure(
+        "the least time that a player has before being timed out", count(1, 3600).parse
     )
 
     side_bets: tuple[SideBet, ...] = ()

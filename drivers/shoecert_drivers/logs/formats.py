@@ -12,9 +12,10 @@ from ..text import open_text
 from .delimited import DELIMITERS
 from .exact_json import is_object
 
-BUILT_IN = ("jsonl", "json", "csv", "tsv", "xlsx")
+BUILT_IN = ("jsonl", "json", "csv", "tsv", "xlsx", "xml")
 FREELY_UNPACKED, MAX_RATIO = 32 << 20, 250
 _ARRAY = re.compile(r"\[\s*[\[\]{]")
+_ELEMENT = re.compile(r"<(?:\?xml|!--|[A-Za-z_][\w.:-]*(?:\s+[\w.:-]+\s*=|\s*/?>))")
 _WRAPPER = re.compile(r'"rounds"\s*:\s*\[', re.IGNORECASE)
 _ROUND_KEY = re.compile(r'"(?:round|seats)"\s*:', re.IGNORECASE)
 
@@ -27,6 +28,8 @@ def format_of(path: Path) -> str:
     if magic == b"\xd0\xcf\x11\xe0":
         raise InputError(f"{path.name} is an old or password-protected workbook: save it as xlsx or CSV")
     head = text_head(path)
+    if _ELEMENT.match(head):
+        return "xml"
     lines = [line for line in head.split("\n") if line.strip()][:20]
     if _ARRAY.match(head) or wraps_rounds(head):
         return "json"

@@ -14,7 +14,7 @@ from .records import BadRecord, LogEntry, RawRound
 
 MAX_LINE = 1 << 20
 TOO_LONG = f"the line is longer than {MAX_LINE:,} characters"
-_LOST = "shoecert_lost"
+LOST = "shoecert_lost"
 
 
 def read_lines(path: Path) -> Iterator[RawRound]:
@@ -39,11 +39,11 @@ def parse_line(line: str, source: str) -> LogEntry:
         data = loads(line)
     except InputError as error:
         return BadRecord(source, str(error))
-    if isinstance(data, dict) and isinstance(reason := data.get(_LOST), str):
+    if isinstance(data, dict) and isinstance(reason := data.get(LOST), str):
         return BadRecord(source, printable(reason[:300]))
     return parse_round(data, source)
 
 
 def lost_line(reason: str) -> str:
     """A line that stands for what a feed lost. It reads as a bad record, also once saved in a log."""
-    return json.dumps({_LOST: reason})
+    return json.dumps({LOST: reason})

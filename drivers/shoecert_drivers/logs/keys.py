@@ -15,11 +15,12 @@ from .rows import bare
 ROUND_KEYS = frozenset(
     {"format", "round", "table", "shoe", "time", "dealer_id", "dealer", "seats", "cards"}
     | {"burned", "void", "corrected", "resettled", "currency"}
+    | {"timeline", "lacks", "incomplete", "unreliable"}
 )
 TYPED_ROUND_KEYS = ROUND_KEYS | {"observed_by", "corrections"}
 SEAT_KEYS = frozenset(
     {"seat", "stake", "hands", "player", "insurance_offered", "insurance", "returned", "side_bets", "behind"}
-    | {"currency"}
+    | {"currency", "wallet_net"}
 )
 HAND_KEYS = frozenset({"cards", "actions", "stake", "returned", "timed_out", "outside_rules"})
 WAGER_KEYS = frozenset({"stake", "returned", "name", "player", "currency"})
@@ -27,9 +28,11 @@ BEHIND_KEYS = WAGER_KEYS | {"follows", "insurance"}
 
 _LABELS = {"format", "round", "table", "shoe", "time", "dealer_id", "dealer", "seat", "player", "name"}
 _LABELS |= {"currency"}
+_OF_FEEDS = {"timeline", "lacks", "incomplete", "unreliable", "wallet_net"}
+"""Only shoecert writes these, so a key that is like one is the table's own."""
 _FLAT_NAMES = {"seat_stake": "stake", "seat_returned": "returned"}
 _FLAT_NAMES |= {"insurance_stake": "insurance", "insurance_returned": "insurance"}
-_JUDGED = {bare(key): key for key in (ROUND_KEYS | SEAT_KEYS | HAND_KEYS) - _LABELS}
+_JUDGED = {bare(key): key for key in (ROUND_KEYS | SEAT_KEYS | HAND_KEYS) - _LABELS - _OF_FEEDS}
 _JUDGED |= {bare(name): key for name, key in _FLAT_NAMES.items()}
 """Under any other object, one of these holds something that would go unjudged."""
 
@@ -84,7 +87,7 @@ def _likeness(key: str, known: frozenset[str]) -> tuple[str | None, bool]:
         return _JUDGED[name], True
     if name not in _OTHER_WORDS:
         for spelling, own in _by_bare_name(known).items():
-            if OSA.distance(name, spelling) <= 1 + (len(spelling) >= 8):
+            if own not in _OF_FEEDS and OSA.distance(name, spelling) <= 1 + (len(spelling) >= 8):
                 return own, own not in _LABELS
     if (found := _ID.fullmatch(name)) and found[1] in known:
         return found[1], False

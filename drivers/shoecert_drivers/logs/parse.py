@@ -11,8 +11,9 @@ from shoecert_engine.errors import InputError
 from shoecert_engine.hands import CASH_OUT
 
 from ..text import check_format, printable
-from .amounts import currency_of, stated_currency
+from .amounts import currency_of, read_amount, stated_currency
 from .currencies import currency_named, within
+from .feed_keys import FEED_KEYS, add_feed_keys, with_stand_ins
 from .fields import (
     ACTIONS,
     CURRENCIES_MET,
@@ -87,7 +88,7 @@ def parse_decoded(data: Any, source: str) -> LogEntry:
 
 def _bad(data: Any, source: str, error: InputError) -> BadRecord:
     record = BadRecord(source, str(error))
-    for key in ("round", "table", "shoe"):
+    for key in ("round", "table", "shoe", "dealer_id"):
         with suppress(InputError):
             setattr(record, key, text_in(data, key))
     return record
@@ -99,6 +100,8 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
         raise InputError('"round" is missing')
     if "format" in data:
         check_format(given(data, "format"), "it")
+    if "lacks" in data:
+        data = with_stand_ins(data)
     void = reason_in(data, "void") if "void" in data else None
     listed = list_in(data, "seats", MAX_SEATS, required=void is None)
     dealer = cards_in(data, "dealer", required=void is None and bool(listed))
@@ -131,6 +134,8 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
         unusual.append(currency)
         for seat in seats:
             seat.currency = within(seat.currency, currency)
+    if not FEED_KEYS.isdisjoint(data):
+        add_feed_keys(record, data, ignored)
     if unusual:
         if _BET_WITH_CURRENCY in unusual:
             for seat in seats:
@@ -285,6 +290,8 @@ def _seat(data: Any, played: bool, unusual: list[object], ignored: list[str]) ->
         seat = SeatRecord(number, stake, hands, text_in(data, "player"), returned=returned)
         _add_other_wagers(seat, data, ignored)
         seat.currency = _currency_of(data, ignored)
+        if (moved := given(data, "wallet_net")) is not None:
+            seat.wallet_net = read_amount(str(moved), signed=True)
     except InputError as error:
         raise InputError(f"seat {number}: {error}") from None
     if seat.side_bets or seat.behind or seat.currency or any(h.timed_out or h.outside_rules for h in hands):

@@ -10,8 +10,21 @@ from shoecert_engine.hands import CASH_OUT, DOUBLE, SPLIT, Backing, Seat
 from shoecert_engine.money import EXACT, add, format_amount
 from shoecert_engine.sequence import Deal
 
+from .timeline import NO_TIMELINE, Timeline, timeline_json
+
 SIDE_BET, BET_BEHIND, TIMED_OUT = "side bet", "bet behind", "timed-out hand"
 TYPED, OUTSIDE_RULES = "typed round", "hand outside the rules"
+
+MONEY, DECISIONS, ADDED_STAKES, RETURNS, HOLE_CARD = (
+    "money",
+    "decisions",
+    "added-stakes",
+    "returns",
+    "hole-card",
+)
+LACKS = (MONEY, DECISIONS, ADDED_STAKES, RETURNS, HOLE_CARD)
+"""What a log may leave out: every amount, every decision, what a double or a split was charged, what came
+back apart from the profit or loss, and which of the dealer's first two cards was dealt face down."""
 
 # These are not frozen only because a frozen dataclass takes three times as long to build.
 
@@ -57,6 +70,8 @@ class SeatRecord:
     """Bets by other players on this seat's hand."""
     currency: str | None = None
     """As `currency_named` gives it. The round's, where the seat has none of its own."""
+    wallet_net: Decimal | None = None
+    """How far the player's balance moved for this seat's bets, where the log gives balances."""
 
 
 @dataclass(slots=True)
@@ -83,6 +98,14 @@ class RoundRecord:
     """Whether its log writes every ten-value card as a ten."""
     ignored_keys: tuple[str, ...] = ()
     """Keys that the format does not have."""
+    timeline: Timeline = NO_TIMELINE
+    """With one, the hands of a split stand as they were laid out, each beside the hand that it came from."""
+    lacks: tuple[str, ...] = ()
+    """Of `LACKS`. Without `MONEY` every stake is 1 and returns 0, and neither means anything."""
+    incomplete: str | None = None
+    """What the log has lost of this round, which may still fail and cannot pass."""
+    unreliable: str | None = None
+    """Why a difference in this round may be the log's and not the table's."""
     resettlements: "tuple[RoundRecord, ...]" = field(default=(), compare=False)
     """The later records of this round, once the whole log has been searched for them."""
 
@@ -133,6 +156,11 @@ class BadRecord:
     round: str | None = None
     table: str | None = None
     shoe: str | None = None
+    dealer_id: str | None = None
+    unfinished: bool = False
+    """Whether nothing in a feed shows that the round is over."""
+    joined_late: bool = False
+    """Whether the feed lacks the round's opening."""
 
 
 LogEntry: TypeAlias = RoundRecord | BadRecord
@@ -215,11 +243,20 @@ def as_json(record: RoundRecord) -> dict[str, Any]:
         resettled=record.resettled,
         corrected=[{"from": was, "to": now} for was, now in record.corrected] or None,
         dealer=record.dealer,
-        seats=[_seat_json(seat) for seat in record.seats],
+        seats=[_seat_json(seat, MONEY not in record.lacks) for seat in record.seats],
+        lacks=list(record.lacks) or None,
+        incomplete=record.incomplete,
+        unreliable=record.unreliable,
+        timeline=timeline_json(record.timeline) or None,
     )
 
 
-def _seat_json(seat: SeatRecord) -> dict[str, Any]:
+def _seat_json(seat: SeatRecord, with_money: bool) -> dict[str, Any]:
+    if not with_money:
+        hands = [_given(**_hand_json(hand) | {"stake": None, "returned": None}) for hand in seat.hands]
+        return _given(
+            seat=seat.seat, player=seat.player, insurance_offered=seat.insurance_offered, hands=hands
+        )
     return _given(
         seat=seat.seat,
         player=seat.player,
@@ -229,6 +266,7 @@ def _seat_json(seat: SeatRecord) -> dict[str, Any]:
         insurance=seat.insurance and _wager_json(seat.insurance),
         hands=[_hand_json(hand) for hand in seat.hands],
         returned=seat.returned,
+        wallet_net=seat.wallet_net,
         side_bets=[_wager_json(bet) for bet in seat.side_bets] or None,
         behind=[_wager_json(bet) for bet in seat.behind] or None,
     )

@@ -63,7 +63,7 @@ LogFormat = Annotated[
     typer.Option(
         "--format",
         metavar="NAME",
-        help="jsonl, json, csv, tsv, xlsx or a plug-in. Told from the file if not given.",
+        help="jsonl, json, csv, tsv, xlsx, xml or a plug-in. Told from the file if not given.",
     ),
 ]
 LogMapping = Annotated[

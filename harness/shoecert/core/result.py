@@ -39,6 +39,8 @@ class Finding(BaseModel):
         "deal",
         "dealer",
         "shoe",
+        "procedure",
+        "wallet",
         "record",
         "unresolved",
         "scenario",
@@ -261,6 +263,10 @@ class Result(BaseModel):
     rounds: RoundCounts | None = None
     tables: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by table.")
     dealers: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by `dealer_id`.")
+    log_lacks: list[str] | None = Field(
+        default=None, description="`money`, `decisions` or both, if the log has none and the rest was judged."
+    )
+    timed_rounds: int | None = Field(default=None, description="The rounds that have a timeline.")
     wagers: dict[str, WagerCounts] | None = Field(
         default=None, description="By a side bet's name, and under `bet behind`."
     )

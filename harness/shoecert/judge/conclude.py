@@ -7,6 +7,7 @@ from shoecert.core.findings_file import findings_writer
 from shoecert.core.profile import Profile, setting_line, settings_line
 from shoecert.core.reasons import blocking, gap
 from shoecert.core.result import Result
+from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.settings import Plain, Rules
 
 from .causes import Causes
@@ -70,7 +71,8 @@ def conclude(
 
 def _explain(result: Result, evidence: Evidence, rules: Rules, survey: Survey, causes: Causes) -> None:
     """Give a failed result its root causes, and the settings that account for all or some of them."""
-    choices = choices_shown(survey.sample, witnessed=survey.witnessed > 0)
+    timed = any(isinstance(each.entry, RoundRecord) and each.entry.timeline for each in survey.sample)
+    choices = choices_shown(survey.sample, witnessed=survey.witnessed > 0 or timed)
     changes, left = explanation(evidence, rules, choices, survey)
     as_read, first = rules.changed(**result.unresolved), causes.first
     if changes and not left.failed and left.unplaced <= survey.unplaced:

@@ -88,7 +88,7 @@ class Judge:
         repeated = self._seen.is_repeat(entry)
         if repeated and entry.resettled is None:
             problem = "a round with this table, shoe and number came earlier in the log"
-            repeat = BadRecord(entry.source, problem, entry.round, entry.table, entry.shoe)
+            repeat = BadRecord(entry.source, problem, entry.round, entry.table, entry.shoe, entry.dealer_id)
             return _unreadable(repeat, "a repeated round")
         if not repeated:
             self._numbers.add(entry)
@@ -125,7 +125,14 @@ class Judge:
             excess := self._pack.count(record, cards, verdict.shoe, verdict.burned)
         ):
             verdict.differences.append(excess)
+        if record.unreliable and verdict.differences:
+            verdict.differences = [_not_proven(record.unreliable, verdict.differences[0])]
         return verdict
+
+
+def _not_proven(why: str, first: Difference) -> Difference:
+    text = f"{why}. As the log stands, {first.text}"
+    return Difference("record", None, "a difference that may be the log's", text, seat=first.seat)
 
 
 def _unreadable(record: BadRecord, cause: str) -> RoundVerdict:

@@ -8,6 +8,7 @@ from shoecert.core.result import FINDINGS_IN_RESULT
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, TYPED, RoundRecord
 from shoecert_engine.settings import Rules
 
+from .omissions import Omissions, burns_in_play
 from .verdict import RoundVerdict
 
 KEYS_NAMED = 30
@@ -50,6 +51,7 @@ class NotableEvents:
         self._current_shoe: dict[str | None, int | None] = {}
         self._rounds: Counter[str | None] = Counter()
         self._voids: Counter[str | None] = Counter()
+        self.omissions = Omissions()
 
     def add(self, record: RoundRecord, verdict: RoundVerdict) -> None:
         extras, corrected = record.extras, record.corrected
@@ -68,6 +70,10 @@ class NotableEvents:
         if verdict.dealt_before:
             return
         self._rounds[record.table] += 1
+        if record.timeline or record.lacks:
+            self.omissions.add(record)
+            if burns := burns_in_play(record.timeline):
+                self._list("burn", record, f"had {counted(burns, 'card')} burned in the middle of its play")
         if record.shoe is None:
             self.without_shoe_id += 1
         if corrected:
@@ -98,12 +104,17 @@ class NotableEvents:
     def reasons(self, rules: Rules) -> Iterator[Reason]:
         seen = self._counts
         yield from self._too_many_voids(rules.max_void_percent)
+        yield from self.omissions.reasons(self._rounds.total(), rules)
         not_judged = {
             TYPED: _TYPED_ROUNDS,
             SIDE_BET: None if rules.side_bets else SIDE_BETS_UNCHECKED,
             BET_BEHIND: BEHIND_UNCHECKED if rules.bet_behind == "unchecked" else None,
             TIMED_OUT: _TIMED_OUT if rules.timeout_decision == "any" else _TIME_ALLOWED,
         }
+        if not_judged[TIMED_OUT] is _TIME_ALLOWED and self.omissions.judged_time_outs(
+            rules, self._rounds.total()
+        ):
+            del not_judged[TIMED_OUT]
         yield from (
             reason(count=seen[thing]) for thing, reason in not_judged.items() if reason and seen[thing]
         )

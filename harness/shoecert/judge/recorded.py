@@ -76,8 +76,14 @@ class RecordedPlay:
     """Where an earlier pass showed that the log has some."""
     locate: Picker | None = None
     """Picks the rounds whose verdicts say where they lie in the capture."""
+    reconcile: Callable[[Iterator[RoundVerdict], Remarks], Iterator[RoundVerdict]] | None = None
+    """Holds the judged rounds to the wallet's ledger."""
 
     def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
+        verdicts = self._judged(rules, remarks)
+        return self.reconcile(verdicts, remarks) if self.reconcile else verdicts
+
+    def _judged(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
         entries = self.screened(rules) if self.screened else self.entries()
         aligner = Aligner(spares=self.spares, locate=self.locate)
         aligner.stream.bare = self.by_rank
@@ -126,6 +132,8 @@ class RecordedPlay:
     def retry(self, verdict: RoundVerdict, rules: Rules) -> tuple[Hashable, ...] | None:
         assert isinstance(verdict.entry, RoundRecord)
         assert verdict.replay is not None
+        if any(difference.under_any_rules for difference in verdict.differences):
+            return None
         read = verdict.read or verdict.replay.cards
         disagree = any(difference.card_number for difference in verdict.differences)
         if disagree and (

@@ -16,6 +16,7 @@ from typing import Any
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.records import LogEntry, RawRound, RoundRecord
+from shoecert_drivers.logs.timeline import NO_TIMELINE
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Rules
 
@@ -38,7 +39,8 @@ class Screened(RoundRecord):
         cards, arose, settings_used, paid_on = summary[10:]
         self.void = self.resettled = None
         self.corrected = self.resettlements = ()
-        self.any_ten = False
+        self.any_ten, self.timeline, self.lacks = False, NO_TIMELINE, ()
+        self.incomplete = self.unreliable = None
         self.replay = Replay([], cards.split(), True, arose, settings_used, paid_on=paid_on)
 
     def __getattr__(self, name: str) -> Any:
@@ -91,6 +93,8 @@ def _screen(block: list[RawRound], rules: Rules, limits: Limits) -> list[_Summar
         except InputError:
             return None
         if type(record) is not RoundRecord or record.corrected or record.resettled is not None:
+            return None
+        if record.timeline or record.lacks or record.unreliable:
             return None
         replayed = replay(rules, record, limits)
         if replayed.differences or replayed.doubt or not replayed.in_order:

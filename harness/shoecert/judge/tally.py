@@ -17,7 +17,7 @@ from shoecert.core.result import (
     WagerCounts,
     decide,
 )
-from shoecert_drivers.logs.records import BET_BEHIND, RoundRecord, as_json
+from shoecert_drivers.logs.records import BET_BEHIND, DECISIONS, MONEY, RoundRecord, as_json
 from shoecert_engine.money import format_amount
 from shoecert_engine.settings import Affects, Rules, settings_that
 
@@ -37,7 +37,7 @@ _EXAMPLES = 100
 _SITUATIONS_KEPT = 5000
 _NAMES_KEPT = 2000
 _ORDER_SETTINGS = {"seat-order": ("seat_order",), "split-hands": ("split_deal", "split_plays")}
-"""By topic, the settings that only a shoe can show."""
+"""By topic, the settings that only a shoe or a timeline can show."""
 
 
 def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Difference) -> dict[str, Any]:
@@ -51,6 +51,7 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         where.append(f"at {entry.source}")
     in_part = verdict.judged_in_part and difference.kind not in UNPROVEN_KINDS
     message = f"{', '.join(where)}: {difference.text}{f' ({clause})' if clause else ''}."
+    message += " The round was judged only in part." * in_part
     return {
         "table": entry.table,
         "shoe": entry.shoe,
@@ -62,11 +63,11 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         "expected": difference.expected,
         "observed": difference.observed,
         "source": entry.source,
-        "message": message + " The round was judged only in part." * in_part,
+        "message": f"{message} Dealer: {entry.dealer_id}." if entry.dealer_id else message,
         "cause": difference.cause,
         "overpaid": None if difference.overpaid is None else format_amount(difference.overpaid),
         "scenario": verdict.scenario,
-        "dealer_id": entry.dealer_id if isinstance(entry, RoundRecord) else None,
+        "dealer_id": entry.dealer_id,
         "card_number": difference.card_number,
         "points_to": difference.points_to,
         "topic": difference.topic,
@@ -136,7 +137,7 @@ class Tally:
             self._currencies[currency if is_kept else "(others)"] += 1
         if replay.settings_used:
             self._settings_used |= replay.settings_used
-        if verdict.witnessed and not self._ordered_by_shoe.issuperset(_ORDER_SETTINGS):
+        if (verdict.witnessed or entry.timeline) and not self._ordered_by_shoe.issuperset(_ORDER_SETTINGS):
             self._ordered_by_shoe |= replay.arose
         if status == PASSED:
             self._situations[frozenset(replay.arose)] += 1
@@ -168,6 +169,8 @@ class Tally:
             departures=[str(departure) for departure in self.profile.departures],
             tables=self._by_table.counts(),
             dealers=self._by_dealer.counts(),
+            log_lacks=[what for what in (MONEY, DECISIONS) if self._events.omissions.lacks[what]] or None,
+            timed_rounds=self._events.omissions.timed or None,
             wagers=self._wagers() or None,
             currencies=dict(self._currencies.most_common()) or None,
             clauses=self._clauses,
@@ -243,15 +246,15 @@ class Tally:
 
 
 def example_of(verdict: RoundVerdict, rules: Rules) -> Example | None:
-    if verdict.replay is None or not isinstance(verdict.entry, RoundRecord):
+    if verdict.replay is None or not isinstance(record := verdict.as_played, RoundRecord):
         return None
     return Example(
-        source=verdict.entry.source,
-        round=verdict.entry.round,
-        record=as_json(verdict.entry),
+        source=record.source,
+        round=record.round,
+        record=as_json(record),
         due_order=verdict.replay.cards if verdict.replay.in_order else None,
         shoe_read=(verdict.read or verdict.replay.cards) if verdict.witnessed else None,
-        covered=covered_wagers(verdict.entry, rules),
+        covered=covered_wagers(record, rules),
     )
 
 

@@ -52,6 +52,11 @@ class RoundVerdict:
     """Whether a difference kept the rest of the round from being judged."""
 
     @property
+    def as_played(self) -> LogEntry:
+        """The entry as the engine took it: its hands in playing order, with the decisions that its cards imply."""
+        return (self.replay and self.replay.as_played) or self.entry
+
+    @property
     def drew_nothing(self) -> bool:
         """Whether its cards are not due in this shoe's stream."""
         return self.dealt_before or self.unchecked is OTHER_TABLE

@@ -33,6 +33,14 @@ def counts_lines(result: Result) -> Iterator[str]:
         yield "cards: " + ", ".join(f"{count:,} {name}" for name, count in result.cards)
 
 
+def partial_line(result: Result) -> str | None:
+    """What kind of audit a partial log allowed."""
+    lacks = result.log_lacks or ()
+    if "money" in lacks:
+        return f"cards and dealer only, as the log has no {' and no '.join(lacks)}"
+    return "decisions implied by the cards, as the log has none" if lacks else None
+
+
 def wagers_line(result: Result) -> str | None:
     """What was checked beyond the main game, where the rounds hold more than that."""
     checked = {name: each.right + each.wrong for name, each in (result.wagers or {}).items()}

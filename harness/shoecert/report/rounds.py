@@ -124,7 +124,7 @@ def _seat_rows(seat: Mapping[str, Any], findings: Sequence[Finding]) -> Iterator
             bool(on_insurance),
         )
     if "returned" in seat or not hands:
-        stake = "" if hands else seat["stake"]
+        stake = "" if hands else seat.get("stake", "")
         yield Row(
             name, player, (), "the seat in all", stake, seat.get("returned", ""), _due(on_seat), bool(on_seat)
         )
@@ -168,7 +168,8 @@ def _side_rows(
 
 def _money(wager: Mapping[str, Any], payer: Mapping[str, Any]) -> tuple[str, str]:
     """The stake bears the currency for its whole row."""
-    return amount_in(wager["stake"], payer.get("currency")), wager.get("returned", "")
+    stake = wager.get("stake")
+    return amount_in(stake, payer.get("currency")) if stake else "", wager.get("returned", "")
 
 
 def _due(findings: Sequence[Finding]) -> str:

@@ -39,6 +39,9 @@ UNSEEN_IN_A_LOG = routine(
     "unseen-in-a-log",
     "What was offered or refused, and the betting clauses: a log shows only what was played.",
 )
+NO_TIMELINE = routine(
+    "no-timeline", "Late bets and the order of the dealer's steps: the log has no times of events."
+)
 ANY_TEN = gap("any-ten", "Which ten-value card was which, since --any-ten takes them as one.")
 REPLAYED = (
     "A reference engine replayed each round from the table’s stakes, decisions and cards. What each wager was "
@@ -161,6 +164,7 @@ class AuditRun(RunKind):
                 *self.left_out(folder),
                 ANY_TEN if self.shoe and self.any_ten and not by_mapping else None,
                 UNSEEN_IN_A_LOG,
+                None if result.timed_rounds else NO_TIMELINE,
                 *_unseen_clauses(result, profile),
             ]
         )

@@ -1,6 +1,6 @@
 """Reads a log's rows through a mapping."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -127,8 +127,11 @@ def _names(part: Part) -> tuple[str | None, str | None, str | None]:
     return part.identity.round, part.identity.table, part.identity.shoe
 
 
-def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRound]:
-    """Rounds that have our keys, with the mapping's spellings, decimal mark, cents, currency and seat numbers."""
+def normalised_rounds(rows: Iterable[Row], mapping: Mapping, lacks: Sequence[str] = ()) -> Iterator[RawRound]:
+    """Rounds that have our keys, with the mapping's spellings, decimal mark, cents, currency and seat numbers.
+
+    `lacks` is what the whole log has been found to leave out.
+    """
     values = Values(mapping)
 
     def normalised(data: Any, depth: int) -> Any:
@@ -150,7 +153,8 @@ def normalised_rounds(rows: Iterable[Row], mapping: Mapping) -> Iterator[RawRoun
         try:
             if row.damage or not isinstance(row.data, dict):
                 raise InputError(row.damage or "it is not a JSON object, so it is not a round")
-            yield row.source, _with_currencies(normalised(row.data, 0), mapping)
+            stated = {"lacks": list(lacks)} if lacks else {}
+            yield row.source, _with_currencies(stated | normalised(row.data, 0), mapping)
         except InputError as error:
             yield BadRecord(row.source, str(error))
 

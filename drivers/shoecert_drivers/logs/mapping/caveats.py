@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shoecert_engine.money import format_amount
 
-from .model import INSURE, Mapping
+from .model import INSURE, WHOLE_ROUNDS, Mapping
 
 
 def caveats_of(mapping: Mapping) -> Iterator[str]:
@@ -13,17 +13,29 @@ def caveats_of(mapping: Mapping) -> Iterator[str]:
     sections = (section.locators["currency"] for section in mapping.sections if "currency" in section)
     for code in dict.fromkeys(filter(None, (mapping.currency, *(locator.value for locator in sections)))):
         yield f"The currency: the mapping gives it as {code}, and the log does not."
+    yield from mapping.unchecked
+    if dropped := [word for word, meaning in mapping.events.items() if not meaning]:
+        yield f"Events that the mapping drops: {', '.join(dropped)}."
     if mapping.own_layout:
         return
     yield "Whatever the log holds in columns or keys that the mapping does not name."
-    yield from _stakes(mapping)
+    if mapping.row == "event":
+        if "time" not in mapping.event:
+            yield "Whether an event came late: the log has no times, so the order of its rows was taken."
+        if "skip" in mapping.event:
+            yield f"The events that the mapping skips by {mapping.event.locators['skip'].columns[0]!r}."
+        return
+    if mapping.row == "message":
+        yield "What a round's earlier messages showed: the last copy of each counts."
+    if mapping.has_money:
+        yield from _stakes(mapping)
     yield from dict.fromkeys(_other_bets(mapping))
     if (marked := mapping.hand.locators.get("outside_rules")) and not marked.yes:
         yield f"Whether a 1 in {marked.columns[0]!r} marks a promotion: it was read as a multiplier of 1."
     locators = mapping.round.locators
     if locators["round"].position:
         yield "Whether a round is repeated: the log has no round ids, so its rows were numbered."
-    if mapping.row != "round" and "rows" not in locators:
+    if mapping.row not in WHOLE_ROUNDS and "rows" not in locators:
         yield "Whether a round has lost a seat's rows: the log gives no count of them, so only a shoe can tell."
     if "skip" in locators:
         yield f"The rows that the mapping skips by {locators['skip'].columns[0]!r}."
@@ -43,7 +55,9 @@ def _stakes(mapping: Mapping) -> Iterator[str]:
     for section, what in ((seat, "opening stake"), (hand, "stake on each hand")):
         if "stake" in section and (value := section.locators["stake"].value) is not None:
             yield f"The {what}: the mapping gives it as {format_amount(value)}, and the log does not."
-    if "stake" not in hand:
+    if "balance_after" in seat:
+        yield "Whether each balance follows from the player's last: a deposit between rounds would not show."
+    if "stake" not in hand and mapping.has_decisions:
         yield "What a double or a split was charged: each hand's final stake was worked out from its actions."
     if "stake" not in seat:
         yield "What a seat's first hand was charged: the opening stake was worked out from that hand's stake."
@@ -72,7 +86,11 @@ def _other_bets(mapping: Mapping) -> Iterator[str]:
                 yield f"The sums taken and paid for a {what}, apart from their difference: the log gives its net."
             elif "returned" not in section:
                 yield f"What a {what} returned: the mapping has no place for it."
-    if (mapping.side_bet or mapping.behind) and mapping.row != "round" and "rows" not in mapping.round:
+    if (
+        (mapping.side_bet or mapping.behind)
+        and mapping.row not in WHOLE_ROUNDS
+        and "rows" not in mapping.round
+    ):
         yield "Whether a bet on a row of its own is lost or repeated: the log gives no count of rows."
     if any("name" not in section for section in mapping.side_bet):
         yield "Which side bet was placed: the mapping gives no name."

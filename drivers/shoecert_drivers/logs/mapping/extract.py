@@ -11,7 +11,19 @@ from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
 from ..placeholders import NO, is_absent, word_of
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
 from .cell_cache import CellCache
-from .model import ACTIONS, CARDS, GROUP, MINOR_UNITS, PROMOTION, Locator, Mapping, Section
+from .model import (
+    ACTIONS,
+    CARDS,
+    GROUP,
+    ID,
+    MINOR_UNITS,
+    PROMOTION,
+    TIMES,
+    WHOLE_ROUNDS,
+    Locator,
+    Mapping,
+    Section,
+)
 from .scope import ABSENT, Scope, numbers_in
 from .units import add_currencies
 from .values import Values, as_list
@@ -21,6 +33,7 @@ IDENTITY = ("table", "shoe", "round")
 _EMPTY = {"", None}
 _HAND_CELLS_KEPT = 20_000
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum")
+_NO_SIGN_OF_PLAY = ("seat", "player", "hand", "currency", "balance_before", "balance_after")
 _BET_MONEY = ("stake", "returned", "net", "insurance_stake", "insurance_returned", "insurance_net")
 
 
@@ -34,6 +47,11 @@ class Extractor:
             mark: tuple(column for column in mapping.columns if mark in column)
             for mark in (SEAT_MARK, HAND_MARK)
         }
+        self._joins_on_seat = bool(mapping.seat.each) and any(
+            SEAT_MARK in path
+            for section in mapping.sections
+            for path in (*section.columns, section.each or "")
+        )
         self._constant_seat = "seat" in mapping.seat and mapping.seat.locators["seat"].value is not None
         self._bet_cells = [cell for bet in (*mapping.side_bet, *mapping.behind) for cell in bet.cells]
         constant = mapping.currency or any(
@@ -46,13 +64,13 @@ class Extractor:
         found = {}
         for key in IDENTITY:
             try:
-                found[key] = self._one(key, row, position)
+                found[key] = self.round_field(key, row, position)
             except InputError:
                 return {}
         return found
 
     def is_skipped(self, row: Row) -> bool:
-        return "skip" in self._mapping.round.locators and bool(self._one("skip", row, 0))
+        return "skip" in self._mapping.round.locators and bool(self.round_field("skip", row, 0))
 
     def is_total(self, row: Row) -> bool:
         """The row of sums that people add under a table."""
@@ -62,18 +80,15 @@ class Extractor:
         label = next((cell for cell in row.data.values() if not is_absent(cell)), "")
         return isinstance(label, str) and bare(label).rstrip(":") in _TOTALS
 
-    def _one(self, key: str, row: Row, position: int) -> Any:
+    def round_field(self, key: str, row: Row, position: int) -> Any:
         locator = self._mapping.round.locators.get(key)
         return locator and self._read(locator, Scope(row, (*row.outer, row.data), position))
 
     def round_in(self, row: Row, position: int) -> Fields:
         if not isinstance(row.data, dict):
             raise InputError("it is not a JSON object, so it is not a round")
-        if row.point_may_group != self._point_may_group:
-            # The same cell reads differently in another kind of file.
-            self._seen, self._point_may_group = {}, row.point_may_group
         mapping, scope = self._mapping, Scope(row, (*row.outer, row.data), position)
-        found = self._fields(mapping.round, scope)
+        found = self.fields(mapping.round, scope)
         if "rows" in mapping.round.locators and not (
             "rows" in found or "unreadable" in found or mapping.fill_down
         ):
@@ -83,7 +98,7 @@ class Extractor:
         if mapping.correction and (corrections := self._corrections(scope)):
             found["corrected"] = found.get("corrected", []) + corrections
         seats = found["seats"] = []
-        several = mapping.row == "round"
+        several = mapping.row in WHOLE_ROUNDS
         for inner in (
             self._repeats(mapping.seat, scope, SEAT_MARK, MAX_SEATS, "void" not in found)
             if several
@@ -95,6 +110,21 @@ class Extractor:
             self._add_currencies(found)
         return found
 
+    def fields(self, section: Section, scope: Scope) -> Fields:
+        """For the first section that is read of a row."""
+        if scope.row.point_may_group != self._point_may_group:
+            # The same cell reads differently in another kind of file.
+            self._seen, self._point_may_group = {}, scope.row.point_may_group
+        return self._fields(section, scope)
+
+    def plain_fields(self, section: Section, scope: Scope) -> Fields:
+        """For a section whose values are new in every row, so that none is worth remembering."""
+        return {
+            key: value
+            for key, locator in section.locators.items()
+            if (value := self._read(locator, scope)) is not None
+        }
+
     def _add_currencies(self, found: Fields) -> None:
         outer = stated_currency(found.get("currency")) or self._mapping.currency
         for seat in found["seats"]:
@@ -105,6 +135,10 @@ class Extractor:
 
     def _seat(self, scope: Scope) -> Fields | None:
         mapping = self._mapping
+        if self._joins_on_seat:
+            # Only a number that was read as one goes into a query.
+            number = self._read(mapping.seat.locators["seat"], scope)
+            scope = replace(scope, marks=((SEAT_MARK, str(number)),)) if number is not None else scope
         seat = self._fields(mapping.seat, scope)
         hands = self._hands(scope)
         side_bets: list[Fields] = []
@@ -113,7 +147,7 @@ class Extractor:
             side_bets, behind = self._bets(mapping.side_bet, scope), self._bets(mapping.behind, scope)
         used = hands or side_bets or behind or _has_content(mapping.seat, seat) or self._constant_seat
         # A seat's row with nothing in it has lost its hand, unless it says that the stake was zero.
-        if not used and (mapping.row == "round" or "seat" not in seat or seat.get("stake") == 0):
+        if not used and (mapping.row in WHOLE_ROUNDS or "seat" not in seat or seat.get("stake") == 0):
             return None
         if scope.marks:
             seat.setdefault("seat", int(scope.marks[0][1]))
@@ -127,6 +161,8 @@ class Extractor:
             return [hand] if _has_content(section, hand) else []
         whole = section.each or self._marked[HAND_MARK]
         for inner in self._repeats(section, scope, HAND_MARK, MAX_HANDS):
+            if section.each and inner.objects[-1] is None:
+                continue
             for hand in [self._fields(section, inner)] if whole else self._hands_in_cells(inner):
                 if _has_content(section, hand):
                     hands.append(hand)
@@ -175,7 +211,7 @@ class Extractor:
 
     def _split_cell(self, locator: Locator, cell: Any, scope: Scope) -> list[Any]:
         separator = self._mapping.hand_separator
-        listed = locator.kind in (CARDS, ACTIONS)
+        listed = locator.kind in (CARDS, ACTIONS, TIMES)
         entries: Any
         if isinstance(cell, str) and separator and separator in cell:
             entries = cell.split(separator, MAX_HANDS)
@@ -211,7 +247,8 @@ class Extractor:
                 return []
             if not isinstance(found, list | dict):
                 raise InputError(f"{section.each!r} is missing, or is not a list")
-            entries = list(found.items() if isinstance(found, dict) else enumerate(found, 1))
+            first = self._mapping.first_seat if mark == SEAT_MARK else 1
+            entries = list(found.items() if isinstance(found, dict) else enumerate(found, first))
             if len(entries) > limit:
                 raise InputError(f"{section.each!r} has {len(entries)} entries, and the limit is {limit}")
             scopes = []
@@ -220,7 +257,9 @@ class Extractor:
                 if entry is not None and not isinstance(entry, dict | list):
                     raise InputError(f"an entry of {section.each!r} is not an object")
                 inner = replace(scope, objects=(*scope.objects, entry), position=position)
-                if entry and all(inner.get(c) is ABSENT for c in section.columns) and section.columns:
+                # A path that holds the seat's number can be followed only once that is read.
+                own = [] if mark == SEAT_MARK and self._joins_on_seat else section.columns
+                if entry and own and all(inner.get(column) is ABSENT for column in own):
                     raise InputError(f"an entry of {section.each!r} has no {section.columns[0]!r}")
                 scopes.append(inner)
             return scopes
@@ -233,10 +272,7 @@ class Extractor:
 
     def _fields(self, section: Section, scope: Scope) -> Fields:
         if scope.marks or not scope.row.header:
-            locators = section.locators.items()
-            return {
-                key: value for key, locator in locators if (value := self._read(locator, scope)) is not None
-            }
+            return self.plain_fields(section, scope)
         if (seen := self._seen.get(id(section))) is None:
             seen = self._seen[id(section)] = CellCache(section, self._read)
         return seen.fields(scope)
@@ -260,6 +296,10 @@ class Extractor:
 
     def _joined(self, locator: Locator, cells: list[Any], scope: Scope) -> Any:
         values = [self._value(locator, cell, scope) for cell in cells]
+        if locator.kind == ID:
+            if None in values and any(values):
+                raise InputError("a part of the id is missing")
+            return "-".join(values) if any(values) else None
         if locator.kind == CARDS and any(b and not a for a, b in pairwise(values)):
             raise InputError("a card is missing before a later one")
         entries = [entry for each in values for entry in each or ()]
@@ -269,7 +309,7 @@ class Extractor:
 def _with_columns(error: InputError, locator: Locator, scope: Scope) -> InputError:
     names = ", ".join(repr(scope.name(column)) for column in locator.columns)
     cause = str(error).replace('"it"', "it")
-    return InputError(f"{names}: {cause}")
+    return type(error)(f"{names}: {cause}")
 
 
 def _are_empty(columns: list[str], scope: Scope) -> bool:
@@ -279,10 +319,10 @@ def _are_empty(columns: list[str], scope: Scope) -> bool:
 
 def _has_content(section: Section, fields: Fields) -> bool:
     """Whether the log says anything here. Unused columns hold blanks or zeros."""
-    for key, value in fields.items():
-        if value and key not in ("seat", "player", "hand", "currency") and section.locators[key].columns:
-            return True
-    return False
+    return any(
+        value and key not in _NO_SIGN_OF_PLAY and section.locators[key].columns
+        for key, value in fields.items()
+    )
 
 
 def _is_bet(section: Section, fields: Fields, own_layout: bool) -> bool:

@@ -5,23 +5,35 @@ Whatever is worked out here cannot be checked, and `caveats.py` must say so.
 
 from decimal import Decimal
 
+from shoecert_engine.cards import total
 from shoecert_engine.currencies import minor_unit
 from shoecert_engine.errors import InputError
 from shoecert_engine.hands import DOUBLE, FOLLOWS_ALL, LOGGED_ACTIONS, SPLIT
 from shoecert_engine.money import EXACT, ZERO, add, format_money
 
 from ..currencies import codes_of, within
-from ..records import doubled_hands, staked_behind
+from ..records import ADDED_STAKES, DECISIONS, MONEY, RETURNS, doubled_hands, staked_behind
 from .extract import Fields
 from .model import DECLINE, GROUP, INSURE, TIMED_OUT, Mapping, Section
+from .times import MOMENTS, timeline_from
+from .values import Unfinished
 
 _INSURANCE = frozenset({"insurance_stake", "insurance_returned", "insurance_net"})
+_NOT_OF_THE_LOG = frozenset({"rows", "skip", "seats", "settled", "dealer_times", *MOMENTS})
 
 
 def finished(fields: Fields, mapping: Mapping) -> Fields:
     if "unreadable" in fields:
         raise InputError(fields["unreadable"])
-    record = {key: value for key, value in fields.items() if key not in ("rows", "skip", "seats")}
+    if "settled" in mapping.round and not fields.get("settled"):
+        raise Unfinished("the log does not show it settled")
+    if (
+        "outcome" in mapping.hand
+        and "void" not in fields
+        and not all("outcome" in hand for seat in fields["seats"] for hand in seat["hands"])
+    ):
+        raise Unfinished("a hand has no outcome yet, so the round is unfinished")
+    record = {key: value for key, value in fields.items() if key not in _NOT_OF_THE_LOG}
     if mapping.currency:
         record.setdefault("currency", mapping.currency)
     record["seats"] = []
@@ -30,18 +42,65 @@ def finished(fields: Fields, mapping: Mapping) -> Fields:
         if "seat" not in seat:
             raise InputError("the seat's number is missing")
         try:
-            record["seats"].append(_seat(seat, mapping, ace_up, record.get("currency")))
+            made = (
+                _seat(seat, mapping, ace_up, record.get("currency"))
+                if mapping.has_money
+                else _cards_only(seat, mapping)
+            )
+            record["seats"].append(made)
         except InputError as error:
             raise InputError(f"seat {seat['seat']}: {error}") from None
+    if not mapping.own_layout:
+        _add_what_feeds_have(record, fields, mapping)
     return record
+
+
+def _add_what_feeds_have(record: Fields, fields: Fields, mapping: Mapping) -> None:
+    if lacks := lacks_of(mapping):
+        record["lacks"] = lacks
+    pairs = list(zip(record["seats"], fields["seats"], strict=True))
+    if "dealer_times" in mapping.round and "void" not in fields:
+        seats = [(made["seat"], seat, _in_playing_order(seat["hands"])) for made, seat in pairs]
+        record["timeline"] = timeline_from(fields, seats)
+    for made, seat in pairs:
+        if seat.get("stake_at_close", made.get("stake")) != made.get("stake"):
+            record["incomplete"] = (
+                "a stake changed after betting closed, by the order of messages that have no times"
+            )
+    shows_end = "settled" in mapping.round or "outcome" in mapping.hand
+    if mapping.row == "message" and not shows_end and total(fields.get("dealer", ())) < 17:
+        record["unreliable"] = (
+            "the mapping has neither settled nor outcome, so a later message may have more of the dealer's cards"
+        )
+
+
+def lacks_of(mapping: Mapping) -> list[str]:
+    lacks = [MONEY] * (not mapping.has_money) + [DECISIONS] * (not mapping.has_decisions)
+    if lacks == [DECISIONS]:
+        lacks += [ADDED_STAKES] * ("stake" not in mapping.hand)
+        lacks += [RETURNS] * ("returned" not in mapping.hand and "returned" not in mapping.seat)
+    return lacks
+
+
+def _cards_only(fields: Fields, mapping: Mapping) -> Fields:
+    seat = _picked(fields, ("seat", "player", "insurance_offered"))
+    seat["seat"] += 1 - mapping.first_seat
+    seat["hands"] = [_play(hand) for hand in _in_playing_order(fields["hands"])]
+    if any(INSURE in hand.get("actions", ()) for hand in fields["hands"]):
+        seat["insurance_offered"] = True
+    return seat
 
 
 def _seat(fields: Fields, mapping: Mapping, ace_up: bool, currency: str | None) -> Fields:
     seat = _picked(fields, ("seat", "player", "insurance_offered", "currency"))
     if "currency" in seat:
         currency = within(seat["currency"], currency)
-    if "seat" not in mapping.seat or not mapping.seat.locators["seat"].position:
-        seat["seat"] += 1 - mapping.first_seat
+    seat["seat"] += 1 - mapping.first_seat
+    if "balance_after" in mapping.seat:
+        before, after = (_needed(fields, key, mapping.seat) for key in ("balance_before", "balance_after"))
+        moved = seat["wallet_net"] = EXACT.subtract(after, before)
+        if not any(key in section for key in ("returned", "net") for section in (mapping.seat, mapping.hand)):
+            fields = fields | {"net": moved}
     listed = _in_playing_order(fields["hands"])
     if "stake" in mapping.seat.locators or not listed:
         seat["stake"] = _needed(fields, "stake", mapping.seat)
@@ -114,12 +173,17 @@ def _doubled(hand: Fields) -> bool:
     return "double" in hand.get("actions", ())
 
 
-def _hand(fields: Fields, opening: Decimal, mapping: Mapping) -> Fields:
+def _play(fields: Fields) -> Fields:
     hand = _picked(fields, ("cards", "returned", "outside_rules"))
     if "actions" in fields:
         hand["actions"] = [*filter(LOGGED_ACTIONS.__contains__, fields["actions"])]
     if fields.get("timed_out") or TIMED_OUT in fields.get("actions", ()):
         hand["timed_out"] = True
+    return hand
+
+
+def _hand(fields: Fields, opening: Decimal, mapping: Mapping) -> Fields:
+    hand = _play(fields)
     if "stake" not in mapping.hand.locators:
         hand["stake"] = EXACT.multiply(opening, 1 + _doubled(fields))
     else:

@@ -82,7 +82,7 @@ def merged(rows: list[Fields], mapping: Mapping) -> Fields:
         raise InputError(f"the round should have {whole['rows']} rows, and has {len(rows)}")
     if not (seats or "rows" in whole or "void" in whole):
         raise InputError("its rows have no seat")
-    if mapping.row == "hand" and "rows" not in whole and "void" not in whole:
+    if mapping.row == "hand" and mapping.has_decisions and "rows" not in whole and "void" not in whole:
         for number, seat in seats.items():
             _check_splits(number, seat["hands"])
     return whole | {"seats": list(seats.values())}

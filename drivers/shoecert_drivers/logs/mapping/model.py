@@ -10,25 +10,42 @@ from ..rows import bare
 TEXT, WHOLE, AMOUNT, NET, FLAG, REASON = "text", "whole", "amount", "net", "flag", "reason"
 CARD, CARDS, ACTIONS, CHANGES = "card", "cards", "actions", "changes"
 CURRENCY, FOLLOWS, PROMOTION = "currency", "follows", "promotion"
+ID, SEAT, TIMES = "id", "seat", "times"
 
 _MONEY = {"stake": AMOUNT, "returned": AMOUNT, "net": NET}
 _INSURANCE = {f"insurance_{name}": kind for name, kind in _MONEY.items()}
+_IDS = dict.fromkeys(("round", "table", "shoe"), ID)
 KINDS: dict[str, dict[str, str]] = {
-    "round": dict.fromkeys(("round", "table", "shoe", "time", "dealer_id"), TEXT)
+    "round": _IDS
+    | dict.fromkeys(("time", "dealer_id", "bets_opened", "bets_closed", "revealed", "cut_card"), TEXT)
+    | {"dealer_times": TIMES, "settled": FLAG}
     | {"dealer": CARDS, "burned": WHOLE, "void": REASON, "resettled": REASON, "corrected": CHANGES}
     | {"rows": WHOLE, "skip": FLAG, "unreadable": TEXT, "format": WHOLE, "currency": CURRENCY},
-    "seat": {"seat": WHOLE, "player": TEXT, **_MONEY, "insurance_offered": FLAG, **_INSURANCE}
-    | {"currency": CURRENCY},
+    "seat": {"seat": SEAT, "player": TEXT, **_MONEY, "insurance_offered": FLAG, **_INSURANCE}
+    | {"currency": CURRENCY, "balance_before": NET, "balance_after": NET}
+    | {"bet_time": TEXT, "stake_at_close": AMOUNT},
     "hand": {"hand": WHOLE, "cards": CARDS, "actions": ACTIONS, **_MONEY}
-    | {"double_stake": AMOUNT, "timed_out": FLAG, "outside_rules": PROMOTION},
+    | {"double_stake": AMOUNT, "timed_out": FLAG, "outside_rules": PROMOTION}
+    | {"card_times": TIMES, "action_times": TIMES, "outcome": TEXT},
     "side_bet": {"name": TEXT, "player": TEXT, **_MONEY, "currency": CURRENCY},
     "behind": {"player": TEXT, **_MONEY, "currency": CURRENCY, **_INSURANCE}
     | {"follows": FOLLOWS, "follows_double": FLAG, "follows_split": FLAG},
     "correction": {"from": CARD, "to": CARD},
+    "event": _IDS
+    | dict.fromkeys(("time", "id", "dealer_id", "event", "wager", "player", "reason"), TEXT)
+    | {"seat": SEAT, "hand": WHOLE, "card": CARD, "action": ACTIONS, "amount": NET, "timed_out": FLAG}
+    | {"currency": CURRENCY, "skip": FLAG},
+    "transaction": _IDS
+    | {"transaction": ID, "player": TEXT, "type": TEXT, "amount": NET, "balance": NET}
+    | {"currency": CURRENCY, "skip": FLAG},
 }
 """The kind of each field, by section."""
 
 INSURE, DECLINE, TIMED_OUT = "insure", "decline", "timed_out"
+WHOLE_ROUNDS = ("round", "message")
+"""The values of `row` under which the fields are read of a whole round at once."""
+DEBIT, CREDIT, REFUND = "debit", "credit", "refund"
+DEALER_CARD = "dealer-card"
 UP = "../"
 HUNDREDTHS, MINOR_UNITS = "hundredths", "minor-units"
 BETS = {"side_bets": "side_bet", "behind": "behind"}
@@ -74,6 +91,17 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Pick:
+    """Which of a round's messages is kept under a name."""
+
+    when: str
+    by: str | None = None
+    """One is kept for each value of this path."""
+    before: str | None = None
+    """It is the last one before the first message of that name."""
+
+
+@dataclass(frozen=True)
 class Mapping:
     row: str = "hand"
     round: Section = Section()
@@ -82,6 +110,13 @@ class Mapping:
     side_bet: tuple[Section, ...] = ()
     behind: tuple[Section, ...] = ()
     correction: tuple[Section, ...] = ()
+    event: Section = Section()
+    transaction: Section = Section()
+    types: dict[str, str] = field(default_factory=dict)
+    messages: dict[str, Pick] = field(default_factory=dict)
+    events: dict[str, str] = field(default_factory=dict)
+    wagers: dict[str, str] = field(default_factory=dict)
+    seats: dict[str, str] = field(default_factory=dict)
     cards: dict[str, str] = field(default_factory=dict)
     suits: dict[str, str] = field(default_factory=dict)
     actions: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -91,22 +126,42 @@ class Mapping:
     currency: str | None = None
     """Where the log names none."""
     first_seat: int = 1
+    first_hand: int = 1
     any_ten: bool = False
     delimiter: str | None = None
     sheet: str | None = None
     records: str | None = None
+    within: str | None = None
     header: tuple[str, ...] = ()
     short_rows: bool = False
     fill_down: bool = False
     hand_separator: str | None = None
     joined: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    """What its author knows that it leaves out."""
     to_confirm: tuple[str, ...] = ()
     own_layout: bool = True
     """The mapping places no field, so the log has shoecert's own columns or keys."""
 
     @property
     def sections(self) -> Iterator[Section]:
-        yield from (self.round, self.seat, self.hand, *self.side_bet, *self.behind, *self.correction)
+        yield from (
+            self.round,
+            self.seat,
+            self.hand,
+            *self.side_bet,
+            *self.behind,
+            *self.correction,
+            self.event,
+        )
+
+    @cached_property
+    def has_money(self) -> bool:
+        return self.own_layout or "stake" in self.seat or "stake" in self.hand
+
+    @cached_property
+    def has_decisions(self) -> bool:
+        return self.own_layout or "actions" in self.hand
 
     @property
     def columns(self) -> tuple[str, ...]:

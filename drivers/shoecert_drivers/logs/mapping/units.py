@@ -33,7 +33,9 @@ def add_currencies(wager: Any, outer: str | None, cents: bool | str) -> None:
 
 def _rescale(part: Any, currency: str | None, cents: bool | str) -> None:
     for key, value in part.items() if isinstance(part, dict) else ():
-        if isinstance(value, Decimal) and bare(key).endswith(("stake", "returned", "net")):
+        if isinstance(value, Decimal) and bare(key).endswith(
+            ("stake", "returned", "net", "before", "after", "atclose")
+        ):
             if value and (factor := cent_factor(currency, cents)) != _SAME:
                 part[key] = EXACT.multiply(value, factor)
         elif bare(key) in ("hands", "insurance"):

@@ -18,6 +18,7 @@ from shoecert_drivers.logs.fields import (
 )
 from shoecert_drivers.logs.placeholders import FALSE, NO, TRUE, YES, check_not_sheet_error, is_absent, word_of
 from shoecert_drivers.logs.rows import NoValue, bare
+from shoecert_drivers.logs.timeline import DEALER
 from shoecert_engine.cards import DECK, Card
 from shoecert_engine.errors import InputError
 from shoecert_engine.hands import LOGGED_ACTIONS
@@ -88,9 +89,17 @@ _ACTIONS = {bare(word): (word,) for word in (*LOGGED_ACTIONS, INSURE, DECLINE)} 
 _MULTIPLIER = re.compile(r"[x×]?\s*([0-9]{1,30})(?:[.,]([0-9]{1,30}))?\s*[x×]?")
 _CHANGE = re.compile(r"\s*(?:->|>|→|\bto\b)\s*")
 _DECK = frozenset(DECK)
+HIDDEN = ("**", "*", "??", "?", "XX", "xx")
+"""A card that is face down."""
+_LISTS = (model.CARDS, model.ACTIONS, model.TIMES, model.FOLLOWS)
+_SEAT_IN_A_CODE = re.compile(r"(?:[A-Za-z_ #]*|.*(?i:seat|box|spot)[ _#-]?)([0-9]{1,3})")
 _WHOLE_LIMIT = 1_000_000
 GUARDED = re.compile(r"'*[=+\-@]")
 """Text that a spreadsheet would run. Our CSV puts an apostrophe before it."""
+
+
+class Unfinished(InputError):
+    """The record shows a round that is still being played."""
 
 
 def spelling(word: str) -> str:
@@ -124,10 +133,12 @@ class Values:
     def read(self, locator: Locator, value: Any, point_may_group: bool = False) -> Any:
         """The field's value, or None where the log has none."""
         kind = locator.kind
-        if self.is_blank(value, kind):
+        if type(value) is list and len(value) < 2 and kind not in _LISTS:
+            value = value[0] if value else None  # A filter gives a list.
+        if self.is_blank(value, kind) or (kind == model.CARD and value in HIDDEN):
             return None
         if (
-            kind == model.TEXT
+            kind in (model.TEXT, model.ID)
             and type(value) is str
             and value.isascii()
             and value.isdigit()
@@ -144,6 +155,15 @@ class Values:
             return self._list(kind, value if isinstance(value, list) else [value])
         if kind == model.CARD:
             return self._card(value)
+        if kind == model.TIMES:
+            times = (
+                value
+                if isinstance(value, list)
+                else as_list(value.strip())
+                if type(value) is str
+                else [value]
+            )
+            return [time for each in times[: MAX_CARDS + 1] if (time := text_in({"it": each}, "it"))]
         if kind == model.CHANGES:
             return self._changes(value)
         if kind == model.FOLLOWS:
@@ -164,7 +184,13 @@ class Values:
                 # What is no currency goes on to the parser, which names it as not read.
                 return stated_currency(value) or str(value)
             return currency_named(str(value))
-        if kind == model.WHOLE:
+        if kind == model.SEAT:
+            value = self._mapping.seats.get(spelling(str(value)), value)
+            if self._mapping.row == "event" and bare(str(value)) == DEALER:
+                return DEALER
+            if (coded := _SEAT_IN_A_CODE.fullmatch(str(value).strip())) and not self._mapping.own_layout:
+                return int(coded[1])
+        if kind in (model.WHOLE, model.SEAT):
             return whole_in({"it": _plain_number(str(value).strip())}, "it", _WHOLE_LIMIT)
         return self._unguarded(_plain_number(text_in({"it": value}, "it") or ""))
 
@@ -234,6 +260,8 @@ class Values:
         word = _word(value)
         if found := self._cards[word]:
             return found
+        if word in HIDDEN:
+            raise Unfinished("a card is still face down, so the round is unfinished")
         raise InputError(f"{word[:20]!r} is not a card: {_advice(word, 'cards')}")
 
     def _card_of_suit(self, rank: Card, suit: str) -> Card:

@@ -94,7 +94,7 @@ def describe_input(source: Input) -> str:
 
 def verdict_line(result: Result) -> Text:
     parts = list(phrases.counts_lines(result))
-    parts += filter(None, [phrases.wagers_line(result)])
+    parts += filter(None, [phrases.partial_line(result), phrases.wagers_line(result)])
     if result.job:
         covered = len(result.clauses) - len(result.job.uncovered)
         parts.append(

@@ -34,7 +34,7 @@ def all_choices(failed: Iterable[RoundVerdict]) -> dict[str, list[Plain]]:
 
 
 def choices_shown(failed: Iterable[RoundVerdict], *, witnessed: bool) -> dict[str, list[Plain]]:
-    """As `all_choices`. Only a shoe can show when the dealer's second card came."""
+    """As `all_choices`. Only a shoe or a timeline can show when the dealer's second card came."""
     return {name: values for name, values in all_choices(failed).items() if witnessed or name != "hole_card"}
 
 
@@ -53,7 +53,10 @@ def about_money(verdict: RoundVerdict) -> bool:
 
 
 def about_cards(verdict: RoundVerdict) -> bool:
-    return any(difference.kind in ("deal", "shoe") for difference in verdict.differences)
+    return any(
+        each.kind in ("deal", "shoe") or (each.kind == "procedure" and each.topic in ("deal", "seat-order"))
+        for each in verdict.differences
+    )
 
 
 def _ratios_paid(failed: Iterable[RoundVerdict]) -> Iterator[tuple[Fraction, str, str]]:

@@ -85,7 +85,7 @@ class LoggedParty:
             self.hands[seat] = logged.hands
             return iter(logged.hands[0].cards).__next__
         if serial == 0:
-            history = split_history(logged, self.rules)
+            history = split_history(logged, self.rules, [hand.cards for hand in logged.hands])
             self.hands[seat] = [logged.hands[place] for place, _ in history]
             self.splits[seat] = [cards for _, cards in history]
         return iter(self.splits[seat][serial]).__next__

@@ -8,15 +8,20 @@ from decimal import Decimal
 from shoecert.core.reasons import Reason, blocking, counted
 from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.currencies import codes_of
-from shoecert_drivers.logs.records import OUTSIDE_RULES, RoundRecord, SeatRecord
+from shoecert_drivers.logs.records import DECISIONS, MONEY, OUTSIDE_RULES, RoundRecord, SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.money import EXACT, ZERO, format_amount, format_money
 from shoecert_engine.settings import Rules
+from shoecert_engine.side_bets import DEALER
 
+from .implied import with_implied_decisions
 from .logged_party import LoggedParty
 from .other_wagers import OtherWagers, compare_other_refunds
+from .playing_order import in_playing_order
+from .procedure import breaches, late_bets
 from .shape import misfit
-from .wagers import compare_refund, compare_wagers, stakes_fit_actions
+from .timed_party import TimedParty
+from .wagers import compare_balances, compare_refund, compare_wagers, stakes_fit_actions
 
 Limits = tuple[Decimal | None, Decimal | None]
 """The least and the most stake, where they bind."""
@@ -39,6 +44,29 @@ SHARED_SIGN = blocking(
     "the sign {sign} stands for several currencies, and the payments are right only if it is {code}",
     "Give the currency's code in the log, or in a mapping.",
 )
+INCOMPLETE = blocking("incomplete", "{what}")
+OTHER_CARDS = blocking("timeline-differs", "the timeline does not have the cards of the hands")
+PAYING_TOPICS = frozenset(
+    {
+        "blackjack-pays",
+        "dealer-blackjack",
+        "win",
+        "lose",
+        "push",
+        "bust",
+        "dealer-bust",
+        "split-21",
+        "split-hands",
+    }
+    | {"insurance-cost", "insurance-win", "insurance-lose", "double", "surrender", "even-money", "card-cap"}
+)
+"""A round with no money is no evidence of these."""
+PAYING_SETTINGS = frozenset(
+    {"blackjack_pays", "insurance_pays", "payout_unit", "rounding"}
+    | {"dealer_blackjack_takes", "dealer_blackjack_beats_21"}
+)
+DECIDING_TOPICS = frozenset({"stand", "hit", "double", "surrender", "even-money", "insurance-offer", "peek"})
+"""Nor is a round with no decisions of these."""
 _NOTHING: frozenset[str] = frozenset()
 
 
@@ -57,12 +85,57 @@ class Replay:
     """Whether a seat, or the whole round, could not be replayed, so that its money was not judged."""
     paid_on: Sequence[tuple[str, str | None]] = ()
     """As `OtherWagers.paid_on`."""
+    as_played: RoundRecord | None = None
+    """What the engine took a record from a feed or a partial log for."""
 
 
 def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Replay:
     """Judge a round by its own cards."""
     if record.void is not None or not record.seats:
-        return _replay_void(rules, record)
+        replayed = _replay_void(rules, record)
+    elif record.timeline or record.lacks:
+        replayed = _replay_from_feed(rules, record, limits)
+    else:
+        replayed = _replay_play(rules, record, limits)
+    if record.incomplete:
+        replayed.doubt = replayed.doubt or INCOMPLETE(what=record.incomplete)
+    return replayed
+
+
+def _replay_from_feed(rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
+    def shown(reading: RoundRecord) -> Replay:
+        return (
+            _without_money(rules, reading) if MONEY in record.lacks else _replay_play(rules, reading, limits)
+        )
+
+    played = in_playing_order(rules, record)
+    if DECISIONS in record.lacks:
+        played = with_implied_decisions(rules, played, lambda reading: shown(reading).differences)
+    replayed = shown(played)
+    replayed.as_played = played
+    if DECISIONS in record.lacks:
+        replayed.arose = replayed.arose - DECIDING_TOPICS
+        replayed.settings_used = replayed.settings_used - {"peek"}
+    replayed.differences += late_bets(played.timeline)
+    return replayed
+
+
+def _without_money(rules: Rules, record: RoundRecord) -> Replay:
+    replayed = _replay_play(rules, record, NO_LIMITS)
+    # A side bet on the dealer's hand makes the dealer draw, and the log does not show whether there was one.
+    may_draw = any(bet.cards == DEALER for bet in rules.side_bets)
+    replayed.differences = [
+        each
+        for each in replayed.differences
+        if each.kind not in ("payout", "stake")
+        and not (may_draw and each.kind == "dealer" and each.topic == "dealer-turn" and not each.stood_early)
+    ]
+    replayed.arose = replayed.arose - PAYING_TOPICS
+    replayed.settings_used = replayed.settings_used - PAYING_SETTINGS
+    return replayed
+
+
+def _replay_play(rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
     differences = []
     doubt = None
     seats = {}
@@ -79,6 +152,8 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
                 differences.append(_no_such_seat(rules, seat))
         if seat.player is not None:
             named = True
+        if seat.wallet_net is not None:
+            differences += compare_balances(seat)
     if named:
         differences += _too_many_seats(rules, record)
     if limits != NO_LIMITS or rules.currencies:
@@ -92,7 +167,8 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
     if not seats or len(record.dealer) < 2:
         return Replay(differences, record.cards, False, judged_in_part=True)
 
-    party = LoggedParty(rules, seats, record.dealer)
+    timed = TimedParty.of(rules, seats, record) if record.timeline else None
+    party = timed or LoggedParty(rules, seats, record.dealer)
     deal = party.new_deal()
     deal.play()
     money = compare_wagers(deal, seats)
@@ -105,6 +181,10 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
         is_known = whole and not (party.overdrew_from and _has_unknown_side_bet(rules, record))
         differences += [d for d in party.differences if is_known or d.topic != "dealer-turn"]
     differences += money
+    if timed and whole:
+        differences += breaches(rules, timed, peeked="peek" in deal.arose)
+    elif record.timeline and not timed:
+        doubt = doubt or OTHER_CARDS
     cards = deal.drawn if whole else record.cards
     replayed = Replay(differences, cards, whole, deal.arose, deal.settings_used, doubt, False, not whole)
     if others:
@@ -119,9 +199,9 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
 
 def _replay_void(rules: Rules, record: RoundRecord) -> Replay:
     differences, doubt = [], _outside_rules(record)
-    for seat in record.seats:
+    for seat in () if MONEY in record.lacks else record.seats:
         others, other_doubt = compare_other_refunds(rules, seat)
-        differences += [*compare_refund(seat), *others]
+        differences += [*compare_refund(seat), *others, *compare_balances(seat)]
         doubt = doubt or other_doubt
     explained = differences or all(map(stakes_fit_actions, record.seats))
     return Replay(differences, record.cards, False, doubt=doubt if explained else UNEXPLAINED_STAKE)

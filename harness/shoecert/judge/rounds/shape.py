@@ -1,7 +1,8 @@
 """Whether a logged seat's cards fit its decisions, and which hand each card went to."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from shoecert.core.reasons import counted
 from shoecert.judge.difference import Difference
@@ -10,6 +11,9 @@ from shoecert_drivers.logs.records import SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.hands import CASH_OUT, DOUBLE, HIT, SPLIT, STAND
 from shoecert_engine.settings import Rules
+
+_Held = TypeVar("_Held")
+"""A card, or the event that dealt it."""
 
 
 class Shape(NamedTuple):
@@ -87,21 +91,29 @@ def _wrong_count(
     )
 
 
-def split_history(seat: SeatRecord, rules: Rules) -> list[tuple[int, list[Card]]]:
-    """For each hand in the order it was made: its place in the log, and the cards drawn to it.
-
-    A log shows only where cards ended up. A card that a split moved was drawn to the hand that was split.
-    """
+def split_tree(seat: SeatRecord, resplit_plays: str) -> tuple[list[int], list[list[int]]]:
+    """Hands are numbered in the order they were made. Gives the log's hands, and those split off each."""
     in_play = [0]
     children: list[list[int]] = [[]]
     for place, hand in enumerate(seat.hands):
         for _ in range(shape_of(hand.actions).splits):
             children[in_play[place]].append(len(children))
-            in_play.insert(len(in_play) if rules.resplit_plays == "last" else place + 1, len(children))
+            in_play.insert(len(in_play) if resplit_plays == "last" else place + 1, len(children))
             children.append([])
-    held: dict[int, list[Card]] = {}
+    return in_play, children
+
+
+def split_history(
+    seat: SeatRecord, rules: Rules, ended_with: Sequence[list[_Held]]
+) -> list[tuple[int, list[_Held]]]:
+    """For each hand in the order it was made: its place in the log, and the cards drawn to it.
+
+    A log shows only where cards ended up. A card that a split moved was drawn to the hand that was split.
+    """
+    in_play, children = split_tree(seat, rules.resplit_plays)
+    held: dict[int, list[_Held]] = {}
     for serial in reversed(range(len(children))):
-        cards = seat.hands[in_play.index(serial)].cards
+        cards = ended_with[in_play.index(serial)]
         moved = [held[child][0] for child in children[serial]]
         held[serial] = moved + cards if rules.split_plays == "second" else cards[:1] + moved + cards[1:]
     # Only the opening hand drew its own first card.

@@ -73,6 +73,28 @@ def staked_by(seat: SeatRecord) -> Decimal:
     return add([on_hands, seat.insurance.stake if seat.insurance else ZERO])
 
 
+def compare_balances(seat: SeatRecord) -> Iterator[Difference]:
+    """The player's balance must move by what the table says that the seat won or lost."""
+    if seat.wallet_net is None or any(bet.returned is None for bet in seat.side_bets):
+        return
+    back = add([returned_to(seat), *(bet.returned or ZERO for bet in seat.side_bets)])
+    net = EXACT.subtract(back, add([staked_by(seat), *(bet.stake for bet in seat.side_bets)]))
+    if net != seat.wallet_net:
+        due, moved = (format_money(amount, seat.currency) for amount in (net, seat.wallet_net))
+        yield Difference(
+            "wallet",
+            None,
+            "a balance that did not move by the seat's result",
+            f"the balance moved by {moved}, but the seat's result was {due}",
+            format_amount(net),
+            format_amount(seat.wallet_net),
+            seat.seat,
+            overpaid=EXACT.subtract(seat.wallet_net, net),
+            under_any_rules=True,
+            currency=seat.currency,
+        )
+
+
 def _staked_by_actions(seat: SeatRecord) -> Decimal:
     actions = [action for hand in seat.hands for action in hand.actions]
     hands = max(len(seat.hands), 1 + actions.count(SPLIT))

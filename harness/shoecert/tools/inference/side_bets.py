@@ -118,7 +118,7 @@ class SideBets:
 
     def _count(self, record: RoundRecord, seat: SeatRecord, rules: Rules) -> None:
         dealer = record.dealer
-        opening = (seat.hands[0].cards if len(seat.hands) == 1 else split_history(seat, rules)[0][1])[:2]
+        opening = split_history(seat, rules, [hand.cards for hand in seat.hands])[0][1][:2]
         blackjacks = total(opening) == 21, total(dealer[:2]) == 21
         for told in seat.side_bets:
             if told.stake and told.returned is not None and (logged := self._named(told.name)):

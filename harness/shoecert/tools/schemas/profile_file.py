@@ -20,6 +20,8 @@ _OPEN_ENDED: dict[object, Any] = {
     Ratio: Annotated[str, Field(pattern=f"^{_NUMBER}:{_NUMBER}$")],
     Decimal: Stake,
     Decimal | None: Stake | Literal["none"],
+    Decimal | str: Annotated[float, Field(gt=1, le=100)]
+    | Annotated[str, Field(pattern=f"^(unchecked|{_NUMBER} ?%?)$")],
     tuple[Decimal, ...]: list[Stake]
     | Stake
     | Annotated[str, Field(pattern=f"^(any|{_NUMBER}(,? +{_NUMBER})+)$")],
@@ -67,6 +69,8 @@ def _values(name: str, kind: object) -> Any:
         return bool
     if kind is str:
         return Literal[SETTINGS[name].values]
+    if kind == int | str:
+        return _values(name, int) | Literal["unchecked"]
     if kind is not int:
         return Annotated[_OPEN_ENDED[kind], Field(examples=list(SETTINGS[name].values) or None)]
     # A count's bounds are known only to its parser, so they are found by asking it.

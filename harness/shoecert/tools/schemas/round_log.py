@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt, WithJsonSchema
 
 from shoecert_drivers.logs.fields import MAX_CARDS, MAX_TEXT
 from shoecert_drivers.logs.parse import MAX_BEHIND, MAX_BURNED, MAX_HANDS, MAX_SEATS
+from shoecert_drivers.logs.records import LACKS
+from shoecert_drivers.logs.timeline import EVENTS, MAX_EVENTS
 from shoecert_engine.cards import RANKS, SUITS
 from shoecert_engine.money import MAX_DECIMAL_PLACES, MAX_WHOLE_DIGITS
 
@@ -14,6 +16,9 @@ DIGITS = rf"^[0-9]{{1,{MAX_WHOLE_DIGITS}}}(\.[0-9]{{1,{MAX_DECIMAL_PLACES}}})?$"
 
 Amount = Annotated[
     Decimal, Field(ge=0), WithJsonSchema({"type": ["string", "number"], "pattern": DIGITS, "minimum": 0})
+]
+SignedAmount = Annotated[
+    Decimal, WithJsonSchema({"type": ["string", "number"], "pattern": f"^-?{DIGITS[1:]}"})
 ]
 Stake = Annotated[
     Decimal,
@@ -100,6 +105,7 @@ class _Seat(BaseModel):
     insurance_offered: StrictBool | None = None
     side_bets: list[Wager] | None = Field(default=None, max_length=MAX_HANDS)
     behind: list[BetBehind] | None = Field(default=None, max_length=MAX_BEHIND)
+    wallet_net: SignedAmount | None = Field(default=None, description="How far the player's balance moved.")
 
 
 class _PaidByWager(_Seat):
@@ -135,6 +141,18 @@ class Correction(BaseModel):
     to: Card
 
 
+class TimedEvent(BaseModel):
+    time: Text | None = None
+    event: Literal[EVENTS]  # type: ignore[valid-type]
+    seat: StrictInt | Literal["dealer"] | None = None
+    hand: StrictInt | None = Field(default=None, description="The place in `hands` where it ended up.")
+    card: Card | None = None
+    action: Text | None = None
+    wager: Text | None = None
+    amount: SignedAmount | None = None
+    timed_out: StrictBool | None = None
+
+
 class _Round(BaseModel):
     format: Literal[1] = 1
     round: Filled | StrictInt = Field(description="Unique within its table and shoe.")
@@ -146,6 +164,12 @@ class _Round(BaseModel):
     burned: StrictInt | None = Field(default=None, ge=0, le=MAX_BURNED)
     corrected: list[Correction] | None = Field(default=None, max_length=MAX_CARDS)
     resettled: Text | StrictBool | None = None
+    timeline: list[TimedEvent] | None = Field(default=None, max_length=MAX_EVENTS)
+    lacks: list[Literal[LACKS]] | None = Field(  # type: ignore[valid-type]
+        default=None, description="What the whole log leaves out."
+    )
+    incomplete: Text | None = Field(default=None, description="Why the round may fail and cannot pass.")
+    unreliable: Text | None = Field(default=None, description="Why a difference in it proves nothing.")
     observed_by: Any = Field(default=None, description="Set on rounds that an operator typed. Not judged.")
     corrections: Any = Field(default=None, description="What that operator took back. Not judged.")
 
@@ -169,4 +193,27 @@ class VoidRound(_Round):
     seats: list[VoidSeat | SummedVoidSeat] | None = Field(default=None, max_length=MAX_SEATS)
 
 
-LoggedRound = PlayedRound | SeatlessRound | VoidRound
+class PartialHand(BaseModel):
+    cards: Cards
+    actions: Actions | None = None
+    stake: Amount | None = None
+    returned: Amount | None = None
+
+
+class PartialSeat(BaseModel):
+    seat: StrictInt = Field(ge=0, le=MAX_SEATS)
+    stake: Stake | None = None
+    hands: list[PartialHand] = Field(min_length=1, max_length=MAX_HANDS)
+
+
+class PartialRound(_Round):
+    """Of a log with no money or no decisions. A seat may have the other keys of a `Seat` too."""
+
+    lacks: list[Literal["money", "decisions", "added-stakes", "returns", "hole-card"]] = Field(
+        json_schema_extra={"contains": {"enum": ["money", "decisions"]}}
+    )
+    dealer: Cards
+    seats: list[PartialSeat] = Field(max_length=MAX_SEATS)
+
+
+LoggedRound = PlayedRound | SeatlessRound | VoidRound | PartialRound
