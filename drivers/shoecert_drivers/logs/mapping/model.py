@@ -145,15 +145,8 @@ class Mapping:
 
     @property
     def sections(self) -> Iterator[Section]:
-        yield from (
-            self.round,
-            self.seat,
-            self.hand,
-            *self.side_bet,
-            *self.behind,
-            *self.correction,
-            self.event,
-        )
+        yield from (self.round, self.seat, self.hand, *self.side_bet, *self.behind, *self.correction)
+        yield from (self.event, self.transaction)
 
     @cached_property
     def has_money(self) -> bool:

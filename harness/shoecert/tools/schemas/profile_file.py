@@ -21,7 +21,7 @@ _OPEN_ENDED: dict[object, Any] = {
     Decimal: Stake,
     Decimal | None: Stake | Literal["none"],
     Decimal | str: Annotated[float, Field(gt=1, le=100)]
-    | Annotated[str, Field(pattern=f"^(unchecked|{_NUMBER} ?%?)$")],
+    | Annotated[str, Field(pattern=r"^(unchecked|(100|([1-9][0-9]|[2-9])(\.[0-9]{1,6})?) ?%?)$")],
     tuple[Decimal, ...]: list[Stake]
     | Stake
     | Annotated[str, Field(pattern=f"^(any|{_NUMBER}(,? +{_NUMBER})+)$")],
