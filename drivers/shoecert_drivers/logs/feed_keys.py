@@ -55,13 +55,15 @@ def add_feed_keys(record: RoundRecord, data: dict[str, Any], ignored: list[str])
         type(each) is dict and each.get("event") in EVENTS for each in events
     ):
         try:
-            record.timeline = timeline_of(
-                [*map(_event, list_in(data, "timeline", MAX_EVENTS, required=True))]
-            )
+            record.timeline = read_timeline(list_in(data, "timeline", MAX_EVENTS, required=True))
         except InputError as error:
             record.incomplete = f"its timeline cannot be read ({error})"
     elif events:
         ignored.append("timeline")  # It is the table's own, under the same name.
+
+
+def read_timeline(entries: list[Any]) -> Timeline:
+    return timeline_of([*map(_event, entries)])
 
 
 def _event(data: Any) -> Event:

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from shoecert.core.profile import settings_line
 from shoecert.report.phrases import amount_in
+from shoecert.report.timeline import Moment, moments
 from shoecert.review.disputes.dispute import dispute_of
 from shoecert.review.disputes.gherkin import feature_of
 from shoecert.review.disputes.lookup import RoundName, find_round
@@ -85,6 +86,8 @@ def show_dispute(out: Console, dispute: Dispute) -> None:
         table(out, ("request", "reply"), [(each.request, each.reply) for each in dispute.exchanges])
     if dispute.steps:
         _show_steps(out, dispute)
+    if record.get("timeline"):
+        _show_timeline(out, moments(record, dispute.findings))
     if dispute.wagers:
         heading(out, "Wagers (due and paid include the stake)")
         split = {wager.seat for wager in dispute.wagers if (wager.hand or 0) > 1}
@@ -122,6 +125,20 @@ def _show_steps(out: Console, dispute: Dispute) -> None:
             (dealt if step.card else None, step.who, _what(step), step.total, *_seen(step.shoe), wrong)
         )
     table(out, ("#", "", "", "total", "stacked" if dispute.stacked else "shoe", "card", "byte", ""), rows)
+
+
+def _show_timeline(out: Console, timeline: Sequence[Moment]) -> None:
+    heading(out, "Timeline" + f", in seconds from {timeline[0].time}" * bool(timeline[0].time))
+    rows: list[Row] = [
+        (
+            each.seconds,
+            each.who,
+            Text(" ").join(filter(None, [text(each.what), cards_text([each.card] if each.card else [])])),
+            _marked(["see the findings"] * each.marked),
+        )
+        for each in timeline
+    ]
+    table(out, ("at", "", "", ""), rows)
 
 
 def _what(step: Step) -> Text | str | None:

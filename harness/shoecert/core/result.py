@@ -78,6 +78,9 @@ class Finding(BaseModel):
         default=None, description="Its place among the seat's side bets, or among its bets behind, from 1."
     )
     currency: str | None = Field(default=None, description="Of its amounts, where the log names one.")
+    event_time: str | None = Field(
+        default=None, description="Of the event that came too soon or too late, as the log wrote it."
+    )
 
     @property
     def symptom(self) -> Symptom:

@@ -42,6 +42,8 @@ class Difference(NamedTuple):
     """Its place among the seat's side bets, or among its bets behind, from 1."""
     overpaid_in: tuple[tuple[str | None, Decimal], ...] = ()
     """In place of `overpaid`, by currency, where one fault was paid for in several."""
+    event_time: str | None = None
+    """Of the event in a timeline that came too soon or too late."""
 
     @property
     def overpayments(self) -> tuple[tuple[str | None, Decimal], ...]:

@@ -76,6 +76,7 @@ def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Differen
         "wager": difference.wager,
         "wager_number": difference.wager_number,
         "currency": difference.currency,
+        "event_time": difference.event_time,
     }
 
 

@@ -9,8 +9,10 @@ from shoecert.judge.shoe.pairing import UNREAD, paired
 from shoecert_drivers.logs.records import BET_BEHIND
 from shoecert_engine.cards import POINTS, same_card, total
 
+from .charts import Chart
 from .phrases import amount_in
 from .size_limits import Cut, SizeLimit
+from .timeline import KEY, chart_of
 
 _ROWS, _BETS = 24, 3
 _OF_INSURANCE = ("insurance-offer", "insurance-cost", "insurance-win", "insurance-lose")
@@ -59,6 +61,12 @@ class DrawnRound:
         due, read = self.example.due_order, self.example.shoe_read
         return aligned(due, read) if due and read else []
 
+    @property
+    def timeline(self) -> Chart | None:
+        return chart_of(self.example.record, self.findings)
+
+    timeline_key = KEY
+
 
 def drawn_rounds(result: Result) -> tuple[list[DrawnRound], int]:
     """The smallest round of each cause and then the others that were kept, and how many the former are."""
@@ -91,7 +99,7 @@ def round_rows(
 
     Side bets and bets behind that are not `covered`, as an `Example` has it, are said to be not checked.
     """
-    dealer_wrong = any(f.kind in ("dealer", "deal") and f.seat is None for f in findings)
+    dealer_wrong = any((f.kind in ("dealer", "deal") or f.event_time) and f.seat is None for f in findings)
     rows = [Row("Dealer", cards=record.get("dealer", ()), marked=dealer_wrong)]
     for seat in record.get("seats", ()):
         own = [finding for finding in findings if finding.seat == seat["seat"]]

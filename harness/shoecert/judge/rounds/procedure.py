@@ -111,7 +111,7 @@ def _dealer_too_soon(shown: Event | None, draws: list[Event], last: Event) -> It
             what = "the hole card was shown" if event is shown else f"the dealer drew {event.card}"
             cause = HOLE_SHOWN if event is shown else DREW_EARLY
             text = f"{what} {_span(last.at - event.at)} before seat {last.seat} had finished"
-            yield Difference(PROCEDURE, "dealer-turn", cause, text, "the seats first", "the dealer first")
+            yield _breach("dealer-turn", cause, text, "the seats first", "the dealer first", event)
             return
 
 
@@ -149,7 +149,9 @@ def _breach(
     topic: str | None, cause: str, text: str, expected: str, observed: str, event: Event
 ) -> Difference:
     seat = event.seat if isinstance(event.seat, int) else None
-    return Difference(PROCEDURE, topic, cause, text, expected, observed, seat, event.hand if seat else None)
+    return Difference(
+        PROCEDURE, topic, cause, text, expected, observed, seat, event.hand, event_time=event.time
+    )
 
 
 def _card(event: Event) -> str:

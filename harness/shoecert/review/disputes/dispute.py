@@ -15,7 +15,7 @@ from shoecert.runs.stored import findings_of
 from shoecert.runs.suite.driving.player import Request
 from shoecert.runs.suite.driving.verdicts import EpisodeVerdict
 from shoecert_drivers.logs.parse import parse_round
-from shoecert_drivers.logs.records import LogEntry, RoundRecord, as_json
+from shoecert_drivers.logs.records import DECISIONS, MONEY, LogEntry, RoundRecord, as_json
 from shoecert_drivers.shoes.events import CardRead, Unread
 from shoecert_drivers.tables.replies import Reply
 from shoecert_engine.cards import POINTS, same_card
@@ -26,12 +26,16 @@ from .steps import replayed
 JUDGED_OTHERWISE = (
     "This release judges the round otherwise than the folder does: 'shoecert verify' says more."
 )
+_LOG_LACKS = {
+    MONEY: "The log has no money, so only the cards and the dealer were judged.",
+    DECISIONS: "The log has no decisions. Those shown are what the cards imply.",
+}
 _BEFORE_SHOWN = 20
 
 
 def dispute_of(run: StoredRun, verdict: RoundVerdict, pseudonyms: bool) -> Dispute:
     """The findings are the folder's own. The rest is replayed from its inputs."""
-    entry, names = verdict.entry, Pseudonyms(pseudonyms or run.record.details.pseudonyms).meet(run.result)
+    entry, names = verdict.as_played, Pseudonyms(pseudonyms or run.record.details.pseudonyms).meet(run.result)
     findings = [names.finding(finding) for finding in _findings_on(run, entry)]
     proven = any(finding.kind not in UNPROVEN_KINDS for finding in findings)
     dispute = Dispute(
@@ -49,6 +53,9 @@ def dispute_of(run: StoredRun, verdict: RoundVerdict, pseudonyms: bool) -> Dispu
     if isinstance(entry, RoundRecord) and verdict.replay is not None:
         dispute.record = names.record(as_json(entry))
         dispute.steps, dispute.wagers, dispute.notes = replayed(run.rules_as_read, entry)
+        if MONEY in entry.lacks:
+            dispute.wagers = []
+        dispute.notes += [_LOG_LACKS[what] for what in entry.lacks if what in _LOG_LACKS]
     if isinstance(verdict, EpisodeVerdict):
         _add_transcript(dispute, verdict)
     elif dispute.record:

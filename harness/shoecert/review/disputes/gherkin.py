@@ -26,7 +26,7 @@ _BACKERS_KEPT = 3
 
 def feature_of(profile: Profile, verdict: RoundVerdict, findings: Sequence[Finding]) -> tuple[str, list[str]]:
     """The feature file, and what its reader must know. It names no player."""
-    entry, notes = verdict.entry, list[str]()
+    entry, notes = verdict.as_played, list[str]()
     if isinstance(verdict, EpisodeVerdict):
         case = _as_requested(profile.rules, verdict)
     elif isinstance(entry, RoundRecord) and verdict.replay is not None:
@@ -54,9 +54,11 @@ def feature_of(profile: Profile, verdict: RoundVerdict, findings: Sequence[Findi
 
 
 def _beyond_a_scenario(profile: Profile, finding: Finding) -> bool:
-    """The reader's faults, and bets that should not have been taken: a stacked deal takes any."""
+    """Faults of the reader, the dealer's procedure or the wallet, and bets that a stacked deal would take."""
     betting = set(profile.clauses_of("betting"))
-    return finding.kind == "shoe" or (finding.scenario is None and finding.clause in betting)
+    return finding.kind in ("shoe", "procedure", "wallet") or (
+        finding.scenario is None and finding.clause in betting
+    )
 
 
 def _check_currency(rules: Rules, record: RoundRecord, findings: Sequence[Finding]) -> None:

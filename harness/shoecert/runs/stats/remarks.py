@@ -42,6 +42,11 @@ _LOG_OMISSIONS = {
         "{count:unreadable record}, left out. The first is at {first}.",
         "'shoecert audit' says why.",
     ),
+    "partial": blocking(
+        "partial-rounds",
+        "{count:round} with no money or no decisions, left out. The first is at {first}.",
+        "The tests need both. 'shoecert audit' can still judge the cards.",
+    ),
     "repeated": blocking("repeated-rounds", "{count:repeated round}, left out. The first is at {first}."),
 }
 _NOT_COUNTED = {

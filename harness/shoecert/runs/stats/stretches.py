@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal
 
+from shoecert.judge.rounds.playing_order import in_playing_order
 from shoecert.judge.rounds.repeats import SeenRounds
 from shoecert.judge.rounds.replay import replay
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.records import (
     BET_BEHIND,
+    DECISIONS,
+    MONEY,
     OUTSIDE_RULES,
     SIDE_BET,
     BadRecord,
@@ -128,7 +131,11 @@ class _Sorter:
 
 
 def _is_played(record: RoundRecord) -> bool:
-    return record.void is None and bool(record.seats)
+    return record.void is None and bool(record.seats) and not _is_partial(record)
+
+
+def _is_partial(record: RoundRecord) -> bool:
+    return MONEY in record.lacks or DECISIONS in record.lacks
 
 
 class LogReader:
@@ -174,6 +181,7 @@ class LogReader:
         return True
 
     def _dealt(self, records: list[RoundRecord]) -> list[Dealt]:
+        records = [in_playing_order(self._rules, each) if each.timeline else each for each in records]
         replayed = iter(self._valuer.replay([record for record in records if _is_played(record)]))
         return [self._counted(record, next(replayed) if _is_played(record) else None) for record in records]
 
@@ -184,7 +192,7 @@ class LogReader:
             if thing in (BET_BEHIND, OUTSIDE_RULES) or (thing == SIDE_BET and not self._rules.side_bets):
                 self.counts[thing] += 1
         if replayed is None:
-            self._note("void", record.source)
+            self._note("partial" if _is_partial(record) else "void", record.source)
             if replay(self._rules, record).differences:
                 self._note("differs", record.source)
             return Dealt(encode(record.cards), record.dealer_id, in_order=False)

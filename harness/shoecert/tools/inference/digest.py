@@ -8,7 +8,7 @@ from random import Random
 from shoecert.core.profile import Profile
 from shoecert.judge.rounds.logged_party import total_of
 from shoecert.judge.rounds.repeats import PackCounter, SeenRounds
-from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord, SeatRecord
+from shoecert_drivers.logs.records import MONEY, BadRecord, LogEntry, RoundRecord, SeatRecord
 from shoecert_engine.cards import POINTS
 from shoecert_engine.hands import DOUBLE, EVEN_MONEY, SPLIT, SURRENDER
 from shoecert_engine.money import EXACT
@@ -61,7 +61,7 @@ class Digest:
         if entry.table is not None and len(self.tables) < _TABLES_NAMED:
             self.tables[entry.table] = None
         for seat in entry.seats:
-            if stake := seat.stake:
+            if (stake := seat.stake) and MONEY not in entry.lacks:
                 least, most = self.stakes.get(seat.currency, (stake, stake))
                 self.stakes[seat.currency] = min(least, stake), max(most, stake)
             for hand in seat.hands:

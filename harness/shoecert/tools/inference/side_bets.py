@@ -118,7 +118,8 @@ class SideBets:
 
     def _count(self, record: RoundRecord, seat: SeatRecord, rules: Rules) -> None:
         dealer = record.dealer
-        opening = split_history(seat, rules, [hand.cards for hand in seat.hands])[0][1][:2]
+        held = [hand.cards for hand in seat.hands]
+        opening = (split_history(seat, rules, held)[0][1] if held[1:] else held[0])[:2]
         blackjacks = total(opening) == 21, total(dealer[:2]) == 21
         for told in seat.side_bets:
             if told.stake and told.returned is not None and (logged := self._named(told.name)):
