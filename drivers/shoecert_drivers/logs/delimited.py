@@ -53,36 +53,47 @@ def read_delimited(
 ) -> Iterator[Row]:
     """`header` names the columns of a file that does not."""
     with open_text(path, "log") as file:
-        lines = _lines(file)
-        head = list(islice((line for line in lines if line.text.strip() or line.damage), HEADER_WITHIN))
-        if head and (stated := _SEP_LINE.fullmatch(head[0].text)):
-            delimiter, head = delimiter or stated[1], head[1:]
-        if not head:
-            return
-        choices = delimiter or DELIMITERS
-        if header:
-            delimiter = max(
-                choices, key=lambda choice: len(_split_loosely(head[0].text, choice)) == len(header)
-            )
-            rows = _rows(chain(head, lines), delimiter, len(header))
-            above, place, written = [], path.name, list(header)
-        else:
-            delimiter, titles, written = _find_header(head, choices, columns)
-            rows = _rows(chain(head, lines), delimiter, len(written))
-            above = [(f"{path.name}:{line.number}", cells) for line, cells in islice(rows, titles)]
-            place = f"{path.name}:{next((line.number for line, _ in rows), 1)}"
-        in_force = Header(columns, written, place)
-        if above:
-            unread(TITLE.format(place))
-        yield from skipped_rows(above, ABOVE_HEADER)
-        for is_header, run in groupby(
-            rows, lambda row: row[0].damage in (None, _MIXED) and in_force.is_one(row[1])
-        ):
-            if is_header:
-                for line, cells in run:
-                    yield from in_force.adopt(cells, f"{path.name}:{line.number}")
-            elif in_force.usable:
-                yield from _rows_under(in_force, run, path.name, delimiter != ",", short_rows, unread)
+        yield from rows_in_text(file, path.name, columns, delimiter, header, short_rows, unread)
+
+
+def rows_in_text(
+    file: TextIO,
+    name: str,
+    columns: Columns,
+    delimiter: str | None,
+    header: Sequence[str],
+    short_rows: bool,
+    unread: OnUnread,
+) -> Iterator[Row]:
+    """As `read_delimited`, for a text stream that gives every line end as a line feed."""
+    lines = _lines(file)
+    head = list(islice((line for line in lines if line.text.strip() or line.damage), HEADER_WITHIN))
+    if head and (stated := _SEP_LINE.fullmatch(head[0].text)):
+        delimiter, head = delimiter or stated[1], head[1:]
+    if not head:
+        return
+    choices = delimiter or DELIMITERS
+    if header:
+        delimiter = max(choices, key=lambda choice: len(_split_loosely(head[0].text, choice)) == len(header))
+        rows = _rows(chain(head, lines), delimiter, len(header))
+        above, place, written = [], name, list(header)
+    else:
+        delimiter, titles, written = _find_header(head, choices, columns)
+        rows = _rows(chain(head, lines), delimiter, len(written))
+        above = [(f"{name}:{line.number}", cells) for line, cells in islice(rows, titles)]
+        place = f"{name}:{next((line.number for line, _ in rows), 1)}"
+    in_force = Header(columns, written, place)
+    if above:
+        unread(TITLE.format(place))
+    yield from skipped_rows(above, ABOVE_HEADER)
+    for is_header, run in groupby(
+        rows, lambda row: row[0].damage in (None, _MIXED) and in_force.is_one(row[1])
+    ):
+        if is_header:
+            for line, cells in run:
+                yield from in_force.adopt(cells, f"{name}:{line.number}")
+        elif in_force.usable:
+            yield from _rows_under(in_force, run, name, delimiter != ",", short_rows, unread)
 
 
 def _rows_under(
@@ -111,7 +122,8 @@ def _rows_under(
 
 
 def _lines(file: TextIO) -> Iterator[_Line]:
-    wide = file.encoding.startswith(("utf-16", "utf-32"))
+    encoding = file.encoding or "utf-8"  # Text in memory has none.
+    wide = encoding.startswith(("utf-16", "utf-32"))
     for number, text in enumerate(bounded_lines(file, MAX_LINE), 1):
         if text is None:
             yield _Line(number, "", TOO_LONG)
@@ -119,7 +131,7 @@ def _lines(file: TextIO) -> Iterator[_Line]:
             yield _Line(number, text)
         elif text.endswith(_DAMAGED_END) or (wide and _UNDECODED.search(text)):
             yield _Line(number, _UNDECODED.sub("\ufffd", text), "the file is cut off or damaged here")
-        elif not wide and _is_utf8(text, file.encoding) != file.encoding.startswith("utf-8"):
+        elif not wide and _is_utf8(text, encoding) != encoding.startswith("utf-8"):
             # Its names would be garbled, so that one table or player became two.
             yield _Line(number, _UNDECODED.sub("\ufffd", text), _MIXED)
         else:
