@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Any
 
 from .cards import DECK, best_total, is_soft, pips
 from .layout import FOLLOWABLE, TIME_OUT
 from .money import write_amount
-from .playing import OutOfCardsError
+from .playing import OutOfCardsError, Reply
 from .settings import Settings
 from .table import SimulatedTable
 
@@ -76,34 +77,33 @@ def play_session(
     A pack shuffled every round stays one shoe, with one burn at the start. Seats place some of the
     side bets that the settings define, or with `every_side_bet` all of them.
     """
-    if strategy not in STRATEGIES:
-        raise ValueError(f"there is no strategy {strategy!r}: give one of {', '.join(STRATEGIES)}")
+    session = Session(
+        Settings(settings), SimulatedTable(settings, faults), strategy, seed, table, every_side_bet
+    )
+    return (session.play(str(number)) for number in round_numbers(rounds))
+
+
+def round_numbers(rounds: int) -> range:
     if rounds < 0:
         raise ValueError(f"cannot play {rounds} rounds: give 0 or more")
-    session = _Session(
-        Settings(settings),
-        SimulatedTable(settings, faults),
-        STRATEGIES[strategy],
-        seed,
-        table,
-        every_side_bet,
-    )
-    return (session.play(str(number)) for number in range(1, rounds + 1))
+    return range(1, rounds + 1)
 
 
-class _Session:
+class Session:
     def __init__(
         self,
         settings: Settings,
         table: SimulatedTable,
-        strategy: Strategy,
+        strategy: str,
         seed: int,
         name: str | None,
         every_side_bet: bool,
     ) -> None:
+        if strategy not in STRATEGIES:
+            raise ValueError(f"there is no strategy {strategy!r}: give one of {', '.join(STRATEGIES)}")
         self._settings = settings
         self._table = table
-        self._strategy = strategy
+        self._strategy = STRATEGIES[strategy]
         self._rng = Random(seed)
         self._name = name
         self._every_side_bet = every_side_bet
@@ -115,12 +115,13 @@ class _Session:
     def play(self, round_id: str) -> PlayedRound:
         bets = self._place_bets()
         per_round = self._settings.shuffle == "per-round"
-        new_shoe = self._shoe == 0 if per_round else len(self._left) <= len(self._pack) // 4
+        ran_out = False
         while True:
+            new_shoe, burn = self._shoe_and_burn(ran_out)
             is_fresh = new_shoe or per_round
             if is_fresh:
                 self._left = list(self._pack)
-            burned = [next(self._cards())] if new_shoe else []
+            burned = list(islice(self._cards(), burn))
             try:
                 record = self._play_out(round_id, bets)
                 break
@@ -128,8 +129,7 @@ class _Session:
                 # Nobody has seen this attempt. One seat cannot use up even a single deck.
                 if is_fresh:
                     bets.pop()
-                else:
-                    new_shoe = True
+                ran_out = not per_round
         self._shoe += new_shoe
         heading: dict[str, Any] = {"round": round_id}
         if self._name is not None:
@@ -138,6 +138,14 @@ class _Session:
         if burned:
             heading["burned"] = len(burned)
         return PlayedRound(heading | record, burned, self._table.drawn)
+
+    def _shoe_and_burn(self, ran_out: bool) -> tuple[bool, int]:
+        """Whether the next round needs a new shoe, and how many cards are burned before it."""
+        if self._settings.shuffle == "per-round":
+            new_shoe = self._shoe == 0
+        else:
+            new_shoe = ran_out or len(self._left) <= len(self._pack) // 4
+        return new_shoe, int(new_shoe)
 
     def _cards(self) -> Iterator[str]:
         # Picking at random is the same as shuffling first, and spares a shuffle in every round.
@@ -181,7 +189,9 @@ class _Session:
         return self._strategy(self._rng, offered, *self._table.in_view())
 
     def _play_out(self, round_id: str, bets: list[dict[str, object]]) -> dict[str, Any]:
-        reply = self._table.deal(round_id, self._cards(), bets)
+        return self._finish(self._table.deal(round_id, self._cards(), bets))
+
+    def _finish(self, reply: Reply) -> dict[str, Any]:
         while turn := reply.get("turn"):
             reply = self._table.act(turn["seat"], self._decide(turn["offered"]))
         record: dict[str, Any] = reply["round"]

@@ -17,14 +17,22 @@ from .variants import combine, parts_named
 class SimulatedTable:
     """Speaks the table protocol through `handle`. Drive one table by that, or by `deal` and `act`.
 
-    Those two refuse what the rules forbid, and raise ValueError on malformed input.
+    Those two refuse what the rules forbid, and raise ValueError on malformed input. `observer` is a
+    subclass of Round that sees each step before any fault does.
     """
 
     def __init__(
-        self, settings: Mapping[str, object], faults: Iterable[str] = (), choices: Iterable[str] = ()
+        self,
+        settings: Mapping[str, object],
+        faults: Iterable[str] = (),
+        choices: Iterable[str] = (),
+        *,
+        observer: type[Round] | None = None,
     ) -> None:
         parts = parts_named("fault", faults, {name: fault.part for name, fault in FAULTS.items()})
         parts += parts_named("choice", choices, PARTS)
+        if observer:
+            parts.insert(0, observer)
         service = combine(Service, parts)
         self._service = service(Settings(settings), combine(Round, parts), combine(Betting, parts))
 
@@ -53,6 +61,11 @@ class SimulatedTable:
     def drawn(self) -> list[str]:
         """The round's cards so far, in the order drawn."""
         return self._service.drawn
+
+    @property
+    def round(self) -> Round | None:
+        """The round in play, or the last one."""
+        return self._service.round
 
     def in_view(self) -> tuple[list[str], str]:
         """What the player in turn decides on: the hand's cards and the dealer's up card."""
