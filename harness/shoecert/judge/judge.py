@@ -11,6 +11,7 @@ from shoecert_engine.settings import Rules
 
 from .difference import Difference
 from .rounds.cut_off import with_last_row_doubted
+from .rounds.house_procedure import HouseProcedure
 from .rounds.repeats import PackCounter, SeenRounds
 from .rounds.replay import Limits, replay
 from .rounds.resettlements import replay_settlements
@@ -34,13 +35,19 @@ class Judge:
     """Judges under one fixed set of rules. `readings` runs it again where another reading fits better."""
 
     def __init__(
-        self, rules: Rules, limits: Limits, aligner: Aligner | None = None, shoe_table: str | None = None
+        self,
+        rules: Rules,
+        limits: Limits,
+        aligner: Aligner | None = None,
+        shoe_table: str | None = None,
+        house: HouseProcedure | None = None,
     ) -> None:
         """`shoe_table` names the table that the shoe stood on. Otherwise it is the first round's."""
         self.rules = rules
         self._aligner = aligner
         self._limits = limits
         self._pack = PackCounter(rules)
+        self._house = house or HouseProcedure(rules)
         self._seen = SeenRounds()
         self._shoe_table: list[str | None] = [] if shoe_table is None else [shoe_table]
         self._numbers = RoundNumbers()
@@ -80,6 +87,7 @@ class Judge:
         if count := self._seen.changes.reused:
             text = "Whether the shoe was changed where an id came round again ({count:time}). It was taken to be."
             yield gap("shoe-id-reused", text, count=count)
+        yield from self._house.reasons()
 
     def _replayed(self, entry: LogEntry) -> RoundVerdict:
         if isinstance(entry, BadRecord):
@@ -106,6 +114,7 @@ class Judge:
         """What can be said once a round's cards are settled."""
         record = verdict.entry
         if verdict.replay is None or not isinstance(record, RoundRecord):
+            self._house.lose(record.table)
             return verdict
         cards = verdict.replay.cards
         if verdict.differences:
@@ -121,10 +130,10 @@ class Judge:
             verdict.differences = with_last_row_doubted(record, verdict.differences)
         if verdict.witnessed:
             self._previous_round = record.round
-        if not verdict.dealt_before and (
-            excess := self._pack.count(record, cards, verdict.shoe, verdict.burned)
-        ):
-            verdict.differences.append(excess)
+        if not verdict.dealt_before:
+            if excess := self._pack.count(record, cards, verdict.shoe, verdict.burned):
+                verdict.differences.append(excess)
+            self._house.add(verdict, record, len(verdict.replay.cards))
         if record.unreliable and verdict.differences:
             verdict.differences = [_not_proven(record.unreliable, verdict.differences[0])]
         return verdict

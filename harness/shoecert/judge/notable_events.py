@@ -8,7 +8,7 @@ from shoecert.core.result import FINDINGS_IN_RESULT
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, TYPED, RoundRecord
 from shoecert_engine.settings import Rules
 
-from .omissions import Omissions, burns_in_play
+from .omissions import Omissions
 from .verdict import RoundVerdict
 
 KEYS_NAMED = 30
@@ -48,7 +48,6 @@ class NotableEvents:
         self.without_shoe_id = 0
         self._counts: Counter[str] = Counter()
         self._ignored_keys: dict[str, None] = {}
-        self._current_shoe: dict[str | None, int | None] = {}
         self._rounds: Counter[str | None] = Counter()
         self._voids: Counter[str | None] = Counter()
         self.omissions = Omissions()
@@ -72,8 +71,6 @@ class NotableEvents:
         self._rounds[record.table] += 1
         if record.timeline or record.lacks:
             self.omissions.add(record)
-            if burns := burns_in_play(record.timeline):
-                self._list("burn", record, f"had {counted(burns, 'card')} burned in the middle of its play")
         if record.shoe is None:
             self.without_shoe_id += 1
         if corrected:
@@ -86,11 +83,11 @@ class NotableEvents:
                 self._list("void", last, "was void after the deal: ", last.void)
             elif not record.seats and record.dealer:
                 self._list("void", record, "drew cards with no seat playing")
-        burned = record.burned or len(verdict.burned)
-        shoe = verdict.shoe and verdict.shoe.serial
-        if burned and self._current_shoe.get(record.table, -1) == shoe:
-            self._list("burn", record, f"came after {counted(burned, 'card')} burned in mid-shoe")
-        self._current_shoe[record.table] = shoe
+        if verdict.handling:
+            if burns := verdict.handling.unexplained:
+                self._list("burn", record, f"came after {counted(burns, 'card')} burned in mid-shoe")
+            if burns := verdict.handling.in_play:
+                self._list("burn", record, f"had {counted(burns, 'card')} burned in the middle of its play")
 
     def _list(self, sort: str, record: RoundRecord, what: str, note: str = "") -> None:
         """`note` is the log's own words, which may name a person."""

@@ -3,18 +3,20 @@
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import Result
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
-from shoecert_drivers.shoes.events import ShoeEvent
+from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_engine.cards import same_card
 from shoecert_engine.settings import Rules
 
 from .evidence import Remarks
 from .judge import Judge
+from .rounds.continuity import Outline
+from .rounds.house_procedure import HouseProcedure
 from .rounds.replay import Limits, replay
 from .rounds.resettlements import Resettlements, replay_settlements
 from .shoe.aligner import ENDS_EARLY, STARTS_LATE, Aligner, Picker
@@ -78,6 +80,8 @@ class RecordedPlay:
     """Picks the rounds whose verdicts say where they lie in the capture."""
     reconcile: Callable[[Iterator[RoundVerdict], Remarks], Iterator[RoundVerdict]] | None = None
     """Holds the judged rounds to the wallet's ledger."""
+    outline: Outline | None = None
+    """Where an earlier pass needed one."""
 
     def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
         verdicts = self._judged(rules, remarks)
@@ -88,7 +92,8 @@ class RecordedPlay:
         aligner = Aligner(spares=self.spares, locate=self.locate)
         aligner.stream.bare = self.by_rank
         aligned = self.events is not None and not self.foreign
-        judge = Judge(rules, self.limits, aligner if aligned else None, self.shoe_table)
+        house = HouseProcedure(rules, self._outlined, start_bounded=self.start_bounded, stacked=self.spares)
+        judge = Judge(rules, self.limits, aligner if aligned else None, self.shoe_table, house)
         verdicts = judge.run(self._joined(entries), self.events() if self.events and aligned else ())
         if self.events is None:
             yield from verdicts
@@ -107,6 +112,14 @@ class RecordedPlay:
             if aligner.position:
                 remarks.settings_used.add("hole_card")
         remarks.reasons += judge.reasons()
+
+    def _outlined(self) -> Outline:
+        if self.outline is None:
+            self.outline = Outline.of(self.entries())
+            if self.events and not self.outline.has_burns:
+                events = chain.from_iterable(self.events())
+                self.outline.has_burn_marks = any(isinstance(e, CardRead | Unread) and e.burn for e in events)
+        return self.outline
 
     def find_resettlements(self) -> bool:
         """Set `resettlements`, if any round has a second record."""

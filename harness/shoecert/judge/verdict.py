@@ -9,6 +9,7 @@ from shoecert_drivers.logs.records import LogEntry
 from shoecert_engine.cards import Card
 
 from .difference import Difference
+from .rounds.handling import Handling
 from .rounds.replay import Replay
 from .rounds.shoe_changes import ShoeInUse
 
@@ -50,6 +51,7 @@ class RoundVerdict:
     """Only for a witnessed round that the aligner was asked to locate."""
     judged_in_part: bool = False
     """Whether a difference kept the rest of the round from being judged."""
+    handling: Handling | None = None
 
     @property
     def as_played(self) -> LogEntry:
