@@ -82,7 +82,7 @@ class Extractor:
 
     def round_field(self, key: str, row: Row, position: int) -> Any:
         locator = self._mapping.round.locators.get(key)
-        return locator and self._read(locator, Scope(row, (*row.outer, row.data), position))
+        return locator and self.read(locator, Scope(row, (*row.outer, row.data), position))
 
     def round_in(self, row: Row, position: int) -> Fields:
         if not isinstance(row.data, dict):
@@ -122,7 +122,7 @@ class Extractor:
         return {
             key: value
             for key, locator in section.locators.items()
-            if (value := self._read(locator, scope)) is not None
+            if (value := self.read(locator, scope)) is not None
         }
 
     def _add_currencies(self, found: Fields) -> None:
@@ -137,7 +137,7 @@ class Extractor:
         mapping = self._mapping
         if self._joins_on_seat:
             # Only a number that was read as one goes into a query.
-            number = self._read(mapping.seat.locators["seat"], scope)
+            number = self.read(mapping.seat.locators["seat"], scope)
             scope = replace(scope, marks=((SEAT_MARK, str(number)),)) if number is not None else scope
         seat = self._fields(mapping.seat, scope)
         hands = self._hands(scope)
@@ -183,7 +183,7 @@ class Extractor:
             raise InputError(f"it has {count} hands on a seat, and the limit is {MAX_HANDS}")
         hands: list[Fields] = [{} for _ in range(count)]
         for key, locator in locators.items():
-            values = split.get(key) or [self._read(locator, scope)]
+            values = split.get(key) or [self.read(locator, scope)]
             if (
                 locator.value is not None
                 or values in ([None], [[]])
@@ -274,10 +274,10 @@ class Extractor:
         if scope.marks or not scope.row.header:
             return self.plain_fields(section, scope)
         if (seen := self._seen.get(id(section))) is None:
-            seen = self._seen[id(section)] = CellCache(section, self._read)
+            seen = self._seen[id(section)] = CellCache(section, self.read)
         return seen.fields(scope)
 
-    def _read(self, locator: Locator, scope: Scope) -> Any:
+    def read(self, locator: Locator, scope: Scope) -> Any:
         if not locator.columns:
             return self._values.read(locator, scope.position) if locator.position else locator.value
         try:

@@ -27,30 +27,27 @@ from ..timeline import (
     Timeline,
     timeline_of,
 )
-from .logged import ADDED_BET, Logged
+from .logged import ADDED_BET, Logged, LogSoFar
 from .seats import SeatEvents
 
 Fields = dict[str, Any]
 _ENDS_A_HAND = frozenset({STAND, DOUBLE, SURRENDER, EVEN_MONEY, CASH_OUT})
-_LEAST_CARD_CAP = 5
 
 
-def assembled(
-    events: list[Logged], log_has: Container[str | None], *, may_be_cut: bool
-) -> tuple[Fields, int, int]:
+def assembled(events: list[Logged], log: LogSoFar, *, may_be_cut: bool) -> tuple[Fields, int, int]:
     """The record without its ids, and how many cards were burned before its first card and after its last."""
     by_seat: defaultdict[int | str | None, list[Logged]] = defaultdict(list)
     for event in events:
         by_seat[event.seat].append(event)
     at_table, dealt = by_seat.pop(None, []), by_seat.pop(DEALER, [])
     kinds = {event.event: event for event in at_table}
-    if END in log_has and END not in kinds and VOID not in kinds and (by_seat or dealt):
+    if END in log.has and END not in kinds and VOID not in kinds and (by_seat or dealt):
         raise InputError("it has no end event, so it is unfinished or its last events are lost")
-    has_money = BET in log_has and PAYOUT in log_has
-    record: Fields = {"lacks": [MONEY] * (not has_money) + [DECISIONS] * (DECISION not in log_has)}
-    if not has_money and (BET in log_has or PAYOUT in log_has):
+    has_money = BET in log.has and PAYOUT in log.has
+    record: Fields = {"lacks": [MONEY] * (not has_money) + [DECISIONS] * (DECISION not in log.has)}
+    if not has_money and (BET in log.has or PAYOUT in log.has):
         record["incomplete"] = "the log has bets or payouts but not both, so no money was judged"
-    seats = [SeatEvents(int(number or 0), own, log_has) for number, own in sorted(by_seat.items())]
+    seats = [SeatEvents(int(number or 0), own, log.has) for number, own in sorted(by_seat.items())]
     if VOID in kinds:
         record["void"] = kinds[VOID].reason or True
         record["seats"] = [seat.refunded() for seat in seats] if has_money else []
@@ -59,9 +56,9 @@ def assembled(
         record["seats"] = [played for seat in seats if (played := seat.played(has_money))]
         dealt = _dealer_cards(record, events, dealt, kinds.get(REVEAL)) if record["seats"] or dealt else []
         if dealt:
-            _note_losses(record, kinds, log_has, may_be_cut and END not in kinds)
+            _note_losses(record, kinds, log, may_be_cut and END not in kinds)
     added = any(DOUBLE in h["actions"] or SPLIT in h["actions"] for s in record["seats"] for h in s["hands"])
-    if has_money and ADDED_BET not in log_has and (added or DECISION not in log_has):
+    if has_money and ADDED_BET not in log.has and (added or DECISION not in log.has):
         record["lacks"].append(ADDED_STAKES)
     record["timeline"] = _timeline(events, dealt, seats)
     if not record["lacks"]:
@@ -119,26 +116,33 @@ def _dealer_cards(
         )
     else:
         hole = 1
-        record["lacks"].append(HOLE_CARD)
     if len(dealt) < 2 or (hole == 0 and before < 2):
         raise InputError("the dealer has too few cards, so an event is lost")
+    if not hidden and (not shown or alike[:2] == [0, 1]):
+        # Only the rules can say which was dealt face down, unless the first came after the seats' second cards.
+        cards = [event for event in events if event.event == CARD]
+        record["lacks"] += [HOLE_CARD] * (cards.index(dealt[0]) < 2 * len(record["seats"]))
     rest = dealt[:hole] + dealt[hole + 1 :]
     dealt = [rest[0], dealt[hole]._replace(card=dealt[hole].card or shown), *rest[1:]]
     record["dealer"] = [event.card for event in dealt]
     return dealt
 
 
-def _note_losses(
-    record: Fields, kinds: Container[str], log_has: Container[str | None], may_be_cut: bool
-) -> None:
+def _note_losses(record: Fields, kinds: Container[str], log: LogSoFar, may_be_cut: bool) -> None:
     hands = [hand for seat in record["seats"] for hand in seat["hands"]]
     dealer = total(record["dealer"])
-    if BETS_CLOSED in log_has and BETS_CLOSED not in kinds:
+    log.longest_hand = max(log.longest_hand, *(len(hand["cards"]) for hand in hands))
+    if BETS_CLOSED in log.has and BETS_CLOSED not in kinds:
         record["incomplete"] = "the log has no close of betting for this round, and has one for others"
-    if REVEAL in log_has and REVEAL not in kinds and any(total(hand["cards"]) <= 21 for hand in hands):
+    if REVEAL in log.has and REVEAL not in kinds and any(total(hand["cards"]) <= 21 for hand in hands):
         record["incomplete"] = "the log has no reveal for this round, and has one for others"
-    ended_by_peek = total(record["dealer"][:2]) == 21 and not any(hand["actions"] for hand in hands)
-    if STAND in log_has and not ended_by_peek and any(map(_lacks_last_decision, record["seats"])):
+    played = {action for hand in hands for action in hand["actions"]} - {SURRENDER, EVEN_MONEY}
+    ended_by_peek = total(record["dealer"][:2]) == 21 and not played
+    if (
+        STAND in log.has
+        and not ended_by_peek
+        and any(_lacks_last_decision(seat, log.longest_hand) for seat in record["seats"])
+    ):
         record["incomplete"] = record["unreliable"] = "a hand has no last decision, so an event may be lost"
     if dealer < 17 and (
         may_be_cut if MONEY in record["lacks"] else any(_paid_otherwise(h, dealer) for h in hands)
@@ -146,14 +150,15 @@ def _note_losses(
         record["unreliable"] = "the dealer's hand is short and its last cards may be lost"
 
 
-def _lacks_last_decision(seat: Fields) -> bool:
-    for hand in seat["hands"]:
-        cards = hand["cards"]
-        if _ENDS_A_HAND.isdisjoint(hand["actions"]) and len(cards) < _LEAST_CARD_CAP and total(cards) < 21:
-            is_split_ace = len(seat["hands"]) > 1 and cards[0][0] == "A"
-            if not is_split_ace:
-                return True
-    return False
+def _lacks_last_decision(seat: Fields, longest: int) -> bool:
+    """A table may end a hand by itself at 21, on split aces, or at its cap on cards."""
+    return any(
+        _ENDS_A_HAND.isdisjoint(hand["actions"])
+        and total(hand["cards"]) < 21
+        and len(hand["cards"]) < longest
+        and not (len(seat["hands"]) > 1 and hand["cards"][0][0] == "A")
+        for hand in seat["hands"]
+    )
 
 
 def _paid_otherwise(hand: Fields, dealer: int) -> bool:

@@ -1,7 +1,9 @@
 """Reads an event log: a record for each bet, card, decision and payment."""
 
+import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import lru_cache
 from typing import Any
 
 from shoecert_engine.errors import InputError
@@ -35,12 +37,14 @@ from ..timeline import (
 from .assembling import assembled
 from .event_ids import EventIds
 from .gathering import Group, Piece
-from .logged import ADDED_BET, Logged, once_each
+from .logged import ADDED_BET, Logged, LogSoFar, once_each
 
 COLUMNS = Columns(("time", "round", "event"), tuple(KINDS["event"]))
 _OWN_LAYOUT = Section({key: Locator(kind, (key,)) for key, kind in KINDS["event"].items()})
 _OWN_NAMES = frozenset(KINDS["event"])
-_WHERE, _WHEN = ("table", "shoe", "round", "dealer_id"), ("time", "id")
+_WHERE = ("table", "shoe", "round", "dealer_id")
+_NO_ROUND = Identity()
+_PLAIN = re.compile(r"[0-9][0-9A-Za-z:.+-]{0,60}").fullmatch
 _EVENTS = {bare(name): name for name in EVENTS}
 _WAGERS = {name: name for name in (INSURANCE, DOUBLE, SPLIT, BEHIND)} | {"betbehind": BEHIND, "main": ""}
 _NEEDED = {BET: ("seat", "amount"), PAYOUT: ("seat", "amount"), CARD: ("seat",), DECISION: ("seat", "action")}
@@ -57,11 +61,10 @@ class EventStream:
 
     def __init__(self, mapping: Mapping, unread: OnUnread) -> None:
         self._mapping, self._unread, self._extractor = mapping, unread, Extractor(mapping)
-        locators = (_OWN_LAYOUT if mapping.own_layout else mapping.event).locators
-        self._where, self._when, self._what = (
-            Section({key: locators[key] for key in keys if key in locators})
-            for keys in (_WHERE, _WHEN, [key for key in locators if key not in _WHERE + _WHEN])
-        )
+        self._fields = _OWN_LAYOUT if mapping.own_layout else mapping.event
+        locators = self._fields.locators.items()
+        self._where = Section({key: each for key, each in locators if key in _WHERE})
+        self._what = Section({key: each for key, each in locators if key not in (*_WHERE, "time", "id")})
         self._names = _EVENTS | mapping.events
         self._wagers = _WAGERS | mapping.wagers
         self._known: dict[tuple[Any, ...], Any] = {}
@@ -70,75 +73,71 @@ class EventStream:
         self._ids = EventIds()
         self._burned_since: Counter[str | None] = Counter()
         """By table, the cards burned after the last card of a round."""
-        self.has: set[str | None] = set()
-        """The events and the actions that the log has had, and `ADDED_BET`."""
+        self._log = LogSoFar()
+        self.has = self._log.has
 
     def piece(self, row: Row) -> Piece | None:
-        identity = Identity()
+        identity = _NO_ROUND
         try:
-            if not isinstance(row.data, dict):
+            if row.damage or not isinstance(row.data, dict):
                 raise InputError(row.damage or "it is not a JSON object, so it is not an event")
-            if self._mapping.own_layout:
-                row = self._under_own_names(row)
+            if self._mapping.own_layout and not row.header:
+                row = _as_cells(row)
             scope = Scope(row, (*row.outer, row.data), 0)
-            if row.damage:
-                raise InputError(row.damage)
             identity, dealer_id = self._cached(self._where, scope, _place)
-            if self._nearly_ours:
+            if self._mapping.own_layout and (row.header is not self._header or self._nearly_ours):
                 self._check_other_columns(row)
-            said = self._cached(self._what, scope, self._said)
-            when = self._extractor.plain_fields(self._when, scope)
-            if event_id := when.get("id"):
+            event_id, time = self._text("id", scope), self._text("time", scope)
+            if event_id:
                 self._ids.add(identity.table, event_id)
-            if said is None:
+            if (said := self._cached(self._what, scope, self._said)) is None:
                 return None
             if identity.round is None:
                 raise InputError("it has no round id")
-            time = when.get("time")
-            if time is None and "time" in self._when:
+            if time is None and "time" in self._fields:
                 raise InputError("it has no time")
             at = instant_of(time) if time else 0
-            if row.open_cells and said[0] != END:
-                raise InputError("it has no line end and may be cut off: if it is whole, end its line")
         except InputError as error:
             return Piece(identity, row.source, None, str(error))
-        return Piece(identity, row.source, (at, time, *said, dealer_id, event_id), None, at, said[0] == CARD)
+        may_be_cut = row.open_cells and said[0] != END
+        doubt = f"the row at {row.source} has no line end and may be cut off" if may_be_cut else None
+        content = (at, time, *said, dealer_id, event_id)
+        return Piece(identity, row.source, content, None, at, said[0] == CARD, doubt)
 
-    def _cached(self, section: Section, scope: Scope, make: Any) -> Any:
+    def _text(self, key: str, scope: Scope) -> str | None:
+        """A field that is new in every row, and so not worth remembering."""
+        if (locator := self._fields.locators.get(key)) is None:
+            return None
+        if scope.row.header:
+            cell = scope.row.data.get(locator.cell)
+            if cell is None or (type(cell) is str and _PLAIN(cell)):
+                return cell
+        text: str | None = self._extractor.read(locator, scope)
+        return text
+
+    def _cached(self, section: Section, scope: Scope, make: Callable[[Fields], Any]) -> Any:
         """Most rows of a table repeat the cells of an earlier one."""
         row = scope.row
         if not row.header:
-            return make(self._extractor.fields(section, scope))
-        cells = (row.point_may_group, *map(row.data.get, section.cells), id(section))
+            return make(self._extractor.plain_fields(section, scope))
+        cells = (id(section), row.point_may_group, *map(row.data.get, section.cells))
         try:
             return self._known[cells]
         except (KeyError, TypeError):
-            found = make(self._extractor.fields(section, scope))
+            found = make(self._extractor.plain_fields(section, scope))
         # As keys, 1, 1.0 and true are alike.
-        if all(type(cell) is str or cell is None for cell in cells[1:-1]):
+        if all(type(cell) is str or cell is None for cell in cells[2:]):
             if len(self._known) > _ROWS_KEPT:
                 self._known.clear()
             self._known[cells] = found
         return found
 
-    def _under_own_names(self, row: Row) -> Row:
-        if not row.header:
-            cells = {bare(key): str(v) if type(v) is int else v for key, v in row.data.items()}
-            if len(cells) < len(row.data):
-                raise InputError("it gives a key twice, in two spellings")
-            row = Row(row.source, cells, row.damage, header=tuple(row.data) or ("",))
-        if row.header is not self._header and row.header != self._header:
-            self._header, self._nearly_ours = row.header, {}
-            ours = {name for name in _OWN_NAMES if bare(name) in row.data}
-            for column in (
-                each.strip() for each in row.header if bare(each) and not COLUMNS.wants(bare(each))
-            ):
-                self._unread(f"the column {column[:40]!r}")
-                if own := nearly(column, _OWN_NAMES, ours):
-                    self._nearly_ours[bare(column)] = not_read("column", column, own)
-        return row
-
     def _check_other_columns(self, row: Row) -> None:
+        """A value in a column that is nearly one of ours makes its round unreadable. Other columns are named."""
+        self._header = row.header
+        others, self._nearly_ours = _other_columns(row.header)
+        for column in others:
+            self._unread(f"the column {column[:40]!r}")
         for name, problem in self._nearly_ours.items():
             if not is_absent(row.data.get(name)):
                 raise InputError(problem)
@@ -166,10 +165,8 @@ class EventStream:
             if fields.get(key) is None:
                 raise InputError(f"its {key} is missing, and a {event} needs one")
         seat, hand = self._seat_and_hand(event, fields)
-        if event == REVEAL or (event == CARD and seat != DEALER):
-            if event == CARD and "card" not in fields:
-                raise InputError("its card is missing, and only the hole card may be")
-            seat = None if event == REVEAL else seat
+        if event == CARD and seat != DEALER and "card" not in fields:
+            raise InputError("its card is missing, and only the hole card may be")
         has_money = event in (BET, PAYOUT)
         wager = fields.get("wager") if has_money else None
         wager = self._wagers.get(spelling(wager), wager) or None if wager else None
@@ -220,7 +217,7 @@ class EventStream:
             if lost is not None:
                 raise InputError(f"the event with the id {lost} is not in the log, and may be this round's")
             in_order, repeated = once_each(events)
-            record, burned, later = assembled(in_order, self.has, may_be_cut=is_last)
+            record, burned, later = assembled(in_order, self._log, may_be_cut=is_last)
         except InputError as error:
             ends = {"unfinished": END not in kinds, "joined_late": BETS_OPEN not in kinds}
             return group.bad(str(error), dealer_id=dealer_id, **ends)
@@ -242,3 +239,20 @@ class EventStream:
 
 def _place(fields: Fields) -> tuple[Identity, str | None]:
     return Identity(fields.get("table"), fields.get("shoe"), fields.get("round")), fields.get("dealer_id")
+
+
+def _as_cells(row: Row) -> Row:
+    """A JSON object, as a row of a table that has its keys for columns."""
+    cells = {bare(key): str(value) if type(value) is int else value for key, value in row.data.items()}
+    if len(cells) < len(row.data):
+        raise InputError("it gives a key twice, in two spellings")
+    return Row(row.source, cells, header=tuple(row.data) or ("",))
+
+
+@lru_cache(maxsize=256)
+def _other_columns(header: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
+    """Those that are not ours, and by `bare` name what is wrong with each that may stand for one of ours."""
+    present = {name for name in _OWN_NAMES if bare(name) in map(bare, header)}
+    others = [column.strip() for column in header if bare(column) and not COLUMNS.wants(bare(column))]
+    like = {column: nearly(column, _OWN_NAMES, present) for column in others}
+    return others, {bare(column): not_read("column", column, own) for column, own in like.items() if own}

@@ -36,6 +36,8 @@ class Piece(NamedTuple):
     at: int = 0
     is_card: bool = False
     """Rounds are put in the order of their first cards, which is the shoe's."""
+    doubt: str | None = None
+    """Why it may not be what the table wrote."""
 
 
 @dataclass(slots=True)
@@ -46,8 +48,8 @@ class Group:
     """In the order of the log."""
     problem: tuple[str, str] | None = None
     """The source of the first record that could not be read, and why."""
-    near_damage: str | None = None
-    """The source of an unreadable record that may be this round's."""
+    doubt: str | None = None
+    """Why a difference in the round may be the log's."""
     number: int = 0
     began: int | None = None
     dealt: int | None = None
@@ -57,6 +59,7 @@ class Group:
             self.problem = self.problem or (piece.source, piece.problem)
         elif len(self.contents) < MAX_EVENTS:
             self.contents.append(piece.content)
+            self.doubt = self.doubt or piece.doubt
             if self.began is None or piece.at < self.began:
                 self.began = piece.at
             if piece.is_card and (self.dealt is None or piece.at < self.dealt):
@@ -65,7 +68,7 @@ class Group:
             self.problem = self.problem or (self.source, _TOO_MANY)
 
     def take_in(self, later: "Group") -> None:
-        self.problem, self.near_damage = self.problem or later.problem, self.near_damage or later.near_damage
+        self.problem, self.doubt = self.problem or later.problem, self.doubt or later.doubt
         if len(self.contents) + len(later.contents) > MAX_EVENTS:
             self.problem = self.problem or (self.source, _TOO_MANY)
         else:
@@ -119,8 +122,8 @@ def finished_round(stream: Stream, group: Group, is_last: bool) -> RawRound | No
         group.source, problem = group.problem
         return group.bad(problem)
     raw = stream.round_of(group, is_last)
-    if group.near_damage and isinstance(raw, tuple) and isinstance(raw[1], dict):
-        raw[1].setdefault("unreliable", f"the unreadable record at {group.near_damage} may be of this round")
+    if group.doubt and isinstance(raw, tuple) and isinstance(raw[1], dict):
+        raw[1].setdefault("unreliable", group.doubt)
     return raw
 
 
@@ -143,9 +146,10 @@ def _runs(pieces: Iterable[Piece], buffered: int) -> Iterator[Group]:
         if identity.round is None:
             yield Group(identity, piece.source, [], (piece.source, piece.problem or ""), None, number, at)
             # It may be of the round before it or of the one after it, at any table.
+            damage = f"the unreadable record at {piece.source} may be of this round"
             for group in latest.values():
-                yield Group(group.identity, group.source, [], None, piece.source, number, group.began)
-            damage, told, latest = piece.source, set(), {}
+                yield Group(group.identity, group.source, [], None, damage, number, group.began)
+            told, latest = set(), {}
             continue
         if (run := waiting.get(identity)) is None:
             if (run := by_name.get(identity.round)) and alike(run.identity, identity):
@@ -160,7 +164,7 @@ def _runs(pieces: Iterable[Piece], buffered: int) -> Iterator[Group]:
                 run.began = at if piece.problem else None
         run.add(piece)
         if damage and identity.table not in told:
-            run.near_damage = damage
+            run.doubt = damage
             told.add(identity.table)
         latest[identity.table] = run
         if (held := held + 1) > buffered:

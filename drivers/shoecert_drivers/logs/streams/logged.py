@@ -1,5 +1,6 @@
 """An event as a log gives it, and what to make of one that comes twice."""
 
+from dataclasses import dataclass, field
 from decimal import Decimal
 from operator import itemgetter
 from typing import NamedTuple
@@ -11,6 +12,15 @@ from shoecert_engine.hands import HIT, SPLIT
 from ..timeline import BET, BURN, CARD, DECISION, PAYOUT, Event
 
 ADDED_BET = "a bet for a double or a split"
+
+
+@dataclass
+class LogSoFar:
+    """What the rest of a log has tells a round that has lost an event from a log that never writes it."""
+
+    has: set[str | None] = field(default_factory=set)
+    """Its events, its actions and `ADDED_BET`."""
+    longest_hand: int = 3
 
 
 class Logged(NamedTuple):

@@ -83,7 +83,7 @@ def _ways_to_play(
             ways.reverse()
         return ways if {MONEY, ADDED_STAKES}.intersection(record.lacks) else ways[:1]
     dealer = record.dealer[:2]
-    peeked = total(dealer) == 21 and peeks(rules, POINTS[dealer[0]])
+    peeked = rules.hole_card != "none" and total(dealer) == 21 and peeks(rules, POINTS[dealer[0]])
     ways = [()] if peeked else [(STAND,)]
     if len(seat.hands) == 1 and total(hand.cards) == 21:
         ways += [(EVEN_MONEY,)] * rules.even_money
