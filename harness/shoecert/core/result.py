@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, computed_field, model_validator
 
 from shoecert_engine.settings import Plain
 
+from .dealing import Dealing
 from .findings_file import findings_writer
 from .reasons import Level, Reason
 from .release_0_1 import with_codes
@@ -248,6 +249,7 @@ class JobRun(BaseModel):
     made_good: bool = Field(
         default=False, description="Inconclusive only for scenarios that other runs passed."
     )
+    log_lacks: list[str] = Field(default=[], description="As in its own result.")
 
 
 class Job(BaseModel):
@@ -266,6 +268,7 @@ class Result(BaseModel):
     rounds: RoundCounts | None = None
     tables: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by table.")
     dealers: dict[str, RoundCounts] | None = Field(default=None, description="The rounds by `dealer_id`.")
+    dealing: Dealing | None = Field(default=None, description="The dealers' table.")
     log_lacks: list[str] | None = Field(
         default=None, description="`money`, `decisions` or both, if the log has none and the rest was judged."
     )

@@ -9,6 +9,7 @@ from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, TYPED
 from shoecert_engine.settings import Rules
 
 from .omissions import Omissions
+from .rounds.handling import NEW_DEALER
 from .verdict import RoundVerdict
 
 KEYS_NAMED = 30
@@ -85,7 +86,8 @@ class NotableEvents:
                 self._list("void", record, "drew cards with no seat playing")
         if verdict.handling:
             if burns := verdict.handling.unexplained:
-                self._list("burn", record, f"came after {counted(burns, 'card')} burned in mid-shoe")
+                why = ", as a new dealer took over" * (verdict.handling.occasion == NEW_DEALER)
+                self._list("burn", record, f"came after {counted(burns, 'card')} burned in mid-shoe{why}")
             if burns := verdict.handling.in_play:
                 self._list("burn", record, f"had {counted(burns, 'card')} burned in the middle of its play")
 

@@ -21,6 +21,7 @@ from shoecert_drivers.logs.records import BET_BEHIND, DECISIONS, MONEY, RoundRec
 from shoecert_engine.money import format_amount
 from shoecert_engine.settings import Affects, Rules, settings_that
 
+from .dealers.table import DealersTable
 from .difference import Difference
 from .evidence import Remarks
 from .notable_events import NotableEvents
@@ -115,6 +116,7 @@ class Tally:
         self._paid_on: dict[tuple[str, str | None], int] = defaultdict(int)
         self._currencies: Counter[str] = Counter()
         self._by_table, self._by_dealer = _Breakdown(), _Breakdown()
+        self._dealers = DealersTable(profile.rules)
 
     def add(self, verdict: RoundVerdict) -> None:
         status, entry, replay = verdict.status, verdict.entry, verdict.replay
@@ -130,6 +132,8 @@ class Tally:
             return
         if entry.dealer_id is not None:
             self._by_dealer[entry.dealer_id][status] += 1
+        if entry.dealer_id is not None or verdict.handling or entry.timeline:
+            self._dealers.add(entry, verdict)
         if replay.paid_on and not verdict.dealt_before:
             for outcome in replay.paid_on:
                 self._paid_on[outcome] += 1
@@ -170,6 +174,7 @@ class Tally:
             departures=[str(departure) for departure in self.profile.departures],
             tables=self._by_table.counts(),
             dealers=self._by_dealer.counts(),
+            dealing=self._dealers.result(),
             log_lacks=[what for what in (MONEY, DECISIONS) if self._events.omissions.lacks[what]] or None,
             timed_rounds=self._events.omissions.timed or None,
             wagers=self._wagers() or None,

@@ -1,12 +1,15 @@
-"""The statistics' charts, as plain shapes for templates/statistics.html to write as SVG."""
+"""The report's charts, as plain shapes for a template to write as SVG."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil, floor, log10
 from typing import NamedTuple
 
+from shoecert.core.dealing import Dealing
 from shoecert.core.statistics import Measure, Point, Statistics
 from shoecert_drivers.text import printable
+
+from .dealers import incidents
 
 _WIDE, _HALF = 660, 320
 _ROW, _ROWS_OF_A_KIND, _LABEL_LENGTH = 18, 12, 22
@@ -89,8 +92,8 @@ def intervals(statistics: Statistics) -> Chart | None:
     chart.line("exact dashed", x(exact), 14, x(exact), bottom)
     chart.add("text", "middle", f"exact {exact:.2f}%", x=x(exact), y=10)
     for place, (name, actual, margin, expected) in enumerate(rows):
-        y, label = 18 + _ROW * (place + 0.5), printable(name[: _LABEL_LENGTH + 1])
-        chart.add("text", "", label[:_LABEL_LENGTH] + "…" * (len(label) > _LABEL_LENGTH), x=0, y=y + 3.5)
+        y = 18 + _ROW * (place + 0.5)
+        chart.add("text", "", _label(name), x=0, y=y + 3.5)
         chart.line("interval", x(actual - margin), y, x(actual + margin), y)
         chart.add("circle", "seen", cx=x(actual), cy=y, r=3.5)
         chart.line("exact", x(expected), y - 7, x(expected), y + 7)
@@ -163,6 +166,34 @@ def deviations(measures: Sequence[Measure]) -> Chart:
             chart.line("grid", left, 8, left, 132)
             chart.add("text", "middle", _short(measure)[:-1].replace("T", "10"), x=left + 2 * slot, y=132)
     return chart
+
+
+def dealer_trends(dealing: Dealing) -> Chart:
+    """A row of bars for each of the first dealers, with a bar for each period."""
+    rows = [(name, each.trend) for name, each in dealing.dealers.items()][:_ROWS_OF_A_KIND]
+    most = max(incidents(work) / work.rounds for _, trend in rows for work in trend if work.rounds) or 1
+    left, height = 150, 2 * _ROW
+    chart, slot = Chart(_WIDE, height * len(rows) + 18), (_WIDE - left - 40) / len(dealing.periods)
+    for row, (name, trend) in enumerate(rows, 1):
+        base, tallest = height * row, height - 8
+        chart.add("text", "", _label(name), x=0, y=base - 2)
+        chart.line("grid", left, base - tallest, _WIDE - 40, base - tallest)
+        chart.add("text", "soft small", f"{100 * most:.3g}%", x=_WIDE - 36, y=base - tallest + 3)
+        for place, work in enumerate(trend):
+            if work.rounds:
+                x, scale = left + slot * place, tallest / most / work.rounds
+                for look, count in (("bar", incidents(work)), ("past", work.errors)):
+                    size = count * scale
+                    chart.add("rect", look, x=x + slot * 0.25, y=base - size, width=slot / 2, height=size)
+                chart.line("zero", x + slot * 0.08, base, x + slot * 0.92, base)
+    for place in range(len(dealing.periods)):
+        chart.add("text", "middle soft", str(place + 1), x=left + slot * (place + 0.5), y=chart.height - 4)
+    return chart
+
+
+def _label(name: str) -> str:
+    label = printable(name[: _LABEL_LENGTH + 1])
+    return label[:_LABEL_LENGTH] + "…" * (len(label) > _LABEL_LENGTH)
 
 
 def _look(measure: Measure, usual: str) -> str:

@@ -11,7 +11,7 @@ from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.runs.stats import wording
 from shoecert_drivers.text import printable
 
-from .phrases import amount_in, cause_line, counts_lines, source_row, wagers_line
+from .phrases import amount_in, cause_line, counts_lines, partial_line, source_row, wagers_line
 from .size_limits import Cut, clipped
 from .subject import Subject
 from .summaries import ClauseRow, money
@@ -47,7 +47,7 @@ def cover_of(subject: Subject) -> Cover:
     result, numbers, causes = subject.result, list(figures(subject)), list(_causes(subject))
     departures = _fitted(result.departures, _DEPARTURE_LINES)
     rows: list[tuple[str, str, str]] = [
-        (f"{number}. {part.title}", part.evidence + _NO_CLAUSE * part.certifies_nothing, part.result.verdict)
+        (f"{number}. {part.title}", _evidence_of(part), part.result.verdict)
         for number, part in enumerate(subject.parts, 1)
     ]
     rows = rows or [source_row(each) for each in sorted(result.evidence, key=lambda each: each.role == "log")]
@@ -62,6 +62,11 @@ def cover_of(subject: Subject) -> Cover:
     needed = _HEADING_LINES + ceil(len(clauses) / _CLAUSES_A_LINE)
     clauses, left = (clauses, left - needed) if clauses and needed <= left else ([], left)
     return Cover(numbers, found, departures, evidence, not_checked, clauses, left >= _SPARE_LINES)
+
+
+def _evidence_of(part: Subject) -> str:
+    evidence = part.evidence + _NO_CLAUSE * part.certifies_nothing
+    return "; ".join(filter(None, [partial_line(part.result), evidence]))
 
 
 def _height(lines: Cut[Line]) -> int:
@@ -95,6 +100,8 @@ def _causes(subject: Subject) -> Iterator[str]:
 def figures(subject: Subject) -> Iterator[str]:
     result = subject.result
     yield from map(str.capitalize, counts_lines(result))
+    if partial := partial_line(result):
+        yield partial.capitalize()
     currencies = [*dict.fromkeys(code for each in subject.results for code in each.currencies or ())]
     beyond = [wagers_line(result), f"amounts in {', '.join(currencies)}" * bool(currencies)]
     if line := "; ".join(filter(None, beyond)):
@@ -110,6 +117,8 @@ def figures(subject: Subject) -> Iterator[str]:
         yield from (say(result.statistics) for say in (wording.score, wording.extent, wording.return_line))
     elif result.findings_total:
         yield from _findings_and_sums(counted(result.findings_total, "finding"), money(*subject.results))
+    if result.dealing and (remarks := result.dealing.remarks):
+        yield f"{counted(len(remarks), 'remark')} on how the dealers differ, apart from the verdict"
 
 
 def _findings_and_sums(findings: str, sums: Sequence[Sum]) -> Iterator[str]:

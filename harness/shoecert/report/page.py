@@ -17,7 +17,7 @@ from shoecert.runs.stats import wording
 from shoecert_engine.cards import RANKS
 from shoecert_engine.settings import SETTINGS
 
-from . import charts, phrases, summaries
+from . import charts, dealers, phrases, summaries
 from .cover import cover_of, figures
 from .size_limits import SizeLimit
 from .subject import Subject
@@ -79,6 +79,7 @@ def _environment(limit: SizeLimit) -> Environment:
         cut=limit.cut,
         summaries=summaries,
         charts=charts,
+        dealers=dealers,
         phrases=phrases,
         wording=wording,
         figures=figures,
@@ -104,6 +105,7 @@ def _sections(subject: Subject) -> dict[str, str]:
         ("reader", "The reader’s errors", result.shoe_test),
         ("causes", "Causes", result.causes),
         ("breakdown", "By table and by dealer", result.tables or result.dealers),
+        ("dealers", "Dealers and their procedure", result.dealing),
         ("rounds", "Rounds with findings", subject.rounds),
         ("findings", "List of findings", not job and not result.statistics and result.findings_total),
         ("parts", "Results of each run", job),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from shoecert.core.profile import settings_line
 from shoecert.core.reasons import counted
-from shoecert.core.result import Cause, Input, Result, RoundCounts, ScenarioCounts, WagerCounts
+from shoecert.core.result import Cause, Input, JobRun, Result, RoundCounts, ScenarioCounts, WagerCounts
 from shoecert.core.sums import Sum
 from shoecert.judge.notable_events import BEHIND_UNCHECKED, SIDE_BETS_UNCHECKED
 from shoecert.judge.verdict import UNPROVEN_KINDS
@@ -33,7 +33,7 @@ def counts_lines(result: Result) -> Iterator[str]:
         yield "cards: " + ", ".join(f"{count:,} {name}" for name, count in result.cards)
 
 
-def partial_line(result: Result) -> str | None:
+def partial_line(result: Result | JobRun) -> str | None:
     """What kind of audit a partial log allowed."""
     lacks = result.log_lacks or ()
     if "money" in lacks:

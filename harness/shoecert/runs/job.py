@@ -14,6 +14,7 @@ from shoecert.judge.recorded import binding_limits
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 from shoecert.runs.stored import read_run
+from shoecert_drivers.logs.records import MONEY
 
 NO_SHOE_TEST = gap("no-shoe-test", "The card reader by itself: the job has no shoe test on a known order.")
 _NOT_THE_TABLE = {"emulator": "ran on an emulator", "engine": "ran on the reference engine alone"}
@@ -92,6 +93,7 @@ def _entry(name: str, run: StoredRun, of_table: Sequence[StoredRun], profile: Pr
         verdict=run.result.verdict,
         basis=run.basis,
         made_good=run.basis == "table" and is_covered(run, of_table, profile),
+        log_lacks=run.result.log_lacks or [],
     )
 
 
@@ -107,6 +109,11 @@ def _shortfalls(job: Job) -> Iterator[Reason]:
             count=len(job.unsettled),
             settings=job.unsettled,
         )
+    # Most clauses are about both cards and money, so a log with no money covers them only in part.
+    of_table = [run for run in job.runs if run.basis == "table" and run.command != "checklist"]
+    if of_table and all(MONEY in run.log_lacks for run in of_table):
+        text = "No stake or payment was checked: every log of the table has no money."
+        yield blocking("no-money-checked", text, "Add a run that has the table's stakes and payments.")
     for run in job.runs:
         if run.verdict == "INCONCLUSIVE" and not run.made_good:
             next_step = "Repeat it, or leave it out of the job."
@@ -167,6 +174,9 @@ def _not_checked(runs: dict[str, StoredRun], of_table: Sequence[StoredRun]) -> I
                 run=_short(name),
                 how=why,
             )
+        elif lacks := run.result.log_lacks:
+            text = "The run {run} is a partial audit: its log has no {lacks}."
+            yield gap("partial-run", text, run=_short(name), lacks=" and no ".join(lacks))
     tests = [run.result.shoe_test for run in runs.values() if run.basis == "shoe"]
     if not any(test and test.identity_checked for test in tests):
         yield NO_SHOE_TEST

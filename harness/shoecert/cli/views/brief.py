@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from rich.console import Console
+from rich.text import Text
 
+from shoecert.core.dealing import Dealing
 from shoecert.core.profile import settings_line
 from shoecert.core.result import Result
 from shoecert.judge.verdict import UNPROVEN_KINDS
@@ -11,6 +13,7 @@ from shoecert.report.phrases import bound_sentence, partly_explained
 from shoecert.runs.stats import wording
 
 from .console import say, text
+from .dealers import brief_table
 from .result import by_cause, cause_line, run_line, verdict_line
 
 LINES = 20
@@ -18,6 +21,7 @@ LINES = 20
 _WIDTH = 80
 _FINDINGS_ONE_BY_ONE = 4
 _LINES_AN_ITEM = 3
+_DEALERS_SHARE = 0.45
 
 
 def show_brief(out: Console, result: Result, lines: int = LINES, *, next_step: bool = True) -> None:
@@ -26,12 +30,19 @@ def show_brief(out: Console, result: Result, lines: int = LINES, *, next_step: b
     verdict, ending = verdict_line(result), [*_conditions(result), *(_next_step(result) if next_step else ())]
     lines -= 1 + screen.height(verdict.plain, 0) + sum(screen.height(line, 0) for line in ending)
     gaps = [each.text for each in result.reasons_at("blocking", "gap", "routine")]
+    found = list(_found(result, examples=True))
+    spare = lines - screen.needed(gaps) - screen.needed(found)
+    dealers, remarks = screen.dealers(result.dealing, max(spare, int(lines * _DEALERS_SHARE)))
+    lines -= len(dealers) + screen.needed(remarks) - bool(remarks)
     # Each list is sure of half of the lines, and takes what the other does not need.
-    room, found = lines - min(screen.needed(gaps), lines // 2), list(_found(result, examples=True))
+    room = lines - min(screen.needed(gaps), lines // 2)
     if screen.needed(found) > room:
         # One cause's example must not push another cause off the screen.
         found = list(_found(result, examples=False))
     lines -= screen.section("Found", found, room)
+    for row in dealers:
+        out.print(row, soft_wrap=True)
+    screen.items(remarks)
     screen.section("Not checked", gaps, lines)
     out.print()
     say(out, verdict)
@@ -103,6 +114,20 @@ class _Screen:
     def needed(self, items: Sequence[str]) -> int:
         return bool(items) + sum(self.height(f"- {item}") for item in items[:LINES])
 
+    def dealers(self, dealing: Dealing | None, lines: int) -> tuple[list[Text], list[str]]:
+        """The table, in the lines that its remarks leave. They come first, since no finding says what they do."""
+        if dealing is None:
+            return [], []
+        remarks = dealing.remarks[:LINES]
+        while self.needed(remarks) > lines and len(remarks) > 1:
+            remarks.pop()
+        table = brief_table(dealing, lines - self.needed(remarks) + bool(remarks))
+        return table or [text("Dealers (more with --verbose)", "bold")] * bool(remarks), remarks
+
+    def items(self, items: Sequence[str]) -> None:
+        for item in items:
+            say(self._out, self.clipped(f"- {item}"), indent=2)
+
     def section(self, title: str, items: Sequence[str], lines: int) -> int:
         """Shows the first item, and as many more as fit. Gives the number of lines that it took."""
         if not items:
@@ -112,6 +137,5 @@ class _Screen:
             shown += 1
         more = f" ({len(items) - shown:,} more with --verbose)" if shown < len(items) else ""
         say(self._out, text(title, "bold") + text(more))
-        for item in items[:shown]:
-            say(self._out, self.clipped(f"- {item}"), indent=2)
+        self.items(items[:shown])
         return self.needed(items[:shown])

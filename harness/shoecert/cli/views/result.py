@@ -15,6 +15,7 @@ from shoecert.runs.reader.bounds import percent
 from shoecert.runs.stats import wording
 
 from .console import badge, bullets, heading, say, table, text
+from .dealers import show_dealing
 from .rounds import cards_text, round_lines
 
 ROUNDS_SHOWN = 10
@@ -53,6 +54,8 @@ def show_result(out: Console, result: Result) -> None:
     if result.tables and len(result.tables) > 1:
         tables = [f"{name}: {phrases.counts_line('round', each)}" for name, each in result.tables.items()]
         bullets(out, "By table", tables, 40)
+    if result.dealing:
+        show_dealing(out, result.dealing)
     wagers = [f"{name}: {phrases.wager_counts(each)}" for name, each in (result.wagers or {}).items()]
     bullets(out, "Side bets and bets behind", wagers, len(wagers))
     if result.currencies:
@@ -84,7 +87,9 @@ def _show_shoe_test(out: Console, result: Result, test: ShoeTest) -> None:
 
 def run_line(run: JobRun) -> str:
     covered = ", and other runs passed what it could not run" if run.made_good else ""
-    return f"{run.folder} ({run.basis}): {run.verdict}{covered}"
+    return "; ".join(
+        filter(None, [f"{run.folder} ({run.basis}): {run.verdict}{covered}", phrases.partial_line(run)])
+    )
 
 
 def describe_input(source: Input) -> str:

@@ -15,7 +15,7 @@ from shoecert_drivers.logs.timeline import BURN, CUT_CARD
 from shoecert_engine.money import format_amount
 from shoecert_engine.settings import Rules
 
-from .continuity import Outline, follows, opening_number, runs_forward
+from .continuity import Outline, Place, follows, opening_number
 from .handling import MID_SHOE, NEW_DEALER, NEW_SHOE, NEW_SHOE_AND_DEALER, Depth, Handling
 from .procedure import PROCEDURE
 from .repeats import _LONGEST_OPENING_BURN
@@ -63,7 +63,7 @@ _TABLES_KEPT = 2000
 class _Table:
     depth: Depth = field(default_factory=lambda: Depth(None))
     dealer_id: str | None = None
-    recent: deque[RoundRecord] = field(default_factory=lambda: deque(maxlen=_RECENT))
+    recent: deque[Place] = field(default_factory=lambda: deque(maxlen=_RECENT))
     steady: bool = False
     """Whether a round with the same shoe and dealer and no burn needs only to be counted."""
     has_dealt: bool = False
@@ -131,7 +131,7 @@ class HouseProcedure:
             self._add_dealt(table, verdict, record, cards)
         else:
             self._add_empty(table, verdict, record)
-        table.recent.append(record)
+        table.recent.append((record.round, record.time, record.shoe))
 
     def lose(self, name: str | None) -> None:
         """A round could not be read. If it names no table it may be any table's."""
@@ -153,10 +153,10 @@ class HouseProcedure:
         return self._tables.setdefault(name, table)
 
     def _note_place(self, table: _Table, record: RoundRecord) -> None:
-        number = opening_number(record)
+        number = opening_number(record.round)
         if number is not None and number <= table.first_number:
             table.renumbered, table.first_number = True, number
-        elif table.recent and not follows(table.recent, record):
+        elif table.recent and not follows(table.recent, (record.round, record.time, record.shoe)):
             table.unbroken = table.renumbered = False
 
     def _add_empty(self, table: _Table, verdict: RoundVerdict, record: RoundRecord) -> None:
@@ -190,7 +190,7 @@ class HouseProcedure:
         if shoe is not None:
             depth.dealer_id = record.dealer_id
             depth.cards += 0 if record.unreliable else burned
-            self._judge_depth(table, verdict, record)
+            self._judge_depth(depth, verdict, record)
             depth.cards += 0 if record.unreliable else cards + in_play
             # In a shoe's first round it may be the old shoe's.
             if CUT_CARD in events and not other_shoe:
@@ -314,8 +314,8 @@ class HouseProcedure:
             self._capture_has_burns |= outline.has_burn_marks
         return self._log_has_burns or (self._capture_has_burns and verdict.witnessed)
 
-    def _judge_depth(self, table: _Table, verdict: RoundVerdict, record: RoundRecord) -> None:
-        depth, found = table.depth, []
+    def _judge_depth(self, depth: Depth, verdict: RoundVerdict, record: RoundRecord) -> None:
+        found = []
         if depth.cards > self._deepest:
             found.append(_too_deep(self._rules, depth))
         if depth.after_cut_card is not None:
@@ -324,8 +324,7 @@ class HouseProcedure:
                 found.append(_past_cut_card(depth.after_cut_card, self._limits[AFTER_CUT]))
         if not found:
             return
-        of_shoe = [each for each in table.recent if each.shoe == record.shoe]
-        if runs_forward([*of_shoe, record]) and self._outline().in_order(record, verdict.shoe):
+        if self._outline().in_order(record, verdict.shoe):
             verdict.differences += found
         else:
             self._not_judged(_OUT_OF_ORDER, *(each.setting or "" for each in found))

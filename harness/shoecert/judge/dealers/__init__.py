@@ -1,0 +1,1 @@
+"""The figures of each dealer, and how dealers differ."""
