@@ -1,4 +1,4 @@
-"""A table's log as it is written: a growing file, or JSON lines over TCP."""
+"""A table's log as it is written: a growing file, or lines over TCP."""
 
 import time
 from collections import deque
@@ -52,8 +52,10 @@ class Feed(Closable):
         self._link.close()
 
 
-def open_feed(source: str, *, resume: Path | None = None, from_end: bool = False) -> Feed:
-    """`resume` is an earlier journal to carry on from. `from_end` skips the lines that a file already has."""
+def open_feed(
+    source: str, *, resume: Path | None = None, from_end: bool = False, mapping: Path | None = None
+) -> Feed:
+    """`resume` is an earlier journal to carry on from. `from_end` skips the records that a file already has."""
     splitter = LineSplitter()
     if resume is not None:
         deque(splitter.replay(resume, complete_only=True), maxlen=0)
@@ -61,7 +63,7 @@ def open_feed(source: str, *, resume: Path | None = None, from_end: bool = False
         return Feed(TcpLines(source, resume is not None), splitter)
     if "://" in source or "\0" in source or not source:
         raise InputError(f"'{printable(source)}' cannot be followed: name a file, or tcp://HOST:PORT")
-    return Feed(FollowedFile(Path(source), splitter.position, from_end), splitter)
+    return Feed(FollowedFile(Path(source), splitter.position, from_end, mapping), splitter)
 
 
 def feed_lines(journal_path: Path, *, complete_only: bool = False) -> Iterator[str]:

@@ -13,33 +13,42 @@ from shoecert_engine.errors import InputError
 from ..files import BLOCK
 from ..journal import GAP
 from ..text import SAMPLE, printable, wide_encoding
-from .feed_text import TAIL, Event, Position
-from .formats import format_of
+from .feed_rows import opening_lines
+from .feed_text import OPENING, TAIL, Event, LineSplitter, Position
+from .formats import text_head
 from .jsonl import MAX_LINE
+from .mapping.load import load_mapping
+from .mapping.model import Mapping
+from .readers import check_log, format_name
+from .rows import HEADER_WITHIN
 
 _POLL = 0.005
+_NOT_LINES = {"xlsx": "a workbook", "json": "one JSON document"}
 
 
 class FollowedFile:
     transport = "followed file"
 
-    def __init__(self, path: Path, position: Position | None, from_end: bool) -> None:
+    def __init__(self, path: Path, position: Position | None, from_end: bool, mapping: Path | None) -> None:
         self._path, self._name = path, printable(str(path))
         self._newer: list[Path] = []
         self._seen_size = 0
         self._resuming = position is not None
+        layout = load_mapping(mapping) if mapping else Mapping()
         try:
             self._check_path()
             self._file: BinaryIO | None = _open_shared(path) if path.exists() else None
             if self._file:
-                self._check_content(self._file.read(3))
+                self._check_content(self._file.read(3), layout, mapping)
             start = _last_line(self._file) if self._file and from_end else Position()
+            header = opening_lines(_first_lines(self._file, start), layout) if self._file else []
         except OSError as error:
             raise InputError(
                 f"log {self._name} cannot be read ({error.strerror}): check the path and its permissions"
             ) from None
         self._position = start if position is None else Position(position.offset, position.tail)
-        self._opening = [start.as_mark()] if position is None else []
+        marks = [(OPENING, "\n".join(header))] if header else []
+        self._opening: list[Event] = [*marks, start.as_mark()] if position is None else []
         self.connected = self._file is not None
 
     def _check_path(self) -> None:
@@ -50,15 +59,27 @@ class FollowedFile:
         if self._path.exists() and not stat.S_ISREG(self._path.stat().st_mode):
             raise InputError(f"log {self._name} is not an ordinary file: name a file, or tcp://HOST:PORT")
 
-    def _check_content(self, start: bytes) -> None:
-        if start == b"\x1f\x8b\x08":
-            problem = "is packed and cannot grow"
-        elif start and not self._resuming and (name := _other_format(start, self._path)):
-            problem = f"is {name}, and a watch follows JSON Lines only"
-        else:
-            return
-        self.close()
-        raise InputError(f"log {self._name} {problem}: use 'shoecert audit' on it")
+    def _check_content(self, start: bytes, layout: Mapping, mapping: Path | None) -> None:
+        try:
+            if start == b"\x1f\x8b\x08":
+                raise InputError(f"log {self._name} is packed and cannot grow: use 'shoecert audit' on it")
+            if not start or self._resuming:
+                return
+            name = "xlsx" if start == b"\xd0\xcf\x11" else format_name(self._path, None, layout)
+            if what := _NOT_LINES.get(name):
+                raise InputError(
+                    f"log {self._name} is {what}, and a watch reads line by line: use 'shoecert audit' on it"
+                )
+            if name == "xml" and layout.own_layout:
+                raise InputError(
+                    f"log {self._name} is XML, which needs --mapping: 'shoecert log inspect' drafts one"
+                )
+            # A header may be half written.
+            if name == "csv" and "\n" in text_head(self._path).rstrip():
+                check_log(self._path, None, mapping)
+        except InputError:
+            self.close()
+            raise
 
     def read(self, seconds: float) -> list[Event]:
         events, self._opening = self._opening, []
@@ -162,10 +183,9 @@ class FollowedFile:
             self._file = None
 
 
-def _other_format(start: bytes, path: Path) -> str | None:
-    if start == b"\xd0\xcf\x11":
-        return "a workbook"
-    return {"csv": "CSV", "xlsx": "a workbook", "json": "one JSON document"}.get(format_of(path))
+def _first_lines(file: BinaryIO, before: Position) -> list[str]:
+    file.seek(0)
+    return LineSplitter().take(file.read(min(before.offset, MAX_LINE)))[: 2 * HEADER_WITHIN]
 
 
 def _read_after(file: BinaryIO, position: Position) -> bytes | None:

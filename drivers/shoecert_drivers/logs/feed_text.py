@@ -15,7 +15,7 @@ from .exact_json import is_object
 from .jsonl import MAX_LINE, TOO_LONG, lost_line
 
 SOURCE = "feed"
-FILE, DROP = "file", "drop"
+FILE, DROP, OPENING = "file", "drop", "opening"
 TAIL = 2048
 _ENOUGH = 16
 """The fewest bytes that show UTF-16 with no byte-order mark."""
@@ -73,6 +73,8 @@ class LineSplitter:
             return self._end(
                 "the log was rotated or truncated in the middle of a line", self.position.encoding
             )
+        if kind == OPENING:
+            return text.split("\n")
         if kind == DROP:
             lines = self._end(cut := f"{text} in the middle of a line")
             if lost_line(cut) not in lines:

@@ -25,6 +25,11 @@ def watch_command(
     ] = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", min=1, help="End after N rounds.")] = None,
     from_end: Annotated[bool, typer.Option("--from-end", help="Skip what the log already holds.")] = False,
+    mapping: opt.LogMapping = None,
+    any_ten: Annotated[
+        bool, typer.Option("--any-ten", help="The log writes T for a jack, queen or king too.")
+    ] = False,
+    table: opt.Table = None,
     resume: opt.Resume = False,
     shoe: opt.Shoe = None,
     port: opt.ShoeOptions,
@@ -38,6 +43,8 @@ def watch_command(
         raise InputError(
             "name the table's feed with --log; without one, give --plan and type the rounds at a terminal"
         )
+    if log is None and (mapping or any_ten or table):
+        raise InputError("--mapping, --any-ten and --table are for the table's feed: name it with --log")
     if port.idle is not None and not port.idle > 0:
         raise InputError(f"--idle {port.idle:g} cannot be waited for: give a number of seconds above 0")
     source = None
@@ -63,6 +70,9 @@ def watch_command(
         resume,
         file.described(),
         output.details,
+        (mapping or file.mapping) if log else None,
+        any_ten,
+        table,
     )
     output, view = output.always_kept("watch", resume=resume), WatchView()
     ask = view.ask if prompts.can_ask() else None

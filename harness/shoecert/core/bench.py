@@ -35,6 +35,7 @@ class Bench(BaseModel):
     declare: Literal["hardware", "emulator"] | None = None
     options: dict[str, Any] = {}
     log: str | None = None
+    mapping: Path | None = None
     profile: str | None = None
     set: dict[str, Any] = {}
     plan: Path | None = None
@@ -83,7 +84,7 @@ def load_bench(path: Path) -> Bench:
 
 
 def _located(key: str, value: str, folder: Path) -> str | Path:
-    if key == "plan":
+    if key in ("plan", "mapping"):
         return folder / value
     if "://" in value:
         return value

@@ -32,6 +32,9 @@ class WatchView:
         self._live: Live | None = None
         self._draw: Callable[[], Panel] | None = None
         self._silent = False
+        self._table: str | None = None
+        self._shared = False
+        """Whether rounds of a second table have come."""
         self._last: News | None = None
         self._cards = self._troubles = 0
         self._judge: LiveJudge | None = None
@@ -95,9 +98,13 @@ class WatchView:
 
     def news(self, news: News) -> None:
         self._last, entry = news, news.verdict.entry
+        self._table = self._table or entry.table
+        self._shared |= entry.table not in (None, self._table)
         fine = news.status in (PASSED, VOID)
         if not fine or not self._err.is_terminal:
             name = entry.source if entry.round is None else f"Round {entry.round}"
+            if self._shared and entry.table is not None:
+                name += f" at table {entry.table}"
             style = "bold red" if news.status == FAILED else "bold yellow"
             self.note(f"{name}: {news.status}", style)
             for line in news.lines:

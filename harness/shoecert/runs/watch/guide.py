@@ -14,7 +14,7 @@ from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Rules
 
 from .deviations import script_deviation, stack_deviation
-from .planned import STACK, Matcher, Mismatch
+from .planned import STACK, Matcher, Mismatch, with_any_ten
 
 _CARDS_FOR_THE_NEXT_PACKET = 3
 _CARDS_FOR_ANY_PACKET = 6
@@ -89,7 +89,13 @@ class StackTracker:
 
 class Guide:
     def __init__(
-        self, plan: Plan, rules: Rules, say: Callable[[str], object], ask: Callable[[str], str] | None
+        self,
+        plan: Plan,
+        rules: Rules,
+        say: Callable[[str], object],
+        ask: Callable[[str], str] | None,
+        *,
+        any_ten: bool = False,
     ) -> None:
         self.plan, self._rules = plan, rules
         self.stack = StackTracker(plan)
@@ -97,13 +103,13 @@ class Guide:
         self.not_as_planned: set[str] = set()
         self.reader_failed = False
         self._say, self._ask = say, ask
-        self._matcher = Matcher(plan)
+        self._matcher = Matcher(with_any_ten(plan) if any_ten else plan)
         self._open: list[Mismatch] = []
         self._last_size = 0
 
     @property
     def upcoming(self) -> PlannedRound | None:
-        return self._matcher.upcoming
+        return self.plan.rounds[self._matcher.next] if self._matcher.upcoming else None
 
     @property
     def shoe_has_caught_up(self) -> bool:
@@ -111,6 +117,15 @@ class Guide:
         if (place := self.stack.place) is None:
             return True
         return (self.plan.rounds.index(place[0]), place[1]) >= (self._matcher.next - 1, self._last_size)
+
+    def is_due(self, record: RoundRecord) -> bool:
+        """Whether it has every seat, wager and decision of the next planned round."""
+        planned = self._matcher.upcoming
+        return (
+            planned is not None
+            and len(record.cards) >= planned.cards_used
+            and script_deviation(planned, record, self._rules) is None
+        )
 
     def hear(self, events: Sequence[ShoeEvent]) -> None:
         self._open += self.stack.add(events)

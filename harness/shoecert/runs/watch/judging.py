@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -14,15 +14,17 @@ from shoecert.core.result import Input, Result
 from shoecert.evidence.manifest import Damaged, InFolder
 from shoecert.judge.conclude import conclude
 from shoecert.judge.evidence import Remarks
+from shoecert.judge.recorded import RecordedPlay
 from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict
-from shoecert.runs.audit import REPLAYED, AuditRun, judge_play
+from shoecert.runs.audit import REPLAYED, judge_play
 from shoecert.runs.kind import Captured, Description, RunKind, StoredRun
 from shoecert.runs.missed import ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN
 from shoecert.scenarios.planning.model import load_plan
 from shoecert_drivers.logs.feed import feed_lines
 
-from .planned import PlannedPlay, ScenarioTally, answers
+from .edges import WatchAudit
+from .planned import PlannedPlay, ScenarioTally, answers, with_any_ten
 from .typed_rounds import typed_records
 
 ENDED_EARLY = blocking("ended-early", "The watch was asked for {asked}, and ended sooner.")
@@ -32,7 +34,7 @@ class WatchRun(RunKind):
     command = "watch"
     from_a_log = True
 
-    audit: AuditRun
+    audit: WatchAudit
     journal: InFolder
     feed: Input
     plan: InFolder | None = None
@@ -40,6 +42,8 @@ class WatchRun(RunKind):
     bench: dict[str, str] = Field(default={})
     rounds_asked: int | None = None
     cards_asked: int | None = None
+    from_mid_play: bool = False
+    """The feed was joined at its end, or over TCP, so it may open in the middle of a round."""
 
     @property
     def description(self) -> Description:
@@ -68,8 +72,11 @@ class WatchRun(RunKind):
         assert self.plan is not None
         play = replace(self.audit.play(folder, profile), start_bounded=True, end_bounded=True, spares=True)
         play.find_resettlements()
+        plan = load_plan(folder / self.plan)
         return PlannedPlay(
-            **vars(play), plan=load_plan(folder / self.plan), answers=answers(folder / self.journal)
+            **{each.name: getattr(play, each.name) for each in fields(RecordedPlay)},
+            plan=with_any_ten(plan) if self.audit.any_ten else plan,
+            answers=answers(folder / self.journal),
         )
 
     def judge(self, folder: Path, profile: Profile, findings_file: Path | None) -> Result:
@@ -97,10 +104,13 @@ class WatchRun(RunKind):
         """The log that is judged is a copy of what was received."""
         name = self.audit.logs[0]
         with (folder / name).open(encoding="utf-8", errors="surrogateescape", newline="\n") as log:
+            missing = 0
             for line, received in zip_longest(log, self.received(folder)):
                 if line is None and self.audit.end_bounded:
                     return
-                if received is None or line != received + "\n":
+                if line is None and (missing := missing + 1) <= self.audit.lines_left_out:
+                    continue
+                if line is None or line.removesuffix("\n") != received:
                     raise Damaged(f"{name} is not what {self.journal} received.")
 
 

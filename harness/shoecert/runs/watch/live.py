@@ -10,6 +10,7 @@ from shoecert.core.result import Verdict, decide
 from shoecert.judge.judge import Judge
 from shoecert.judge.readings.search import could_be_a_reading
 from shoecert.judge.recorded import RecordedPlay, binding_limits
+from shoecert.judge.rounds.house_procedure import HouseProcedure
 from shoecert.judge.shoe.aligner import Aligner
 from shoecert.judge.tally import finding_fields
 from shoecert.judge.verdict import FAILED, PASSED, UNCHECKED, RoundVerdict
@@ -29,13 +30,16 @@ class News(Event):
 
 
 class LiveJudge:
-    def __init__(self, profile: Profile, *, with_shoe: bool) -> None:
+    def __init__(
+        self, profile: Profile, *, with_shoe: bool, from_mid_play: bool = False, stacked: bool = False
+    ) -> None:
         self.profile = profile
         self.counts: Counter[str] = Counter()
         self.covered: set[str] = set()
         self.rounds = 0
         self._aligner = Aligner(eager=True) if with_shoe else None
-        self._judge = Judge(profile.rules, binding_limits(profile), self._aligner)
+        house = HouseProcedure(profile.rules, start_bounded=from_mid_play, stacked=stacked)
+        self._judge = Judge(profile.rules, binding_limits(profile), self._aligner, house=house)
         self._evidence = RecordedPlay(tuple, None, binding_limits(profile))
         self._told: dict[int, tuple[str, int]] = {}
         """For each round that is not final: its status, and how many differences have been told."""
@@ -62,8 +66,8 @@ class LiveJudge:
         pending = self._aligner.pending if self._aligner else ()
         return self.cards_waiting - sum(len(w.codes) + (w.burned or 0) for _, w in pending if w)
 
-    def add_round(self, entry: LogEntry) -> Iterator[News]:
-        self.rounds += 1
+    def add_round(self, entry: LogEntry, *, is_round: bool = True) -> Iterator[News]:
+        self.rounds += is_round
         yield from self._news(self._judge.add_round(entry))
         if self._aligner and self._aligner.pending and self._aligner.pending[-1][0].differences:
             # Wrong money is known without the shoe.

@@ -22,7 +22,7 @@ from shoecert.scenarios.planning.model import Plan, PlannedRound, PlannedScenari
 from shoecert_drivers import journal
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_drivers.shoes.events import CardRead
-from shoecert_engine.cards import Card, same_card
+from shoecert_engine.cards import POINTS, Card, same_card
 from shoecert_engine.settings import Rules
 
 from .deviations import script_deviation, stack_deviation
@@ -50,6 +50,15 @@ class Mismatch(BaseModel):
 def answers(path: Path) -> list[Mismatch]:
     entries = (entry for entry in journal.read_journal(path) if entry.source == STACK)
     return [Mismatch.model_validate_json(entry.data) for entry in entries if isinstance(entry, journal.Chunk)]
+
+
+def with_any_ten(plan: Plan) -> Plan:
+    """The plan as a log has it that writes every ten-value card as a ten."""
+    rounds = [
+        planned.model_copy(update={"cards": ["T" + c[1:] if POINTS[c] == 10 else c for c in planned.cards]})
+        for planned in plan.rounds
+    ]
+    return plan.model_copy(update={"rounds": rounds})
 
 
 class Matcher:

@@ -1,27 +1,32 @@
 """Opens a watch's ports and journal, new or resumed, and turns the journal into the files that are judged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
 from shoecert.core.result import Input
+from shoecert.core.window import Window
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeSource, capture_shoe, describe_shoe, shoe_protocol
-from shoecert.runs.audit import AuditRun
 from shoecert.scenarios.planning.model import Plan, load_plan
 from shoecert_drivers.journal import JournalWriter
+from shoecert_drivers.logs.exact_json import is_object
 from shoecert_drivers.logs.feed import Feed, open_feed
+from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
+from .edges import WatchAudit
+from .feed_reader import FeedReader
 from .judging import WatchRun
 
 STARTED = "watch.json"
@@ -40,6 +45,9 @@ class WatchOptions:
     resume: bool = False
     bench: dict[str, str] = field(default_factory=dict)
     details: Details | None = None
+    mapping: Path | None = None
+    any_ten: bool = False
+    table: str | None = None
 
 
 class _Started(BaseModel):
@@ -61,19 +69,21 @@ class Recording:
         self.listener: ShoeListener | None = None
         self.feed: Feed | None = None
         shoe = options.shoe
+        if options.mapping and load_mapping(options.mapping).row == "transaction":
+            raise InputError("the mapping is of a ledger: give the one for the table's feed")
         if shoe and is_live(shoe.source):
             self.listener = stack.enter_context(shoe.listener(shoe_protocol(shoe)[1]))
         if options.resume:
             self.run = self._resumed_run(options, profile)
         resumed = folder.path / self.run.journal if options.resume else None
         if options.log is not None:
-            self.feed = stack.enter_context(open_feed(options.log, resume=resumed, from_end=options.from_end))
+            self.feed = stack.enter_context(
+                open_feed(options.log, resume=resumed, from_end=options.from_end, mapping=options.mapping)
+            )
         if resumed:
             self.journal = stack.enter_context(JournalWriter.resume(resumed))
         else:
             self._start(options, profile, stack)
-        # It is judged as it was followed, whatever its content or its name suggests.
-        self.run.audit.log_format = "jsonl"
         self.run.rounds_asked, self.run.cards_asked = options.rounds, options.count
         for source in (self.listener, self.feed):
             if source is not None:
@@ -82,22 +92,30 @@ class Recording:
     def events(self) -> Iterable[Sequence[ShoeEvent]]:
         return self.run.audit.shoe.events(self.folder.path) if self.run.audit.shoe else ()
 
-    def write_log(self, rounds: int | None) -> None:
-        """The rounds as an ordinary log, so that `audit` can read them too."""
-        path, written = self.folder.path / self.run.audit.logs[0], 0
+    def write_log(self, profile: Profile, rounds: int | None, *, interrupted: bool) -> None:
+        """What was received, as an ordinary log, so that `audit` can read it too."""
+        run, folder = self.run, self.folder.path
+        rest = self.feed.unfinished() if self.feed else []
+        unended = rest.pop() if rest and not is_object(rest[-1]) else None
+
+        def whole() -> Iterator[str]:
+            return chain(run.received(folder, complete_only=True), rest)
+
+        last = FeedReader(run, folder, profile).bound(whole(), unended, rounds, interrupted=interrupted)
+        lines: Iterable[str] = (line + "\n" for line in whole())
+        if unended is not None:
+            # Only the lack of a line end shows that a CSV's last cell may be cut off.
+            lines = chain(lines, [unended if run.audit.log_format == "csv" else unended + "\n"])
+        path = folder / run.audit.logs[0]
         with path.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
-            for line in self.run.received(self.folder.path):
-                if written == rounds:
-                    break
-                file.write(line + "\n")
-                written += bool(line.strip())
-        self.run.audit.end_bounded = written == rounds
+            file.writelines(islice(lines, last))
 
     def _start(self, options: WatchOptions, profile: Profile, stack: ExitStack) -> None:
         folder, shoe = self.folder, options.shoe
         plan = folder.take(options.plan, "plan") if options.plan else None
         if plan:
             _check_plan(load_plan(plan), profile)
+        mapping = folder.take(options.mapping, "mapping") if options.mapping else None
         capture = capture_shoe(shoe, folder) if shoe and not self.listener else None
         path = folder.new_input("watch.journal")
         header = self.listener.metadata(shoe.declared or "undeclared") if self.listener and shoe else {}
@@ -115,7 +133,14 @@ class Recording:
         else:
             feed = Input(role="log", name=log.name, transport=self.feed.transport)
         self.run = WatchRun(
-            audit=AuditRun(logs=[folder.relative(log)], shoe=capture),
+            audit=WatchAudit(
+                logs=[folder.relative(log)],
+                shoe=capture,
+                window=Window(table=options.table),
+                mapping=folder.relative(mapping) if mapping else None,
+                any_ten=_any_ten(options),
+            ),
+            from_mid_play=options.log is not None and (options.from_end or not is_file),
             journal=folder.relative(path),
             feed=feed,
             plan=folder.relative(plan) if plan else None,
@@ -142,7 +167,15 @@ class Recording:
             raise InputError(
                 "--resume needs the profile, the protocol and the kind of feed that the watch began with"
             )
+        audit, mapping = run.audit, options.mapping and load_mapping(options.mapping)
+        first_mapping = audit.mapping and load_mapping(self.folder.path / audit.mapping)
+        if (mapping, _any_ten(options), options.table) != (first_mapping, audit.any_ten, audit.window.table):
+            raise InputError("--resume needs the --mapping, --table and --any-ten that the watch began with")
         return run
+
+
+def _any_ten(options: WatchOptions) -> bool:
+    return options.any_ten or (options.mapping is not None and load_mapping(options.mapping).any_ten)
 
 
 def _check_plan(plan: Plan, profile: Profile) -> None:

@@ -1,22 +1,24 @@
 """The loop of a watch, and the events that it emits. Verdicts on rounds come as `live.News`."""
 
 import json
+import math
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from shoecert.core.events import Ask, Emit, Event, Note
 from shoecert.core.profile import Profile
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.verdict import FAILED, UNCHECKED
+from shoecert.runs.audit import _tens_as_one
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.planning.model import PlannedRound, load_plan
-from shoecert_drivers.logs.jsonl import parse_line
-from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
+from shoecert_drivers.batches import batched
+from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent, count_cards
-from shoecert_engine.errors import InputError
 
+from .feed_reader import BATCH, LEFT_OUT, FeedReader
 from .guide import Guide
 from .live import LiveJudge, News
 from .recording import Recording, WatchOptions
@@ -69,11 +71,13 @@ def watch(
     with ExitStack() as stack:
         recording = Recording(options, profile, folder, stack)
         watching = _Watch(profile, options, recording, emit, ask)
+        interrupted = True
         with suppress(KeyboardInterrupt):
             watching.run()
+            interrupted = False
         if recording.listener:
             recording.listener.finish("the watch ended")
-    recording.write_log(watching.last_round)
+    recording.write_log(profile, watching.last_round, interrupted=interrupted)
     result = recording.run.judge(folder.path, profile, folder.findings_file)
     return Finished(recording.run, result, profile)
 
@@ -86,13 +90,22 @@ class _Watch:
         run, shoe = recording.run, recording.run.audit.shoe
         plan = load_plan(recording.folder.path / run.plan) if run.plan else None
         # With a plan the cards are followed along the stack, spares and all, and not along the log.
-        self._live = LiveJudge(profile, with_shoe=shoe is not None and plan is None)
+        self._live = LiveJudge(
+            profile,
+            with_shoe=shoe is not None and plan is None,
+            from_mid_play=run.from_mid_play,
+            stacked=plan is not None,
+        )
         self._guide = (
-            Guide(plan, profile.rules, lambda line: emit(Note(line, "alert")), ask) if plan else None
+            Guide(plan, profile.rules, lambda line: emit(Note(line, "alert")), ask, any_ten=run.audit.any_ten)
+            if plan
+            else None
         )
         self._due: PlannedRound | None = None
-        self._name = Path(run.audit.logs[0]).name
-        self._lines = self._cards = self._cards_logged = 0
+        self._reader = FeedReader(
+            run, recording.folder.path, profile, self._guide.is_due if self._guide else None
+        )
+        self._cards = self._cards_logged = self._tables_named = 0
         self.last_round = options.rounds
         """How many rounds the watch is of, once that is known."""
         self._log_was_done = False
@@ -110,6 +123,7 @@ class _Watch:
                     self._emit(Note(f"Resumed after {self._live.rounds:,} rounds and {self._cards:,} cards."))
                 while not self._done(streams):
                     self._step(streams)
+                self._read((), math.inf)
             finally:
                 self._emit(Stopped())
 
@@ -117,7 +131,10 @@ class _Watch:
         self._emit(Resuming())
         for events in self._recording.events() if self._recording.listener else ():
             self._hear(events)
-        self._read(self._recording.run.received(self._recording.folder.path, complete_only=True))
+        for lines in batched(
+            self._recording.run.received(self._recording.folder.path, complete_only=True), BATCH
+        ):
+            self._read(lines)
         if self._guide:
             self._guide.forget_questions()
 
@@ -130,7 +147,8 @@ class _Watch:
         if due and self._ask and self._recording.run.typed:
             form = RoundForm(due, self._live.profile, journal, self._ask, lambda line: self._emit(Note(line)))
             self._read([json.dumps(form.fill())])
-        arrival = streams.next(_TICK_SECONDS)
+        if (arrival := streams.next(_TICK_SECONDS)) is None:
+            self._read(())
         while arrival:
             self._hear(arrival.events)
             self._read(arrival.lines)
@@ -147,17 +165,31 @@ class _Watch:
         if events:
             self._cards += count_cards(events)
             self._emit(ShoeHeard(events))
-            self._tell(self._live.add_shoe(events))
+            self._tell(
+                self._live.add_shoe(_tens_as_one([*events]) if self._recording.run.audit.any_ten else events)
+            )
             if self._guide:
                 self._guide.hear(events)
 
-    def _read(self, lines: Iterable[str]) -> None:
-        for line in lines:
-            self._lines += 1
-            if line.strip() and self._live.rounds != self.last_round:
-                entry = self._parsed(line)
-                self._tell(self._live.add_round(entry))
-                self._count_cards_of(entry)
+    def _read(self, lines: Iterable[str], now: float | None = None) -> None:
+        if self._live.rounds == self.last_round:
+            return
+        for each in self._reader.add(lines, now or time.monotonic()):
+            if each.edge in LEFT_OUT:
+                self._emit(Note(f"Round {each.entry.round} began before the watch, and is left out."))
+                continue
+            self._tell(self._live.add_round(each.entry, is_round=each.is_round))
+            self._count_cards_of(each.entry)
+            if self._live.rounds == self.last_round:
+                return
+        self._name_other_tables()
+
+    def _name_other_tables(self) -> None:
+        """A mistyped --table should show before a shift has been watched in vain."""
+        table, others = self._options.table, self._reader.other_tables
+        if table is not None and not self._live.rounds and len(others) > self._tables_named:
+            self._tables_named = len(others)
+            self._emit(Note(f"No round of table {table} so far. The feed names {', '.join(others)}."))
 
     def _count_cards_of(self, entry: LogEntry) -> None:
         """The log says in which round `--count` falls, so that it does not matter which stream is ahead."""
@@ -165,13 +197,6 @@ class _Watch:
             self._cards_logged += len(entry.cards) + (entry.burned or 0)
             if self._cards_logged >= self._options.count:
                 self.last_round = self._live.rounds
-
-    def _parsed(self, line: str) -> LogEntry:
-        source = f"{self._name}:{self._lines}"
-        try:
-            return parse_line(line, source)
-        except InputError as error:
-            return BadRecord(source, str(error))
 
     def _tell(self, news: Iterable[News]) -> None:
         for each in news:
