@@ -55,6 +55,7 @@ def _in_milliseconds(row):
         as_csv(SOUND[::-1]),
         as_csv(SOUND).replace(",", ";").upper(),
         as_csv(SOUND).rstrip(),
+        as_csv([*SOUND, {"time": "Total", "amount": "160"}]),
         as_lines(map(_in_milliseconds, SOUND)),
         as_csv([row | {"time": place * 1.5} for place, row in enumerate(SOUND)]),
         as_csv([row | {"time": 7} for row in SOUND]),

@@ -72,9 +72,9 @@ class Extractor:
     def is_skipped(self, row: Row) -> bool:
         return "skip" in self._mapping.round.locators and bool(self.round_field("skip", row, 0))
 
-    def is_total(self, row: Row) -> bool:
-        """The row of sums that people add under a table."""
-        for column in self._mapping.round.locators["dealer"].columns:
+    def is_total(self, row: Row, never_summed: Locator | None = None) -> bool:
+        """The row of sums that people add under a table. It has no dealer's cards, or nothing in that field."""
+        for column in (never_summed or self._mapping.round.locators["dealer"]).columns:
             if not is_absent(row.data.get(bare(column))):
                 return False
         label = next((cell for cell in row.data.values() if not is_absent(cell)), "")

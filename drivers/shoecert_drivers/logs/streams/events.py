@@ -98,6 +98,13 @@ class EventStream:
                 raise InputError("it has no time")
             at = instant_of(time) if time else 0
         except InputError as error:
+            if (
+                row.header
+                and not row.damage
+                and self._extractor.is_total(row, self._fields.locators["event"])
+            ):
+                self._unread(f"the row of totals at {row.source}")
+                return None
             return Piece(identity, row.source, None, str(error))
         may_be_cut = row.open_cells and said[0] != END
         doubt = f"the row at {row.source} has no line end and may be cut off" if may_be_cut else None
