@@ -24,9 +24,11 @@ def audit(
     log_format: str | None = None,
     mapping: Path | str | None = None,
     any_ten: bool = False,
+    ledger: Path | str | None = None,
+    ledger_mapping: Path | str | None = None,
     jobs: int = 1,
     details: Details | None = None,
 ) -> Result:
     """Judge the logs, in the order given, and write the evidence to `out` if it is named."""
-    recorded = Recorded(logs, shoe, window or Window(), log_format, mapping, any_ten)
+    recorded = Recorded(logs, shoe, window or Window(), log_format, mapping, any_ten, ledger, ledger_mapping)
     return run_and_seal(lambda folder: run_audit(folder, profile, recorded, on_round, jobs), out, details)

@@ -1,6 +1,7 @@
 """shoecert audit"""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,6 +22,13 @@ def audit_command(
     profile: opt.ProfileName,
     settings: opt.Settings = None,
     reading: opt.LogOptions,
+    ledger: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The wallet's transactions, to reconcile with the log."),
+    ] = None,
+    ledger_mapping: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="How to read a vendor's ledger.")
+    ] = None,
     jobs: Annotated[
         int, typer.Option(metavar="N", min=1, max=61, help="Processes to use. The result is the same.")
     ] = 1,
@@ -50,7 +58,7 @@ def audit_command(
     window = Window(
         table=table, from_round=from_round, to_round=to_round, from_card=from_card, to_card=to_card
     )
-    recorded = reading.recorded(logs, source, window)
+    recorded = replace(reading.recorded(logs, source, window), ledger=ledger, ledger_mapping=ledger_mapping)
     with progress_bar("rounds", None) as step:
         result = output.seal(lambda folder: run_audit(folder, game, recorded, lambda _: step(), jobs))
     output.end_with(result)

@@ -37,8 +37,8 @@ class Pseudonyms:
         return {key: self._renamed(key, value) for key, value in record.items()} | reasons
 
     def finding(self, finding: Finding) -> Finding:
-        """Only a `record` finding can hold an id: it may quote any part of the damaged record."""
-        if not self.hide or finding.kind != "record":
+        """A `wallet` finding quotes its player's id, and a `record` finding any part of the damaged record."""
+        if not self.hide or finding.kind not in ("record", "wallet"):
             return finding
         return finding.model_copy(update={"message": _QUOTED.sub(WITHHELD, finding.message)})
 

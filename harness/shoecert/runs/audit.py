@@ -16,6 +16,7 @@ from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture, ShoeSource, capture_shoe
 from shoecert.judge.conclude import conclude
 from shoecert.judge.evidence import Remarks
+from shoecert.judge.ledger.reconciling import Ledger
 from shoecert.judge.notable_events import KEYS_NAMED, RESETTLED, first_keys
 from shoecert.judge.recorded import FOREIGN, OTHER_SUITS, RecordedPlay, binding_limits
 from shoecert.judge.screening import Screener, screener
@@ -23,6 +24,7 @@ from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict
 from shoecert.runs.kind import Captured, Description, Finished, RunKind, StoredRun
 from shoecert_drivers.logs.jsonl import parse_raw
+from shoecert_drivers.logs.ledger import Transaction, read_ledger
 from shoecert_drivers.logs.mapping.caveats import caveats_of
 from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.readers import (
@@ -33,6 +35,7 @@ from shoecert_drivers.logs.records import LogEntry, RawRound, RoundRecord
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_drivers.text import printable
 from shoecert_engine.cards import POINTS
+from shoecert_engine.errors import InputError
 from shoecert_engine.settings import Rules
 
 UNSEEN_IN_A_LOG = routine(
@@ -60,6 +63,8 @@ class Recorded:
     log_format: str | None = None
     mapping: Path | str | None = None
     any_ten: bool = False
+    ledger: Path | str | None = None
+    ledger_mapping: Path | str | None = None
 
 
 class AuditRun(RunKind):
@@ -74,6 +79,8 @@ class AuditRun(RunKind):
     log_format: str | None = None
     mapping: InFolder | None = None
     any_ten: bool = False
+    ledger: InFolder | None = None
+    ledger_mapping: InFolder | None = None
     _unread: dict[str, None] = PrivateAttr(default_factory=dict)
     """The parts of the logs that were passed over when they were read."""
 
@@ -103,13 +110,16 @@ class AuditRun(RunKind):
 
     @property
     def inputs(self) -> list[Input]:
-        logs = [Input(role="log", name=Path(log).name, transport="file") for log in self.logs]
+        files = [*self.logs, self.ledger] if self.ledger else self.logs
+        logs = [Input(role="log", name=Path(file).name, transport="file") for file in files]
         return [*logs, self.shoe.described] if self.shoe else logs
 
     def left_out(self, folder: Path) -> Iterator[Reason]:
         """What the mapping assumes, and what lies outside the window or the rounds. Judge the logs first."""
         for caveat in caveats_of(load_mapping(folder / self.mapping)) if self.mapping else ():
             yield gap("mapping", caveat)
+        for caveat in load_mapping(folder / self.ledger_mapping).unchecked if self.ledger_mapping else ():
+            yield gap("mapping", "In the ledger: {what}", what=caveat)
         yield from filter(None, [self.window.left_out()])
         if self._unread:
             yield gap(
@@ -121,6 +131,11 @@ class AuditRun(RunKind):
     def raw_rounds(self, folder: Path) -> Iterator[RawRound]:
         mapping = folder / self.mapping if self.mapping else None
         return read_logs((folder / log for log in self.logs), self.log_format, mapping, self._note_unread)
+
+    def transactions(self, folder: Path) -> Iterator[Transaction]:
+        assert self.ledger is not None
+        mapping = folder / self.ledger_mapping if self.ledger_mapping else None
+        return read_ledger(folder / self.ledger, mapping, self._note_unread)
 
     def _note_unread(self, part: str) -> None:
         if len(self._unread) <= KEYS_NAMED:
@@ -144,6 +159,11 @@ class AuditRun(RunKind):
             batches = map(_tens_as_one, batches) if self.any_ten else batches
             yield from window.cards(map(_distrusted, batches) if trouble else batches)
 
+        ledger = None
+        if self.ledger:
+            whole_log = map(parse_raw, self.raw_rounds(folder))
+            bounded = any((window.table, window.from_round, window.to_round))
+            ledger = Ledger(self.transactions(folder), whole_log, profile.rules, bounded=bounded)
         return RecordedPlay(
             partial(self.entries, folder),
             events if self.shoe else None,
@@ -151,6 +171,7 @@ class AuditRun(RunKind):
             start_bounded=window.from_round is not None,
             end_bounded=window.to_round is not None or self.end_bounded,
             screened=screened if others and not (self.any_ten and profile.side_bets) else None,
+            reconcile=ledger.reconcile if ledger else None,
         )
 
     def describe(self, result: Result, folder: Path, profile: Profile) -> Result:
@@ -178,6 +199,7 @@ def gather(folder: EvidenceFolder, recorded: Recorded) -> AuditRun:
     # A wrong mapping should show before anyone deals through a live shoe.
     for log in logs:
         check_log(folder.base / log, recorded.log_format, mapping)
+    ledger, ledger_mapping = _take_ledger(folder, recorded)
     return AuditRun(
         logs=logs,
         shoe=capture_shoe(recorded.shoe, folder) if recorded.shoe else None,
@@ -185,7 +207,20 @@ def gather(folder: EvidenceFolder, recorded: Recorded) -> AuditRun:
         log_format=recorded.log_format,
         mapping=folder.relative(mapping) if mapping else None,
         any_ten=recorded.any_ten or (mapping is not None and load_mapping(mapping).any_ten),
+        ledger=ledger,
+        ledger_mapping=ledger_mapping,
     )
+
+
+def _take_ledger(folder: EvidenceFolder, recorded: Recorded) -> tuple[str | None, str | None]:
+    if recorded.ledger is None:
+        if recorded.ledger_mapping is not None:
+            raise InputError("--ledger-mapping is given, but no ledger: add --ledger FILE")
+        return None, None
+    ledger, given = folder.take(Path(recorded.ledger), "ledger"), recorded.ledger_mapping
+    mapping = None if given is None else folder.take(Path(given), "mapping")
+    read_ledger(ledger, mapping)  # It refuses a wrong file or mapping at once.
+    return folder.relative(ledger), folder.relative(mapping) if mapping else None
 
 
 def run_audit(

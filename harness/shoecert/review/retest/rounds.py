@@ -8,6 +8,9 @@ from typing import NamedTuple
 from shoecert.core.events import Progress
 from shoecert.core.profile import Profile
 from shoecert.core.reasons import counted
+from shoecert.judge.ledger.balances import BALANCE_CAUSE, NO_BALANCES, NOT_A_CHAIN
+from shoecert.judge.ledger.comparing import MONEY_CAUSES
+from shoecert.judge.ledger.reconciling import BY_TOTALS, RECONCILED
 from shoecert.judge.rounds.repeats import OVER_THE_PACK
 from shoecert.judge.rounds.wagers import WRONG_REFUND
 from shoecert.judge.verdict import FAILED, PASSED, UNPROVEN_KINDS, VOID, RoundVerdict
@@ -24,6 +27,7 @@ MISSED_BY_CHANCE = 0.05
 """The most that the chance may be of a fault staying unseen in other rounds, were it as frequent as before."""
 ROUNDS_LISTED = 1000
 _SHOE, _PACK, _REFUND = "the shoe", "the pack", "a void"
+_LEDGER, _BALANCES, _SEAT_BALANCES = "the ledger", "the ledger's balances", "the log's balances"
 
 
 class Origin(NamedTuple):
@@ -46,6 +50,8 @@ class _Round(NamedTuple):
     """It passed or failed."""
     failure: Played | None
     """For a driven round that failed."""
+    wallet_checks: frozenset[str]
+    """Those that it was put to. Each needs evidence that a retest may lack."""
 
     @property
     def whole(self) -> bool:
@@ -111,7 +117,10 @@ class Rounds:
         fixed = {
             fault
             for fault in was.faults - now.faults
-            if now.judged and (with_shoe or _check_of(fault) != _SHOE) and fault not in self._not_counted
+            if now.judged
+            and (with_shoe or _check_of(fault) != _SHOE)
+            and fault not in self._not_counted
+            and (fault.kind != "wallet" or _check_of(fault) in now.wallet_checks)
         }
         self._fixed.update((fault, was.origin) for fault in fixed)
         ways = now.failure.beyond(was.failure) if was.failure and now.failure else []
@@ -170,13 +179,21 @@ def _was_dealt(verdict: RoundVerdict) -> bool:
 def _check_of(fault: Fault) -> str:
     if fault.kind == "shoe":
         return _PACK if fault.cause in OVER_THE_PACK else _SHOE
+    if fault.kind == "wallet":
+        return (
+            _LEDGER
+            if fault.cause in MONEY_CAUSES
+            else _BALANCES
+            if fault.cause == BALANCE_CAUSE
+            else _SEAT_BALANCES
+        )
     return fault.clause or (_REFUND if fault.cause in WRONG_REFUND else fault.cause)
 
 
 def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int, RoundVerdict, _Round]]:
     alike: dict[_Round, _Round] = {}
     for run in (each for each in runs if each.kind.has_rounds):
-        logged, basis = run.kind.from_a_log, run.basis
+        logged, basis, by_ledger = run.kind.from_a_log, run.basis, _ledger_checks(run)
         so_far = hash((run.record.shoecert, run.record.job.get("seed"), run.record.job.get("explore")))
         with progress("rounds compared", None) as step:
             for verdict in run.kind.rounds(run):
@@ -184,7 +201,7 @@ def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int
                 if verdict.scenario is None and isinstance(verdict.entry, RoundRecord):
                     # A driven table names itself only in a record, which a round that fails may not reach.
                     table = None if isinstance(verdict, EpisodeVerdict) else verdict.entry.table
-                    played = _summary(run.game, verdict, Origin(logged, basis, table))
+                    played = _summary(run.game, verdict, Origin(logged, basis, table), by_ledger)
                     deal = _deal_of(verdict, verdict.entry)
                     if isinstance(verdict, EpisodeVerdict) and verdict.went.in_session:
                         # Sessions follow the table's replies: two runs share a round if all before it went alike.
@@ -193,15 +210,29 @@ def _rounds(runs: Sequence[StoredRun], progress: Progress) -> Iterator[tuple[int
                     yield hash((played.origin, deal)), verdict, alike.setdefault(played, played)
 
 
-def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
+def _ledger_checks(run: StoredRun) -> frozenset[str]:
+    """Those that were made in full."""
+    lacking = {_LEDGER: run.result.has(BY_TOTALS), _BALANCES: run.result.has(NO_BALANCES, NOT_A_CHAIN)}
+    return frozenset(check for check in lacking if run.result.has(RECONCILED) and not lacking[check])
+
+
+def _wallet_checks(verdict: RoundVerdict, by_ledger: frozenset[str]) -> frozenset[str]:
+    seats = verdict.entry.seats if isinstance(verdict.entry, RoundRecord) else []
+    if not seats or any(difference.kind == "record" for difference in verdict.differences):
+        return frozenset()
+    return by_ledger.union([_SEAT_BALANCES] * all(seat.wallet_net is not None for seat in seats))
+
+
+def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin, by_ledger: frozenset[str]) -> _Round:
     faults = frozenset(
         Fault(d.kind, d.clause_in(profile), d.cause)
         for d in verdict.differences
         if d.kind not in UNPROVEN_KINDS
     )
     replay, status, tried = verdict.replay, verdict.status, set[str]()
+    wallet_checks = _wallet_checks(verdict, by_ledger)
     if replay and status == PASSED:
-        tried |= profile.clauses_on(replay.arose)
+        tried |= profile.clauses_on(replay.arose) | wallet_checks
         tried.update([_SHOE] * verdict.witnessed + [_PACK] * (verdict.entry.shoe is not None))
     elif status == VOID and isinstance(verdict.entry, RoundRecord) and verdict.entry.seats:
         tried.add(_REFUND)
@@ -209,7 +240,7 @@ def _summary(profile: Profile, verdict: RoundVerdict, origin: Origin) -> _Round:
     whole = origin.logged and replay is not None and replay.in_order and verdict.why_unchecked is None
     failure = Played.of(profile, verdict) if faults and isinstance(verdict, EpisodeVerdict) else None
     judged, checked = whole or status in (PASSED, VOID), status in (PASSED, FAILED)
-    return _Round(origin, faults, judged, frozenset(tried), checked, failure)
+    return _Round(origin, faults, judged, frozenset(tried), checked, failure, wallet_checks)
 
 
 def _deal_of(verdict: RoundVerdict, record: RoundRecord) -> object:

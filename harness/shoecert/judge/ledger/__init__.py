@@ -1,0 +1,1 @@
+"""Holds recorded play to the wallet's own transactions."""
