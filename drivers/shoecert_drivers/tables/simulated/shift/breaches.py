@@ -8,10 +8,11 @@ from operator import attrgetter
 from random import Random
 from types import MappingProxyType
 
-from ..settings import Settings
 from .house import CARDS_IN_A_LONG_ROUND, Dealers, House, Start, is_set
 from .moves import DEALER, Move
 from .script import Script, is_opening_bet, take_chip
+
+_CARDS_IN_A_SHORT_ROUND = 6
 
 InRound = Callable[[Script, House, Random], bool]
 AtStart = Callable[[Dealers, Start], Start | None]
@@ -25,17 +26,13 @@ class Breach:
     """Its clause of `live`, if it is a breach in every house."""
     setting: str | None = None
     """Otherwise, the setting that makes it one."""
-    when: Callable[[Settings], bool] = field(default=lambda game: True, repr=False)
+    when: Callable[[House], bool] = field(default=lambda house: True, repr=False)
     in_round: InRound | None = field(default=None, repr=False)
     at_start: AtStart | None = field(default=None, repr=False)
 
     def applies(self, settings: Mapping[str, object]) -> bool:
         """Whether it can happen under these settings, and is a breach of them."""
-        if self.setting and not is_set(settings, self.setting):
-            return False
-        if self.at_start is _no_burn_new_shoe or self.at_start is _no_burn_new_dealer:
-            return str(settings[str(self.setting)]) != "0" and self.when(Settings(settings))
-        return self.when(Settings(settings))
+        return (not self.setting or is_set(settings, self.setting)) and self.when(House(settings))
 
 
 # Bets
@@ -141,9 +138,10 @@ def _dealer_draws_early(script: Script, house: House, rng: Random) -> bool:
 
 def _time_out_after(share: int, script: Script, house: House, rng: Random) -> bool:
     """`share` is the percent of the time to decide that the player is given."""
-    # Only a seat's first decision, after another seat's move, has a start that is beyond doubt.
-    for before, move in zip([None, *script.turns], script.turns, strict=False):
-        if move.timed_out and not (before and before.seat == move.seat):
+    for place, move in enumerate(script.turns):
+        # The round's first turn is passed over, since its time may count from the seat's card or the dealer's.
+        is_first = not any(each.timed_out and each.seat == move.seat for each in script.turns[:place])
+        if place and move.timed_out and is_first:
             move.after = house.decision_milliseconds * share // 100
             return True
     return False
@@ -153,7 +151,10 @@ def _time_out_after(share: int, script: Script, house: House, rng: Random) -> bo
 
 
 def _burn_new_shoe(change: Callable[[int], int], dealers: Dealers, start: Start) -> Start | None:
-    return _with_burn(start, change) if start.new_shoe and dealers.rounds else None
+    changed = _with_burn(start, change) if start.new_shoe and dealers.rounds else None
+    # Where the dealer is new too, some houses make both burns.
+    is_both = start.new_dealer and change(start.burn) == start.burn + dealers.house.burn_new_dealer
+    return None if is_both else changed
 
 
 def _burn_new_dealer(change: Callable[[int], int], dealers: Dealers, start: Start) -> Start | None:
@@ -166,10 +167,6 @@ def _burn_new_dealer(change: Callable[[int], int], dealers: Dealers, start: Star
 def _with_burn(start: Start, change: Callable[[int], int]) -> Start | None:
     burn = change(start.burn)
     return None if burn == start.burn else replace(start, burn=burn)
-
-
-_no_burn_new_shoe = partial(_burn_new_shoe, lambda burn: 0)
-_no_burn_new_dealer = partial(_burn_new_dealer, lambda burn: 0)
 
 
 # The end of the shoe
@@ -195,20 +192,24 @@ def _past_cut_card(new_dealer: bool, dealers: Dealers, start: Start) -> Start | 
     return carry_on if dealers.is_past_cut_card() and not dealers.is_too_deep(carry_on) else None
 
 
-def _keeps_shoe(game: Settings) -> bool:
-    return game.shuffle == "per-shoe"
+def _keeps_shoe(house: House) -> bool:
+    return house.keeps_shoe
 
 
-def _has_hole_card(game: Settings) -> bool:
-    return game.hole_card != "none"
+def _has_cards_past_penetration(house: House) -> bool:
+    return house.keeps_shoe and house.pack - house.most_dealt > _CARDS_IN_A_SHORT_ROUND
 
 
-def _has_seats(game: Settings) -> bool:
-    return game.seats > 1
+def _has_hole_card(house: House) -> bool:
+    return house.game.hole_card != "none"
 
 
-def _has_splits(game: Settings) -> bool:
-    return game.max_hands > 1
+def _has_seats(house: House) -> bool:
+    return house.game.seats > 1
+
+
+def _has_splits(house: House) -> bool:
+    return house.game.max_hands > 1
 
 
 _BREACHES = (
@@ -251,7 +252,7 @@ _BREACHES = (
         "card-before-double",
         "A card comes before its double.",
         "LIVE-12",
-        when=lambda game: game.double_on != "none",
+        when=lambda house: house.game.double_on != "none",
         in_round=partial(_card_before, "double"),
     ),
     Breach(
@@ -285,8 +286,8 @@ _BREACHES = (
         "no-burn-new-shoe",
         "Nothing is burned from a new shoe.",
         setting="burn_new_shoe",
-        when=_keeps_shoe,
-        at_start=_no_burn_new_shoe,
+        when=lambda house: house.keeps_shoe and house.burn_new_shoe > 0,
+        at_start=partial(_burn_new_shoe, lambda burn: 0),
     ),
     Breach(
         "extra-burn-new-shoe",
@@ -299,7 +300,8 @@ _BREACHES = (
         "no-burn-new-dealer",
         "A new dealer burns nothing.",
         setting="burn_new_dealer",
-        at_start=_no_burn_new_dealer,
+        when=lambda house: house.burn_new_dealer > 0,
+        at_start=partial(_burn_new_dealer, lambda burn: 0),
     ),
     Breach(
         "extra-burn-new-dealer",
@@ -311,14 +313,14 @@ _BREACHES = (
         "cut-card-too-deep",
         "The cut card is so deep that a round begins past the penetration.",
         setting="max_penetration",
-        when=_keeps_shoe,
+        when=_has_cards_past_penetration,
         at_start=partial(_past_penetration, True),
     ),
     Breach(
         "cut-card-left-out",
         "The shoe has no cut card, and a round begins past the penetration.",
         setting="max_penetration",
-        when=_keeps_shoe,
+        when=_has_cards_past_penetration,
         at_start=partial(_past_penetration, False),
     ),
     Breach(

@@ -30,7 +30,7 @@ class House:
 
     def __init__(self, settings: Mapping[str, object]) -> None:
         values = {name: str(settings[name] if is_set(settings, name) else _USUAL[name]) for name in _USUAL}
-        game = Settings(settings)
+        self.game = game = Settings(settings)
         self.pack = len(DECK) * game.decks
         self.keeps_shoe = game.shuffle == "per-shoe"
         self.burn_new_shoe = int(values["burn_new_shoe"])
@@ -108,7 +108,7 @@ class Dealers:
         self.dealt = before + cards
         if self.rounds_since_cut_card is not None:
             self.rounds_since_cut_card += 1
-        elif self.dealt >= self.cut_card_at:
+        elif self.dealt >= self.cut_card_at and not start.new_shoe:  # It could be taken for the old shoe's.
             self.rounds_since_cut_card = 0
             return max(1, self.cut_card_at - before)
         return None

@@ -43,7 +43,7 @@ class NotedRound(Round):
         self.turns: list[Move] = []
         self.numbers = {seat.hands[0]: "1" for seat in self.seats}
         self._seats = {seat.hands[0]: str(seat.number) for seat in self.seats}
-        self._noted = dict.fromkeys(self.numbers, 2)
+        self._noted: dict[Hand, int] = {}
         self._moves = self.before_play
         self._order: list[list[str]] = []
         self._splitting: tuple[Seat, Hand] | None = None
@@ -67,6 +67,7 @@ class NotedRound(Round):
         self.hole = dealer[1] if len(dealer) > 1 else None
         to_deal = {id(self.dealer): dealer[::-1] if hole_is_first else dealer}
         for hand, seat in self._seats.items():
+            self._noted[hand] = len(hand.cards)
             to_deal[id(hand.cards)] = [Move("card", seat, "1", card) for card in hand.cards]
         self.deal = [to_deal[id(cards)].pop(0) for cards in self._order]
 
@@ -120,6 +121,7 @@ class NotedRound(Round):
             is_swapped = self.second_half_plays_first()
             self.numbers[hand], self.numbers[half] = (new, kept) if is_swapped else (kept, new)
             self._seats[half] = self._seats[hand]
-            self._noted[hand] = self._noted[half] = 1
+            self._noted[hand] -= 1
+            self._noted[half] = 1
             stake = write_amount(half.stake)
             self._moves.append(Move("bet", str(seat.number), new, wager="split", amount=stake))

@@ -86,7 +86,10 @@ class _Shift(Session):
             self._due.append(due)
         played = self.play(str(number))
         cut_card_after = self._dealers.note_round(self._start, len(played.cards))
-        record = played.record | {"dealer_id": self._dealers.dealer_id, "burned": len(played.burned)}
+        record: dict[str, Any] = played.record | {
+            "dealer_id": self._dealers.dealer_id,
+            "burned": len(played.burned),
+        }
         script = script_of(self._noted(), record.get("void"))
         breach = self._breach or self._breach_in(script)
         if breach:
