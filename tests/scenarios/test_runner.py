@@ -303,7 +303,8 @@ def replay(rules, script):
 @pytest.mark.parametrize("name", sampled(built_in_profiles()))
 def test_scripts_replay_after_a_trip_through_json(name):
     profile, random = load_profile(name), Random(1)
-    scenarios = set(traced(built_in_scenarios(), profile))
+    # A scenario on procedure may be played under settings of its own.
+    scenarios = {each for each in traced(built_in_scenarios(), profile) if "procedure" not in each.tags}
     passed = set()
     for _ in range(2):
         reading = {setting: random.choice(values) for setting, values in profile.open_settings.items()}

@@ -17,8 +17,8 @@ from .firmware.requirements import REQUIREMENTS, is_firmware
 from .generated import generated_feature, generated_scenarios
 from .scenario import NotApplicable, Scenario, Step, nearest_form
 from .selection import prove
-from .steps import other_wagers, play_checks, play_steps, words
-from .steps.forms import FORMS, match
+from .steps import other_wagers, play_checks, play_steps, procedure, words
+from .steps.forms import FORMS, PROCEDURE_FORMS, match
 from .steps.state import State
 
 _PLACEHOLDER = re.compile(r"<[^<>]+>")
@@ -131,7 +131,9 @@ def _step_problems(step: Step, scenario: Scenario, profile: Profile) -> Iterator
         return
     form, parts = found[0], found[1].groupdict()
     try:
-        if form.run is play_steps.setting:
+        if form in PROCEDURE_FORMS and not scenario.engine_only:
+            yield "this step is never put to a table: tag the scenario @engine"
+        elif form.run in (play_steps.setting, procedure.house_sets):
             with suppress(NotApplicable):
                 form.run(State(scenario, profile.rules), **parts)
         elif form.run is other_wagers.side_bet and not scenario.engine_only:

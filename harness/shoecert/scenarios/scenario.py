@@ -16,7 +16,9 @@ MUST_HOLD = "must-hold"
 SIDE_BETS = "side-bets"
 PAYTABLE = "paytable"
 """On the plainest generated scenario of each line of a side bet, and on one that loses."""
-LABELS = ("play", "betting", "engine", MUST_HOLD, PAYTABLE)
+PROCEDURE = "procedure"
+"""On the scenarios that prove the audit of a dealer's procedure."""
+LABELS = ("play", "betting", "engine", MUST_HOLD, PAYTABLE, PROCEDURE)
 
 
 class Step(NamedTuple):

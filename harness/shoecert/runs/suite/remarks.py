@@ -10,6 +10,7 @@ from shoecert.judge.recorded import binding_limits
 from shoecert.judge.verdict import FAILED, PASSED, UNPROVEN_KINDS, RoundVerdict
 from shoecert.runs.missed import NOTHING_RUN, left_out, not_run, unmapped_betting
 from shoecert.scenarios.runner import Outcome
+from shoecert.scenarios.scenario import PROCEDURE
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, RoundRecord
 from shoecert_drivers.tables.replies import Reply
 from shoecert_drivers.tables.wagers import BETS_BEHIND, SIDE_BETS, TIME_OUTS, capabilities_for
@@ -91,6 +92,11 @@ NO_SESSIONS = gap(
     "The wallet beyond the written scenarios: long sessions, large balances, and every request in every phase.",
     "--explore 300 tries them, unless --tags leaves betting out.",
 )
+NO_PROCEDURE = routine(
+    "procedure-scenarios",
+    "The dealer's procedure ({count:scenario}): the table protocol does not show it.",
+    "Audit the table's event log.",
+)
 NO_WALLET = gap("no-wallet", "The wallet: the table lacks the capability betting.")
 NO_MAXIMUM = routine("no-maximum", "The largest bet: the profile sets no max_bet.")
 _NOT_OFFERED = {
@@ -131,8 +137,17 @@ def not_checked(
     others = [
         each for each in not_applicable if each.departs or not (run.table and each.scenario.engine_only)
     ]
-    yield from left_out(result, run.tags, others, engine_only=len(not_applicable) - len(others))
+    on_procedure = _on_procedure(not_applicable) - _on_procedure(others)
+    yield from left_out(
+        result, run.tags, others, engine_only=len(not_applicable) - len(others) - on_procedure
+    )
+    if on_procedure:
+        yield NO_PROCEDURE(count=on_procedure)
     yield from unmapped_betting((each.scenario for each in proven), profile)
+
+
+def _on_procedure(outcomes: Sequence[Outcome]) -> int:
+    return sum(PROCEDURE in each.scenario.tags for each in outcomes)
 
 
 def _of_the_wallet(run: SuiteRun, profile: Profile, table: TableOutcome) -> Iterator[Reason]:

@@ -5,7 +5,16 @@ from functools import lru_cache, partial
 from shoecert.scenarios.scenario import Scenario
 
 from ..scenario import Form, find_form
-from . import attempts, betting_checks, betting_steps, definitions, other_wagers, play_checks, play_steps
+from . import (
+    attempts,
+    betting_checks,
+    betting_steps,
+    definitions,
+    other_wagers,
+    play_checks,
+    play_steps,
+    procedure,
+)
 from .betting_words import ATTEMPT, NAME, NAMES, SEAT_NAME, SEAT_NAMES, SUM
 from .words import ACTION, AMOUNT, CARD, CARDS, HAND, RESULT, SEAT, SIDE_BET, STAKE
 
@@ -385,7 +394,58 @@ BETTING_FORMS: tuple[Form, ...] = (
     ),
 )
 
-FORMS = PLAY_FORMS + BETTING_FORMS
+PROCEDURE_FORMS: tuple[Form, ...] = (
+    Form(
+        "Given",
+        r"the house sets (?P<name>\S+) to (?P<value>\S+)",
+        "the house sets burn_new_shoe to 1",
+        "In an @engine scenario, this value takes the place of the profile's.",
+        procedure.house_sets,
+    ),
+    Form(
+        "When",
+        rf"the log has (?:(?P<part>{AMOUNT}) of )?(?P<event>{procedure.EVENT}) "
+        rf"(?P<when>before|after|at the same time as) (?P<other>{procedure.EVENT})",
+        "the log has the 5H before the hit of seat 1",
+        "Moves one event of the round's log to just `before`, just `after` or `at the same time as` another. "
+        "An event is a card, a decision, `the bet of seat 1`, `the close of betting`, `the first card`, "
+        "`the dealer's first card` or `the reveal`. `5 of the bet of seat 1` moves only that chip.",
+        procedure.timed,
+    ),
+    Form(
+        "When",
+        rf"the log has {SEAT} timed out after (?P<seconds>[0-9]{{1,4}}(?:\.[0-9]{{1,3}})?) seconds?",
+        "the log has seat 1 timed out after 9.5 seconds",
+        "The time from the event before it. Otherwise the table waits as long as the house asks.",
+        procedure.timed_out,
+    ),
+    Form(
+        "When",
+        r"(?:(?P<changed>the shoe|the dealer|the shoe and the dealer) (?:is|are) changed and )?"
+        r"(?P<count>no|[0-9]{1,3}) cards? (?:is|are) burned",
+        "the shoe is changed and 1 card is burned",
+        "Before this round. Also `the dealer is changed`, `the shoe and the dealer are changed`, "
+        "`no card is burned`, and a burn with no change.",
+        procedure.burned,
+    ),
+    Form(
+        "When",
+        r"the cut card comes out",
+        "the cut card comes out",
+        "In this round, after its first card.",
+        procedure.cut_card,
+    ),
+    Form(
+        "Then",
+        rf"the audit finds (?:no breach|(?P<breach>{'|'.join(procedure.BREACHES)}))",
+        "the audit finds a card before its decision",
+        "In an @engine scenario, ends the round and audits the log. The last round has this breach and nothing "
+        f"else is wrong. It is one of {', '.join(f'`{each}`' for each in procedure.BREACHES)}, or `no breach`.",
+        procedure.audit_finds,
+    ),
+)
+
+FORMS = PLAY_FORMS + BETTING_FORMS + PROCEDURE_FORMS
 
 
 match = lru_cache(maxsize=8192)(partial(find_form, FORMS))
@@ -398,6 +458,8 @@ def side_bets_checked(scenario: Scenario) -> list[str]:
 
 
 def settings_asked(scenario: Scenario) -> set[str]:
-    """The settings that its `the setting` steps name."""
+    """The settings that its `the setting` and `the house sets` steps name."""
     matches = filter(None, (match(step.text) for step in scenario.steps))
-    return {found["name"] for form, found in matches if form.run is play_steps.setting}
+    return {
+        found["name"] for form, found in matches if form.run in (play_steps.setting, procedure.house_sets)
+    }

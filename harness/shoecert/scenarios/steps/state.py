@@ -10,6 +10,7 @@ from shoecert_engine.side_bets import SideBet
 
 from .betting_session import Session
 from .draft import Check, Draft, Moment, Untrue
+from .event_log import Change
 from .playing import play
 
 
@@ -24,6 +25,10 @@ class State:
         self.rounds: list[RoundScript] = []
         self.own_side_bets: tuple[SideBet, ...] = ()
         """Those that its steps define, which take the place of the profile's."""
+        self.log_changes: list[tuple[int, Step, Change]] = []
+        """To the event log, each with its round's place and its step."""
+        self.unaudited: Step | None = None
+        """A change to the log that no step has checked."""
         self._session: Session | None = None
 
     @property
@@ -92,6 +97,10 @@ class State:
         self.draft = Draft()
 
     def finish(self) -> Script:
+        if self.unaudited:
+            raise StepFailed(
+                self.unaudited, "nothing checks it: end with a step such as 'the audit finds no breach'"
+            )
         if self.draft != Draft():
             self.end_round()
         sent, open_lines = (self._session.sent, self._session.open_lines) if self._session else ([], set())
