@@ -118,7 +118,11 @@ def _dealer_too_soon(shown: Event | None, draws: list[Event], last: Event) -> It
 def time_out_waits(party: TimedParty) -> Iterator[tuple[Event, int]]:
     """How long the table waited before it first decided for a seat."""
     steps = [event for event, _ in party.due if event.seat != DEALER]
-    dealt = max(event.at for event in steps[: 2 * len(party.seats)])
+    opening = 2 * len(party.seats)
+    dealt = max(event.at for event in steps[:opening])
+    # The hole card ends the deal, unless it is timed when it was shown.
+    first_move = min((event.at for event in (*party.before_play, *steps[opening:])), default=dealt)
+    dealt = max([dealt, *(event.at for event in party.dealer_events[:2] if event.at < first_move)])
     yield from ((event, event.at - dealt) for event in party.before_play if event.timed_out)
     began = max([dealt, *(event.at for event in party.before_play)])
     own: dict[int | str | None, int] = {}
