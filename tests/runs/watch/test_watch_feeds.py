@@ -280,3 +280,11 @@ def test_the_last_of_the_real_snapshots_is_left_out_and_the_third_is_not(watch, 
     ran = watch("--set", "seat_order=descending", "--mapping", mapping, "--idle", 0.01, source=log)
     assert (found(ran), ran.json["rounds"]["passed"]) == ([("game-3", "record")], 3)
     assert "game-5" in json.dumps(ran.json["reasons"]) and "game-5" not in ran.err
+
+
+@exhaustive
+def test_a_backlog_is_read_whole_however_little_is_read_ahead(watch, log, monkeypatch):
+    monkeypatch.setattr("shoecert.runs.watch.streams._BACKLOG_CHARACTERS", 1)
+    log.write_text(as_lines(rows_of(shift_of(60))))
+    ran = watch("--idle", 1e-9)
+    assert (ran.code, ran.json["rounds"]["total"], ran.err.count(": passed")) == (0, 60, 60)

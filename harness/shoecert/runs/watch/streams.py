@@ -17,6 +17,8 @@ from shoecert_drivers.shoes.listener import LAST_READS, ListeningClock, ShoeList
 
 _POLL_SECONDS = 0.05
 _BACKLOG = 10_000
+_BACKLOG_CHARACTERS = 16 << 20
+"""How far the feed is read ahead of the judge."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class Streams:
         self._arrivals: queue.Queue[Arrival] = queue.Queue(_BACKLOG)
         self._stopping = threading.Event()
         self._error: Exception | None = None
+        self._characters_put = self._characters_taken = 0
         self._feed = _Stream(_FeedLines(feed, journal)) if feed else None
         self._shoe: _Stream | None = None
         if listener is not None:
@@ -102,9 +105,11 @@ class Streams:
         if self._error is not None:
             raise self._error
         try:
-            return self._arrivals.get(timeout=seconds)
+            arrival = self._arrivals.get(timeout=seconds)
         except queue.Empty:
             return None
+        self._characters_taken += sum(map(len, arrival.lines))
+        return arrival
 
     def _pump(self, stream: _Stream) -> None:
         try:
@@ -122,6 +127,11 @@ class Streams:
             self._error = error
 
     def _put(self, arrival: Arrival) -> None:
+        if arrival.lines:
+            while self._characters_put - self._characters_taken > _BACKLOG_CHARACTERS:
+                if self._stopping.wait(_POLL_SECONDS):
+                    return
+            self._characters_put += sum(map(len, arrival.lines))
         while not self._stopping.is_set():
             with suppress(queue.Full):
                 self._arrivals.put(arrival, timeout=_POLL_SECONDS)
