@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from shoecert.core.reasons import Reason, blocking, counted, event, gap, routine
 from shoecert.core.result import FINDINGS_IN_RESULT
 from shoecert_drivers.logs.records import BET_BEHIND, SIDE_BET, TIMED_OUT, TYPED, RoundRecord
+from shoecert_engine.cards import Card
 from shoecert_engine.settings import Rules
 
 from .omissions import Omissions
@@ -54,19 +55,9 @@ class NotableEvents:
         self.omissions = Omissions()
 
     def add(self, record: RoundRecord, verdict: RoundVerdict) -> None:
-        extras, corrected = record.extras, record.corrected
-        for later in record.resettlements:
-            # What a later record repeats is counted once.
-            extras = tuple((Counter(extras) | Counter(later.extras)).elements())
-            corrected = tuple((Counter(corrected) | Counter(later.corrected)).elements())
-        for thing in set(extras) if extras else ():
-            self._counts[thing] += extras.count(thing)
-        for each in (record, *record.resettlements):
-            for key in each.ignored_keys:
-                if len(self._ignored_keys) <= KEYS_NAMED:
-                    self._ignored_keys[key] = None
-            if each.resettled is not None:
-                self._list("resettled", each, "was resettled: ", each.resettled)
+        corrected = record.corrected
+        if record.extras or record.ignored_keys or record.resettlements or record.resettled is not None:
+            corrected = self._add_records(record)
         if verdict.dealt_before:
             return
         self._rounds[record.table] += 1
@@ -90,6 +81,23 @@ class NotableEvents:
                 self._list("burn", record, f"came after {counted(burns, 'card')} burned in mid-shoe{why}")
             if burns := verdict.handling.in_play:
                 self._list("burn", record, f"had {counted(burns, 'card')} burned in the middle of its play")
+
+    def _add_records(self, record: RoundRecord) -> tuple[tuple[Card, Card], ...]:
+        """Notes what a round and its resettlements hold beside the play, and gives all their corrections."""
+        extras, corrected = record.extras, record.corrected
+        for later in record.resettlements:
+            # What a later record repeats is counted once.
+            extras = tuple((Counter(extras) | Counter(later.extras)).elements())
+            corrected = tuple((Counter(corrected) | Counter(later.corrected)).elements())
+        for thing in set(extras):
+            self._counts[thing] += extras.count(thing)
+        for each in (record, *record.resettlements):
+            for key in each.ignored_keys:
+                if len(self._ignored_keys) <= KEYS_NAMED:
+                    self._ignored_keys[key] = None
+            if each.resettled is not None:
+                self._list("resettled", each, "was resettled: ", each.resettled)
+        return corrected
 
     def _list(self, sort: str, record: RoundRecord, what: str, note: str = "") -> None:
         """`note` is the log's own words, which may name a person."""

@@ -172,13 +172,13 @@ def dealer_trends(dealing: Dealing) -> Chart:
     """A row of bars for each of the first dealers, with a bar for each period."""
     rows = [(name, each.trend) for name, each in dealing.dealers.items()][:_ROWS_OF_A_KIND]
     most = max(incidents(work) / work.rounds for _, trend in rows for work in trend if work.rounds) or 1
-    left, height = 150, 2 * _ROW
+    left, height, tallest = 150, 2 * _ROW, 2 * _ROW - 8
     chart, slot = Chart(_WIDE, height * len(rows) + 18), (_WIDE - left - 40) / len(dealing.periods)
+    chart.line("grid", left, height - tallest, _WIDE - 40, height - tallest)
+    chart.add("text", "soft small", f"{100 * most:.3g}%", x=_WIDE - 36, y=height - tallest + 3)
     for row, (name, trend) in enumerate(rows, 1):
-        base, tallest = height * row, height - 8
+        base = height * row
         chart.add("text", "", _label(name), x=0, y=base - 2)
-        chart.line("grid", left, base - tallest, _WIDE - 40, base - tallest)
-        chart.add("text", "soft small", f"{100 * most:.3g}%", x=_WIDE - 36, y=base - tallest + 3)
         for place, work in enumerate(trend):
             if work.rounds:
                 x, scale = left + slot * place, tallest / most / work.rounds
