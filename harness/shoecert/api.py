@@ -24,10 +24,10 @@ def audit(
     log_format: str | None = None,
     mapping: Path | str | None = None,
     any_ten: bool = False,
-    ledger: Path | str | None = None,
-    ledger_mapping: Path | str | None = None,
     jobs: int = 1,
     details: Details | None = None,
+    ledger: Path | str | None = None,
+    ledger_mapping: Path | str | None = None,
 ) -> Result:
     """Judge the logs, in the order given, and write the evidence to `out` if it is named."""
     recorded = Recorded(logs, shoe, window or Window(), log_format, mapping, any_ten, ledger, ledger_mapping)

@@ -10,7 +10,7 @@ LOG, ROWS = rounds(1, 2, 3), ledger(sound(1, 2, 3))
 OVERPAID = ledger(changed(sound(1, 2, 3), "2 ann credit 20", "2 ann credit 25"))
 
 
-@pytest.mark.parametrize("log", ["events.csv", "rounds.jsonl"])
+@pytest.mark.parametrize("log", sampled(["rounds.jsonl", "events.csv"]))
 def test_the_sample_passes(cli, shared, log):
     feeds, profile = shared / "samples/feeds", shared / "samples/settled-live.toml"
     ran = cli("audit", feeds / log, "--profile", profile, "--ledger", feeds / "ledger.csv", "--json")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.feeds.support import TWO_SEATS, as_csv, changed, events
 from tests.ledger.support import PASS, codes, ledger, lost, outcome, played, reconciled, rounds, sound, won
-from tests.support import hand, round_of, seat, settled
+from tests.support import hand, round_of, sampled, seat, settled
 from tests.wager_games import game
 
 DOUBLED = hand("6S 5D 9H", "double", "40", stake="20")
@@ -90,9 +90,10 @@ def test_a_round_log_cannot_show_a_bet_that_was_handed_back(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("then", "blamed"), [("1 ann debit 10", []), ("1 ann credit -30; 1 ann credit 20", []), ("", [1])]
+    "case", sampled([("1 ann credit -30; 1 ann credit 20", []), ("1 ann debit 10", []), ("", [1])])
 )
-def test_a_resettled_round_is_held_to_its_last_net(tmp_path, then, blamed):
+def test_a_resettled_round_is_held_to_its_last_net(tmp_path, case):
+    then, blamed = case
     first = played(1, seat(hand("TS 9D", "stand", "30"), player="ann"))
     log = [first, played(2), played(1, won(), resettled="overpaid")]
     result = reconciled(tmp_path, log, ledger("1 ann debit 10; 1 ann credit 30;" + sound(2) + then))

@@ -68,6 +68,14 @@ def test_the_example_of_a_vendors_ledger_passes():
     assert read(file, mapping)[2] == ("2", "bob", "credit", 80, 120)
     result = audit([EXAMPLES / "wallet-ledger-rounds.jsonl"], PROFILE, ledger=file, ledger_mapping=mapping)
     assert (outcome(result), result.rounds.passed, result.rounds.void) == (PASS, 2, 1)
+    assert codes(result, "gap").count("mapping") == 2  # The declined row and the tip.
+
+
+def test_a_mapping_of_options_alone_reads_our_own_columns(tmp_path):
+    file = save(tmp_path, "ledger.csv", as_csv([ROWS[0] | {"balance": "99,900"}]))
+    with pytest.raises(InputError, match="thousands comma"):
+        read(file)
+    assert read(file, save(tmp_path, "options.toml", 'decimal = "."')) == [("1", "ann", "debit", 10, 99900)]
 
 
 def test_with_no_type_the_sign_tells_and_with_no_id_equal_rows_all_count(tmp_path):
@@ -153,7 +161,7 @@ _VALUES = st.sampled_from(_WORDS) | st.recursive(
     max_leaves=3,
 )
 _KEYS = st.sampled_from([*ROWS[0], "table", "shoe", "currency", "Round"]) | st.text(max_size=3)
-_TRIES = pytest.mark.parametrize("tries", [10, pytest.param(400, marks=pytest.mark.exhaustive)])
+_TRIES = pytest.mark.parametrize("tries", [4, pytest.param(400, marks=pytest.mark.exhaustive)])
 
 
 @_TRIES

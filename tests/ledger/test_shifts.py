@@ -76,7 +76,7 @@ def faulty(rows, fault, chance):
     return changed[:: chance.choice([1, 1, -1])], int(rows[place]["round"])
 
 
-@pytest.mark.parametrize("seeds", sampled([range(2), range(2, 60)]), ids=["few", "many"])
+@pytest.mark.parametrize("seeds", sampled([range(1), range(1, 60)]), ids=["few", "many"])
 def test_a_sound_shift_raises_nothing(tmp_path, seeds):
     for seed in seeds:
         profile, log, rows = shift(seed)
@@ -84,7 +84,7 @@ def test_a_sound_shift_raises_nothing(tmp_path, seeds):
         assert (outcome(result), result.findings) == (PASS, []), seed
 
 
-@pytest.mark.parametrize("seeds", sampled([range(1, 2), range(60)]), ids=["few", "many"])
+@pytest.mark.parametrize("seeds", sampled([range(2, 3), range(60)]), ids=["few", "many"])
 @pytest.mark.parametrize("fault", [wrong_amount, missing, extra, wrong_type, wrong_player, wrong_balance])
 def test_a_wrong_transaction_blames_its_own_round(tmp_path, fault, seeds):
     for seed in seeds:

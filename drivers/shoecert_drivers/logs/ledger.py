@@ -84,6 +84,16 @@ def read_ledger(
     return (_with_debit_signed(each, negative) for each in chain(first, transactions))
 
 
+def ledger_caveats(mapping_file: Path) -> Iterator[str]:
+    """What a reconciliation through this mapping cannot show."""
+    mapping = _ledger_mapping(mapping_file)
+    yield from mapping.unchecked
+    if skip := mapping.transaction.locators.get("skip"):
+        yield f"The rows of the ledger that its mapping skips by {skip.columns[0]!r}."
+    if others := [word for word, meaning in mapping.types.items() if not meaning]:
+        yield f"Transactions that the ledger's mapping takes for no wager: {', '.join(others)}."
+
+
 def _ledger_mapping(path: Path | None) -> Mapping:
     mapping = load_mapping(path) if path else Mapping()
     if path and not mapping.own_layout and mapping.row != "transaction":

@@ -24,7 +24,7 @@ from shoecert.judge.shoe.aligner import Picker
 from shoecert.judge.verdict import RoundVerdict
 from shoecert.runs.kind import Captured, Description, Finished, RunKind, StoredRun
 from shoecert_drivers.logs.jsonl import parse_raw
-from shoecert_drivers.logs.ledger import Transaction, read_ledger
+from shoecert_drivers.logs.ledger import Transaction, ledger_caveats, read_ledger
 from shoecert_drivers.logs.mapping.caveats import caveats_of
 from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.readers import (
@@ -118,8 +118,8 @@ class AuditRun(RunKind):
         """What the mapping assumes, and what lies outside the window or the rounds. Judge the logs first."""
         for caveat in caveats_of(load_mapping(folder / self.mapping)) if self.mapping else ():
             yield gap("mapping", caveat)
-        for caveat in load_mapping(folder / self.ledger_mapping).unchecked if self.ledger_mapping else ():
-            yield gap("mapping", "In the ledger: {what}", what=caveat)
+        for caveat in ledger_caveats(folder / self.ledger_mapping) if self.ledger_mapping else ():
+            yield gap("mapping", caveat)
         yield from filter(None, [self.window.left_out()])
         if self._unread:
             yield gap(

@@ -218,7 +218,8 @@ class Balances:
     def _doubt(self, link: _Link, after_unknown_round: bool) -> str | None:
         before, row = link.before, link.row
         unreadable = self._store.one(
-            "SELECT source FROM rows WHERE problem IS NOT NULL AND line BETWEEN ? AND ? AND coalesce(player = ?, 1)",
+            "SELECT source FROM rows INDEXED BY unreadable "
+            "WHERE problem IS NOT NULL AND line BETWEEN ? AND ? AND coalesce(player = ?, 1)",
             *(before.line, row.line, row.transaction.player),
         )
         if unreadable:

@@ -8,7 +8,9 @@ from shoecert_drivers.logs.mapping.model import DEBIT
 from .store import SEVERAL, Played, Store
 
 _UNREADABLE = blocking(
-    "ledger-unreadable", "{count:row} of the ledger that cannot be read. The first is at {source}: {note}"
+    "ledger-unreadable",
+    "{count:row} of the ledger that cannot be read. The first is at {source}: {note}",
+    "Correct the ledger, or say how to read it in a file given with --ledger-mapping.",
 )
 _UNRELATED = blocking(
     "ledger-unrelated",

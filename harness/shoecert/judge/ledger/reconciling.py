@@ -92,8 +92,8 @@ class Ledger:
     ) -> Reason | None:
         """Adds the differences, and gives the reason if the round could not be reconciled."""
         played = self._store.played(record)
-        if played.shared:
-            return SHARED_ID
+        if played is None or played.shared:
+            return SHARED_ID if played else OUTSIDE
         rows = self._store.rows_of(played)
         if not rows and not self._coverage.spans(played):
             return OUTSIDE if record.seats else None

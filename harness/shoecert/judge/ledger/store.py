@@ -109,8 +109,10 @@ class Store:
         """The first row that the query gives, or None."""
         return self.database.execute(query, values).fetchone()
 
-    def played(self, entry: LogEntry) -> Played:
-        return Played(*self.one(f"{_PLAYED} WHERE tbl = ? AND shoe = ? AND round = ?", *_name(entry)))
+    def played(self, entry: LogEntry) -> Played | None:
+        """None for a round that was added to the log after it was first read."""
+        found = self.one(f"{_PLAYED} WHERE tbl = ? AND shoe = ? AND round = ?", *_name(entry))
+        return Played(*found) if found else None
 
     def all_played(self) -> Iterator[Played]:
         return map(Played._make, self.database.execute(_PLAYED))
