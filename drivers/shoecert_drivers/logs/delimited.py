@@ -5,7 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, starmap
 from pathlib import Path
 from typing import TextIO
 
@@ -37,10 +37,43 @@ _BAD_QUOTE = "a quotation mark in it is not closed, or stands inside a quoted ce
 
 
 @dataclass(slots=True)
-class _Line:
+class Line:
     number: int
     text: str
     damage: str | None = None
+    has_number: bool = False
+
+
+_Rows = Iterator[tuple[Line, list[str]]]
+
+
+@dataclass(slots=True)
+class Stretch:
+    """The lines from one header to the next, each with its cells."""
+
+    lines: _Rows
+    name: str
+    header: Header
+    delimiter: str
+    width: int
+    """How many cells its rows usually have."""
+    short_rows: bool
+    unread: OnUnread
+
+    def row(self, line: Line, cells: list[str]) -> Row:
+        header, damage, given = self.header, line.damage, len(cells)
+        names = header.names
+        if not given == self.width == len(names):
+            damage = damage or _width_problem(cells, self.width, len(names), self.short_rows)
+            cells += [""] * (len(names) - given)
+        if not damage and header.has_unnamed(cells):
+            self.unread(UNNAMED_COLUMN.format(self.name))
+        data = dict(zip(names, cells, strict=False))
+        row = Row(f"{self.name}:{line.number}", data, damage, (), self.delimiter != ",", header.shown)
+        if not line.text.endswith("\n"):
+            # A closing quote shows that its cell is whole.
+            row.open_cells = tuple(names[given - (not line.text.rstrip().endswith('"')) :])
+        return row
 
 
 def read_delimited(
@@ -66,6 +99,20 @@ def rows_in_text(
     unread: OnUnread,
 ) -> Iterator[Row]:
     """As `read_delimited`, for a text stream that gives every line end as a line feed."""
+    for found in stretches_in_text(file, name, columns, delimiter, header, short_rows, unread):
+        yield from starmap(found.row, found.lines) if isinstance(found, Stretch) else [found]
+
+
+def stretches_in_text(
+    file: TextIO,
+    name: str,
+    columns: Columns,
+    delimiter: str | None,
+    header: Sequence[str],
+    short_rows: bool,
+    unread: OnUnread,
+) -> Iterator[Stretch | Row]:
+    """A row stands for what cannot be read. Take all the lines of a stretch before asking for the next."""
     lines = _lines(file)
     head = list(islice((line for line in lines if line.text.strip() or line.damage), HEADER_WITHIN))
     if head and (stated := _SEP_LINE.fullmatch(head[0].text)):
@@ -74,7 +121,7 @@ def rows_in_text(
         return
     choices = delimiter or DELIMITERS
     if header:
-        delimiter = max(choices, key=lambda choice: len(_split_loosely(head[0].text, choice)) == len(header))
+        delimiter = max(choices, key=lambda choice: len(split_loosely(head[0].text, choice)) == len(header))
         rows = _rows(chain(head, lines), delimiter, len(header))
         above, place, written = [], name, list(header)
     else:
@@ -86,63 +133,41 @@ def rows_in_text(
     if above:
         unread(TITLE.format(place))
     yield from skipped_rows(above, ABOVE_HEADER)
-    for is_header, run in groupby(
-        rows, lambda row: row[0].damage in (None, _MIXED) and in_force.is_one(row[1])
-    ):
-        if is_header:
+
+    def is_header(row: tuple[Line, list[str]]) -> bool:
+        return not row[0].has_number and row[0].damage in (None, _MIXED) and in_force.is_one(row[1])
+
+    for are_headers, run in groupby(rows, is_header):
+        if are_headers:
             for line, cells in run:
                 yield from in_force.adopt(cells, f"{name}:{line.number}")
         elif in_force.usable:
-            yield from _rows_under(in_force, run, name, delimiter != ",", short_rows, unread)
+            under, width = _with_usual_width(in_force.names, run)
+            yield Stretch(under, name, in_force, delimiter, width, short_rows, unread)
 
 
-def _rows_under(
-    header: Header,
-    rows: Iterator[tuple[_Line, list[str]]],
-    name: str,
-    point_may_group: bool,
-    short_rows: bool,
-    unread: OnUnread,
-) -> Iterator[Row]:
-    names, first = header.names, list(islice(rows, 20))
-    width = _usual_width(names, [cells for _, cells in first])
-    for line, cells in chain(first, rows):
-        damage, given = line.damage, len(cells)
-        if not given == width == len(names):
-            damage = damage or _width_problem(cells, width, len(names), short_rows)
-            cells += [""] * (len(names) - given)
-        if not damage and header.has_unnamed(cells):
-            unread(UNNAMED_COLUMN.format(name))
-        data = dict(zip(names, cells, strict=False))
-        row = Row(f"{name}:{line.number}", data, damage, (), point_may_group, header.shown)
-        if not line.text.endswith("\n"):
-            # A closing quote shows that its cell is whole.
-            row.open_cells = tuple(names[given - (not line.text.rstrip().endswith('"')) :])
-        yield row
-
-
-def _lines(file: TextIO) -> Iterator[_Line]:
+def _lines(file: TextIO) -> Iterator[Line]:
     encoding = file.encoding or "utf-8"  # Text in memory has none.
     wide = encoding.startswith(("utf-16", "utf-32"))
     for number, text in enumerate(bounded_lines(file, MAX_LINE), 1):
         if text is None:
-            yield _Line(number, "", TOO_LONG)
+            yield Line(number, "", TOO_LONG)
         elif text.isascii():
-            yield _Line(number, text)
+            yield Line(number, text)
         elif text.endswith(_DAMAGED_END) or (wide and _UNDECODED.search(text)):
-            yield _Line(number, _UNDECODED.sub("\ufffd", text), "the file is cut off or damaged here")
+            yield Line(number, _UNDECODED.sub("\ufffd", text), "the file is cut off or damaged here")
         elif not wide and _is_utf8(text, encoding) != encoding.startswith("utf-8"):
             # Its names would be garbled, so that one table or player became two.
-            yield _Line(number, _UNDECODED.sub("\ufffd", text), _MIXED)
+            yield Line(number, _UNDECODED.sub("\ufffd", text), _MIXED)
         else:
-            yield _Line(number, text.removeprefix("\ufeff"))
+            yield Line(number, text.removeprefix("\ufeff"))
 
 
 def _is_utf8(text: str, read_as: str) -> bool:
     return not _UNDECODED.search(text.encode(read_as, "surrogateescape").decode("utf-8", "surrogateescape"))
 
 
-def _find_header(head: list[_Line], delimiters: str, columns: Columns) -> tuple[str, int, list[str]]:
+def _find_header(head: list[Line], delimiters: str, columns: Columns) -> tuple[str, int, list[str]]:
     """The delimiter, the number of rows above the header, and its cells."""
     found = [
         (delimiter, place, cells)
@@ -154,10 +179,11 @@ def _find_header(head: list[_Line], delimiters: str, columns: Columns) -> tuple[
     return max(found, key=lambda option: (columns.score(option[2]), len(option[2]) > 1, -option[1]))
 
 
-def _rows(lines: Iterator[_Line], delimiter: str, width: int | None) -> Iterator[tuple[_Line, list[str]]]:
-    ahead: deque[_Line] = deque()
+def _rows(lines: Iterator[Line], delimiter: str, width: int | None) -> _Rows:
+    ahead: deque[Line] = deque()
     while line := ahead.popleft() if ahead else next(lines, None):
-        cells = _split_strictly(line.text, delimiter)
+        text = line.text
+        cells = _split_strictly(text, delimiter) if '"' in text else text.rstrip("\n").split(delimiter)
         if cells is None:
             ahead.extend(islice(lines, MAX_LINES_IN_A_ROW - 1 - len(ahead)))
             cells, text = _multi_line_row(line.text, ahead, delimiter, width) or (None, line.text)
@@ -165,14 +191,16 @@ def _rows(lines: Iterator[_Line], delimiter: str, width: int | None) -> Iterator
         if cells is None:
             line, cells = (
                 replace(line, damage=line.damage or _BAD_QUOTE),
-                _split_loosely(line.text, delimiter),
+                split_loosely(line.text, delimiter),
             )
-        if line.damage or not is_blank(cells):
+        # Most rows have a number, which shows at once that they are neither blank nor a header.
+        line.has_number = any(map(str.isdigit, cells))
+        if line.has_number or line.damage or not is_blank(cells):
             yield line, cells
 
 
 def _multi_line_row(
-    text: str, ahead: deque[_Line], delimiter: str, width: int | None
+    text: str, ahead: deque[Line], delimiter: str, width: int | None
 ) -> tuple[list[str], str] | None:
     """The cells and text of a row with a line break in quotes. Its further lines are taken out of `ahead`."""
     for used, line in enumerate(ahead, 1):
@@ -195,23 +223,31 @@ def _multi_line_row(
 def _split_strictly(text: str, delimiter: str) -> list[str] | None:
     if '"' not in text:
         return text.rstrip("\n").split(delimiter)
-    for attempt in (text, re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text)):
-        try:
-            return next(csv.reader([attempt], delimiter=delimiter, skipinitialspace=True, strict=True))
-        except csv.Error:
-            continue
-    return None
+    return _split_quoted(text, delimiter) or _split_quoted(
+        re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text), delimiter
+    )
 
 
-def _split_loosely(text: str, delimiter: str) -> list[str]:
+def _split_quoted(text: str, delimiter: str) -> list[str] | None:
+    try:
+        return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return None
+
+
+def split_loosely(text: str, delimiter: str) -> list[str]:
     return _split_strictly(text, delimiter) or text.rstrip("\n").replace('"', "").split(delimiter)
 
 
-def _usual_width(names: list[str], rows: list[list[str]]) -> int:
+def _with_usual_width(names: list[str], rows: _Rows) -> tuple[_Rows, int]:
     """Some programs end each row with a delimiter and not the header, or the other way round."""
+    first = list(islice(rows, 20))
     named = max((place for place, name in enumerate(names, 1) if name), default=0)
-    widths = Counter(len(cells) for cells in rows if len(cells) >= named and is_blank(cells[len(names) :]))
-    return max(widths, key=lambda width: (widths[width], width == len(names)), default=len(names))
+    widths = Counter(
+        len(cells) for _, cells in first if len(cells) >= named and is_blank(cells[len(names) :])
+    )
+    usual = max(widths, key=lambda width: (widths[width], width == len(names)), default=len(names))
+    return chain(first, rows), usual
 
 
 def _width_problem(cells: list[str], width: int, columns: int, short_rows: bool) -> str | None:

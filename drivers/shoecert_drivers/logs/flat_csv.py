@@ -59,17 +59,23 @@ def with_own_columns(rows: Iterable[Row], unread: OnUnread) -> Iterator[Row]:
     near: dict[str, str] = {}
     for row in rows:
         if row.header and row.header is not header:
-            header, near = row.header, {}
-            ours = {column for column in _NAMES if bare(column) in map(bare, header)}
-            ours |= {"insurance"} if "insurance_stake" in ours else set()
-            for column in (each.strip() for each in header if bare(each) and not COLUMNS.wants(bare(each))):
-                unread(f"the column {column[:40]!r}")
-                if own := nearly(column, _NAMES, ours):
-                    near[bare(column)] = not_read("column", column, own)
+            header, near = row.header, nearly_ours(row.header, unread)
         for name, problem in near.items() if row.header else ():
             if not is_absent(row.data.get(name)):
                 row.data["unreadable"] = problem
         yield row
+
+
+def nearly_ours(header: tuple[str, ...], unread: OnUnread) -> dict[str, str]:
+    """Why a value cannot be read, for each such column."""
+    near = {}
+    ours = {column for column in _NAMES if bare(column) in map(bare, header)}
+    ours |= {"insurance"} if "insurance_stake" in ours else set()
+    for column in (each.strip() for each in header if bare(each) and not COLUMNS.wants(bare(each))):
+        unread(f"the column {column[:40]!r}")
+        if own := nearly(column, _NAMES, ours):
+            near[bare(column)] = not_read("column", column, own)
+    return near
 
 
 def flat_rows(entry: LogEntry) -> list[dict[str, str]]:

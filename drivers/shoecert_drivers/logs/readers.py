@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, starmap
 from pathlib import Path
 
 from shoecert_engine.errors import InputError, NotInstalled, did_you_mean
@@ -12,15 +12,17 @@ from ..files import blocks, bounded_lines
 from ..plug_ins import LOG_READERS, find_plug_in, guarded, plug_in_names
 from ..text import open_text, printable
 from . import flat_csv
-from .delimited import read_delimited
+from .delimited import read_delimited, stretches_in_text
 from .exact_json import loads
 from .formats import BUILT_IN, check_unpacked_size, format_of, text_head, wraps_rounds
 from .json_document import read_document
 from .jsonl import LOST, MAX_LINE, read_lines
 from .mapping.applying import mapped_rounds, normalised_rounds
+from .mapping.grouping import Part
 from .mapping.load import load_mapping
 from .mapping.model import UP, Mapping
 from .mapping.paths import ABSENT, decoded, find
+from .plain_rounds import PlainRounds, has_short_cut
 from .records import DECISIONS, MONEY, BadRecord, RawRound
 from .rows import HEADER_WITHIN, Columns, OnUnread, Row, bare, ignore_unread
 from .streams.events import COLUMNS as EVENT_COLUMNS
@@ -34,9 +36,7 @@ TABLES = ("csv", "tsv", "xlsx")
 _EVENT_KEY = re.compile(r'"\s*event\s*"\s*:', re.IGNORECASE)
 # A key under another name is no omission, so these are wider than our own keys.
 _SIGNS_OF = {
-    MONEY: re.compile(
-        r'(?:stake|return|bet|wager|pay|paid|amount|win|net|insurance)[^"]{0,40}"\s*:', re.IGNORECASE
-    ),
+    MONEY: re.compile(r'(?:stake|return|bet|wager|pay|paid|amount|win|net)[^"]{0,40}"\s*:', re.IGNORECASE),
     DECISIONS: re.compile(r'"[^"]{0,40}(?:act|decision|move|plays|choice)[^"]{0,40}"\s*:', re.IGNORECASE),
 }
 
@@ -170,8 +170,13 @@ def table_rows(
 ) -> Iterator[Row]:
     if name == "xlsx":
         return read_workbook(path, columns, mapping.sheet, unread)
-    delimiter = mapping.delimiter or ("\t" if name == "tsv" else None)
-    return read_delimited(path, columns, delimiter, mapping.header, mapping.short_rows, unread)
+    return read_delimited(
+        path, columns, _delimiter(name, mapping), mapping.header, mapping.short_rows, unread
+    )
+
+
+def _delimiter(name: str, mapping: Mapping) -> str | None:
+    return mapping.delimiter or ("\t" if name == "tsv" else None)
 
 
 def _columns(mapping: Mapping, path: Path) -> Columns:
@@ -183,8 +188,17 @@ def _columns(mapping: Mapping, path: Path) -> Columns:
 
 
 def _flat_rounds(logs: list[tuple[Path, str]], mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:
-    files = (flat_csv.with_own_columns(_rows(path, name, mapping, unread), unread) for path, name in logs)
-    return mapped_rounds(files, flat_csv.with_own_layout(mapping), unread)
+    plain = PlainRounds(mapping, unread)
+
+    def rows(path: Path, name: str) -> Iterator[Row | Part]:
+        if name == "xlsx" or not has_short_cut(mapping):
+            yield from flat_csv.with_own_columns(_rows(path, name, mapping, unread), unread)
+            return
+        layout = _columns(mapping, path), _delimiter(name, mapping), mapping.header, mapping.short_rows
+        with open_text(path, "log") as file:
+            yield from plain.gathered(stretches_in_text(file, path.name, *layout, unread))
+
+    return mapped_rounds(starmap(rows, logs), flat_csv.with_own_layout(mapping), unread, plain)
 
 
 def _objects(path: Path, name: str, mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:

@@ -1,8 +1,8 @@
 """Reads a log's rows through a mapping."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from typing import Any, TypeVar
+from itertools import chain, islice
+from typing import Any, Protocol, TypeVar
 
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.amounts import stated_currency
@@ -32,25 +32,62 @@ _BLOCK = 64
 _Item = TypeVar("_Item")
 
 
-def mapped_rounds(files: Iterable[Iterable[Row]], mapping: Mapping, unread: OnUnread) -> Iterator[RawRound]:
+class ShortCut(Protocol):
+    """Reads the parts that it has left unopened among a file's rows."""
+
+    def rows(self, part: Part) -> Iterator[Row]: ...
+
+    def record(self, part: Part) -> Fields | None:
+        """What its rows make if they are the whole round. None leaves that to be worked out row by row."""
+
+
+def mapped_rounds(
+    files: Iterable[Iterable[Row | Part]],
+    mapping: Mapping,
+    unread: OnUnread,
+    short_cut: ShortCut | None = None,
+) -> Iterator[RawRound]:
     """The rows of several files are read as one export, since a page may end inside a round."""
+    extractor = Extractor(mapping)
     if mapping.row == "round":
-        for part in _parts(files, mapping, unread):
+        for part in _parts(enumerate(files), extractor, mapping, unread):
             yield _record([part], mapping) if part.fields else _bad(part, part)
         return
-    parts = _in_blocks(_parts(map(_in_blocks, files), mapping, unread))
-    for group in rounds_of(with_mistyped_ids_marked(parts)):
-        yield from _records(group, mapping)
+
+    def opened(parts: Iterable[Part]) -> Iterator[Part]:
+        for part in parts:
+            if short_cut and part.unopened:
+                yield from _parts([(part.file, short_cut.rows(part))], extractor, mapping, unread)
+            else:
+                yield part
+
+    def records(group: list[Part]) -> Iterable[RawRound]:
+        if short_cut and len(group) == 1 and group[0].unopened and (record := short_cut.record(group[0])):
+            return [(group[0].source, record)]
+        return _records(list(islice(opened(group), MAX_ROWS + 1)), mapping)
+
+    parts = _in_blocks(_parts(enumerate(map(_in_blocks, files)), extractor, mapping, unread))
+    groups = rounds_of(_in_blocks(with_mistyped_ids_marked(parts, opened)), opened)
+    yield from _in_blocks(chain.from_iterable(map(records, groups)))
 
 
 def _in_blocks(items: Iterable[_Item]) -> Iterator[_Item]:
     return chain.from_iterable(batched(items, _BLOCK))
 
 
-def _parts(files: Iterable[Iterable[Row]], mapping: Mapping, unread: OnUnread) -> Iterator[Part]:
-    extractor, identity = Extractor(mapping), Identity()
-    numbered = ((file, *each) for file, rows in enumerate(files) for each in enumerate(rows, 1))
+def _parts(
+    files: Iterable[tuple[int, Iterable[Row | Part]]],
+    extractor: Extractor,
+    mapping: Mapping,
+    unread: OnUnread,
+) -> Iterator[Part]:
+    identity = Identity()
+    numbered = ((file, *each) for file, rows in files for each in enumerate(rows, 1))
     for file, position, row in numbered:
+        if isinstance(row, Part):
+            identity, row.file = row.identity, file
+            yield row
+            continue
         fields, problem = None, row.damage
         try:
             if problem is None:

@@ -6,11 +6,11 @@ is given out before every file is read. The rows wait in a temporary database, w
 
 import pickle
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice, pairwise
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from shoecert_engine.errors import InputError
@@ -22,7 +22,7 @@ from .pages import Rows, goes_on, is_another_round
 MAX_ROWS = 20_000
 _NEAR = 100
 """Tables with a row this close to a damaged one are taken to be writing to the file together."""
-_AFTER_IDENTITY = attrgetter("fields", "problem", "placed", "doubt", "file", "end")
+_AFTER_IDENTITY = attrgetter("fields", "problem", "placed", "doubt", "file", "end", "size", "unopened")
 _IN_ORDER = """
     SELECT first, parts FROM (SELECT name, min(rowid) AS first FROM runs GROUP BY name)
     JOIN runs USING (name) ORDER BY first, runs.rowid"""
@@ -39,7 +39,7 @@ class Identity(NamedTuple):
 
 @dataclass(slots=True)
 class Part:
-    """One row of a round."""
+    """One row of a round, or several in a row that are still `unopened`."""
 
     source: str
     identity: Identity
@@ -52,53 +52,57 @@ class Part:
     file: int = 0
     """Which of the logs it is in."""
     end: OpenEnd | None = None
+    size: int = 1
+    """How many rows it stands for."""
+    unopened: Any = None
+    """Undamaged lines with the same ids and dealer's cards, of which nothing else has been read."""
 
 
-def rounds_of(parts: Iterable[Part]) -> Iterator[list[Part]]:
-    """The rounds in the order of their first rows. One past the limit has `MAX_ROWS + 1` parts."""
+Opener = Callable[[Iterable[Part]], Iterator[Part]]
+"""Gives a part for each row."""
+
+
+def rounds_of(parts: Iterable[Part], opened: Opener) -> Iterator[list[Part]]:
+    """The rounds in the order of their first rows. One past the limit is cut short, with over `MAX_ROWS` rows."""
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as store:
             store.execute("CREATE TABLE runs (name TEXT, file INT, parts BLOB)")
-            store.executemany("INSERT INTO runs VALUES (?, ?, ?)", _named_runs(_placed(parts)))
+            store.executemany("INSERT INTO runs VALUES (?, ?, ?)", _named_runs(_placed(parts, opened)))
             store.execute("CREATE INDEX by_name ON runs (name)")
-            _separate_repeats(store)
-            for _, runs in groupby(store.execute(_IN_ORDER), key=lambda run: run[0]):
-                yield list(islice(_unpacked(run[1] for run in runs), MAX_ROWS + 1))
+            _separate_repeats(store, opened)
+            for _, runs in groupby(store.execute(_IN_ORDER), key=itemgetter(0)):
+                yield _unpacked(runs)
     except sqlite3.OperationalError as error:
         raise InputError(f"the log's rows could not be sorted ({error}): free some temporary space") from None
 
 
-def _separate_repeats(store: sqlite3.Connection) -> None:
+def _separate_repeats(store: sqlite3.Connection, opened: Opener) -> None:
     """Where a later file has an id again and does not go on with its round, that is a record of its own."""
     store.execute("CREATE TABLE shared AS SELECT name FROM runs GROUP BY name HAVING min(file) < max(file)")
+
+    def rows(*files: list[Part]) -> Rows:
+        return [part.fields for own in files for part in islice(opened(own), MAX_ROWS) if part.fields]
+
     # In a file that uses ids anew, two rounds with the same dealer's cards are a coincidence.
-    anew = {
-        file
-        for _, files in _shared(store)
-        for (_, earlier), (file, later) in pairwise(files)
-        if is_another_round(earlier, later)
-    }
+    anew: set[int] = set()
+    for _, files in _shared(store):
+        for (_, before), (file, later) in pairwise(files):
+            if file not in anew and is_another_round(rows(before), rows(later)):
+                anew.add(file)
     for name, files in _shared(store):
-        current, earlier = name, files[0][1]
+        current, earlier = name, [files[0][1]]
         for file, later in files[1:]:
-            if file in anew or not goes_on(earlier, later):
+            if file in anew or not goes_on(rows(*earlier), rows(later)):
                 current, earlier = f"{name} {file}", []
-            earlier = earlier + later
+            earlier.append(later)
             store.execute("UPDATE runs SET name = ? WHERE name = ? AND file = ?", (current, name, file))
 
 
-def _shared(store: sqlite3.Connection) -> Iterator[tuple[str, list[tuple[int, Rows]]]]:
-    """Each id that is in several files, with its readable rows in each."""
+def _shared(store: sqlite3.Connection) -> Iterator[tuple[str, list[tuple[int, list[Part]]]]]:
+    """Each id that is in several files, with its parts in each."""
     for (name,) in store.execute("SELECT name FROM shared"):
         runs = store.execute("SELECT file, parts FROM runs WHERE name = ? ORDER BY rowid", (name,))
-        files = [
-            (
-                file,
-                [part.fields for part in islice(_unpacked(run[1] for run in own), MAX_ROWS) if part.fields],
-            )
-            for file, own in groupby(runs, key=lambda run: run[0])
-        ]
-        yield name, files
+        yield name, [(file, _unpacked(own)) for file, own in groupby(runs, key=itemgetter(0))]
 
 
 def _packed(run: list[Part]) -> bytes:
@@ -106,12 +110,15 @@ def _packed(run: list[Part]) -> bytes:
     return pickle.dumps([(p.source, (*p.identity,), _AFTER_IDENTITY(p)) for p in run])
 
 
-def _unpacked(runs: Iterable[bytes]) -> Iterator[Part]:
-    for run in runs:
-        identity = Identity()
+def _unpacked(runs: Iterable[tuple[int, bytes]]) -> list[Part]:
+    """It stops once they have over `MAX_ROWS` rows."""
+    parts, rows = [], 0
+    for _, run in runs:
         for source, names, rest in pickle.loads(run):
-            identity = identity if names == identity else Identity(*names)
-            yield Part(source, identity, *rest)
+            parts.append(part := Part(source, Identity._make(names), *rest))
+            if (rows := rows + part.size) > MAX_ROWS:
+                return parts
+    return parts
 
 
 def _named_runs(parts: Iterable[Part]) -> Iterator[tuple[str, int, bytes]]:
@@ -120,7 +127,7 @@ def _named_runs(parts: Iterable[Part]) -> Iterator[tuple[str, int, bytes]]:
     for number, part in enumerate(chain(parts, [Part("", Identity(), None)])):
         joins = alike(part.identity, identity)
         if run and (not joins or len(run) > MAX_ROWS or part.file != run[0].file):
-            yield ascii(identity) if identity.round else str(number), run[0].file, _packed(run)
+            yield ascii((*identity,)) if identity.round else str(number), run[0].file, _packed(run)
             run = []
         if not joins:
             identity = part.identity
@@ -136,12 +143,23 @@ def alike(one: Identity, other: Identity) -> bool:
     return one == other or all(a == b or None in (a, b) for a, b in zip(one, other, strict=True))
 
 
-def _placed(parts: Iterable[Part]) -> Iterator[Part]:
+def _placed(parts: Iterable[Part], opened: Opener) -> Iterator[Part]:
     """Give each damaged row to its round, or else mark as doubtful the rounds that it may belong to."""
     latest: dict[str | None, tuple[int, Identity]] = {}
     awaited: dict[str | None, Part] = {}
-    before, loose = Identity(), list[Part]()
-    for number, part in enumerate(chain(parts, [None])):
+    before, loose, rows = Identity(), list[Part](), 0
+
+    def arriving() -> Iterator[Part | None]:
+        for part in parts:
+            # A doubt takes its place after a round's first row.
+            if loose or (awaited and (part.identity.table in awaited or None in awaited)):
+                yield from opened([part])
+            else:
+                yield part
+        yield None
+
+    for part in arriving():
+        number, rows = rows, rows + (part.size if part else 0)
         if part is not None and not part.placed:
             loose.append(part)
             if len(loose) < _NEAR:
@@ -165,7 +183,7 @@ def _placed(parts: Iterable[Part]) -> Iterator[Part]:
             if doubted := awaited.pop(after.table, None) or awaited.pop(None, None):
                 yield replace(doubted, identity=after)
             latest.pop(after.table, None)
-            before, latest[after.table] = after, (number, after)
+            before, latest[after.table] = after, (rows - 1, after)
             if len(latest) > _NEAR:
                 del latest[next(iter(latest))]
 

@@ -84,7 +84,7 @@ def merged(rows: list[Fields], mapping: Mapping) -> Fields:
         raise InputError("its rows have no seat")
     if mapping.row == "hand" and mapping.has_decisions and "rows" not in whole and "void" not in whole:
         for number, seat in seats.items():
-            _check_splits(number, seat["hands"])
+            check_splits(number, seat["hands"])
     return whole | {"seats": list(seats.values())}
 
 
@@ -134,7 +134,7 @@ def _shown(value: Any) -> str:
     return repr((" ".join(value) if isinstance(value, list) else str(value))[:40])
 
 
-def _check_splits(number: int | None, hands: list[Fields]) -> None:
+def check_splits(number: int | None, hands: list[Fields]) -> None:
     due = 1 + sum(hand.get("actions", []).count("split") for hand in hands)
     if hands and len(hands) != due:
         raise InputError(

@@ -13,9 +13,9 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from ..numbering import split_number
-from .grouping import Identity, Part, alike, follows
+from .grouping import Identity, Opener, Part, alike, follows
 
-_RUNS_AROUND, _ROWS_IN_A_RUN = 30, 200
+_RUNS_AROUND, ROWS_IN_A_RUN = 30, 200
 
 
 @dataclass(slots=True)
@@ -29,39 +29,53 @@ class _Run:
     def stated(self, key: str) -> Any:
         return next((part.fields[key] for part in self.parts if part.fields and key in part.fields), None)
 
+    def open(self, opened: Opener) -> "_Run":
+        if self.parts and self.parts[0].unopened:
+            self.parts = list(opened(self.parts))
+            self.dealer = self.stated("dealer")  # A row that turns out unreadable states none.
+        return self
 
-def with_mistyped_ids_marked(parts: Iterable[Part]) -> Iterator[Part]:
+
+def with_mistyped_ids_marked(parts: Iterable[Part], opened: Opener) -> Iterator[Part]:
     edge = [_Run([], Identity(), None)] * _RUNS_AROUND
     window = deque(edge, 2 * _RUNS_AROUND + 1)
-    for run in chain(_runs(parts), edge):
+    for run in chain(_runs(parts, opened), edge):
         window.append(run)
         if len(window) < 2 * _RUNS_AROUND + 1:
             continue
         run = window[_RUNS_AROUND]
-        if run.identity.round and (len(run.parts) == 1 or run.dealer is None):
+        if run.identity.round and (len(run.parts) == 1 == run.parts[0].size or run.dealer is None):
             for other in (window[_RUNS_AROUND - 1], window[_RUNS_AROUND + 1]):
-                if other.dealer and run.dealer in (None, other.dealer) and _is_from(run, other, [*window]):
+                if (
+                    other.dealer
+                    and run.dealer in (None, other.dealer)
+                    and _is_from(run, other, window, opened)
+                ):
                     _join_to_round(run, other)
                     break
         yield from run.parts
 
 
-def _runs(parts: Iterable[Part]) -> Iterator[_Run]:
+def _runs(parts: Iterable[Part], opened: Opener) -> Iterator[_Run]:
     run = None
-    for part in parts:
-        dealer = part.fields.get("dealer") if part.fields else None
-        if (
-            run is None
-            or not alike(part.identity, run.identity)
-            or (dealer and run.dealer and dealer != run.dealer)
-            or len(run.parts) == _ROWS_IN_A_RUN
-        ):
-            if run:
-                yield run
-            run = _Run([part], part.identity, dealer)
-        else:
-            run.parts.append(part)
-            run.identity, run.dealer = run.identity.filled_from(part.identity), run.dealer or dealer
+    for arrived in parts:
+        joins = run is not None and alike(arrived.identity, run.identity)
+        if run and joins:
+            run.open(opened)
+        for part in opened([arrived]) if joins and arrived.unopened else (arrived,):
+            dealer = part.fields.get("dealer") if part.fields else None
+            if (
+                run is None
+                or not joins
+                or (dealer and run.dealer and dealer != run.dealer)
+                or len(run.parts) == ROWS_IN_A_RUN
+            ):
+                if run:
+                    yield run
+                run = _Run([part], part.identity, dealer)
+            else:
+                run.parts.append(part)
+                run.identity, run.dealer = run.identity.filled_from(part.identity), run.dealer or dealer
     if run:
         yield run
 
@@ -81,10 +95,13 @@ def _differing(one: Identity, other: Identity) -> list[str]:
     return [key for key, a, b in zip(Identity._fields, one, other, strict=True) if a and b and a != b]
 
 
-def _is_from(run: _Run, other: _Run, window: list[_Run]) -> bool:
+def _is_from(run: _Run, other: _Run, around: Iterable[_Run], opened: Opener) -> bool:
     differing = _differing(run.identity, other.identity)
-    if len(differing) != 1 or run.stated("rows") == len(run.parts) or not _could_be_one_round(run, other):
+    if len(differing) != 1 or run.open(opened).stated("rows") == len(run.parts):
         return False
+    if not _could_be_one_round(run, other.open(opened)):
+        return False
+    window = [each.open(opened) for each in around]
     namesakes = [each for each in window if each is not run and each.identity == run.identity]
     if namesakes:
         return run.dealer is not None and all(each.dealer not in (None, run.dealer) for each in namesakes)
