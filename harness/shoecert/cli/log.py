@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -13,13 +13,23 @@ import typer
 from shoecert.core.reasons import counted
 from shoecert_drivers.logs.converting import write_csv, write_jsonl
 from shoecert_drivers.logs.drafting.guesses import Draft, as_toml
+from shoecert_drivers.logs.drafting.own_layout import own_layout
 from shoecert_drivers.logs.drafting.sample import sample_of
 from shoecert_drivers.logs.jsonl import parse_raw
 from shoecert_drivers.logs.mapping.caveats import caveats_of
 from shoecert_drivers.logs.mapping.load import load_mapping
 from shoecert_drivers.logs.mapping.model import Mapping
 from shoecert_drivers.logs.readers import read_log
-from shoecert_drivers.logs.records import BadRecord, LogEntry
+from shoecert_drivers.logs.records import (
+    ADDED_STAKES,
+    DECISIONS,
+    HOLE_CARD,
+    MONEY,
+    RETURNS,
+    BadRecord,
+    LogEntry,
+    RoundRecord,
+)
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -33,6 +43,13 @@ _NewFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write to this new file, and not to stdout.")
 ]
 _WRITERS = {"jsonl": write_jsonl, "csv": write_csv}
+_BEYOND_CSV = {
+    "timeline": "The timeline, by which the dealer's procedure is judged.",
+    "wallet_net": "How far each player's balance moved.",
+    ADDED_STAKES: "That the log does not give what a double or a split was charged.",
+    RETURNS: "That the log gives only profit or loss, and not what came back.",
+    HOLE_CARD: "That the log does not show which of the dealer's cards was the hole card.",
+}
 _NAMED = 10
 _SOME_UNREAD = 3
 
@@ -40,20 +57,25 @@ _SOME_UNREAD = 3
 @app.command()
 def inspect(log: _Log, log_format: opt.LogFormat = None, out: _NewFile = None) -> None:
     """Draft a mapping for a log, and say what could not be placed."""
-    with suppress(InputError):
-        first = map(parse_raw, islice(read_log(log, log_format), 100))
-        if not all(isinstance(entry, BadRecord) for entry in first):
-            opt.tell(f"{log.name} is in shoecert's own layout: audit it with no mapping.")
-            return
-    draft = Draft(sample_of(log, log_format))
+    sample = sample_of(log, log_format)
+    if layout := own_layout(sample):
+        use = "give it to --ledger" if layout == "ledger" else "audit it"
+        opt.tell(f"{log.name} is in shoecert's own layout, the {layout}: {use} with no mapping.")
+        return
+    draft = Draft(sample)
     with _output(out) as file:
         file.write(as_toml(draft, log.name))
-    opt.tell(f"Read {counted(draft.sample.count, 'record')} of {log.name} as {draft.sample.log_format}.")
+    opt.tell(
+        f"Read {counted(len(sample.rows), 'record')} of {log.name} as {sample.log_format}: {draft.shape}."
+    )
     if draft.questions:
         opt.tell("Before an audit, settle these and delete them from to_confirm:")
     for question in draft.questions:
         opt.tell(f"- {question}")
-    opt.tell(f"To see the rounds as they are read: shoecert log convert {log} --mapping {out or 'FILE'}")
+    if draft.options["row"] == "transaction":
+        opt.tell(f"To use it: shoecert audit LOG --ledger {log} --ledger-mapping {out or 'FILE'}")
+    else:
+        opt.tell(f"To see the rounds as they are read: shoecert log convert {log} --mapping {out or 'FILE'}")
 
 
 @app.command()
@@ -77,8 +99,14 @@ def convert(
     entries = map(parse_raw, read_log(log, log_format, layout, partial(_note, dropped)))
     first = list(islice(entries, 1))
     counts: Counter[str] = Counter()
+    beyond_csv: dict[str, None] = {}
+    rounds = _noted(chain(first, entries), counts, dropped)
+    if name == "csv":
+        rounds = _fit_for_csv(rounds, beyond_csv)
+        # Most refusals show in the first round, and then not even a header is written.
+        rounds = chain(list(islice(rounds, 1)), rounds)
     with _output(out) as file:
-        _WRITERS[name](_noted(chain(first, entries), counts, dropped), file)
+        _WRITERS[name](rounds, file)
     opt.tell(f"Wrote {counted(counts['read'], 'round')}{f' to {out}' if out else ''}.")
     if counts["bad"]:
         opt.tell(
@@ -86,6 +114,12 @@ def convert(
         )
     if dropped:
         opt.tell(f"Left out, as the format does not have them: {', '.join(dropped)}.")
+    if beyond_csv:
+        opt.tell(
+            "Flat CSV has no place for these, so the copy may pass where the log does not. JSON Lines keeps them:"
+        )
+        for part in beyond_csv:
+            opt.tell(f"- {part}")
     if caveats := list(caveats_of(layout)):
         opt.tell("An audit of the copy will not say that these go unchecked, so certify from the original:")
         for caveat in caveats:
@@ -104,6 +138,21 @@ def _noted(entries: Iterable[LogEntry], counts: Counter[str], dropped: dict[str,
             counts["read"] += 1
             for key in entry.ignored_keys:
                 _note(dropped, key)
+        yield entry
+
+
+def _fit_for_csv(entries: Iterable[LogEntry], left_out: dict[str, None]) -> Iterator[LogEntry]:
+    for entry in entries:
+        if isinstance(entry, RoundRecord):
+            lacking = " and no ".join(what for what in (MONEY, DECISIONS) if what in entry.lacks)
+            if doubt := entry.incomplete or entry.unreliable or (lacking and f"it has no {lacking}"):
+                raise InputError(
+                    f"{entry.source}: flat CSV has no place for this about round {entry.round}: {doubt}. "
+                    "The copy could get another verdict, so convert to JSON Lines, with --to jsonl"
+                )
+            parts = [*entry.lacks, *["timeline"] * bool(entry.timeline)]
+            parts += ["wallet_net" for seat in entry.seats if seat.wallet_net is not None]
+            left_out |= dict.fromkeys(_BEYOND_CSV[part] for part in parts)
         yield entry
 
 

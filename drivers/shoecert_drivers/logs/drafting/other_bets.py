@@ -6,7 +6,7 @@ from typing import Any
 
 from ..mapping.model import KINDS
 from ..rows import bare
-from .sample import Sample
+from .columns import Column, Pool, entries_of, named, pool_of
 from .vocabulary import LOOSE, OF_A_BET
 
 Placed = dict[str, Any]
@@ -19,29 +19,30 @@ _OF_THE_MAIN_GAME = re.compile(
 )
 
 
-def other_bets(sample: Sample, free: list[str]) -> Iterator[tuple[str, Placed, list[str]]]:
-    """Each section that it finds, with its fields and the columns of `free` that those take."""
-    for section, (path, pool) in sample.bets.items():
-        placed = _fields(section, ((bare(column), column) for column in pool))
-        label = "name" if section == "side_bet" else "player"
-        if label not in placed and any(isinstance(each, dict) for each in sample.pools["seat"][path]):
-            placed[label] = {"position": True}
-        if "stake" in placed:
-            yield section, {"each": path} | placed, [path]
+def other_bets(pool: Pool, free: list[Column]) -> Iterator[tuple[str, Placed, list[Column], Pool]]:
+    """Each section that it finds, with its fields, the columns of `free` that it takes, and the fields' pool."""
+    for section, label in (("side_bet", "name"), ("behind", "player")):
+        for path in named(free, LOOSE[section], 3):
+            inner = pool_of(entries_of(pool[path]))
+            placed = fields_of_bet(section, ((column.names[0], column) for column in inner))
+            if label not in placed and any(isinstance(each, dict) for each in pool[path]):
+                placed[label] = {"position": True}
+            if "stake" in placed:
+                yield section, {"each": path} | placed, [path], inner
     groups: dict[str, list[tuple[str, str]]] = {}
     for column in free:
-        for prefix, ending in _splits(column):
+        for prefix, ending in _splits(".".join(column.keys)):
             groups.setdefault(prefix, []).append((ending, column))
     taken: set[str] = set()
     for prefix, members in groups.items():
         kind = bare(prefix).rstrip("0123456789")
         section = "behind" if kind in LOOSE["behind"] else "side_bet"
-        placed = _fields(section, (each for each in members if each[1] not in taken))
+        placed = fields_of_bet(section, (each for each in members if each[1] not in taken))
         is_named_so = kind in LOOSE[section]
         is_paid = placed.keys() & {"returned", "net"} and not _OF_THE_MAIN_GAME.search(kind)
         if "stake" in placed and (is_named_so or is_paid):
             taken.update(columns := list(placed.values()))
-            yield section, placed if is_named_so else {"name": {"value": prefix}} | placed, columns
+            yield section, placed if is_named_so else {"name": {"value": prefix}} | placed, columns, pool
 
 
 def _splits(column: str) -> Iterator[tuple[str, str]]:
@@ -54,9 +55,9 @@ def _splits(column: str) -> Iterator[tuple[str, str]]:
         yield name, "name"
 
 
-def _fields(section: str, named: Iterable[tuple[str, str]]) -> Placed:
+def fields_of_bet(section: str, endings: Iterable[tuple[str, str]]) -> Placed:
     placed: Placed = {}
-    for ending, column in named:
+    for ending, column in endings:
         if (key := OF_A_BET.get(ending.replace(".", ""))) in KINDS[section]:
             placed.setdefault(key, column)
     for prefix in ("", "insurance_"):
