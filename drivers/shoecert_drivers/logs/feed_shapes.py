@@ -102,9 +102,9 @@ class Shape(ABC):
 class _LiveEventStream(EventStream):
     def trial(self, group: Group) -> RawRound | None:
         """The round so far, without passing its last burns on to the next."""
-        burned = self._burned_since.copy()
+        burned = self.burned_since.copy()
         raw = finished_round(self, group, False)
-        self._burned_since = burned
+        self.burned_since = burned
         return raw
 
 

@@ -69,6 +69,7 @@ LogFormat = Annotated[
 LogMapping = Annotated[
     Path | None, typer.Option(metavar="FILE", help="How to read a vendor's layout. 'log inspect' drafts one.")
 ]
+AnyTen = Annotated[bool, typer.Option("--any-ten", help="The log writes T for a jack, queen or king too.")]
 Table = Annotated[str | None, typer.Option(metavar="ID", help="Only this table's rounds.")]
 
 _SOURCE = "A serial port, a pyserial URL or a capture."
@@ -130,9 +131,7 @@ class LogOptions:
 
     log_format: LogFormat = None
     mapping: LogMapping = None
-    any_ten: Annotated[
-        bool, typer.Option("--any-ten", help="The log writes T for a jack, queen or king too.")
-    ] = False
+    any_ten: AnyTen = False
 
     def recorded(self, logs: list[Path], shoe: ShoeSource | None, window: Window) -> Recorded:
         return Recorded(logs, shoe, window, self.log_format, self.mapping, self.any_ten)

@@ -26,9 +26,7 @@ def watch_command(
     rounds: Annotated[int | None, typer.Option(metavar="N", min=1, help="End after N rounds.")] = None,
     from_end: Annotated[bool, typer.Option("--from-end", help="Skip what the log already holds.")] = False,
     mapping: opt.LogMapping = None,
-    any_ten: Annotated[
-        bool, typer.Option("--any-ten", help="The log writes T for a jack, queen or king too.")
-    ] = False,
+    any_ten: opt.AnyTen = False,
     table: opt.Table = None,
     resume: opt.Resume = False,
     shoe: opt.Shoe = None,

@@ -231,7 +231,7 @@ class ShoeTest(BaseModel):
 class Input(BaseModel):
     """One thing that the verdict rests on."""
 
-    role: Literal["log", "shoe", "table", "engine", "operator"]
+    role: Literal["log", "ledger", "shoe", "table", "engine", "operator"]
     name: str
     transport: str
     declared: Literal["emulator", "hardware", "undeclared"] = "undeclared"

@@ -50,7 +50,9 @@ def cover_of(subject: Subject) -> Cover:
         (f"{number}. {part.title}", _evidence_of(part), part.result.verdict)
         for number, part in enumerate(subject.parts, 1)
     ]
-    rows = rows or [source_row(each) for each in sorted(result.evidence, key=lambda each: each.role == "log")]
+    rows = rows or [
+        source_row(each) for each in sorted(result.evidence, key=lambda each: each.role in ("log", "ledger"))
+    ]
     evidence = Cut(rows[:_EVIDENCE_ROWS], len(rows[_EVIDENCE_ROWS:]))
     headings = _HEADING_LINES * (bool(result.departures) + bool(causes))
     left = _LINES - headings - len(numbers) - _height(departures) - len(evidence.shown)

@@ -13,6 +13,7 @@ from shoecert_drivers.logs.records import BET_BEHIND
 
 _ROLES = {
     "log": "Table’s log",
+    "ledger": "Wallet’s ledger",
     "shoe": "Card shoe",
     "table": "Table software",
     "engine": "Reference engine",

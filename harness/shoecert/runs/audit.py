@@ -32,6 +32,7 @@ from shoecert_drivers.logs.readers import (
     read_logs,
 )
 from shoecert_drivers.logs.records import LogEntry, RawRound, RoundRecord
+from shoecert_drivers.logs.streams.kept import KeptRounds
 from shoecert_drivers.shoes.events import CardRead, ShoeEvent, Unread
 from shoecert_drivers.text import printable
 from shoecert_engine.cards import POINTS
@@ -83,6 +84,7 @@ class AuditRun(RunKind):
     ledger_mapping: InFolder | None = None
     _unread: dict[str, None] = PrivateAttr(default_factory=dict)
     """The parts of the logs that were passed over when they were read."""
+    _kept: dict[Path, KeptRounds] = PrivateAttr(default_factory=dict)
 
     @property
     def description(self) -> Description:
@@ -110,8 +112,9 @@ class AuditRun(RunKind):
 
     @property
     def inputs(self) -> list[Input]:
-        files = [*self.logs, self.ledger] if self.ledger else self.logs
-        logs = [Input(role="log", name=Path(file).name, transport="file") for file in files]
+        logs = [Input(role="log", name=Path(log).name, transport="file") for log in self.logs]
+        if self.ledger:
+            logs.append(Input(role="ledger", name=Path(self.ledger).name, transport="file"))
         return [*logs, self.shoe.described] if self.shoe else logs
 
     def left_out(self, folder: Path) -> Iterator[Reason]:
@@ -129,8 +132,15 @@ class AuditRun(RunKind):
             )
 
     def raw_rounds(self, folder: Path) -> Iterator[RawRound]:
-        mapping = folder / self.mapping if self.mapping else None
-        return read_logs((folder / log for log in self.logs), self.log_format, mapping, self._note_unread)
+        if folder not in self._kept:
+            logs, mapping = (
+                [folder / log for log in self.logs],
+                folder / self.mapping if self.mapping else None,
+            )
+            self._kept[folder] = KeptRounds(
+                partial(read_logs, logs, self.log_format, mapping, self._note_unread)
+            )
+        return self._kept[folder]()
 
     def transactions(self, folder: Path) -> Iterator[Transaction]:
         assert self.ledger is not None
@@ -156,7 +166,7 @@ class AuditRun(RunKind):
         def events() -> Iterator[Sequence[ShoeEvent]]:
             assert self.shoe is not None
             batches = self.shoe.events(folder)
-            batches = map(_tens_as_one, batches) if self.any_ten else batches
+            batches = map(tens_as_one, batches) if self.any_ten else batches
             yield from window.cards(map(_distrusted, batches) if trouble else batches)
 
         ledger = None
@@ -272,7 +282,7 @@ def _with_any_ten(entry: LogEntry) -> LogEntry:
     return entry
 
 
-def _tens_as_one(events: list[ShoeEvent]) -> list[ShoeEvent]:
+def tens_as_one(events: list[ShoeEvent]) -> list[ShoeEvent]:
     return [
         CardRead("T" + e.card[1:], e.burn) if isinstance(e, CardRead) and POINTS[e.card] == 10 else e
         for e in events

@@ -19,12 +19,16 @@ class _Count:
         self.rows += 1
         if self.rows == 1:
             self.lowest = self.highest = number
+        elif number == self.highest + 1:
+            self.highest = number
         elif self.lowest <= number <= self.highest:
             self.missing.discard(number)
         else:
             skipped = range(self.highest + 1, number) or range(number + 1, self.lowest)
             self.lowest, self.highest = min(self.lowest, number), max(self.highest, number)
-            if len(skipped) > _LONGEST_JUMP or len(self.missing) > _MOST_MISSING:
+            if len(skipped) > _LONGEST_JUMP or len(self.missing) > min(
+                self.rows + _LONGEST_JUMP, _MOST_MISSING
+            ):
                 self.missing = None
             else:
                 self.missing.update(skipped)

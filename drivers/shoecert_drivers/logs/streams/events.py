@@ -71,7 +71,7 @@ class EventStream:
         self._header: tuple[str, ...] = ()
         self._nearly_ours: dict[str, str] = {}
         self._ids = EventIds()
-        self._burned_since: Counter[str | None] = Counter()
+        self.burned_since: Counter[str | None] = Counter()
         """By table, the cards burned after the last card of a round."""
         self._log = LogSoFar()
         self.has = self._log.has
@@ -218,7 +218,7 @@ class EventStream:
         dealer_ids = [e.dealer_id for e in events if e.dealer_id and e.event == CARD] or [
             e.dealer_id for e in events if e.dealer_id
         ]
-        dealer_id, earlier = next(iter(dealer_ids), None), self._burned_since.pop(table, 0)
+        dealer_id, earlier = next(iter(dealer_ids), None), self.burned_since.pop(table, 0)
         try:
             lost = self._ids.lost_among(table, [event.id for event in events if event.id])
             if lost is not None:
@@ -229,7 +229,7 @@ class EventStream:
             ends = {"unfinished": END not in kinds, "joined_late": BETS_OPEN not in kinds}
             return group.bad(str(error), dealer_id=dealer_id, **ends)
         if later:
-            self._burned_since[table] = later
+            self.burned_since[table] = later
         if repeated:
             record.setdefault("unreliable", repeated)
         record |= {

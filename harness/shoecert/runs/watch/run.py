@@ -11,7 +11,7 @@ from shoecert.core.events import Ask, Emit, Event, Note
 from shoecert.core.profile import Profile
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.judge.verdict import FAILED, UNCHECKED
-from shoecert.runs.audit import _tens_as_one
+from shoecert.runs.audit import tens_as_one
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.planning.model import PlannedRound, load_plan
 from shoecert_drivers.batches import batched
@@ -166,7 +166,7 @@ class _Watch:
             self._cards += count_cards(events)
             self._emit(ShoeHeard(events))
             self._tell(
-                self._live.add_shoe(_tens_as_one([*events]) if self._recording.run.audit.any_ten else events)
+                self._live.add_shoe(tens_as_one([*events]) if self._recording.run.audit.any_ten else events)
             )
             if self._guide:
                 self._guide.hear(events)
