@@ -3,9 +3,9 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, islice, starmap
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -60,20 +60,29 @@ class Stretch:
     short_rows: bool
     unread: OnUnread
 
-    def row(self, line: Line, cells: list[str]) -> Row:
-        header, damage, given = self.header, line.damage, len(cells)
-        names = header.names
-        if not given == self.width == len(names):
-            damage = damage or _width_problem(cells, self.width, len(names), self.short_rows)
-            cells += [""] * (len(names) - given)
-        if not damage and header.has_unnamed(cells):
-            self.unread(UNNAMED_COLUMN.format(self.name))
-        data = dict(zip(names, cells, strict=False))
-        row = Row(f"{self.name}:{line.number}", data, damage, (), self.delimiter != ",", header.shown)
-        if not line.text.endswith("\n"):
-            # A closing quote shows that its cell is whole.
-            row.open_cells = tuple(names[given - (not line.text.rstrip().endswith('"')) :])
-        return row
+    def rows(self, lines: Iterable[tuple[Line, list[str]]]) -> Iterator[Row]:
+        """Of some or all of its lines."""
+        header, name, point_may_group = self.header, self.name, self.delimiter != ","
+        names, shown = header.names, header.shown
+        sure_width = self.width if self.fits_header else None
+        for line, cells in lines:
+            damage, given = line.damage, len(cells)
+            if given != sure_width:
+                damage = damage or _width_problem(cells, self.width, len(names), self.short_rows)
+                cells += [""] * (len(names) - given)
+                if not damage and header.has_unnamed(cells):
+                    self.unread(UNNAMED_COLUMN.format(name))
+            # zip is slower with a keyword.
+            row = Row(f"{name}:{line.number}", dict(zip(names, cells)), damage, (), point_may_group, shown)  # noqa: B905
+            if line.text[-1:] != "\n":
+                # A closing quote shows that its cell is whole.
+                row.open_cells = tuple(names[given - (not line.text.rstrip().endswith('"')) :])
+            yield row
+
+    @property
+    def fits_header(self) -> bool:
+        """Whether a row of the usual width has a name for each cell, and a cell for each name."""
+        return self.width == len(self.header.names) and "" not in self.header.names
 
 
 def read_delimited(
@@ -100,7 +109,7 @@ def rows_in_text(
 ) -> Iterator[Row]:
     """As `read_delimited`, for a text stream that gives every line end as a line feed."""
     for found in stretches_in_text(file, name, columns, delimiter, header, short_rows, unread):
-        yield from starmap(found.row, found.lines) if isinstance(found, Stretch) else [found]
+        yield from found.rows(found.lines) if isinstance(found, Stretch) else [found]
 
 
 def stretches_in_text(

@@ -5,7 +5,6 @@ anything is amiss they are read row by row, as any mapped log is. That defines t
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import starmap
 
 from shoecert_engine.errors import InputError
 
@@ -47,7 +46,7 @@ class PlainRounds:
                 header = stretch.header.shown
                 near = nearly_ours(header, self._unread)
             if near or (place := self._place(stretch)) is None:
-                yield from with_own_columns(starmap(stretch.row, stretch.lines), ignore_unread)
+                yield from with_own_columns(stretch.rows(stretch.lines), ignore_unread)
             else:
                 yield from self._by_round(stretch, place)
 
@@ -67,7 +66,7 @@ class PlainRounds:
 
     def _place(self, stretch: Stretch) -> int | None:
         names, key = stretch.header.names, (stretch.header.shown, stretch.delimiter)
-        if "" in names or stretch.width != len(names):
+        if not stretch.fits_header:
             return None
         if key not in self._places and len(self._places) < _MOST_HEADERS:
             self._places[key] = len(self._readers)
@@ -81,7 +80,7 @@ class PlainRounds:
 
         def let_go() -> Iterable[Row | Part]:
             if held_cells is None or (known := reader.ids_and_dealer(held[0][1])) is None:
-                return starmap(stretch.row, held)
+                return stretch.rows(held)
             source, texts = f"{stretch.name}:{held[0][0].number}", [line.text for line, _ in held]
             return [Part(source, *known, size=len(held), unopened=(place, texts))]
 

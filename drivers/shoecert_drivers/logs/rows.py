@@ -18,6 +18,7 @@ HEADER_WITHIN = 50
 """How many filled rows are searched for the header."""
 
 SEAT_MARK, HAND_MARK = "{seat}", "{hand}"
+_VARIED = re.compile(r"[\s_\-\ufeff\u200b]")
 
 OnUnread = Callable[[str], object]
 """Is told of each part of a log that holds no round and is passed over, such as a title or another sheet."""
@@ -53,7 +54,7 @@ class NoValue:
 @lru_cache(maxsize=8192)
 def bare(name: str) -> str:
     """A name without what people vary: case, spaces, hyphens and underscores."""
-    return re.sub(r"[\s_\-\ufeff\u200b]", "", unicodedata.normalize("NFKC", name[:500])).casefold()
+    return _VARIED.sub("", unicodedata.normalize("NFKC", name[:500])).casefold()
 
 
 @lru_cache(maxsize=512)
