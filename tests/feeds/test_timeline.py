@@ -110,7 +110,9 @@ def test_a_time_out_is_measured_from_the_start_of_the_turn(waited, verdict, unit
 
 @pytest.mark.parametrize(("at", "verdict"), [(13.9, "FAIL"), (14, "PASS")])
 def test_the_first_turn_begins_with_the_hole_card(at, verdict):
-    script = f"bet 1 10; card 1 TS; card dealer 9C; card 1 9D; card dealer 9H; stand 1 yes @{at}; payout 1 20 @50"
+    script = (
+        f"bet 1 10; card 1 TS; card dealer 9C; card 1 9D; card dealer 9H; stand 1 yes @{at}; payout 1 20 @50"
+    )
     assert judged(events(script), settled(decision_seconds=10)).verdict == verdict
 
 

@@ -124,6 +124,19 @@ def test_xml_entities_are_never_expanded(tmp_path):
     assert any("undefined entity" in finding.message for finding in result.findings)
 
 
+def test_bets_and_payouts_may_have_a_column_each_and_the_dealer_may_be_seat_minus_1(tmp_path):
+    rows = [
+        row | {"seat": row.get("seat", "").replace("dealer", "-1"), row["event"]: row.get("amount", "")}
+        for row in events(changed(TWO_SEATS, "payout 2 40", "payout 2 0"))
+    ]
+    rows = [{"bet": 0, "payout": ""} | {k: v for k, v in row.items() if k != "amount"} for row in rows]
+    rows = [row | {"card": own.get("card", "")} for row, own in zip(rows, events(TWO_SEATS), strict=True)]
+    fields = "".join(f'{key} = "{key}"\n' for key in ("time", "round", "event", "seat", "card", "action"))
+    mapping = f'row = "event"\n[event]\n{fields}amount = ["bet", "payout"]\n[seats]\n-1 = "dealer"\n'
+    result = audited(tmp_path, as_csv(rows), LIVE, mapping)
+    assert [(each.seat, each.expected, each.observed) for each in result.findings] == [(2, "40", "0")]
+
+
 JOINED = """
 row = "message"
 within = "body"

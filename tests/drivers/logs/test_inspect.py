@@ -127,7 +127,7 @@ EVENT_LOGS = {
 
 
 @pytest.mark.parametrize("layout", EVENT_LOGS)
-@pytest.mark.parametrize("dealer", sampled(["7", "-9", "HOUSE"]))
+@pytest.mark.parametrize("dealer", sampled(["-1", "7", "-9", "HOUSE"]))
 def test_a_vendors_events_are_drafted(tmp_path, layout, dealer):
     log = saved(tmp_path, EVENT_LOGS[layout]([vendors(row, dealer) for row in SHIFT]))
     assert through_draft(log) == read(saved(tmp_path, as_csv(SHIFT), "own"))[0]

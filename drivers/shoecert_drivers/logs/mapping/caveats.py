@@ -27,11 +27,13 @@ def caveats_of(mapping: Mapping) -> Iterator[str]:
         return
     if mapping.row == "message":
         yield "What a round's earlier messages showed: the last copy of each counts."
+    if "outcome" in mapping.hand:
+        yield "Whether the word for a hand's outcome is right: it was read only as a sign that the hand is over."
     if mapping.has_money:
         yield from _stakes(mapping)
     yield from dict.fromkeys(_other_bets(mapping))
     if (marked := mapping.hand.locators.get("outside_rules")) and not marked.yes:
-        yield f"Whether a 1 in {marked.columns[0]!r} marks a promotion: it was read as a multiplier of 1."
+        yield f"Whether a 1 in {marked.columns[0].rpartition('].')[2]!r} marks a promotion: it was read as a multiplier of 1."
     locators = mapping.round.locators
     if locators["round"].position:
         yield "Whether a round is repeated: the log has no round ids, so its rows were numbered."

@@ -17,6 +17,7 @@ from .model import (
     GROUP,
     ID,
     MINOR_UNITS,
+    NET,
     PROMOTION,
     TIMES,
     WHOLE_ROUNDS,
@@ -300,6 +301,10 @@ class Extractor:
             if None in values and any(values):
                 raise InputError("a part of the id is missing")
             return "-".join(values) if any(values) else None
+        if locator.kind == NET:
+            if sum(map(bool, values)) > 1:
+                raise InputError("more than one of them has an amount")
+            return max((value for value in values if value is not None), key=bool, default=None)
         if locator.kind == CARDS and any(b and not a for a, b in pairwise(values)):
             raise InputError("a card is missing before a later one")
         entries = [entry for each in values for entry in each or ()]

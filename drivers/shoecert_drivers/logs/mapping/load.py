@@ -281,7 +281,7 @@ def _locator(key: str, kind: str, given: Any, what: str) -> Locator:
             )
         return Locator(kind, position=True)
     columns = tuple(_path(column, what) for column in _texts(table["column"], what))
-    if not columns or (len(columns) > 1 and kind not in (CARDS, ACTIONS, TIMES, ID)):
+    if not columns or (len(columns) > 1 and kind not in (CARDS, ACTIONS, TIMES, ID) and key != "amount"):
         raise InputError(f"{what} must name one column")
     yes, no = (tuple(map(spelling, _texts(table.get(word, []), what))) for word in ("yes", "no"))
     return Locator(kind, columns, yes=yes, no=no)

@@ -103,7 +103,9 @@ class Unfinished(InputError):
 
 
 def spelling(word: str) -> str:
-    return bare(word) or word.strip()
+    """Without what people vary. The minus of a number is not that: seat -1 is not seat 1."""
+    plain, word = bare(word), word.strip()
+    return f"-{plain}" if word[:1] == "-" and plain.isdigit() else plain or word
 
 
 class Values:
