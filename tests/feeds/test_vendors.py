@@ -324,6 +324,19 @@ def test_the_snapshots_are_three_sound_rounds_and_two_unfinished_ones(shared, tm
     assert found(audited(tmp_path, as_lines([last]), profile, mapping)) == [("game-2", "dealer", "LIVE-19")]
 
 
+def test_a_snapshot_that_shows_the_hole_card_in_mid_play_is_a_breach(shared, tmp_path):
+    lines = [
+        line
+        for line in (shared / "data/evolution-snapshots.jsonl").read_text().splitlines()
+        if '"game-2"' in line
+    ]
+    hidden = [place for place, line in enumerate(lines) if "**" in line]
+    lines[hidden[len(hidden) // 2]] = lines[hidden[len(hidden) // 2]].replace("**", "6H")
+    mapping = (EXAMPLES / "evolution-snapshots.toml").read_text()
+    result = audited(tmp_path, "\n".join(lines), settled(seat_order="descending"), mapping)
+    assert found(result) == [("game-2", "procedure", "LIVE-18")]
+
+
 def test_the_game_history_is_read_with_its_seats_players_and_currency(shared, tmp_path):
     log, mapping = shared / "data/evolution-game-history.jsonl", EXAMPLES / "evolution-history.toml"
     seats = [record["seats"][0] for record in read(log, mapping)[0]]

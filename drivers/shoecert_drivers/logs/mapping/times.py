@@ -40,6 +40,13 @@ def timeline_from(fields: Fields, seats: list[tuple[int, Fields, list[Fields]]])
     return timeline_of(events)
 
 
+def last_time_in(fields: Fields) -> str | None:
+    """Of the cards and the decisions. None unless there are hands."""
+    hands = [hand for seat in fields["seats"] for hand in seat["hands"]]
+    times = [time for hand in hands for key in ("card_times", "action_times") for time in hand.get(key, ())]
+    return max([*times, *fields.get("dealer_times", ())], key=instant_of) if times else None
+
+
 def _event(time: str, event: str, **more: Any) -> Event:
     return Event(instant_of(time), time, event, **more)
 

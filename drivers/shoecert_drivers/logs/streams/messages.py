@@ -10,9 +10,11 @@ from ..mapping.grouping import Identity
 from ..mapping.model import Mapping
 from ..mapping.paths import is_true
 from ..mapping.scope import Scope
+from ..mapping.times import last_time_in
 from ..mapping.values import Unfinished
 from ..records import RawRound
 from ..rows import OnUnread, Row
+from ..timeline import DEALER, REVEAL, Event, Timeline, instant_of
 from .gathering import MAX_TABLES, Group, Piece
 
 _Names = list[tuple[str, str | None]]
@@ -70,9 +72,30 @@ class MessageStream:
                 return group.bad("no message gives its cards", unfinished=True)
             fields = extractor.round_in(row, 0) | {k: v for k, v in group.identity._asdict().items() if v}
             record: Fields = finished(fields, self._mapping)
+            if "timeline" in record and "revealed" not in fields:
+                record["timeline"] = self._with_early_reveal(record["timeline"], group)
         except InputError as error:
             return group.bad(str(error), unfinished=isinstance(error, Unfinished) or is_last)
         return group.source, record
+
+    def _with_early_reveal(self, timeline: Timeline, group: Group) -> Timeline:
+        """A copy that has the hole card face up, and lacks later play, shows it turned over before that play."""
+        was_hidden, face_up = False, []
+        for data, outer, _, _ in group.contents:
+            row = Row(group.source, data, outer=outer)
+            try:
+                if len(self._extractor.round_field("dealer", row, 0) or ()) > 1:
+                    face_up += filter(None, [last_time_in(self._extractor.round_in(row, 0))])
+            except InputError as error:
+                was_hidden |= isinstance(error, Unfinished)
+        if not (was_hidden and face_up):
+            return timeline
+        time = min(face_up, key=instant_of)
+        at = next((event.at for event in timeline if event.time == time), None)
+        if at is None or not any(event.at > at and isinstance(event.seat, int) for event in timeline):
+            return timeline
+        hole = [event.card for event in timeline if event.seat == DEALER][1:2]
+        return Timeline([*timeline, *(Event(at, time, REVEAL, card=card) for card in hole)])
 
     @property
     def _places_of_play(self) -> list[str]:
