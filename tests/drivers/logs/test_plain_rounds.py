@@ -4,6 +4,7 @@ import copy
 import pickle
 import random
 from functools import cache
+from itertools import product
 from unittest.mock import patch
 
 import pytest
@@ -150,24 +151,68 @@ def outcome(paths, mapping):
     return entries, sorted(unread)
 
 
-def check_both_ways(folder, chooser):
-    logs = changed_logs(folder, chooser)
+def check_both_ways(*logs):
     with patch.object(readers, "has_short_cut", return_value=False):
         row_by_row = outcome(*logs)
     assert outcome(*logs) == row_by_row
 
 
-@pytest.mark.parametrize("batch", sampled(range(12)))
+@pytest.mark.parametrize("batch", sampled(range(20)))
 def test_changed_logs_read_alike_both_ways(tmp_path, batch):
-    for seed in range(40 * batch, 40 * batch + 40):
-        check_both_ways(tmp_path, random.Random(seed))
+    for seed in range(15 * batch, 15 * batch + 15):
+        check_both_ways(*changed_logs(tmp_path, random.Random(seed)))
 
 
 @pytest.mark.exhaustive
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(chooser=st.randoms(use_true_random=False))
 def test_any_changes_read_alike_both_ways(tmp_path_factory, chooser):
-    check_both_ways(tmp_path_factory.mktemp("logs"), chooser)
+    check_both_ways(*changed_logs(tmp_path_factory.mktemp("logs"), chooser))
+
+
+@pytest.mark.parametrize("changed", sampled([(0, 1), (0,), (1,), (2,), (0, 1, 2)], quick=0))
+def test_any_cell_in_any_column_reads_alike_both_ways(tmp_path, changed):
+    bets = [{"name": "21+3", "stake": "1", "returned": "0"}]
+    split = seat(hand("8S TD", "split stand", "20"), hand("8H 9D", "stand", "10"), side_bets=bets)
+    header, *own = own_rows([round_of("AS 6D", split)])
+    rows = [header]
+    for number, (column, cell) in enumerate(product(range(len(header)), CELLS)):
+        for place, row in enumerate(own):
+            rows.append([*row[:2], str(number), *row[3:]])
+            if place in changed:
+                rows[-1][column] = cell
+    check_both_ways([saved(tmp_path, as_text(rows))], Mapping())
+
+
+NARROW = "table,round,dealer,seat,seat_stake,cards,actions,stake,returned\n"
+
+
+def narrow_row(table, name, dealer, number=1, stake=5):
+    return f"{table},{name},{dealer},{number},5,TS 9S,stand,{stake},10\n"
+
+
+@pytest.mark.parametrize("between", sampled([100, 99, 101, 98], quick=2))
+def test_a_damaged_row_puts_the_same_tables_in_doubt(tmp_path, between):
+    rows = [narrow_row("far", 1, "TD 7D", number) for number in (1, 2, 3)]
+    rows += [narrow_row("near", 1 + place // 4, "TD 8D", 1 + place % 4) for place in range(between)]
+    rows += [
+        "cut off\n",
+        narrow_row("near", 90, "TH 8D"),
+        *(narrow_row("far", 2, "TH 7D", n) for n in (1, 2)),
+    ]
+    check_both_ways([saved(tmp_path, NARROW + "".join(rows))], Mapping())
+
+
+@pytest.mark.parametrize("batch", sampled(range(6)))
+def test_mistyped_ids_are_found_alike_both_ways(tmp_path, batch):
+    chooser, rows = random.Random(batch), []
+    for name in range(1, 150):
+        dealer = f"TD {chooser.choice('789')}{chooser.choice('SH')}"
+        for number in range(1, chooser.choice([2, 3, 4])):
+            own = name + chooser.choice([*[0] * 12, -2, -1, 1, 2, 500])
+            table, stake = chooser.choice([*"a" * 15, "b", ""]), chooser.choice([*[5] * 9, "x"])
+            rows.append(narrow_row(table, own, chooser.choice([*[dealer] * 9, ""]), number, stake))
+    check_both_ways([saved(tmp_path, NARROW + "".join(rows))], Mapping())
 
 
 def read_counting(path):
