@@ -59,9 +59,13 @@ def offers(rules: Rules, seat: Seat, hand: Hand) -> tuple[str, ...]:
     known: dict[object, tuple[str, ...]] = rules._offers
     offered = known.get(key)
     if offered is None:
-        offered = tuple(action for action in HAND_ACTIONS if refusal(rules, seat, hand, action) is None)
-        offered = known[key] = () if offered == (STAND,) else offered
+        offered = known[key] = _not_refused(rules, seat, hand)
     return offered
+
+
+def _not_refused(rules: Rules, seat: Seat, hand: Hand) -> tuple[str, ...]:
+    allowed = tuple(action for action in HAND_ACTIONS if refusal(rules, seat, hand, action) is None)
+    return () if allowed == (STAND,) else allowed
 
 
 def dealer_must_draw(rules: Rules, dealer: Hand) -> bool:

@@ -114,28 +114,46 @@ class Deal:
         """The settings that the cards and money depended on."""
 
     def play(self) -> None:
-        self._deal_opening_cards()
-        for seat, _ in self._other_wagers:
-            seat.opening = tuple(seat.hands[0].cards)
+        for step in self._steps():
+            step(self)
+
+    @classmethod
+    def play_all(cls, deals: Sequence["Deal"]) -> None:
+        """Play rounds whose parties share nothing. A step at a time for all of them is faster."""
+        for step in cls._steps():
+            for deal in deals:
+                step(deal)
+
+    @classmethod
+    def _steps(cls) -> tuple[Callable[["Deal"], None], ...]:
+        return cls._deal_opening_cards, cls._insure_and_peek, cls._play_seats, cls._play_dealer, cls._settle
+
+    def _insure_and_peek(self) -> None:
         up = POINTS[self.dealer.cards[0]]
         if up == 1:
             self._offer_insurance()
         if up == 1 or up == 10:
             self._peek(up)
+
+    def _play_seats(self) -> None:
         for seat in self.seats:
             for hand in seat.hands:  # grows as hands are split
                 self._play_hand(seat, hand)
-        self._play_dealer()
-        rules, dealer, settings_used = self.rules, self.dealer, self.settings_used
-        settle(rules, self.seats, dealer, self.arose, settings_used)
+
+    def _settle(self) -> None:
+        settle(self.rules, self.seats, self.dealer, self.arose, self.settings_used)
         for seat, behind in self._other_wagers:
-            settle_side_bets(rules, seat, dealer, self.arose, settings_used)
-            if behind:
-                self.arose.add("bets-behind")
-                settings_used.add("bet_behind")
-                seat.backers = [
-                    (each, settle_behind(rules, seat, each, dealer, settings_used)) for each in behind
-                ]
+            self._settle_other_wagers(seat, behind)
+
+    def _settle_other_wagers(self, seat: Seat, behind: Sequence[Backing]) -> None:
+        rules, dealer, settings_used = self.rules, self.dealer, self.settings_used
+        settle_side_bets(rules, seat, dealer, self.arose, settings_used)
+        if behind:
+            self.arose.add("bets-behind")
+            settings_used.add("bet_behind")
+            seat.backers = [
+                (each, settle_behind(rules, seat, each, dealer, settings_used)) for each in behind
+            ]
 
     def _give(self, hands: Iterable[Hand]) -> None:
         """A card to each in turn."""
@@ -159,6 +177,8 @@ class Deal:
             if hand.total == 21:
                 hand.blackjack = True
                 self.arose.add("blackjack")
+        for seat, _ in self._other_wagers:
+            seat.opening = tuple(seat.hands[0].cards)
         dealer.blackjack = dealer.total == 21
         if hole_card == "first":
             dealer.cards.reverse()

@@ -13,7 +13,7 @@ from .difference import Difference
 from .rounds.cut_off import with_last_row_doubted
 from .rounds.house_procedure import HouseProcedure
 from .rounds.repeats import PackCounter, SeenRounds
-from .rounds.replay import Limits, replay
+from .rounds.replay import Limits, Replay, replay, replay_plain
 from .rounds.resettlements import replay_settlements
 from .rounds.round_numbers import RoundNumbers
 from .screening import Screened
@@ -27,7 +27,7 @@ EARLIER_DEAL = blocking(
     "resettled, with no first record in the log, and with cards that the shoe did not deal here",
 )
 
-_BLOCK = 48
+_BLOCK = 128
 """Rounds that go through each stage together. The processor's caches make that a fifth faster."""
 
 
@@ -72,7 +72,7 @@ class Judge:
 
     def _without_shoe(self, entries: list[LogEntry]) -> list[RoundVerdict]:
         """The verdicts on money and play. Rounds of another table than the shoe's are marked."""
-        verdicts = [*map(self._replayed, entries)]
+        verdicts = [*map(self._verdict, entries, replay_plain(self.rules, entries, self._limits))]
         for verdict in verdicts if self._aligner else ():
             if verdict.replay is not None:
                 table = verdict.entry.table
@@ -89,7 +89,7 @@ class Judge:
             yield gap("shoe-id-reused", text, count=count)
         yield from self._house.reasons()
 
-    def _replayed(self, entry: LogEntry) -> RoundVerdict:
+    def _verdict(self, entry: LogEntry, replayed: Replay | None) -> RoundVerdict:
         if isinstance(entry, BadRecord):
             self._numbers.add(entry)
             return _unreadable(entry, "a record that cannot be read")
@@ -100,15 +100,17 @@ class Judge:
             return _unreadable(repeat, "a repeated round")
         if not repeated:
             self._numbers.add(entry)
-        if entry.resettlements:
-            replayed = replay_settlements(self.rules, entry, self._limits)
-        else:
-            replayed = entry.replay if type(entry) is Screened else replay(self.rules, entry, self._limits)
-        verdict = RoundVerdict(
-            entry, replayed, replayed.differences, shoe=self._seen.shoe, dealt_before=repeated
-        )
+        replayed = replayed or self._replay(entry)
+        # Set afterwards, since keyword arguments are slow.
+        verdict = RoundVerdict(entry, replayed, replayed.differences)
+        verdict.shoe, verdict.dealt_before = self._seen.shoe, repeated
         verdict.judged_in_part = replayed.judged_in_part
         return verdict
+
+    def _replay(self, record: RoundRecord) -> Replay:
+        if record.resettlements:
+            return replay_settlements(self.rules, record, self._limits)
+        return record.replay if type(record) is Screened else replay(self.rules, record, self._limits)
 
     def _finish(self, verdict: RoundVerdict) -> RoundVerdict:
         """What can be said once a round's cards are settled."""

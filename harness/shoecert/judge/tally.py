@@ -39,6 +39,7 @@ _SITUATIONS_KEPT = 5000
 _NAMES_KEPT = 2000
 _ORDER_SETTINGS = {"seat-order": ("seat_order",), "split-hands": ("split_deal", "split_plays")}
 """By topic, the settings that only a shoe or a timeline can show."""
+_ORDER_TOPICS = frozenset(_ORDER_SETTINGS)
 
 
 def finding_fields(profile: Profile, verdict: RoundVerdict, difference: Difference) -> dict[str, Any]:
@@ -105,7 +106,7 @@ class Tally:
         self._kept = KeptFindings()
         self._write_finding = write_finding
         self._examples: list[Example] = []
-        self._situations: Counter[frozenset[str]] = Counter()
+        self._situations: dict[frozenset[str], int] = defaultdict(int)
         self._clauses = {clause.id: ClauseCounts() for clause in profile.clauses}
         self._settings_used: set[str] = set()
         self._ordered_by_shoe: set[str] = set()
@@ -142,7 +143,7 @@ class Tally:
             self._currencies[currency if is_kept else "(others)"] += 1
         if replay.settings_used:
             self._settings_used |= replay.settings_used
-        if (verdict.witnessed or entry.timeline) and not self._ordered_by_shoe.issuperset(_ORDER_SETTINGS):
+        if (verdict.witnessed or entry.timeline) and not self._ordered_by_shoe >= _ORDER_TOPICS:
             self._ordered_by_shoe |= replay.arose
         if status == PASSED:
             self._situations[frozenset(replay.arose)] += 1

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
+from hashlib import blake2s
 
 from shoecert.core.reasons import counted
 from shoecert.judge.difference import Difference
@@ -34,8 +34,8 @@ class SeenRounds:
         """Note the round, and say whether it was there already."""
         shoe = self.shoe = self.changes.shoe_of(record)
         identity = f"{record.table}\0{record.shoe}\0{record.round}\0{shoe and shoe.numbering}".encode()
-        digest = blake2b(identity, digest_size=12).digest()
-        bucket, rest = self._buckets[(digest[0] << 8 | digest[1]) % _BUCKETS], digest[2:]
+        digest = blake2s(identity).digest()
+        bucket, rest = self._buckets[(digest[0] << 8 | digest[1]) % _BUCKETS], digest[2:12]
         if bucket.find(rest) >= 0:  # `in` first tries it as a number, which is slow
             return True
         bucket += rest

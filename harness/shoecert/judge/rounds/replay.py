@@ -8,9 +8,18 @@ from decimal import Decimal
 from shoecert.core.reasons import Reason, blocking, counted
 from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.currencies import codes_of
-from shoecert_drivers.logs.records import DECISIONS, MONEY, OUTSIDE_RULES, RoundRecord, SeatRecord
+from shoecert_drivers.logs.records import (
+    BET_BEHIND,
+    DECISIONS,
+    MONEY,
+    OUTSIDE_RULES,
+    LogEntry,
+    RoundRecord,
+    SeatRecord,
+)
 from shoecert_engine.cards import Card
 from shoecert_engine.money import EXACT, ZERO, format_amount, format_money
+from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Rules
 from shoecert_engine.side_bets import DEALER
 
@@ -89,6 +98,18 @@ class Replay:
     """What the engine took a record from a feed or a partial log for."""
 
 
+@dataclass(slots=True)
+class _SetUp:
+    """A round before the engine plays it, with what its record shows by itself."""
+
+    record: RoundRecord
+    differences: list[Difference]
+    doubt: Reason | None
+    party: LoggedParty | None = None
+    deal: Deal | None = None
+    """Both are None if it cannot be played."""
+
+
 def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Replay:
     """Judge a round by its own cards."""
     if record.void is not None or not record.seats:
@@ -100,6 +121,25 @@ def replay(rules: Rules, record: RoundRecord, limits: Limits = NO_LIMITS) -> Rep
     if record.incomplete:
         replayed.doubt = replayed.doubt or INCOMPLETE(what=record.incomplete)
     return replayed
+
+
+def replay_plain(rules: Rules, entries: Sequence[LogEntry], limits: Limits) -> list[Replay | None]:
+    """As `replay`, for the entries that are plain rounds of a round log. It gives None for the rest.
+
+    Each step is taken for all of them before the next, which suits the processor and saves a fifth.
+    """
+    rounds = [
+        _set_up(rules, entry, limits)
+        if type(entry) is RoundRecord
+        and entry.void is None
+        and entry.seats
+        and not (entry.timeline or entry.lacks or entry.incomplete or entry.resettlements)
+        and BET_BEHIND not in entry.extras  # One round may have thousands, which would fill the memory.
+        else None
+        for entry in entries
+    ]
+    Deal.play_all([each.deal for each in rounds if each and each.deal])
+    return [_compared(each, limits) if each else None for each in rounds]
 
 
 def _replay_from_feed(rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
@@ -136,6 +176,13 @@ def _without_money(rules: Rules, record: RoundRecord) -> Replay:
 
 
 def _replay_play(rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
+    set_up = _set_up(rules, record, limits)
+    if set_up.deal:
+        set_up.deal.play()
+    return _compared(set_up, limits)
+
+
+def _set_up(rules: Rules, record: RoundRecord, limits: Limits) -> _SetUp:
     differences = []
     doubt = None
     seats = {}
@@ -146,7 +193,7 @@ def _replay_play(rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
         else:
             seats[seat.seat] = seat
         if not 0 < seat.seat <= rules.seats:
-            if seat.seat == 0 and all(other.seat != rules.seats for other in record.seats):
+            if seat.seat == 0 and rules.seats not in [other.seat for other in record.seats]:
                 doubt = SEAT_0
             else:
                 differences.append(_no_such_seat(rules, seat))
@@ -165,12 +212,19 @@ def _replay_play(rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
             Difference("deal", "deal", "a dealer with too few cards", text, "2 cards", observed)
         )
     if not seats or len(record.dealer) < 2:
-        return Replay(differences, record.cards, False, judged_in_part=True)
-
+        return _SetUp(record, differences, None)
     timed = TimedParty.of(rules, seats, record) if record.timeline else None
     party = timed or LoggedParty(rules, seats, record.dealer)
-    deal = party.new_deal()
-    deal.play()
+    return _SetUp(record, differences, doubt, party, party.new_deal())
+
+
+def _compared(set_up: _SetUp, limits: Limits) -> Replay:
+    """The record against its deal, once that has been played."""
+    record, differences, doubt = set_up.record, set_up.differences, set_up.doubt
+    party, deal = set_up.party, set_up.deal
+    if party is None or deal is None:
+        return Replay(differences, record.cards, False, judged_in_part=True)
+    rules, seats = party.rules, party.seats
     money = compare_wagers(deal, seats)
     whole = len(seats) == len(record.seats)
     others = OtherWagers(deal, record.any_ten).compare(seats) if record.extras else None
@@ -181,10 +235,11 @@ def _replay_play(rules: Rules, record: RoundRecord, limits: Limits) -> Replay:
         is_known = whole and not (party.overdrew_from and _has_unknown_side_bet(rules, record))
         differences += [d for d in party.differences if is_known or d.topic != "dealer-turn"]
     differences += money
-    if timed and whole:
-        differences += breaches(rules, timed, peeked="peek" in deal.arose)
-    elif record.timeline and not timed:
-        doubt = doubt or OTHER_CARDS
+    if record.timeline:
+        if not isinstance(party, TimedParty):
+            doubt = doubt or OTHER_CARDS
+        elif whole:
+            differences += breaches(rules, party, peeked="peek" in deal.arose)
     cards = deal.drawn if whole else record.cards
     replayed = Replay(differences, cards, whole, deal.arose, deal.settings_used, doubt, False, not whole)
     if others:

@@ -148,12 +148,7 @@ class Aligner:
     def _place(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
         stream, at = self.stream, self.position
         end = at + len(wanted.codes)
-        if (
-            not wanted.burned
-            and at < end
-            and stream.slice(at, end) == wanted.codes
-            and not stream.any_mark(at, end)
-        ):
+        if not wanted.burned and at < end and stream.has_unmarked(wanted.codes, at):
             self._witness(verdict, at, end)
             self._advance(end)
             return True

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from shoecert.judge.verdict import StreamSpan
 from shoecert_drivers.shoes.events import CardRead, Gap, Noise, Restart, ShoeEvent, Unread
@@ -23,8 +24,9 @@ _SUIT_LOST = re.compile(_SUITED_CODE.pattern + _BARE_CODE.pattern)
 _DISCARD_EVERY = 20_000
 
 
-def encode(cards: Iterable[Card]) -> str:
-    return "".join([_CODES[card] for card in cards])
+def encode(cards: Sequence[Card]) -> str:
+    # Faster than a loop. For one card it gives the bare code, which joins alike.
+    return "".join(itemgetter(*cards)(_CODES)) if cards else ""
 
 
 def decode(codes: str) -> list[Card]:
@@ -139,9 +141,13 @@ class CardStream:
         positions = self.marked[bisect_left(self.marked, first) : bisect_right(self.marked, last)]
         return [(position, self._marks[position]) for position in positions]
 
-    def any_mark(self, start: int, end: int) -> bool:
-        following = bisect_left(self.marked, start)
-        return following < len(self.marked) and self.marked[following] < end
+    def has_unmarked(self, codes: str, start: int) -> bool:
+        """Whether these cards lie at `start`, with no mark before any of them."""
+        marked, end = self.marked, start + len(codes)
+        following = bisect_left(marked, start)
+        if following < len(marked) and marked[following] < end:
+            return False
+        return self._text[start - self._base : end - self._base] == codes
 
     def card_number(self, position: int) -> int:
         """Which physical card of the stream this is, from 1, with burns counted."""
