@@ -16,7 +16,7 @@ from . import flat_csv
 from .delimited import rows_in_text
 from .jsonl import LOST
 from .mapping.model import Mapping
-from .readers import _columns, decoded_row, for_events
+from .readers import columns_for, decoded_row, for_events
 from .rows import HEADER_WITHIN, Row, bare, ignore_unread
 from .streams.events import is_event_log
 from .xml_elements import read_elements
@@ -121,7 +121,7 @@ class FeedRows:
         # Lone surrogates stand for bytes that are not UTF-8.
         is_utf8 = data.decode("utf-8", "ignore").encode() == data
         file = io.TextIOWrapper(io.BytesIO(data), "utf-8" if is_utf8 else "cp1252", "surrogateescape")
-        columns = _columns(mapping, Path(self._name))
+        columns = columns_for(mapping, Path(self._name))
         rows = rows_in_text(
             file, self._name, columns, mapping.delimiter, mapping.header, mapping.short_rows, ignore_unread
         )

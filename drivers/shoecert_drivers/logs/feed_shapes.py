@@ -14,7 +14,7 @@ from .mapping.applying import mapped_rounds, normalised_rounds
 from .mapping.extract import IDENTITY, Extractor
 from .mapping.grouping import Identity
 from .mapping.model import Mapping
-from .readers import _SIGNS_OF
+from .readers import SIGNS_OF
 from .records import MONEY, BadRecord, LogEntry, RawRound
 from .rows import Row, ignore_unread
 from .streams.events import EventStream
@@ -224,7 +224,7 @@ class WholeRounds:
     def __init__(self, mapping: Mapping, *, is_plain: bool) -> None:
         self._mapping, self._is_plain = mapping, is_plain
         self._position = 0
-        self._unseen = dict(_SIGNS_OF)
+        self._unseen = dict(SIGNS_OF)
 
     def entries(self, row: Row) -> Iterator[LogEntry]:
         if not self._mapping.own_layout:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from ..text import printable
-from .keys import nearly, not_read
 from .mapping.model import KINDS, Locator, Mapping, Section
 from .mapping.values import GUARDED
+from .own_columns import other_columns
 from .placeholders import is_absent
 from .records import BadRecord, LogEntry, as_json
-from .rows import Columns, OnUnread, Row, bare
+from .rows import Columns, OnUnread, Row
 
 _ROUND = ("table", "shoe", "round", "time", "dealer_id", "burned", "void", "resettled", "corrected", "dealer")
 _INSURANCE = ("insurance_stake", "insurance_returned")
@@ -68,13 +68,9 @@ def with_own_columns(rows: Iterable[Row], unread: OnUnread) -> Iterator[Row]:
 
 def nearly_ours(header: tuple[str, ...], unread: OnUnread) -> dict[str, str]:
     """Why a value cannot be read, for each such column."""
-    near = {}
-    ours = {column for column in _NAMES if bare(column) in map(bare, header)}
-    ours |= {"insurance"} if "insurance_stake" in ours else set()
-    for column in (each.strip() for each in header if bare(each) and not COLUMNS.wants(bare(each))):
-        unread(f"the column {column[:40]!r}")
-        if own := nearly(column, _NAMES, ours):
-            near[bare(column)] = not_read("column", column, own)
+    others, near = other_columns(header, COLUMNS, _NAMES)
+    for column in others:
+        unread(column)
     return near
 
 

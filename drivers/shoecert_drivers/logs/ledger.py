@@ -13,15 +13,15 @@ from shoecert_engine.money import EXACT, ZERO
 
 from .amounts import currency_of
 from .currencies import within
-from .keys import nearly, not_read
 from .mapping.extract import Extractor, Fields
 from .mapping.load import load_mapping
 from .mapping.model import CREDIT, DEBIT, KINDS, REFUND, Locator, Mapping, Section
 from .mapping.scope import Scope
 from .mapping.units import cent_factor
 from .mapping.values import spelling
+from .own_columns import as_cells, other_columns
 from .readers import TABLES, format_name, object_rows, table_rows
-from .rows import Columns, OnUnread, Row, bare, ignore_unread
+from .rows import Columns, OnUnread, Row, ignore_unread
 
 ROWS_TO_KNOW_A_LEDGER = 5000
 """The first rows, which show how it signs its amounts and whether it lists the newest first."""
@@ -31,7 +31,6 @@ _COLUMNS = Columns(_NEEDED, tuple(_OWN.locators), "name the ledger's columns wit
 _TYPES = {name: name for name in (DEBIT, CREDIT, REFUND)}
 _TRANSFERS = {"deposit": CREDIT, "withdrawal": DEBIT, "withdraw": DEBIT}
 _NAMES = ("table", "shoe", "round", "player")
-_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum")
 
 
 @dataclass(slots=True)
@@ -139,39 +138,32 @@ class _Reader:
         # Only a table's cells can be remembered, since a JSON value may be a list.
         read = self._extractor.fields if row.header else self._extractor.plain_fields
         if self._mapping.own_layout:
-            row = self._under_own_names(row)
+            try:
+                row = row if row.header else as_cells(row)
+            except InputError as error:
+                return Transaction(row.source, problem=str(error))
+            if row.header != self._header:
+                self._check_other_columns(row.header)
         scope = Scope(row, (*row.outer, row.data), 0)
         try:
-            if row.damage:
-                raise InputError(row.damage)
             fields = read(self._section, scope)
-            if fields.get("skip") or self._is_total(row, fields):
+            if fields.get("skip"):
+                return None
+            if "player" not in fields and self._extractor.is_total(row, self._section.locators["player"]):
+                self._unread(f"the row of totals at {row.source}")
                 return None
             return self._read(row, fields, checksum)
         except InputError as error:
-            names = {} if row.damage or row.open_cells else self._legible_names(scope)
+            names = {} if row.open_cells else self._legible_names(scope)
             return Transaction(row.source, **names, problem=str(error))
 
-    def _is_total(self, row: Row, fields: Fields) -> bool:
-        """The row of sums that people add under a table."""
-        label = next((cell for cell in row.data.values() if cell), "") if "player" not in fields else ""
-        if is_total := isinstance(label, str) and bare(label).rstrip(":") in _TOTALS:
-            self._unread(f"the row of totals at {row.source}")
-        return is_total
-
-    def _under_own_names(self, row: Row) -> Row:
-        if not row.header:
-            cells = {bare(key): value for key, value in row.data.items()}
-            twice = "it gives a key twice, in two spellings" if len(cells) < len(row.data) else None
-            row = Row(row.source, cells, twice, header=tuple(row.data) or ("",))
-        if row.header != self._header:
-            self._header = row.header
-            ours = _OWN.locators.keys() & row.data.keys()
-            for column in (each.strip() for each in row.header if bare(each) not in ("", *ours)):
-                if (own := nearly(column, frozenset(_OWN.locators), ours)) and own in _OWN:
-                    raise InputError(f"ledger {self._name}: {not_read('column', column, own)}")
-                self._unread(f"the column {column[:40]!r} of {self._name}")
-        return row
+    def _check_other_columns(self, header: tuple[str, ...]) -> None:
+        self._header = header
+        others, nearly_ours = other_columns(header, _COLUMNS, frozenset(_OWN.locators), of_play=False)
+        for column in others:
+            self._unread(f"{column} of {self._name}")
+        for problem in nearly_ours.values():
+            raise InputError(f"ledger {self._name}: {problem}")
 
     def _read(self, row: Row, fields: Fields, checksum: int) -> Transaction:
         for key in ("player", "amount"):

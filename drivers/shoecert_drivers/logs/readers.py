@@ -35,7 +35,7 @@ from .xml_elements import read_elements
 TABLES = ("csv", "tsv", "xlsx")
 _EVENT_KEY = re.compile(r'"\s*event\s*"\s*:', re.IGNORECASE)
 # A key under another name is no omission, so these are wider than our own keys.
-_SIGNS_OF = {
+SIGNS_OF = {
     MONEY: re.compile(r'(?:stake|return|bet|wager|pay|paid|amount|win|net)[^"]{0,40}"\s*:', re.IGNORECASE),
     DECISIONS: re.compile(r'"[^"]{0,40}(?:act|decision|move|plays|choice)[^"]{0,40}"\s*:', re.IGNORECASE),
 }
@@ -139,7 +139,7 @@ def _own_rounds(path: Path, name: str, mapping: Mapping, unread: OnUnread) -> It
 
 def _keys_never_given(path: Path) -> list[str]:
     """Whether a round log has no money, or no decisions, in any round. Its first round nearly always shows both."""
-    sought, tail = dict(_SIGNS_OF), ""
+    sought, tail = dict(SIGNS_OF), ""
     with open_text(path, "log") as file:
         for block in blocks(file):
             sought = {what: sign for what, sign in sought.items() if not sign.search(tail + block)}
@@ -151,7 +151,7 @@ def _keys_never_given(path: Path) -> list[str]:
 
 def _rows(path: Path, name: str, mapping: Mapping, unread: OnUnread) -> Iterator[Row]:
     if name in TABLES:
-        return table_rows(path, name, mapping, _columns(mapping, path), unread)
+        return table_rows(path, name, mapping, columns_for(mapping, path), unread)
     return object_rows(path, name, mapping, unread)
 
 
@@ -179,7 +179,7 @@ def _delimiter(name: str, mapping: Mapping) -> str | None:
     return mapping.delimiter or ("\t" if name == "tsv" else None)
 
 
-def _columns(mapping: Mapping, path: Path) -> Columns:
+def columns_for(mapping: Mapping, path: Path) -> Columns:
     if any(section.each for section in mapping.sections):
         raise InputError(f"the mapping uses each, which is for JSON, and {path.name} is a table")
     if mapping.own_layout:
@@ -194,7 +194,7 @@ def _flat_rounds(logs: list[tuple[Path, str]], mapping: Mapping, unread: OnUnrea
         if name == "xlsx" or not has_short_cut(mapping):
             yield from flat_csv.with_own_columns(_rows(path, name, mapping, unread), unread)
             return
-        layout = _columns(mapping, path), _delimiter(name, mapping), mapping.header, mapping.short_rows
+        layout = columns_for(mapping, path), _delimiter(name, mapping), mapping.header, mapping.short_rows
         with open_text(path, "log") as file:
             yield from plain.gathered(stretches_in_text(file, path.name, *layout, unread))
 

@@ -3,19 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Container
-from functools import lru_cache
 from typing import Any
 
 from shoecert_engine.errors import InputError
 from shoecert_engine.hands import DOUBLE, SPLIT
 
-from ..keys import nearly, not_read
 from ..mapping.extract import Extractor, Fields
 from ..mapping.grouping import Identity
 from ..mapping.model import DEALER_CARD, KINDS, TIMED_OUT, Locator, Mapping, Section
 from ..mapping.scope import Scope
 from ..mapping.units import add_currencies
 from ..mapping.values import spelling
+from ..own_columns import as_cells, other_columns
 from ..placeholders import is_absent
 from ..records import RawRound
 from ..rows import Columns, OnUnread, Row, bare
@@ -82,7 +81,7 @@ class EventStream:
             if row.damage or not isinstance(row.data, dict):
                 raise InputError(row.damage or "it is not a JSON object, so it is not an event")
             if self._mapping.own_layout and not row.header:
-                row = _as_cells(row)
+                row = as_cells(row)
             scope = Scope(row, (*row.outer, row.data), 0)
             identity, dealer_id = self._cached(self._where, scope, _place)
             if self._mapping.own_layout and (row.header is not self._header or self._nearly_ours):
@@ -142,9 +141,9 @@ class EventStream:
     def _check_other_columns(self, row: Row) -> None:
         """A value in a column that is nearly one of ours makes its round unreadable. Other columns are named."""
         self._header = row.header
-        others, self._nearly_ours = _other_columns(row.header)
+        others, self._nearly_ours = other_columns(row.header, COLUMNS, _OWN_NAMES)
         for column in others:
-            self._unread(f"the column {column[:40]!r}")
+            self._unread(column)
         for name, problem in self._nearly_ours.items():
             if not is_absent(row.data.get(name)):
                 raise InputError(problem)
@@ -246,20 +245,3 @@ class EventStream:
 
 def _place(fields: Fields) -> tuple[Identity, str | None]:
     return Identity(fields.get("table"), fields.get("shoe"), fields.get("round")), fields.get("dealer_id")
-
-
-def _as_cells(row: Row) -> Row:
-    """A JSON object, as a row of a table that has its keys for columns."""
-    cells = {bare(key): str(value) if type(value) is int else value for key, value in row.data.items()}
-    if len(cells) < len(row.data):
-        raise InputError("it gives a key twice, in two spellings")
-    return Row(row.source, cells, header=tuple(row.data) or ("",))
-
-
-@lru_cache(maxsize=256)
-def _other_columns(header: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
-    """Those that are not ours, and by `bare` name what is wrong with each that may stand for one of ours."""
-    present = {name for name in _OWN_NAMES if bare(name) in map(bare, header)}
-    others = [column.strip() for column in header if bare(column) and not COLUMNS.wants(bare(column))]
-    like = {column: nearly(column, _OWN_NAMES, present) for column in others}
-    return others, {bare(column): not_read("column", column, own) for column, own in like.items() if own}

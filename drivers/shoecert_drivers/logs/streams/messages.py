@@ -80,7 +80,7 @@ class MessageStream:
 
     def _with_early_reveal(self, timeline: Timeline, group: Group) -> Timeline:
         """A copy that has the hole card face up, and lacks later play, shows it turned over before that play."""
-        was_hidden, face_up = False, []
+        was_hidden, face_up = False, list[str]()
         for data, outer, _, _ in group.contents:
             row = Row(group.source, data, outer=outer)
             try:
