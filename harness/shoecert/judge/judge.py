@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from shoecert.core.reasons import Reason, blocking, gap
-from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.records import BadRecord, LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_engine.settings import Rules
@@ -27,8 +26,10 @@ EARLIER_DEAL = blocking(
     "resettled, with no first record in the log, and with cards that the shoe did not deal here",
 )
 
-_BLOCK = 128
-"""Rounds that go through each stage together. The processor's caches make that a fifth faster."""
+_BLOCK = 200
+"""Rounds that go through each stage together. The processor's caches make that much faster."""
+_EXTRAS_IN_BLOCK = 10_000
+"""One round may have thousands of bets behind. A block of those ends early, to bound the memory."""
 
 
 class Judge:
@@ -66,7 +67,7 @@ class Judge:
         self, entries: Iterable[LogEntry], events: Iterable[Sequence[ShoeEvent]] = ()
     ) -> Iterator[RoundVerdict]:
         """Judge two recorded streams."""
-        blocks = map(self._without_shoe, batched(entries, _BLOCK))
+        blocks = map(self._without_shoe, _blocks(entries))
         for block in self._aligner.run(blocks, events) if self._aligner else blocks:
             yield from [*map(self._finish, block)]
 
@@ -139,6 +140,18 @@ class Judge:
         if record.unreliable and verdict.differences:
             verdict.differences = [_not_proven(record.unreliable, verdict.differences[0])]
         return verdict
+
+
+def _blocks(entries: Iterable[LogEntry]) -> Iterator[list[LogEntry]]:
+    block, extras = [], 0
+    for entry in entries:
+        block.append(entry)
+        extras += len(entry.extras) if isinstance(entry, RoundRecord) else 0
+        if len(block) == _BLOCK or extras >= _EXTRAS_IN_BLOCK:
+            yield block
+            block, extras = [], 0
+    if block:
+        yield block
 
 
 def _not_proven(why: str, first: Difference) -> Difference:

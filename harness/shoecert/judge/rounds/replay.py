@@ -8,15 +8,7 @@ from decimal import Decimal
 from shoecert.core.reasons import Reason, blocking, counted
 from shoecert.judge.difference import Difference
 from shoecert_drivers.logs.currencies import codes_of
-from shoecert_drivers.logs.records import (
-    BET_BEHIND,
-    DECISIONS,
-    MONEY,
-    OUTSIDE_RULES,
-    LogEntry,
-    RoundRecord,
-    SeatRecord,
-)
+from shoecert_drivers.logs.records import DECISIONS, MONEY, OUTSIDE_RULES, LogEntry, RoundRecord, SeatRecord
 from shoecert_engine.cards import Card
 from shoecert_engine.money import EXACT, ZERO, format_amount, format_money
 from shoecert_engine.sequence import Deal
@@ -134,7 +126,6 @@ def replay_plain(rules: Rules, entries: Sequence[LogEntry], limits: Limits) -> l
         and entry.void is None
         and entry.seats
         and not (entry.timeline or entry.lacks or entry.incomplete or entry.resettlements)
-        and BET_BEHIND not in entry.extras  # One round may have thousands, which would fill the memory.
         else None
         for entry in entries
     ]

@@ -130,6 +130,9 @@ class Aligner:
         """The verdicts that nothing still to come can change."""
         self._wants_cards = False
         while self.pending:
+            yield from self._place_plain_rounds()
+            if not self.pending:
+                break
             verdict, wanted = self.pending[0]
             if wanted is None:
                 self._loose = True
@@ -145,13 +148,30 @@ class Aligner:
             done, self.last = self.last, None
             yield done
 
+    def _place_plain_rounds(self) -> list[RoundVerdict]:
+        """A short cut for rounds whose cards are simply next, with no mark. Gives the verdicts that are now final."""
+        start, pending, placed = self.position, self.pending, []
+        ahead = self.stream.unmarked_from(start)
+        while pending:
+            verdict, wanted = pending[0]
+            at = self.position
+            if (
+                not (wanted and wanted.codes)
+                or wanted.burned
+                or not ahead.startswith(wanted.codes, at - start)
+            ):
+                break
+            self._witness(verdict, at, end := at + len(wanted.codes))
+            self.position = end
+            placed.append(pending.popleft()[0])
+        if not placed:
+            return []
+        self._advance(self.position, len(placed))
+        done, self.last = self.last, placed.pop()
+        return placed if done is None else [done, *placed]
+
     def _place(self, verdict: RoundVerdict, wanted: Wanted) -> bool:
         stream, at = self.stream, self.position
-        end = at + len(wanted.codes)
-        if not wanted.burned and at < end and stream.has_unmarked(wanted.codes, at):
-            self._witness(verdict, at, end)
-            self._advance(end)
-            return True
         if not self._has_cards(self._fitter.due_start(wanted, at) - at + len(wanted.codes)):
             return False
         fit = self._fitter.exact(wanted, at)
@@ -201,10 +221,10 @@ class Aligner:
         if self._locate and self._locate(verdict.entry):
             verdict.place = self.stream.place(self.position, start, end)
 
-    def _advance(self, end: int) -> None:
+    def _advance(self, end: int, rounds: int = 1) -> None:
         self.position, self._loose = end, self._spares
         self._lost_rounds = self._lost_cards = 0
-        self._found += 1
+        self._found += rounds
         self._beyond_chance = self._beyond_chance or end - self._agreed_from >= _CARDS_BEYOND_CHANCE
         self.stream.discard(end)
 

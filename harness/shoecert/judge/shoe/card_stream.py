@@ -141,13 +141,10 @@ class CardStream:
         positions = self.marked[bisect_left(self.marked, first) : bisect_right(self.marked, last)]
         return [(position, self._marks[position]) for position in positions]
 
-    def has_unmarked(self, codes: str, start: int) -> bool:
-        """Whether these cards lie at `start`, with no mark before any of them."""
-        marked, end = self.marked, start + len(codes)
-        following = bisect_left(marked, start)
-        if following < len(marked) and marked[following] < end:
-            return False
-        return self._text[start - self._base : end - self._base] == codes
+    def unmarked_from(self, start: int) -> str:
+        """The cards from `start` to the next that has a mark before it."""
+        following = bisect_left(self.marked, start)
+        return self.slice(start, self.marked[following] if following < len(self.marked) else self.end)
 
     def card_number(self, position: int) -> int:
         """Which physical card of the stream this is, from 1, with burns counted."""
