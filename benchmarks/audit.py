@@ -10,14 +10,17 @@ import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from shoecert import load_profile
 from shoecert_drivers.shoes.protocols import load_protocol
 from shoecert_drivers.tables.simulated import play_session
 
-MOST_CLEAN, MOST_WITH_FAULTS, MOST_GROWTH, MOST_MEGABYTES = 12, 25, 11, 300
+MOST_CLEAN, MOST_WITH_FAULTS, MOST_GROWTH, MOST_MEGABYTES = 8, 25, 11, 300
 FAULTS = 20
+SOUND_RUNS = 3
+"""The limit for a sound log is close, so its figures are the median of this many runs."""
 
 
 class Run(NamedTuple):
@@ -70,20 +73,24 @@ def audit(log: Path, shoe: Path) -> Run:
     return Run(usage.ru_utime + usage.ru_stime, kilobytes / 1024, rounds["failed"], rounds["passed"])
 
 
+def compared(log: Path, shoe: Path) -> tuple[float, float, Run]:
+    """Its time against json.loads, and against a tenth of the rounds."""
+    before = parse_seconds(log)
+    small, run = audit(Path(f"{log}-tenth"), Path(f"{shoe}-tenth")), audit(log, shoe)
+    return 2 * run.seconds / (before + parse_seconds(log)), run.seconds / small.seconds, run
+
+
 def measure(folder: Path, rounds: int) -> Sequence[bool]:
     met = []
-    for title, log, shoe, most, failed in (
-        ("sound", "sound", "shoe", MOST_CLEAN, 0),
-        (f"{FAULTS} reader faults", "sound", "faulty", MOST_WITH_FAULTS, FAULTS),
-        ("every round fails", "wrong", "shoe", None, rounds),
-        ("another table's capture", "sound", "foreign", None, None),
+    for title, log, shoe, times, most, failed in (
+        ("sound", "sound", "shoe", SOUND_RUNS, MOST_CLEAN, 0),
+        (f"{FAULTS} reader faults", "sound", "faulty", 1, MOST_WITH_FAULTS, FAULTS),
+        ("every round fails", "wrong", "shoe", 1, None, rounds),
+        ("another table's capture", "sound", "foreign", 1, None, None),
     ):
-        before = parse_seconds(folder / log)
-        small, run = (
-            audit(folder / f"{log}-tenth", folder / f"{shoe}-tenth"),
-            audit(folder / log, folder / shoe),
-        )
-        ratio, growth = 2 * run.seconds / (before + parse_seconds(folder / log)), run.seconds / small.seconds
+        runs = sorted(compared(folder / log, folder / shoe) for _ in range(times))
+        ratio, _, run = runs[times // 2]
+        growth = median(each for _, each, _ in runs)
         print(
             f"{title:24} {run.seconds:6.1f} s  {ratio:5.1f} x json.loads  {growth:4.1f} x a tenth of the rounds  "
             f"{run.megabytes:4.0f} MB  {run.failed:,} failed, {run.passed:,} passed",
