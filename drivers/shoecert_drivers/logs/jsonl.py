@@ -11,6 +11,7 @@ from ..text import open_text, printable
 from .exact_json import loads
 from .parse import parse_decoded, parse_round
 from .records import BadRecord, LogEntry, RawRound
+from .usual_lines import usual_round
 
 MAX_LINE = 1 << 20
 TOO_LONG = f"the line is longer than {MAX_LINE:,} characters"
@@ -35,6 +36,8 @@ def parse_raw(raw: RawRound) -> LogEntry:
 
 
 def parse_line(line: str, source: str) -> LogEntry:
+    if usual := usual_round(line, source):
+        return usual
     try:
         data = loads(line)
     except InputError as error:
