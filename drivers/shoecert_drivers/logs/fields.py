@@ -55,6 +55,10 @@ def read_suit(text: str) -> str:
     return suit
 
 
+MAX_SEATS = 100
+MAX_HANDS = 32
+MAX_BURNED = 1000
+MAX_BEHIND = 10_000
 MAX_CARDS = 100
 MAX_TEXT = 500
 _ENGINE_WORDS = {word: word for word in (*POINTS, *LOGGED_ACTIONS)}

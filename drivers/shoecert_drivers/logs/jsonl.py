@@ -9,9 +9,9 @@ from shoecert_engine.errors import InputError
 from ..files import bounded_lines
 from ..text import open_text, printable
 from .exact_json import loads
-from .parse import parse_decoded, parse_round
+from .parse import parse_decoded, parse_in_full
 from .records import BadRecord, LogEntry, RawRound
-from .usual_lines import usual_round
+from .usual_rounds import usual_line
 
 MAX_LINE = 1 << 20
 TOO_LONG = f"the line is longer than {MAX_LINE:,} characters"
@@ -36,7 +36,7 @@ def parse_raw(raw: RawRound) -> LogEntry:
 
 
 def parse_line(line: str, source: str) -> LogEntry:
-    if usual := usual_round(line, source):
+    if usual := usual_line(line, source):
         return usual
     try:
         data = loads(line)
@@ -44,7 +44,7 @@ def parse_line(line: str, source: str) -> LogEntry:
         return BadRecord(source, str(error))
     if isinstance(data, dict) and isinstance(reason := data.get(LOST), str):
         return BadRecord(source, printable(reason[:300]))
-    return parse_round(data, source)
+    return parse_in_full(data, source)
 
 
 def lost_line(reason: str) -> str:

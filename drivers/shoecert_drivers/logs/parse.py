@@ -12,16 +12,17 @@ from shoecert_engine.hands import CASH_OUT
 
 from ..text import check_format, printable
 from .amounts import currency_of, read_amount, stated_currency
-from .currencies import currency_named, within
+from .currencies import within
 from .feed_keys import FEED_KEYS, add_feed_keys, with_stand_ins
 from .fields import (
     ACTIONS,
     CURRENCIES_MET,
+    MAX_BEHIND,
+    MAX_BURNED,
     MAX_CARDS,
-    PLAIN_AMOUNTS,
-    Cache,
+    MAX_HANDS,
+    MAX_SEATS,
     amount_in,
-    card_of,
     cards_in,
     flag_in,
     list_in,
@@ -45,21 +46,18 @@ from .records import (
     WagerRecord,
     note_extras,
 )
-
-MAX_SEATS = 100
-MAX_HANDS = 32
-MAX_BURNED = 1000
-MAX_BEHIND = 10_000
+from .usual_rounds import usual_object, usual_seats
 
 _BET_WITH_CURRENCY = object()
 _CORRECTION_KEYS = frozenset({"from", "to"})
-_USUAL_SEAT_KEYS = frozenset(
-    {"seat", "stake", "hands", "player", "insurance_offered", "insurance", "side_bets", "currency"}
-)
 
 
 def parse_round(data: object, source: str = "") -> LogEntry:
     """A record, or the reason why there is none. Only a newer `format` raises."""
+    return usual_object(data, source) or parse_in_full(data, source)
+
+
+def parse_in_full(data: object, source: str) -> LogEntry:
     if not isinstance(data, dict):
         return BadRecord(source, "it is not a JSON object, so it is not a round")
     ignored: list[str] = []
@@ -106,7 +104,10 @@ def _round(data: dict[str, Any], source: str, ignored: list[str]) -> RoundRecord
     listed = list_in(data, "seats", MAX_SEATS, required=void is None)
     dealer = cards_in(data, "dealer", required=void is None and bool(listed))
     unusual: list[object] = []
-    seats = [_usual_seat(seat, unusual) or _seat(seat, void is None, unusual, ignored) for seat in listed]
+    if seats := usual_seats(listed):
+        unusual += [seat for seat in seats if seat.side_bets or seat.currency]
+    else:
+        seats = [_seat(seat, void is None, unusual, ignored) for seat in listed]
     if len(seats) > 1 and len({seat.seat for seat in seats}) < len(seats):
         raise InputError("it lists one seat twice")
     record = RoundRecord(
@@ -193,82 +194,6 @@ def _correction(data: Any, ignored: list[str]) -> tuple[Card, Card]:
         raise InputError('an entry of "corrected" needs the card it was changed "from" and "to"')
     was, now = cards_in({"corrected": [data["from"], data["to"]]}, "corrected", required=True)
     return was, now
-
-
-def _usual_seat(data: Any, unusual: list[object]) -> SeatRecord | None:
-    """A short cut for nearly every seat: plain amounts and nothing amiss. `_seat` takes the rest, and says why.
-
-    Both add to `unusual` if the seat may have anything that `note_extras` looks for.
-    """
-    try:
-        number, listed, hands = data["seat"], data["hands"], []
-        # As keys, 1 and true are alike, so amounts are looked up as text.
-        stake = PLAIN_AMOUNTS[f"{data['stake']}"]
-        if not (type(number) is int and stake and type(listed) is list and 0 < len(listed) <= MAX_HANDS):
-            return None
-        for hand in listed:
-            cards, actions = hand["cards"], hand["actions"]
-            if not (type(cards) is type(actions) is list and len(hand) == 4 and len(cards) <= MAX_CARDS):
-                return None
-            staked, returned = PLAIN_AMOUNTS[f"{hand['stake']}"], PLAIN_AMOUNTS[f"{hand['returned']}"]
-            hands.append(HandRecord([*map(card_of, cards)], _USUAL_ACTIONS[tuple(actions)], staked, returned))
-        seat = SeatRecord(number, stake, hands)
-        if len(data) == 4 and type(offered := data.get("insurance_offered")) is bool:
-            seat.insurance_offered = offered
-        elif len(data) > 3:
-            if not _USUAL_SEAT_KEYS.issuperset(data):
-                return None
-            if "player" in data:
-                seat.player = text_in(data, "player")
-            offered = data.get("insurance_offered")
-            seat.insurance_offered = offered if type(offered) is bool else flag_in(data, "insurance_offered")
-            if "insurance" in data:
-                seat.insurance = _usual_insurance(data["insurance"])
-            if "side_bets" in data:
-                seat.side_bets = _usual_side_bets(data["side_bets"])
-                unusual.append(seat)
-            if "currency" in data:
-                seat.currency = currency_named(_PLAIN_TEXT[data["currency"]])
-                unusual.append(seat)
-    except (LookupError, TypeError, ValueError, InputError):
-        return None
-    return seat
-
-
-def _usual_insurance(data: Any) -> WagerRecord | None:
-    """Raises one of the errors that `_usual_seat` expects, unless it is two plain amounts."""
-    stake, returned = PLAIN_AMOUNTS[f"{data['stake']}"], PLAIN_AMOUNTS[f"{data['returned']}"]
-    if len(data) != 2:
-        raise KeyError
-    return WagerRecord(stake, returned) if stake or returned else None
-
-
-def _usual_side_bets(listed: Any) -> tuple[WagerRecord, ...]:
-    """Likewise, unless each is a name and two plain amounts."""
-    if type(listed) is not list or len(listed) > MAX_HANDS:
-        raise TypeError
-    bets = []
-    for bet in listed:
-        if len(bet) != 3:
-            raise KeyError
-        stake, returned = PLAIN_AMOUNTS[f"{bet['stake']}"], PLAIN_AMOUNTS[f"{bet['returned']}"]
-        bets.append(WagerRecord(stake, returned, _PLAIN_TEXT[bet["name"]]))
-    return tuple(bets)
-
-
-def _usual_actions(words: tuple[object, ...]) -> tuple[str, ...]:
-    if CASH_OUT in ACTIONS[words]:
-        raise KeyError(words)
-    return ACTIONS[words]
-
-
-def _plain_text(value: object) -> str:
-    if type(value) is not str or not (text := text_in({"it": value}, "it")):
-        raise KeyError(value)
-    return text
-
-
-_USUAL_ACTIONS, _PLAIN_TEXT = Cache(_usual_actions), Cache(_plain_text)
 
 
 def _seat(data: Any, played: bool, unusual: list[object], ignored: list[str]) -> SeatRecord:

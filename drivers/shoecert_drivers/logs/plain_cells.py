@@ -1,5 +1,6 @@
 """Makes a record straight from the cells of a plain round in shoecert's own flat layout."""
 
+import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import partial
@@ -20,6 +21,7 @@ from .mapping.values import Values
 from .rows import Row
 
 _DECK = frozenset(DECK)
+_IS_ISO = re.compile(r"\d{4}-\d\d-\d\dT[\d:.+Z-]{1,30}", re.ASCII).fullmatch
 _PLAIN_HEAD = frozenset({"dealer_id", "burned", "format", "seats"})
 _IDS_AND_DEALER = (*IDENTITY, "dealer")
 _VARIED = ("time", "player", "seatstake", "cards", "stake", "returned")
@@ -92,7 +94,7 @@ class PlainCells:
             patterns = self._hand_rows if cards else self._bet_rows
             seat, seat_cells, hand, hand_number, bets = patterns[self._pattern_cells(cells)]
             if own_time != time_above:
-                time_above, readable = own_time, self._text(own_time)
+                time_above, readable = own_time, own_time if _IS_ISO(own_time) else self._text(own_time)
                 time = time or readable
             if (number := seat["seat"]) not in seats:
                 seat = seats[number] = seat.copy()

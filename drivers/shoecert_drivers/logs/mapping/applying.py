@@ -7,12 +7,12 @@ from typing import Any, Protocol, TypeVar
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.amounts import stated_currency
 from shoecert_drivers.logs.fields import whole_in
-from shoecert_drivers.logs.parse import MAX_SEATS
 from shoecert_drivers.logs.placeholders import is_absent
 from shoecert_drivers.logs.records import OPEN_END, BadRecord, OpenEnd, RawRound
 from shoecert_drivers.logs.rows import OnUnread, Row, bare
 from shoecert_engine.errors import InputError
 
+from ..fields import MAX_SEATS
 from .extract import Extractor, Fields
 from .finishing import finished
 from .grouping import MAX_ROWS, Identity, Part, rounds_of

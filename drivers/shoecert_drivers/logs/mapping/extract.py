@@ -7,7 +7,7 @@ from typing import Any
 from shoecert_engine.errors import InputError
 
 from ..amounts import stated_currency
-from ..parse import MAX_BEHIND, MAX_HANDS, MAX_SEATS
+from ..fields import MAX_BEHIND, MAX_HANDS, MAX_SEATS
 from ..placeholders import NO, is_absent, word_of
 from ..rows import HAND_MARK, SEAT_MARK, Row, bare
 from .cell_cache import CellCache

@@ -66,6 +66,7 @@ def rounds_of(parts: Iterable[Part], opened: Opener) -> Iterator[list[Part]]:
     """The rounds in the order of their first rows. One past the limit is cut short, with over `MAX_ROWS` rows."""
     try:
         with closing(sqlite3.connect("", check_same_thread=False)) as store:
+            store.executescript("PRAGMA page_size = 32768; PRAGMA journal_mode = OFF")  # For speed.
             store.execute("CREATE TABLE runs (name TEXT, file INT, parts BLOB)")
             store.executemany("INSERT INTO runs VALUES (?, ?, ?)", _named_runs(_placed(parts, opened)))
             store.execute("CREATE INDEX by_name ON runs (name)")

@@ -10,7 +10,7 @@ from shoecert_engine.hands import DECLINE, DOUBLE, HIT, INSURE, SPLIT
 from shoecert_engine.money import EXACT, ZERO, add
 
 from ..currencies import one_currency
-from ..parse import MAX_HANDS
+from ..fields import MAX_HANDS
 from ..timeline import BEHIND, BET, CARD, DECISION, INSURANCE
 from .logged import ADDED_BET, Logged
 

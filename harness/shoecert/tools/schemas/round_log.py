@@ -5,8 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, StrictBool, StrictInt, WithJsonSchema
 
-from shoecert_drivers.logs.fields import MAX_CARDS, MAX_TEXT
-from shoecert_drivers.logs.parse import MAX_BEHIND, MAX_BURNED, MAX_HANDS, MAX_SEATS
+from shoecert_drivers.logs.fields import MAX_BEHIND, MAX_BURNED, MAX_CARDS, MAX_HANDS, MAX_SEATS, MAX_TEXT
 from shoecert_drivers.logs.records import LACKS
 from shoecert_drivers.logs.timeline import EVENTS, MAX_EVENTS
 from shoecert_engine.cards import RANKS, SUITS

@@ -1,6 +1,6 @@
-"""A short cut for nearly every line of a round log: msgspec checks its keys and types as it reads it.
+"""A short cut for nearly every round of a log: msgspec checks its keys and types in one pass.
 
-It takes only a line with nothing amiss. `parse_round` takes the rest, defines the result, and says what is wrong.
+It takes only a round with nothing amiss. `parse_in_full` takes the rest, defines the result, and says what is wrong.
 """
 
 from decimal import Decimal
@@ -13,9 +13,9 @@ from shoecert_engine.cards import POINTS
 from shoecert_engine.errors import InputError
 from shoecert_engine.hands import EVEN_MONEY, HAND_ACTIONS
 
-from .currencies import currency_named, within
-from .fields import MAX_CARDS, PLAIN_AMOUNTS, Cache, text_in
-from .parse import MAX_BURNED, MAX_HANDS, MAX_SEATS
+from .amounts import stated_currency
+from .currencies import within
+from .fields import MAX_BURNED, MAX_CARDS, MAX_HANDS, MAX_SEATS, PLAIN_AMOUNTS, Cache, text_in
 from .records import HandRecord, RoundRecord, SeatRecord, WagerRecord, note_extras
 
 if TYPE_CHECKING:
@@ -74,82 +74,100 @@ class _Round(_Object):
 
 
 _decode = msgspec.json.Decoder(_Round, float_hook=Decimal).decode
+_Seats = list[_Seat]
+_UNUSUAL = (msgspec.MsgspecError, LookupError, ValueError, ArithmeticError, RecursionError, InputError)
 
 
-def usual_round(line: str, source: str) -> RoundRecord | None:
+def usual_line(line: str, source: str) -> RoundRecord | None:
+    """msgspec keeps the last of a key given twice. So what it kept must account for each colon of the line."""
     if "\\" in line and "\\u003" in line:
         return None  # A colon written as an escape would not be counted.
     try:
-        return _record(_decode(line), source, line.count(":"))
-    except (msgspec.MsgspecError, LookupError, ValueError, ArithmeticError, RecursionError, InputError):
+        record, colons = _record(_decode(line), source)
+    except _UNUSUAL:
+        return None
+    return record if colons == line.count(":") else None
+
+
+def usual_object(data: object, source: str) -> RoundRecord | None:
+    try:
+        return _record(msgspec.convert(data, _Round), source)[0]
+    except _UNUSUAL:
         return None
 
 
-def _record(read: _Round, source: str, colons: int) -> RoundRecord | None:
-    """In one function, to save a call for each seat.
+def usual_seats(listed: list[Any]) -> list[SeatRecord] | None:
+    """For a round that has something unusual outside its seats."""
+    try:
+        return _seats(msgspec.convert(listed, _Seats))[0]
+    except _UNUSUAL:
+        return None
 
-    msgspec keeps the last of a key given twice. So each key that it kept takes one off the line's `colons`,
-    and none may be left over.
-    """
-    seats, numbers, has_extras = [], set(), False
-    for given in read.seats:
+
+def _record(read: _Round, source: str) -> tuple[RoundRecord, int]:
+    """With the number of colons that it takes to write as JSON."""
+    seats, colons, has_extras = _seats(read.seats)
+    record = RoundRecord(_text(read.round) or "", read.dealer, seats, source)
+    if not record.round:
+        raise ValueError
+    colons += 3 + (read.format is not UNSET)
+    if read.table is not UNSET:
+        record.table = _NAMES[read.table]
+        colons += 1
+    if read.shoe is not UNSET:
+        record.shoe = _NAMES[read.shoe]
+        colons += 1
+    if read.time is not UNSET:
+        record.time = _text(read.time)
+        colons += 1 + f"{read.time}".count(":")
+    if read.dealer_id is not UNSET:
+        record.dealer_id = _NAMES[read.dealer_id]
+        colons += 1
+    if read.burned is not UNSET:
+        record.burned = read.burned
+        colons += 1
+    if read.currency is not UNSET:
+        currency, has_extras = _currency(read.currency), True
+        for seat in seats:
+            seat.currency = within(seat.currency, currency)
+        colons += 1
+    return note_extras(record) if has_extras else record, colons
+
+
+def _seats(listed: list[_Seat]) -> tuple[list[SeatRecord], int, bool]:
+    """With their colons, and whether they may have anything that `note_extras` looks for."""
+    seats, numbers, colons, has_extras = [], set(), 0, False
+    for given in listed:
         hands = []
         for hand in given.hands:
             staked, returned = PLAIN_AMOUNTS[f"{hand.stake}"], PLAIN_AMOUNTS[f"{hand.returned}"]
             hands.append(HandRecord(hand.cards, hand.actions, staked, returned))
-            colons -= 4
+            colons += 4
         seat = SeatRecord(given.seat, PLAIN_AMOUNTS[f"{given.stake}"], hands)
-        colons -= 3
-        if not seat.stake:
-            return None
+        colons += 3
+        if not seat.stake or given.seat in numbers:
+            raise ValueError
         if given.insurance_offered is not UNSET:
             seat.insurance_offered = given.insurance_offered
-            colons -= 1
+            colons += 1
         if given.player is not UNSET:
             seat.player = _NAMES[given.player]
-            colons -= 1
+            colons += 1
         if given.insurance is None:
-            colons -= 1
+            colons += 1
         elif given.insurance is not UNSET:
             bet = _wager(given.insurance)
             seat.insurance = bet if bet.stake or bet.returned else None
-            colons -= 3
+            colons += 3
         if given.side_bets is not UNSET:
-            seat.side_bets, has_extras = (
-                tuple([_wager(bet, _name(bet.name)) for bet in given.side_bets]),
-                True,
-            )
-            colons -= 1 + 3 * len(given.side_bets)
+            seat.side_bets = tuple([_wager(bet, _name(bet.name)) for bet in given.side_bets])
+            colons, has_extras = colons + 1 + 3 * len(given.side_bets), True
         if given.currency is not UNSET:
-            seat.currency, has_extras = currency_named(_name(given.currency)), True
-            colons -= 1
+            seat.currency = _currency(given.currency)
+            colons, has_extras = colons + 1, True
         seats.append(seat)
         numbers.add(given.seat)
-    record = RoundRecord(_text(read.round) or "", read.dealer, seats, source)
-    colons -= 3 + (read.format is not UNSET)
-    if read.table is not UNSET:
-        record.table = _NAMES[read.table]
-        colons -= 1
-    if read.shoe is not UNSET:
-        record.shoe = _NAMES[read.shoe]
-        colons -= 1
-    if read.time is not UNSET:
-        record.time = _text(read.time)
-        colons -= 1 + f"{read.time}".count(":")
-    if read.dealer_id is not UNSET:
-        record.dealer_id = _NAMES[read.dealer_id]
-        colons -= 1
-    if read.burned is not UNSET:
-        record.burned = read.burned
-        colons -= 1
-    if read.currency is not UNSET:
-        currency, has_extras = currency_named(_name(read.currency)), True
-        for seat in seats:
-            seat.currency = within(seat.currency, currency)
-        colons -= 1
-    if colons or not record.round or len(numbers) < len(seats):
-        return None
-    return note_extras(record) if has_extras else record
+    return seats, colons, has_extras
 
 
 def _wager(given: _Wager, name: str = "") -> WagerRecord:
@@ -164,6 +182,12 @@ def _name(value: str) -> str:
     if not (name := _NAMES[value]):
         raise KeyError(value)
     return name
+
+
+def _currency(value: str) -> str:
+    if (currency := stated_currency(value)) is None:
+        raise KeyError(value)
+    return currency
 
 
 _NAMES = Cache(_text)

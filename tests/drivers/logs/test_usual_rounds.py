@@ -1,16 +1,18 @@
-"""The short cut for a round log's lines gives what the full reader gives, or nothing."""
+"""The short cut for usual rounds gives what the full reader gives, or nothing."""
 
 import json
 import random
 import re
 from decimal import Decimal
+from unittest.mock import patch
 
 import pytest
 
 from shoecert_drivers.logs.exact_json import loads
-from shoecert_drivers.logs.parse import parse_round
+from shoecert_drivers.logs.parse import parse_in_full
 from shoecert_drivers.logs.records import HandRecord, RoundRecord, SeatRecord
-from shoecert_drivers.logs.usual_lines import usual_round
+from shoecert_drivers.logs.usual_rounds import usual_line, usual_object
+from shoecert_engine.errors import InputError
 
 HAND = {"cards": ["TH", "9"], "actions": ["stand"], "stake": "10", "returned": 20}
 BARE = {"round": "1", "dealer": ["AS", "7D"], "seats": [{"seat": 1, "stake": "10", "hands": [HAND]}]}
@@ -52,15 +54,23 @@ ODD_VALUES = [
 
 def agrees(line):
     """Whether the short cut took the line. If so, its record is the full reader's, down to each amount's digits."""
-    quick = usual_round(line, "log:1")
-    assert quick is None or repr(quick) == repr(parse_round(loads(line), "log:1")), line
+    quick = usual_line(line, "log:1")
+    try:
+        data = loads(line)
+    except InputError:
+        assert quick is None, line
+        return False
+    if found := [record for record in (quick, usual_object(data, "log:1")) if record]:
+        with patch("shoecert_drivers.logs.parse.usual_seats", return_value=None):
+            assert set(map(repr, found)) == {repr(parse_in_full(data, "log:1"))}, line
+        assert repr(parse_in_full(data, "log:1")) == repr(found[0]), line
     return quick is not None
 
 
 def test_a_plain_line_gives_its_record():
     hand = HandRecord(["TH", "9"], ("stand",), Decimal(10), Decimal(20))
     expected = RoundRecord("1", ["AS", "7D"], [SeatRecord(1, Decimal(10), [hand])], "log:1")
-    assert usual_round(LINES[0] + "\n", "log:1") == expected
+    assert usual_line(LINES[0] + "\n", "log:1") == expected
 
 
 @pytest.mark.parametrize("line", LINES)
@@ -74,11 +84,11 @@ def test_no_key_may_be_given_twice(line):
         _, end = json.JSONDecoder().raw_decode(line, key.end())
         twice = f"{line[:end]}, {line[key.start() :]}"
         assert json.loads(twice) == json.loads(line)
-        assert usual_round(twice, "") is None, key
+        assert usual_line(twice, "") is None, key
 
 
 def test_a_colon_written_as_an_escape_hides_no_repeated_key():
-    assert usual_round('{"round": "2", "time": "20\\u003a15", ' + LINES[0][1:], "") is None
+    assert usual_line('{"round": "2", "time": "20\\u003a15", ' + LINES[0][1:], "") is None
 
 
 def changed(line, token, value):
