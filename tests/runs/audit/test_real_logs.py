@@ -144,6 +144,16 @@ def test_a_bare_ten_stands_for_a_king_only_when_asked(audit, tmp_path):
     assert audit([record], *shoe, "--any-ten")["verdict"] == "PASS"
 
 
+@pytest.mark.parametrize(("rounds", "verdict"), [(8, "PASS"), (9, "FAIL")])
+def test_any_ten_counts_a_packs_tens_by_value_though_they_have_suits(audit, rounds, verdict):
+    """Two decks hold 32 ten-value cards."""
+    records = [round_of("TH TC", seat(hand("TS TD", "stand", "10")), number=n + 1) for n in range(rounds)]
+    records = [record | {"shoe": "1"} for record in records]
+    pack = "--set", "decks=2", "--set", "shuffle=per-shoe"
+    assert audit(records, *pack)["verdict"] == "FAIL"
+    assert audit(records, *pack, "--any-ten")["verdict"] == verdict
+
+
 @pytest.mark.exhaustive
 def test_jobs_and_gzip_change_nothing(cli, tmp_path):
     records, events = session(PROFILE, 1100, seed=3)

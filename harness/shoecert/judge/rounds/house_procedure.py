@@ -18,7 +18,7 @@ from shoecert_engine.settings import Rules
 from .continuity import Outline, Place, follows, opening_number
 from .handling import MID_SHOE, NEW_DEALER, NEW_SHOE, NEW_SHOE_AND_DEALER, Depth, Handling
 from .procedure import PROCEDURE
-from .repeats import _LONGEST_OPENING_BURN
+from .repeats import LONGEST_OPENING_BURN
 
 SHOE_BURN, DEALER_BURN, PENETRATION, AFTER_CUT = SETTINGS = (
     "burn_new_shoe",
@@ -233,7 +233,7 @@ class HouseProcedure:
         is_sound = not (record.incomplete or record.unreliable)
         if record.burned is not None:
             return table.carried + record.burned, is_sound
-        if other_shoe and marked > _LONGEST_OPENING_BURN:
+        if other_shoe and marked > LONGEST_OPENING_BURN:
             return table.carried, False  # It is the rest of the shoe before.
         if marked or not self._log_has_burns:
             # The capture alone counts them, and it may have begun or broken off in the burn.

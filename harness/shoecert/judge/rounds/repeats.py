@@ -16,7 +16,7 @@ from .shoe_changes import ShoeChanges, ShoeInUse
 TOO_MANY_COPIES = "more copies of a card than the pack holds"
 TOO_MANY_CARDS = "more cards than the pack holds"
 OVER_THE_PACK = (TOO_MANY_COPIES, TOO_MANY_CARDS)
-_LONGEST_OPENING_BURN = 16
+LONGEST_OPENING_BURN = 16
 _SHOES_KEPT = 1000
 _BUCKETS = 8192
 
@@ -57,6 +57,11 @@ class _Pack:
         self.unsure, self.why_unsure = _Pack(self.seen.copy(), self.cards), why
 
 
+def _tens_by_value(cards: Sequence[Card]) -> list[Card]:
+    """A log that writes each ten-value card as a ten has four times the copies of one."""
+    return ["T" if POINTS.get(card) == 10 else card for card in cards]
+
+
 class PackCounter:
     """Counts the cards that came out of one pack, and the copies of each."""
 
@@ -70,6 +75,8 @@ class PackCounter:
     ) -> Difference | None:
         """Add a round's cards, and those that the reader saw burned. With no shoe, the round is counted alone."""
         burns = record.burned or len(burned)
+        if record.any_ten:
+            cards, burned = _tens_by_value(cards), _tens_by_value(burned)
         if self._per_round or shoe is None:
             if not burns and len(cards) - len(set(cards)) < self._decks and len(cards) <= 4 * self._decks:
                 return None
@@ -81,7 +88,7 @@ class PackCounter:
                 pack.doubt_all_so_far("the shoe's id came round again, and the log does not show a new shoe")
         if burns:
             opening = not pack.cards and not record.burned
-            if opening and burns > _LONGEST_OPENING_BURN:
+            if opening and burns > LONGEST_OPENING_BURN:
                 burned, burns = (), 0  # It is the rest of the shoe before.
             # A log with no suits may take all ten-value cards as one.
             suits = all(len(card) == 2 for card in cards)
