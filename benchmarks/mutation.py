@@ -44,6 +44,7 @@ MODULES = (
     "table",
 )
 NOT_RULES = {"parse_card", "parse_cards", "same_card", "parse_amount", "format_amount", "__str__"}
+NOT_RULES |= {"play_all"}  # Only an audit calls it, and it takes the steps of `play`.
 RULE_TABLES = {"POINTS", "_DOUBLING_TOTALS"}
 BOOKKEEPING = ("arose.", "settings_used.", "rounded.")
 WORDING = {"Refusal", "Refused", "OutOfCards", "ValueError"}
