@@ -42,6 +42,15 @@ def test_a_split_moves_the_second_card_and_each_bet_goes_to_its_hand():
     ]
 
 
+def test_an_export_with_no_events_changes_nothing(tmp_path):
+    played, idle = tmp_path / "played.csv", tmp_path / "idle.csv"
+    played.write_text(as_csv(SOUND))
+    idle.write_text(as_csv(SOUND).splitlines()[0] + "\n")
+    assert audit([idle], LIVE).verdict == "INCONCLUSIVE"
+    result = audit([idle, played], LIVE)
+    assert (result.verdict, result.rounds.passed) == ("PASS", 2)
+
+
 def _in_milliseconds(row):
     return row | {"time": round(datetime.fromisoformat(row["time"]).timestamp() * 1000)}
 

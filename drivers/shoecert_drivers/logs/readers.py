@@ -12,7 +12,7 @@ from ..files import blocks, bounded_lines
 from ..plug_ins import LOG_READERS, find_plug_in, guarded, plug_in_names
 from ..text import open_text, printable
 from . import flat_csv
-from .delimited import read_delimited, stretches_in_text
+from .delimited import DELIMITERS, read_delimited, stretches_in_text
 from .exact_json import loads
 from .formats import BUILT_IN, check_unpacked_size, format_of, text_head, wraps_rounds
 from .json_document import read_document
@@ -114,7 +114,9 @@ def _has_events(path: Path, name: str, mapping: Mapping) -> bool:
         first = next((row.data for row in islice(rows, HEADER_WITHIN) if isinstance(row.data, dict)), {})
     except InputError:
         return False  # The reader that is chosen instead says what is wrong.
-    return is_event_log({bare(key) for key in first})
+    # The export of a shift with no play has its header alone.
+    keys = first or (re.split(f"[{DELIMITERS}\n]", text_head(path)) if name in ("csv", "tsv") else ())
+    return is_event_log(set(map(bare, keys)))
 
 
 def _loaded(mapping: Path | Mapping | None) -> Mapping:
