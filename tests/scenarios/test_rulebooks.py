@@ -196,6 +196,11 @@ _UNLISTED = {
     "betting_seconds": (0, 5, 12, 60),
     "unseat_lock_seconds": (0, 5, 10, 30),
     "max_void_percent": (0, 10, 50),
+    "burn_new_shoe": ("unchecked", 0, 1, 5),
+    "burn_new_dealer": ("unchecked", 0, 1, 3),
+    "max_penetration": ("unchecked", 50, 75, 90),
+    "rounds_after_cut_card": ("unchecked", 0, 1),
+    "decision_seconds": ("unchecked", 5, 15),
 }
 
 

@@ -33,7 +33,8 @@ def caveats_of(mapping: Mapping) -> Iterator[str]:
         yield from _stakes(mapping)
     yield from dict.fromkeys(_other_bets(mapping))
     if (marked := mapping.hand.locators.get("outside_rules")) and not marked.yes:
-        yield f"Whether a 1 in {marked.columns[0].rpartition('].')[2]!r} marks a promotion: it was read as a multiplier of 1."
+        column = marked.columns[0].rpartition("].")[2]
+        yield f"Whether a 1 in {column!r} marks a promotion: it was read as a multiplier of 1."
     locators = mapping.round.locators
     if locators["round"].position:
         yield "Whether a round is repeated: the log has no round ids, so its rows were numbered."
