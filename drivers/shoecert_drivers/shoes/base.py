@@ -52,6 +52,43 @@ class Encoder(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
+class Received:
+    """One message of the shoe's, as its host must answer it."""
+
+    message: bytes
+    sound: bool
+    """False if its checksum is wrong."""
+    ack: bytes = b""
+    """What accepts it."""
+    nak: bytes = b""
+    """What asks for it again."""
+    has_card: bool = True
+
+
+class Receiver(Protocol):
+    """Bytes in, the messages to answer out, with no I/O. Subclass it to inherit `quiet`."""
+
+    def feed(self, data: bytes) -> list[Received]: ...
+
+    def quiet(self) -> list[Received]:
+        """The line has paused, so a message whose end was in doubt is whole."""
+        return []
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    """What a two-way shoe expects of the computer that reads it."""
+
+    receiver: Callable[[], Receiver] | None = None
+    acknowledges: bool = False
+    """Whether the receiver's messages have an `ack`."""
+    asks_again: bool = False
+    """Whether they have a `nak`."""
+    poll: bytes = b""
+    poll_seconds: float = 0.1
+
+
+@dataclass(frozen=True, slots=True)
 class LineSettings:
     baud: int = 9600
     bits: int = 8
@@ -97,6 +134,8 @@ class ShoeProtocol:
     """How far the driver is confirmed."""
     raw_codes: Callable[[], CodeReader] | None = None
     """Reads codes without looking them up, to enrol a pack. None where the shoe names the cards itself."""
+    host: Host | None = None
+    """None for a shoe that is never written to."""
 
 
 @dataclass(frozen=True, slots=True)

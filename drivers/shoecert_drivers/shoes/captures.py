@@ -29,6 +29,8 @@ class CaptureInfo:
     line: str | None = None
     count: int | None = None
     """Where the recording's count fell, if the shoe may have sent more by the time it disclosed that card."""
+    answered: bool = False
+    """Whether shoecert was the host of a two-way shoe, and did not only listen."""
 
 
 def describe_capture(path: Path) -> CaptureInfo:
@@ -46,6 +48,7 @@ def describe_capture(path: Path) -> CaptureInfo:
                 {key: str(options[key]) for key in options},
                 line if isinstance(line, str) else None,
                 count if isinstance(count, int) and count > 0 else None,
+                rest.get("answered") is True,
             )
         case None:
             return CaptureInfo("journal")

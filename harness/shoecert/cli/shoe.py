@@ -29,6 +29,7 @@ from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
 from . import options as opt
+from . import shoe_fleet
 from .commands import App
 from .shoe_check import check_command
 from .shoe_emulate import emulate_command
@@ -224,3 +225,4 @@ app.command("check")(check_command)
 app.command("test")(test_command)
 app.command("emulate")(emulate_command)
 app.command("enrol")(enrol_command)
+shoe_fleet.add_commands(app)

@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 from rich.text import Text
 
 from shoecert.core.card_order import order_sheet
 from shoecert.core.result import Result
 from shoecert.evidence.shoe_input import ShoeSource
-from shoecert.runs.reader.bounds import percent, reads_needed
-from shoecert.runs.reader.history import Firmware, history, new_record
+from shoecert.runs.reader.history import new_record
 from shoecert.runs.reader.judging import NO_SUITS
 from shoecert.runs.reader.run import Pack
 from shoecert_drivers.shoes.detect import detect, list_ports
@@ -21,9 +19,9 @@ from shoecert_drivers.shoes.sources import describe_capture, is_live
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from . import prompts, shoe_test
+from . import prompts, shoe_fleet, shoe_test
 from .views.brief import show_brief
-from .views.console import badge, bullets, console, heading, say, table
+from .views.console import badge, console, heading, say
 from .views.result import show_result
 
 _RESULT_LINES = 11
@@ -44,17 +42,7 @@ def check_command(
         str | None,
         typer.Option(metavar="RATE", help="Say how many more cards would prove a rate under this."),
     ] = None,
-    records: Annotated[
-        Path | None,
-        typer.Option(
-            "--records",
-            "--out",
-            metavar="DIR",
-            envvar="SHOECERT_RECORDS",
-            show_default="shoecert-records in your home folder",
-            help="Where every shoe's records are kept.",
-        ),
-    ] = None,
+    records: shoe_fleet.Records = None,
     as_json: opt.AsJson = False,
     verbose: opt.Verbose = False,
 ) -> None:
@@ -64,6 +52,8 @@ def check_command(
     live = is_live(shoe.source)
     serial = prompts.require(serial, "Serial number of the shoe:", "--serial")
     firmware = prompts.require(firmware, "Firmware version:", "--firmware")
+    records = shoe_fleet.records_folder(records)
+    serial, firmware = shoe_fleet.confirmed_names(records, serial, firmware)
     if port.protocol is None and (live or describe_capture(Path(shoe.source)).protocol is None):
         shoe = _find_protocol(shoe, live)
     if live:
@@ -72,7 +62,6 @@ def check_command(
             prompts.ask(
                 "Sort the cards as above, load them so that the first is drawn first, and press Enter."
             )
-    records = records or Path.home() / "shoecert-records"
     out = new_record(records, serial)
     result = shoe_test.watched_test(
         shoe, pack, opt.Output(out=out), serial=serial, firmware=firmware, patience=_PATIENCE_SECONDS
@@ -84,11 +73,7 @@ def check_command(
         show_result(screen, result)
     else:
         show_brief(screen, result, _RESULT_LINES, next_step=False)
-    versions, unusable = history(records, serial, emulated=result.evidence[0].declared == "emulator")
-    _show_history(screen, serial, firmware, versions, rate)
-    bullets(
-        screen, "Records that are damaged or unfinished, and were left out", [str(path) for path in unusable]
-    )
+    shoe_fleet.show_after_check(screen, records, result, rate)
     heading(screen, f"The record is in {out}")
     screen.print()
     say(screen, _answer(result))
@@ -121,26 +106,6 @@ def _find_protocol(shoe: ShoeSource, live: bool) -> ShoeSource:
     if found.measured:
         shoe = replace(shoe, baud=shoe.baud or found.line.baud, line=shoe.line or str(found.line).split()[1])
     return replace(shoe, protocol=found.protocol)
-
-
-def _show_history(
-    out: Console, serial: str, current: str, versions: list[Firmware], rate: float | None
-) -> None:
-    heading(out, f"Shoe {serial}, over all its checks")
-    this = next(each for each in versions if each.version.casefold() == current.casefold())
-    rows = []
-    for each in versions:
-        counts = (f"{number:,}" for number in (each.runs, each.no_go, each.trials, each.errors))
-        bound = f"under {percent(each.bound)}" if each.trials and not each.errors else "-"
-        rows.append((each.version + " (this one)" * (each is this), *counts, bound))
-    table(out, ("Firmware", "Runs", "NO-GO", "Cards", "Errors", "Error rate, at 95%"), rows)
-    for each in versions:
-        if this.errors and each.trials and this.errors / max(this.trials, 1) > each.bound:
-            say(out, f"This firmware has erred more often than the bound on {each.version}.", "bold red", 2)
-    if rate is not None:
-        more = reads_needed(rate, this.errors) - this.trials
-        state = f"needs {more:,} more cards with no error" if more > 0 else "is proven"
-        say(out, f"A rate under {percent(rate)} {state}.", indent=2)
 
 
 def _answer(result: Result) -> Text:

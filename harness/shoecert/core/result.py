@@ -226,6 +226,9 @@ class ShoeTest(BaseModel):
     reads_needed: int | None = None
     confusions: list[Confusion] = []
     link_errors: list[LinkError] = []
+    withdrawn: str | None = Field(
+        default=None, description="Why the tech withdrew the check. It then says nothing of the shoe."
+    )
 
 
 class Input(BaseModel):
