@@ -75,7 +75,7 @@ def test_the_example_protocol_file():
         ("pattern = '(?P<code>..)'\nbaud = '9600'", "baud"),
         ("pattern = '(?P<code>..)'\nline = '9X1'", "parity"),
         ("pattern = '(?P<code>..)'\nmap = 'none.csv'", "does not exist"),
-        ("pattern = '(?P<code>..)'", "no template"),
+        ("pattern = '[CK](?P<code>..)'", "no template"),
         ("pattern = '(?P<code>..)'\ntemplate = 'C {code}'", "make them agree"),
     ],
 )
@@ -86,7 +86,7 @@ def test_a_bad_protocol_file_is_refused(tmp_path, text, complaint):
 
 
 def test_a_pattern_that_would_hang_is_stopped_and_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("shoecert_drivers.shoes.line_protocol._MATCH_SECONDS", 0.01)
+    monkeypatch.setattr("shoecert_drivers.shoes.grammar._MATCH_SECONDS", 0.01)
     (tmp_path / "shoe.toml").write_text("pattern = '(?P<code>(A|AA)+)'", "utf-8")
     with pytest.raises(InputError, match="pattern takes too long on the line 'AAA"):
         load_protocol(str(tmp_path / "shoe.toml")).decoder().feed(b"A" * 200 + b"!\n")

@@ -137,6 +137,16 @@ class ShoeProtocol:
     host: Host | None = None
     """None for a shoe that is never written to."""
 
+    @property
+    def short_name(self) -> str:
+        """Without a protocol file's folder, which would make a sentence change when the evidence is moved."""
+        return Path(self.name).name
+
+    @property
+    def poll_seconds(self) -> float:
+        """0 unless the shoe is polled."""
+        return self.host.poll_seconds if self.host and self.host.poll else 0
+
 
 @dataclass(frozen=True, slots=True)
 class Driver:

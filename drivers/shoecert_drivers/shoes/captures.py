@@ -14,6 +14,8 @@ from .events import Gap, ShoeEvent, count_cards
 
 SHOE = "shoe"
 """The shoe's source name in a journal, and its key in the journal's metadata."""
+HOST = "host"
+"""The source name of what was sent to the shoe."""
 DECLARATIONS = ("emulator", "hardware", "undeclared")
 
 _WHAT = "shoe capture"

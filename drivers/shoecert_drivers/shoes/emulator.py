@@ -9,6 +9,7 @@ from shoecert_engine.errors import InputError
 
 from ..closable import Closable
 from .base import ShoeProtocol
+from .emulator_exchange import Exchange
 from .emulator_links import NO_PTY_DISCONNECT, POLL, open_link
 from .firmware import Firmware
 
@@ -21,6 +22,8 @@ class EmulatedShoe(Firmware, Closable):
     Sending blocks while the reader is behind or has yet to reconnect, and raises `ConnectionError` if it has
     gone or takes nothing for 30 seconds. Closing waits for a reader until it has taken nothing for `patience`
     seconds. `injected` lists the faults that have occurred, as (position of the card, name).
+
+    With a two-way protocol a draw returns when the host has taken it, so read from another thread or process.
     """
 
     def __init__(
@@ -33,7 +36,9 @@ class EmulatedShoe(Firmware, Closable):
         port: int = 0,
         patience: float = 5.0,
     ) -> None:
-        super().__init__(protocol, self.send, self.disconnect, faults=faults, seed=seed)
+        self._exchange = protocol.host and Exchange(protocol.host, self.send, self._receive, self._injects)
+        send = self._exchange.send if self._exchange else self.send
+        super().__init__(protocol, send, self.disconnect, faults=faults, seed=seed)
         if port or "disconnect" in self.faults:
             if transport == "pty":
                 raise InputError(
@@ -48,6 +53,11 @@ class EmulatedShoe(Firmware, Closable):
 
     def unread(self, burn: bool = False) -> None:
         self.draw(None, burn)
+
+    def flush(self) -> None:
+        super().flush()
+        if self._exchange:
+            self._exchange.stalled = False
 
     def disconnect(self) -> None:
         """Drop the TCP connection. The next bytes wait for a new one."""
@@ -77,6 +87,13 @@ class EmulatedShoe(Firmware, Closable):
                     rest, since = rest[sent:], time.monotonic()
                 elif time.monotonic() - since > (self._patience if self._closing else _SEND_TIMEOUT):
                     raise BrokenPipeError(f"nothing is reading the emulated shoe at {self.source}")
+
+    def _receive(self, seconds: float) -> bytes:
+        if self._closing:
+            raise BrokenPipeError("the emulated shoe is closed")
+        with self._lock:
+            self._check_open()
+            return self._link.read(min(seconds, POLL))
 
     def _check_open(self) -> None:
         if self._closed:

@@ -45,6 +45,14 @@ class _SocketLink:
                 return peer.send(data)
         return 0
 
+    def read(self, wait: float) -> bytes:
+        peer = self._connected()
+        if not (peer and select.select([peer], [], [], wait)[0]):
+            return b""
+        if data := peer.recv(BLOCK):
+            return data
+        raise BrokenPipeError("the reader has left the emulated shoe")
+
     def reader_ready(self) -> bool:
         if self._peer is not None:
             try:
@@ -120,6 +128,18 @@ if sys.platform != "win32":
             except BlockingIOError:
                 select.select([], [self._master], [], POLL)
                 return 0
+
+        def read(self, wait: float) -> bytes:
+            if not select.select([self._master], [], [], wait)[0]:
+                return b""
+            try:
+                packet = os.read(self._master, 1 << 12)
+            except BlockingIOError:
+                return b""
+            except OSError:
+                raise BrokenPipeError("the reader has left the emulated shoe") from None
+            self._flushed |= bool(packet[0] & termios.TIOCPKT_FLUSHREAD)
+            return packet[1:]
 
         def close(self, patience: float) -> None:
             """Closing a pty discards its queue, so wait while a reader is there and still taking."""

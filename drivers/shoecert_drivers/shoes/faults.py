@@ -32,6 +32,10 @@ class Fault:
     """What a protocol must have to express it."""
 
 
+def _acknowledged(protocol: ShoeProtocol) -> bool:
+    return bool(protocol.host and protocol.host.acknowledges)
+
+
 _UNREAD = "a message for an unreadable card"
 FAULTS: tuple[Fault, ...] = (
     Fault("misread", "reports another card"),
@@ -50,6 +54,9 @@ FAULTS: tuple[Fault, ...] = (
     Fault("sequence-gap", "skips a sequence number", False, lambda p: p.sequenced, "sequence numbers"),
     Fault("restart", "powers up before the card", False, lambda p: p.announces_restart, "a power-up message"),
     Fault("disconnect", f"drops the TCP connection, and {LOST_WHILE_DOWN} cards pass while it is down"),
+    Fault(
+        "misses-ack", "misses the acknowledgement, and sends the card again", False, _acknowledged, "an ack"
+    ),
     Fault("swaps-6-and-9", "reports every 6 as a 9, and every 9 as a 6", True),
     Fault("drops-like-cards", "loses the second of two like cards in a row", True),
     Fault(
@@ -75,6 +82,21 @@ FAULTS: tuple[Fault, ...] = (
         True,
         lambda protocol: not protocol.tags_each_card,
         "repeats that count as cards",
+    ),
+    Fault("stalls-without-ack", "goes silent when an acknowledgement is lost", True, _acknowledged, "an ack"),
+    Fault(
+        "ignores-nak",
+        "never sends a message again when it is asked to",
+        True,
+        lambda protocol: bool(protocol.host and protocol.host.asks_again),
+        "a nak",
+    ),
+    Fault(
+        "forgets-unpolled",
+        "loses a card that is drawn while the host misses its polls",
+        True,
+        lambda protocol: bool(protocol.host and protocol.host.poll),
+        "a poll",
     ),
 )
 _BY_NAME = {fault.name: fault for fault in FAULTS}

@@ -29,6 +29,7 @@ class Firmware:
         self.faults = frozenset(self._plan.names)
         self.injected: list[tuple[int, str]] = []
         self._encoder = protocol.encoder()
+        self._resends = bool(protocol.host and (protocol.host.acknowledges or protocol.host.asks_again))
         self._send, self._disconnect = send, disconnect
         self._chance = random.Random(seed)
         self._position = self._since_power_up = self._fast_draws = 0
@@ -38,8 +39,8 @@ class Firmware:
         self._last_reported: Card | None = None
         self._held: list[tuple[int, Card, bool]] = []
 
-    def draw(self, card: Card | None, burn: bool = False, fast: bool = False) -> None:
-        """One physical card passes. None is a card that cannot be read."""
+    def draw(self, card: Card | None, burn: bool = False, fast: bool = False, unpolled: bool = False) -> None:
+        """One physical card passes. None is a card that cannot be read. `unpolled`: while the host misses polls."""
         self._position += 1
         if not self.faults and card is not None:
             self._send(self._encoder.card(card, burn))
@@ -47,7 +48,7 @@ class Firmware:
         due = self._plan.due(self._position)
         self._inject_link_faults(due)
         held, self._held = self._held, []
-        if not self._loses(card, due, fast):
+        if not self._loses(card, due, fast, unpolled):
             self._read(card, burn, due - {"swap"} if held else due)
         for position, late, late_burn in held:
             if late != card:
@@ -106,13 +107,14 @@ class Firmware:
         if self._injects("sequence-gap", due):
             self._encoder.skip()
 
-    def _loses(self, card: Card | None, due: set[str], fast: bool) -> bool:
+    def _loses(self, card: Card | None, due: set[str], fast: bool, unpolled: bool) -> bool:
         previous, self._previous = self._previous, card
         self._fast_draws += fast
         return (
             self._injects("drop", due)
             or (card is not None and card == previous and self._injects("drops-like-cards"))
             or (fast and self._fast_draws % FAST_CYCLE == 0 and self._injects("drops-fast"))
+            or (unpolled and self._injects("forgets-unpolled"))
         )
 
     def _read(self, card: Card | None, burn: bool, due: set[str]) -> None:
@@ -129,6 +131,10 @@ class Firmware:
             card = card.translate(_SIX_AND_NINE)
         if self._injects("bad-checksum", due):
             self._emit(self._encoder.corrupt(card))
+            if self._resends and not self._injects("ignores-nak"):
+                self._report(card, burn)
+        elif self._injects("misses-ack", due):
+            self._report(card, burn, copies=2)
         elif self._injects("double", due):
             self._report(card, burn)
             self._report(card, burn)
@@ -140,6 +146,6 @@ class Firmware:
     def _other_than(self, card: Card | None) -> Card:
         return self._chance.choice([other for other in DECK if other != card])
 
-    def _report(self, card: Card, burn: bool) -> None:
+    def _report(self, card: Card, burn: bool, copies: int = 1) -> None:
         self._last_reported = card
-        self._emit(self._encoder.card(card, burn))
+        self._emit(self._encoder.card(card, burn) * copies)

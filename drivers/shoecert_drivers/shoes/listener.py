@@ -1,19 +1,20 @@
-"""Listens to a live shoe: journals its bytes, decodes them, and reconnects after a pulled cable."""
+"""Listens to a live shoe: journals its bytes, decodes and answers them, and reconnects after a pulled cable."""
 
 import os
 import stat
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from shoecert_drivers.files import BLOCK
 from shoecert_drivers.journal import END, GAP, NOTE, JournalWriter
 from shoecert_engine.errors import InputError
 
+from .answering import PAUSE, Answering
 from .base import LineSettings, ShoeProtocol
-from .captures import SHOE
+from .captures import HOST, SHOE
 from .events import Gap, ShoeEvent
 from .port import LinkDown, Port, is_pty, is_url
 
@@ -54,6 +55,8 @@ class ShoeListener:
     ) -> None:
         self.journal = journal
         self.bytes_read = 0
+        self.times_heard = 0
+        """It stands still while the shoe is silent, or only answers polls to say that nothing is new."""
         self.clock = ListeningClock()
         self.first_bytes = b""
         """Enough of the stream's start to tell what protocol it is."""
@@ -62,6 +65,7 @@ class ShoeListener:
         self._line = line or protocol.line
         self._listen_only = listen_only
         self._decoder = protocol.decoder()
+        self.answering = Answering(protocol.host, self._send) if protocol.host and not listen_only else None
         self._port: Port | None = None
         self._returned: Port | None = None
         self._gap_at: int | None = None
@@ -88,7 +92,11 @@ class ShoeListener:
             "options": dict(self._protocol.options),
             "line": str(self._line),
         }
-        return {SHOE: shoe | {"listen_only": True} if self._listen_only else shoe}
+        if self._listen_only:
+            shoe["listen_only"] = True
+        if self.answering:
+            shoe["answered"] = True
+        return {SHOE: shoe}
 
     def poll(self, seconds: float, limit: int = BLOCK) -> list[ShoeEvent]:
         """The events in the next bytes, `limit` at most, that come within `seconds`."""
@@ -102,26 +110,54 @@ class ShoeListener:
             self._adopt_new_port(seconds)
             return []
         while True:
-            left = max(deadline - time.monotonic(), 0)
+            began = time.monotonic()
+            until = min(deadline, self.answering.due_at) if self.answering else deadline
             try:
-                data = self._port.read(limit, left)
+                data = self._port.read(limit, max(until - began, 0))
             except LinkDown as error:
                 self._port.close()
                 return self._on_link_down(f"the link to the shoe went down ({error})")
             if data:
-                if self.journal:
-                    self.journal.write(SHOE, data)
-                if self.bytes_read < BLOCK:
-                    self.first_bytes += data
-                self.bytes_read += len(data)
-                return self._decoder.feed(data)
-            # Only a look that began after the deadline shows that nothing came before it.
-            if not left:
+                return self._take(data)
+            # Only a look that began after a moment shows that nothing came before it.
+            if self.answering:
+                self.answering.silent(began)
+            if began >= deadline:
                 return []
 
+    def _take(self, data: bytes) -> list[ShoeEvent]:
+        if self.journal:
+            self.journal.write(SHOE, data)
+        if self.answering:
+            self.answering.hear(data, time.monotonic())
+        if self.bytes_read < BLOCK:
+            self.first_bytes += data
+        self.bytes_read += len(data)
+        events = self._decoder.feed(data)
+        self.times_heard += bool(events) or not self._protocol.poll_seconds
+        return events
+
+    def _send(self, data: bytes) -> None:
+        if self._port and self._port.write(data) and self.journal:
+            self.journal.write(HOST, data)
+
+    def read_to_pause(self) -> list[ShoeEvent]:
+        """Read on, with no new poll, until no message is half read. A polled shoe is never silent for long."""
+        events: list[ShoeEvent] = []
+        if self._port and (interval := self._protocol.poll_seconds):
+            # On a tap the polls go on, and the pauses are only those between them.
+            pause = PAUSE if self.answering else min(PAUSE, interval / 2)
+            with suppress(LinkDown):
+                for _ in range(LAST_READS):
+                    if not (data := self._port.read(BLOCK, pause)):
+                        break
+                    events += self._take(data)
+        return events
+
     def finish(self, reason: str) -> list[ShoeEvent]:
+        events = self.read_to_pause()
         self._mark(END, reason)
-        return self._decoder.finish()
+        return events + self._decoder.finish()
 
     def _mark(self, kind: str, text: str) -> None:
         if self.journal:
@@ -166,6 +202,8 @@ class ShoeListener:
             self._port, self._returned = self._returned, None
         if self._port:
             self._mark(NOTE, "the link to the shoe is back")
+            if self.answering:
+                self.answering.connect()
 
     def __enter__(self) -> Self:
         self._port = self._open()

@@ -19,6 +19,7 @@ from ..text import printable
 from .base import LineSettings
 
 _POLL = 0.05
+_WRITE_SECONDS = 0.2
 _KEEP_ALIVE = 10
 _LINK_ERRORS: tuple[type[Exception], ...] = (OSError,)  # SerialException is one.
 with suppress(ImportError):
@@ -54,9 +55,10 @@ class LinkDown(Exception):
 
 
 class Port(Closable):
-    """It has no way to send. With `listen_only`, DTR and RTS stay down as well."""
+    """With `listen_only` it cannot send, and DTR and RTS stay down."""
 
     def __init__(self, source: str, line: LineSettings, *, listen_only: bool = False) -> None:
+        self._listen_only = listen_only
         self._is_socket = source.lower().startswith("socket://")
         self._is_rfc2217 = source.lower().startswith("rfc2217://")
         self._is_selectable = os.name == "posix" and not is_url(source)
@@ -81,6 +83,7 @@ class Port(Closable):
             parity=line.parity,
             stopbits=line.stop,
             timeout=0 if self._is_socket else _POLL,
+            write_timeout=None if self._is_rfc2217 else _WRITE_SECONDS,
             exclusive=True,
             do_not_open=True,
         )
@@ -110,6 +113,16 @@ class Port(Closable):
             self._port.reset_input_buffer()
         except _OPEN_ERRORS:
             time.sleep(_POLL)  # An unplugged port refuses everything at once.
+            return False
+        return True
+
+    def write(self, data: bytes) -> bool:
+        """False if it was not sent. A link that is down is left for `read` to report, after what it still holds."""
+        if self._listen_only:
+            return False
+        try:
+            self._port.write(data)
+        except _LINK_ERRORS:
             return False
         return True
 

@@ -37,7 +37,7 @@ def _find_driver(name: str) -> Driver:
         driver: Driver = import_module(f".{name.lower().replace('-', '_')}", __package__).DRIVER
         return driver
     if name.lower().endswith(".toml") or "/" in name or "\\" in name:
-        from .line_protocol import file_driver
+        from .protocol_file import file_driver
 
         return file_driver(Path(name))
     from .plug_ins import plug_in_driver

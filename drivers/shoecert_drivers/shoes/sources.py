@@ -90,7 +90,8 @@ def record_shoe(
     _check_limits(count, idle, declared)
     settings = line_settings(protocol.line, baud, line)
     # A shoe that discloses late has drawn further cards by then, and stopping would make them unread.
-    cut = count if protocol.discloses_late else None
+    # A polled one may be in the middle of its answer.
+    cut = count if protocol.discloses_late or protocol.poll_seconds else None
     cards = 0
 
     def report(events: list[ShoeEvent]) -> None:
@@ -108,7 +109,7 @@ def record_shoe(
             stopping = interrupted.is_set()
             if until and until():
                 return "the run was complete"
-            before, was_connected = listener.bytes_read, listener.connected
+            before, heard, was_connected = listener.bytes_read, listener.times_heard, listener.connected
             # A card takes at least a byte, so a read this short cannot run past the last card.
             report(listener.poll(0 if stopping else _POLL, min(count - cards, BLOCK) if count else BLOCK))
             if on_poll:
@@ -116,7 +117,7 @@ def record_shoe(
             last_reads -= stopping
             if stopping and (listener.bytes_read == before or not last_reads):
                 return _STOPPED
-            if listener.bytes_read > before:
+            if listener.times_heard > heard:
                 last_heard = listener.clock.seconds
             elif listener.lost_for_good:
                 return "the shoe's pty was closed"

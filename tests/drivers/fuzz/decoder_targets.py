@@ -3,20 +3,24 @@
 python -m tests.drivers.fuzz.decoder_targets angel-eye -max_total_time=60
 """
 
-import pickle
+import binascii
 import re
 import sys
+from collections import deque
 from functools import partial, reduce
 from operator import xor
 from pathlib import Path
 
 EXAMPLE = Path(__file__).parents[3] / "examples/drivers/protocol-file/numbered.toml"
+POLLED = EXAMPLE.with_name("polled.toml")
 TARGETS = {
     "angel-eye": ("angel-eye", {}),
     "barcode": ("barcode", {}),
     "beetek": ("beetek", {}),
     "rfid": ("rfid", {"map": "emulator"}),
     "protocol-file": (str(EXAMPLE), {}),
+    "frames-with-length": (str(POLLED), {}),
+    "frames-with-end": (str(Path(__file__).with_name("delimited.toml")), {}),
 }
 
 
@@ -37,17 +41,31 @@ def angel_frame(body):
 
 def sound_frames(name, data):
     """The frames whose checksums hold, found without the decoders' own code."""
+    if name.endswith("polled.toml"):
+        found = re.findall(rb"(?=(\xaa\x55\x03.[BCE]...))", data, re.DOTALL)
+        return [frame for frame in found if not binascii.crc_hqx(frame[2:], 0)]
+    if name.endswith("delimited.toml"):
+        found = re.findall(rb"(?=(\x02(?:[BC]..|N).\x03))", data, re.DOTALL)
+        return [frame for frame in found if sum(frame[1:-2]) % 256 == frame[-2]]
     if name == "rfid":
-        found = re.findall(rb"\x02([0-9A-Fa-f]{12})\x03", data)
+        found = re.findall(rb"\x02([0-9A-Fa-f]{12})(?:\r\n)?\x03", data)
         return [b"\x02%s\x03" % tag for tag in found if not reduce(xor, bytes.fromhex(tag.decode()))]
     found = re.findall(rb"(\x05([^\x03\x05]+)\x03[^\x05]{2})", data)
     return [frame for frame, body in found if frame == angel_frame(body)]
 
 
-def held_bytes(decoder):
-    # Tables of known messages are of fixed size, and no buffer.
-    state = {name: value for name, value in vars(decoder).items() if name not in ("_seen", "_cards", "_read")}
-    return len(pickle.dumps(state))
+def held_bytes(value):
+    if isinstance(value, bytes | bytearray | str):
+        return len(value)
+    if isinstance(value, dict):
+        # Tables of known messages are of fixed size, and no buffer.
+        return held_bytes([each for name, each in value.items() if name not in ("_seen", "_cards")])
+    if isinstance(value, list | tuple | deque | set):
+        return sum(8 + held_bytes(each) for each in value)
+    if callable(value):
+        return 0
+    names = getattr(value, "__slots__", ())
+    return held_bytes(getattr(value, "__dict__", None) or [getattr(value, name) for name in names])
 
 
 def check(protocol, data):
@@ -88,7 +106,9 @@ def main():
     try:
         import atheris
     except ImportError:
-        sys.exit("atheris is not installed: install it, or run the seeded form with pytest tests/fuzz")
+        sys.exit(
+            "atheris is not installed: install it, or run the seeded form with pytest tests/drivers/fuzz"
+        )
     with atheris.instrument_imports(include=["shoecert_drivers"]):
         protocol = load(sys.argv.pop(1))
     target = partial(check, protocol)

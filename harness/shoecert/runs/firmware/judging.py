@@ -22,16 +22,22 @@ from shoecert.runs.missed import NOTHING_RUN, OUTSIDE_TAGS, not_run
 from shoecert.scenarios.features import passed_over
 from shoecert.scenarios.firmware.checks import Action, Breach, Done, is_sequence_gap
 from shoecert.scenarios.firmware.forms import Check
-from shoecert.scenarios.firmware.requirements import REQUIREMENTS
+from shoecert.scenarios.firmware.requirements import requirements_of
 from shoecert.scenarios.firmware.selection import Planned, plan, select
+from shoecert_drivers.shoes.captures import describe_capture
 from shoecert_drivers.shoes.detect import diagnose
-from shoecert_drivers.shoes.events import BAD_CHECKSUM, CardRead, Gap, Noise, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import BAD_CHECKSUM, CardRead, Gap, Noise, ShoeEvent, Unread, count_cards
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 
 from .record import AS_ASKED, DONE, MISTAKE, SKIPPED, Recorded, read_record
 
 SILENT = "the port was silent: check the cable, the power and the port's name"
 UNATTENDED = "stdin is not a terminal, so no operator could be asked: run at one, or use --shoe emulator"
+RESEND_DOUBLES = gap(
+    "resend-doubles",
+    "What a table makes of a lost acknowledgement: the shoe sends the card again, and with no sequence number "
+    "that reads as a second card.",
+)
 
 
 class FirmwareRun(RunKind):
@@ -75,18 +81,22 @@ def judge_scenario(
     for place, step in enumerate(planned.steps[:upto]):
         answer = recorded.answers.get(place)
         if isinstance(step, Action):
-            events = decoder.feed(recorded.data.get(place, b""))
+            events = decoder.feed(_as_taken(step, recorded, place, protocol))
             following = planned.steps[place + 1 :]
             if step.kind in ("power", "idle") or not any(isinstance(each, Action) for each in following):
                 events += decoder.finish()
             done.append(Done(step, events))
             if why := _unwitnessed(answer, recorded.lost.get(place), events):
                 return Judged("not_run", why)
+            if step.trial and place not in recorded.tried_on:
+                return Judged("not_run", "the journal does not show that the host did its part")
         elif isinstance(step, Check):
             if not any(recorded.data.values()):
                 return Judged("not_run", SILENT)
             if all(_is_garbage(event) for each in done for event in each.events):
-                return Judged("not_run", f"no {protocol.name} message arrived: check --protocol and --baud")
+                return Judged(
+                    "not_run", f"no {protocol.short_name} message arrived: check --protocol and --baud"
+                )
             if breach := step.run(done):
                 if not breach.may_be_operator or answer == AS_ASKED:
                     return Judged("failed", breach.message, breach)
@@ -94,6 +104,28 @@ def judge_scenario(
                     return Judged("not_run", "the operator did something else than was asked")
                 return Judged("not_run", f"the operator did not confirm that {breach.message}", breach)
     return Judged("passed")
+
+
+def _as_taken(action: Action, recorded: Recorded, place: int, protocol: ShoeProtocol) -> bytes:
+    """The step's bytes, less a message that the host refused, or did not acknowledge and then got again."""
+    data, message = recorded.data.get(place, b""), recorded.tried_on.get(place)
+    if not (message and protocol.host and protocol.host.receiver):
+        return data
+    copies = sum(each.message == message for each in protocol.host.receiver().feed(data))
+    return data.replace(message, b"", 1) if action.trial == "refusal" or copies > 1 else data
+
+
+def _resend_doubles(planned: Planned, recorded: Recorded, protocol: ShoeProtocol) -> bool:
+    """Whether a message that came again after a lost acknowledgement would have counted as another card."""
+
+    def cards(data: bytes) -> int:
+        return count_cards(protocol.decoder().feed(data))
+
+    return any(
+        cards(recorded.data.get(place, b"")) > cards(_as_taken(step, recorded, place, protocol))
+        for place, step in enumerate(planned.steps)
+        if isinstance(step, Action) and step.trial == "lost-ack"
+    )
 
 
 def _is_garbage(event: ShoeEvent) -> bool:
@@ -113,8 +145,8 @@ def judge_firmware(run: FirmwareRun, folder: Path, findings_file: Path | None = 
     shoe = run.shoe
     protocol, path = shoe.load_protocol(folder), folder / shoe.file
     features = [folder / each for each in run.features]
-    planned = plan(select(features, run.tags), protocol)
-    record = read_record(path)
+    planned = plan(select(features, run.tags), protocol, answered=describe_capture(path).answered)
+    record, requirements = read_record(path), list(requirements_of(protocol))
     hindrance = diagnose(path, protocol) if run.operator else UNATTENDED
     results, findings = [], []
     for each in planned:
@@ -148,14 +180,18 @@ def judge_firmware(run: FirmwareRun, folder: Path, findings_file: Path | None = 
         verdict=decide(failed=bool(findings), checked="passed" in statuses, unchecked=bool(inconclusive)),
         command="spec run --shoe",
         evidence=[run.shoe.described, *([run.operator] if run.operator else [])],
-        reasons=[*inconclusive, *passed_over(features), *_not_checked(run, results, stray)],
+        reasons=[*inconclusive, *passed_over(features), *_not_checked(run, results, requirements, stray)],
     )
-    result.set_scenarios(results, REQUIREMENTS)
+    if any(_resend_doubles(each, record[each.number], protocol) for each in planned):
+        result.add_reasons([RESEND_DOUBLES], first=True)
+    result.set_scenarios(results, requirements)
     result.add_findings(findings, findings_file)
     return result
 
 
-def _not_checked(run: FirmwareRun, results: Sequence[ScenarioResult], stray: int) -> Iterator[Reason]:
+def _not_checked(
+    run: FirmwareRun, results: Sequence[ScenarioResult], requirements: list[str], stray: int
+) -> Iterator[Reason]:
     if run.shoe.described.declared == "emulator":
         faults = f" with the faults {', '.join(run.faults)}" if run.faults else ""
         yield gap("emulator", f"Any real shoe: this was an emulator{faults}.")
@@ -165,7 +201,7 @@ def _not_checked(run: FirmwareRun, results: Sequence[ScenarioResult], stray: int
             yield gap("not-applicable", text, name=each.name, clauses=each.clauses, because=each.message)
     if run.tags is not None:
         yield OUTSIDE_TAGS(tags=run.tags)
-    if bare := [name for name in REQUIREMENTS if not any(name in each.clauses for each in results)]:
+    if bare := [name for name in requirements if not any(name in each.clauses for each in results)]:
         yield gap("clauses-untried", "Requirements with no scenario in this run: {clauses}.", clauses=bare)
     if stray:
         yield gap("stray-cards", "{count:card} that the shoe reported outside any step.", count=stray)

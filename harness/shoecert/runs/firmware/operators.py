@@ -19,6 +19,25 @@ _POLL = 0.05
 _QUIET, _LONGEST_SETTLING = 0.5, 5.0
 _EMULATOR_POLL, _EMULATOR_PATIENCE = 0.002, 5.0
 _CARDS_A_LINE = 13
+_MISSED_POLLS, _LONGEST_UNPOLLED = 5, 15.0
+_TRIAL_NOTES = {
+    "lost-ack": "The first will get no acknowledgement. If the shoe makes you wait for the next, wait.",
+    "refusal": "The shoe will be asked to send the first again.",
+    "missed-polls": "The shoe will not be polled until you press Enter.",
+}
+
+
+def _listen_for(listener: ShoeListener, seconds: float, listen: Callable[[], object]) -> None:
+    end = listener.clock.seconds + seconds
+    while listener.clock.seconds < end:
+        listen()
+
+
+def _miss_polls(listener: ShoeListener, protocol: ShoeProtocol, listen: Callable[[], object]) -> None:
+    """If this step has the host miss its polls, miss the last few, and then poll again."""
+    if listener.answering and listener.answering.trial == "missed-polls":
+        _listen_for(listener, min(_MISSED_POLLS * protocol.poll_seconds, _LONGEST_UNPOLLED), listen)
+        listener.answering.trial = None
 
 
 class Operator(Protocol):
@@ -55,6 +74,8 @@ def instructions(action: Action, protocol: ShoeProtocol) -> Iterator[Note]:
             yield Note(f"Draw{pace} {'a sorted pack, in this order' if cards == DECK else what}:")
         lines = [cards[start : start + _CARDS_A_LINE] for start in range(0, len(cards), _CARDS_A_LINE)]
         yield from (Note(" ".join(line), "cards") for line in (action.rounds() if in_rounds else lines))
+        if action.trial:
+            yield Note(_TRIAL_NOTES[action.trial])
         if len(set(cards)) < len(cards):
             packs = "enrolled packs" if protocol.tags_each_card else "packs"
             yield Note(f"Take like cards from different {packs}: each must be a card of its own.")
@@ -75,10 +96,10 @@ class PromptedOperator:
         when = "to start" if action.kind == "idle" else "when done"
         if self._ask(f"Enter {when}, s to skip this scenario, q to stop:", ("", "s", "skip")) != "":
             return False
-        end = self._listener.clock.seconds + action.seconds
-        while self._listener.clock.seconds < end:
-            self._listen()
-        self._settle(due)
+        _listen_for(self._listener, action.seconds, self._listen)
+        _miss_polls(self._listener, self._protocol, self._listen)
+        # A message that is sent again may have been counted as a card.
+        self._settle(due + (action.trial in ("lost-ack", "refusal")))
         return True
 
     def did_as_asked(self, difference: str) -> bool | None:
@@ -122,12 +143,15 @@ class PromptedOperator:
         """Enter can come before the last card's bytes do, and long before on a slow link."""
         clock = self._listener.clock
         start = last = clock.seconds
-        while clock.seconds - start < _LONGEST_SETTLING and (
-            clock.seconds - last < _QUIET or self._cards < cards_due
+        # A polled shoe may give up one card at each poll.
+        interval = self._protocol.poll_seconds
+        longest = _LONGEST_SETTLING + interval * (max(cards_due - self._cards, 0) + 1)
+        while clock.seconds - start < longest and (
+            clock.seconds - last < _QUIET + interval or self._cards < cards_due
         ):
-            before = self._listener.bytes_read
+            before = self._listener.times_heard
             self._listen()
-            if self._listener.bytes_read != before:
+            if self._listener.times_heard != before:
                 last = clock.seconds
 
 
@@ -142,8 +166,8 @@ class CountingShoe(EmulatedShoe):
 
 
 class EmulatedOperator:
-    def __init__(self, listener: ShoeListener, shoe: CountingShoe) -> None:
-        self._listener, self._shoe = listener, shoe
+    def __init__(self, listener: ShoeListener, protocol: ShoeProtocol, shoe: CountingShoe) -> None:
+        self._listener, self._protocol, self._shoe = listener, protocol, shoe
         self.gone = False
 
     def perform(self, action: Action) -> bool:
@@ -151,6 +175,7 @@ class EmulatedOperator:
         # The shoe's sending can wait on the listener, which reads and reconnects only while it is polled.
         with ThreadPoolExecutor(1) as pool:
             acting = pool.submit(self._act, action)
+            _miss_polls(listener, self._protocol, lambda: listener.poll(_EMULATOR_POLL))
             while not acting.done():
                 listener.poll(_EMULATOR_POLL)
         acting.result()
@@ -176,5 +201,5 @@ class EmulatedOperator:
             if action.kind in others:
                 others[action.kind]()
             for card in action.cards:
-                shoe.draw(card, burn=action.burn, fast=action.fast)
+                shoe.draw(card, burn=action.burn, fast=action.fast, unpolled=action.trial == "missed-polls")
             shoe.flush()

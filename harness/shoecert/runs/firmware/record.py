@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shoecert_drivers import journal
-from shoecert_drivers.shoes.captures import SHOE
+from shoecert_drivers.shoes.captures import HOST, SHOE
 
 OPERATOR = "operator"
 BEGIN, DONE, SKIPPED, AS_ASKED, MISTAKE = "begin", "done", "skipped", "as-asked", "slip"
@@ -19,10 +19,16 @@ class Recorded:
     answers: dict[int, str] = field(default_factory=dict)
     lost: dict[int, str] = field(default_factory=dict)
     """Why bytes of a step may be missing."""
+    tried_on: dict[int, bytes] = field(default_factory=dict)
+    """The message that the host refused, or left unacknowledged, on purpose."""
 
 
 def note(writer: journal.JournalWriter, scenario: int, step: int, what: str, text: str = "") -> None:
     writer.mark(OPERATOR, journal.NOTE, f"{scenario} {step} {what} {text}".strip())
+
+
+def note_trial(writer: journal.JournalWriter, trial: str, message: bytes) -> None:
+    writer.mark(HOST, journal.NOTE, f"{trial} {message.hex()}".strip())
 
 
 def read_record(path: Path) -> dict[int, Recorded]:
@@ -38,6 +44,8 @@ def read_record(path: Path) -> dict[int, Recorded]:
                 case [number, place, what, *_] if number.isdecimal() and place.isdecimal():
                     record[int(number)].answers[int(place)] = what
                     scenario, step = (int(number), int(place)) if what == BEGIN else (0, 0)
+        elif entry.source == HOST:
+            record[scenario].tried_on[step] = bytes.fromhex(entry.text.partition(" ")[2])
         elif entry.kind not in (journal.NOTE, journal.END):
             record[scenario].lost.setdefault(step, entry.text or entry.kind)
     return record

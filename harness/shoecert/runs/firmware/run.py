@@ -29,7 +29,7 @@ from shoecert_engine.errors import InputError
 
 from .judging import FirmwareRun, Judged, judge_firmware, judge_scenario
 from .operators import CountingShoe, EmulatedOperator, Operator, PromptedOperator
-from .record import AS_ASKED, BEGIN, DONE, MISTAKE, SKIPPED, note, read_record
+from .record import AS_ASKED, BEGIN, DONE, MISTAKE, SKIPPED, note, note_trial, read_record
 
 
 class Session:
@@ -70,11 +70,14 @@ class Session:
                 Note(f"{count}: {planned.scenario.name} ({', '.join(planned.scenario.clauses)})", "heading")
             )
             self._listener.poll(0)
+            self._listener.read_to_pause()
         if isinstance(step, Action):
             note(self._journal, planned.number, place, BEGIN, planned.scenario.steps[place].text)
             if not self._listener.connected:
                 self._journal.mark(SHOE, GAP, "the link to the shoe went down before the step")
-            note(self._journal, planned.number, place, DONE if operator.perform(step) else SKIPPED)
+            done = self._perform(step)
+            self._listener.read_to_pause()
+            note(self._journal, planned.number, place, DONE if done else SKIPPED)
         judged = self._judge(planned, place)
         if isinstance(step, Check) and judged.status != "passed":
             if wrong := diagnose(self._path, self._protocol):
@@ -87,6 +90,16 @@ class Session:
             outcome = judged.status.replace("_", " ").capitalize()
             self._emit(Note(f"{outcome}: {judged.message}." if judged.message else f"{outcome}."))
         return judged
+
+    def _perform(self, action: Action) -> bool:
+        answering = self._listener.answering
+        if action.trial is None or answering is None:
+            return self._operator.perform(action)
+        answering.trial, answering.tried_on = action.trial, b""
+        done = self._operator.perform(action)
+        answering.trial = None
+        note_trial(self._journal, action.trial, answering.tried_on)
+        return done
 
     def _judge(self, planned: Planned, place: int) -> Judged:
         return judge_scenario(planned, read_record(self._path)[planned.number], self._protocol, place + 1)
@@ -112,11 +125,13 @@ def run_firmware(
     paths = features or built_in_firmware_features()
     select(paths, tags)  # So that a fault is reported in the user's file, and not in its copy.
     copies = [take_features(folder, path) for path in paths]
-    planned = plan(select(copies, tags), protocol)
+    planned = plan(select(copies, tags), protocol, answered=not shoe.listen_only)
     with ExitStack() as stack:
         emulator = None
         if shoe.source == EMULATOR:
-            emulator = stack.enter_context(CountingShoe(protocol, "auto", faults=faults))
+            # On a tap another computer answers the shoe, so there the emulator waits for no answer.
+            spoken = replace(protocol, host=None) if shoe.listen_only else protocol
+            emulator = stack.enter_context(CountingShoe(spoken, "auto", faults=faults))
             shoe = replace(shoe, source=emulator.source, declared="emulator", options=protocol.options)
         path = folder.new_input("firmware.journal")
         listener = stack.enter_context(shoe.listener(protocol))
@@ -125,7 +140,7 @@ def run_firmware(
         capture = describe_shoe(shoe, path, folder)
         operator: Operator | None = None
         if emulator:
-            operator = EmulatedOperator(listener, emulator)
+            operator = EmulatedOperator(listener, protocol, emulator)
         elif ask:
             operator = PromptedOperator(listener, protocol, emit, ask)
         if operator:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from shoecert.core.reasons import counted
 from shoecert.judge.shoe.pairing import UNREAD, paired
 from shoecert_drivers.shoes.angel_eye import round_length
+from shoecert_drivers.shoes.answering import LinkTrial
 from shoecert_drivers.shoes.events import (
     BAD_CHECKSUM,
     Alarm,
@@ -29,6 +30,7 @@ class Action:
     burn: bool = False
     fast: bool = False
     seconds: int = 0
+    trial: LinkTrial | None = None
 
     def in_whole_rounds(self) -> "Action":
         """With cards added to end the last baccarat round, without which a late shoe discloses nothing."""

@@ -1,9 +1,11 @@
 """The vocabulary of firmware scenarios."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from shoecert.scenarios.steps import words
+from shoecert_drivers.shoes.answering import LinkTrial
 from shoecert_drivers.shoes.protocols import ShoeProtocol
 from shoecert_engine.cards import DECK
 from shoecert_engine.errors import InputError
@@ -12,12 +14,25 @@ from ..scenario import Form, find_form, nearest_form
 from . import checks
 from .checks import Action
 
-_TRAITS = {
-    "has checksums": "checksums",
-    "numbers its messages": "sequenced",
-    "reports unreadable cards": "reports_unread",
-    "marks burns": "marks_burns",
-    "announces a power-up": "announces_restart",
+_TRAITS: dict[str, Callable[[ShoeProtocol], object]] = {
+    "has checksums": lambda protocol: protocol.checksums,
+    "numbers its messages": lambda protocol: protocol.sequenced,
+    "reports unreadable cards": lambda protocol: protocol.reports_unread,
+    "marks burns": lambda protocol: protocol.marks_burns,
+    "announces a power-up": lambda protocol: protocol.announces_restart,
+    "has acknowledgements": lambda protocol: protocol.host and protocol.host.acknowledges,
+    "asks for a message again": lambda protocol: protocol.host and protocol.host.asks_again,
+    "polls": lambda protocol: protocol.host and protocol.host.poll,
+}
+_TRIALS: dict[str, LinkTrial] = {
+    "the first acknowledgement is lost": "lost-ack",
+    "the host refuses the first message": "refusal",
+    "the host misses its polls": "missed-polls",
+}
+_TRIAL_NEEDS = {
+    "lost-ack": "has acknowledgements",
+    "refusal": "asks for a message again",
+    "missed-polls": "polls",
 }
 
 
@@ -25,8 +40,8 @@ class Need(NamedTuple):
     phrase: str
 
     def unmet_by(self, protocol: ShoeProtocol) -> str | None:
-        met = getattr(protocol, _TRAITS[self.phrase])
-        return None if met else f"it needs a protocol that {self.phrase}, and {protocol.name} does not"
+        met = _TRAITS[self.phrase](protocol)
+        return None if met else f"it needs a protocol that {self.phrase}, and {protocol.short_name} does not"
 
 
 class Check(NamedTuple):
@@ -41,6 +56,15 @@ def _draw(cards: str | None, manner: str | None) -> Action:
         if card not in DECK:
             raise InputError(f"a shoe reads suits too: write {card} with one, such as {card}S")
     return Action("draw", drawn, burn=manner == "in burn mode", fast=manner == "as fast as possible")
+
+
+def _draw_in_trial(cards: str, trial: str) -> Action:
+    action = replace(_draw(cards, None), trial=_TRIALS[trial])
+    if action.trial != "missed-polls" and (len(action.cards) < 2 or action.cards.count(action.cards[0]) > 1):
+        raise InputError(
+            "draw two cards or more, and the first only once, so that a resend can be told from the next card"
+        )
+    return action
 
 
 def _then(text: str, meaning: str, check: Check) -> Form:
@@ -66,6 +90,13 @@ FORMS: tuple[Form, ...] = (
         "the operator draws 8S 8S KD",
         "Cards with suits, or `a sorted pack`. It may end `in burn mode` or `as fast as possible`.",
         _draw,
+    ),
+    Form(
+        "When",
+        rf"the operator draws (?P<cards>{words.CARDS}) while (?P<trial>{'|'.join(_TRIALS)})",
+        "the operator draws 7H 2C while the first acknowledgement is lost",
+        f"The harness does this itself. Also: while {', or while '.join(list(_TRIALS)[1:])}.",
+        _draw_in_trial,
     ),
     _when("the operator draws an unreadable card", "A card with its code covered.", Action("unreadable")),
     _when("the operator switches the shoe off and on", "Noise is allowed meanwhile.", Action("power")),
@@ -108,6 +139,8 @@ def read_step(text: str) -> Need | Action | Check:
 def need_of(step: Need | Action | Check) -> Need | None:
     """A step that a protocol cannot express makes its scenario not applicable, with or without a Given."""
     if isinstance(step, Action):
+        if step.trial:
+            return Need(_TRIAL_NEEDS[step.trial])
         return Need("reports unreadable cards") if step.kind == "unreadable" else None
     if isinstance(step, Check):
         return next((Need(phrase) for run, phrase in _IMPLIED.items() if run is step.run), None)

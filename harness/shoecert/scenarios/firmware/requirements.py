@@ -1,8 +1,9 @@
 """What is asked of a shoe's firmware."""
 
 from shoecert.scenarios.scenario import Scenario
+from shoecert_drivers.shoes.protocols import ShoeProtocol
 
-REQUIREMENTS = {
+ONE_WAY = {
     "SHOE-01": "Each of the 52 faces is read as what it is.",
     "SHOE-02": "Like cards in a row are each reported.",
     "SHOE-03": "Every byte belongs to a whole message.",
@@ -14,6 +15,16 @@ REQUIREMENTS = {
     "SHOE-09": "Fast draws lose nothing.",
     "SHOE-10": "An idle shoe is silent.",
 }
+TWO_WAY = {
+    "SHOE-11": "A lost acknowledgement loses no card and stops nothing.",
+    "SHOE-12": "A message that the host refuses is sent again.",
+    "SHOE-13": "A card that is drawn between polls waits for the next one.",
+}
+REQUIREMENTS = ONE_WAY | TWO_WAY
+
+
+def requirements_of(protocol: ShoeProtocol) -> dict[str, str]:
+    return REQUIREMENTS if protocol.host else ONE_WAY
 
 
 def is_firmware(scenario: Scenario) -> bool:

@@ -12,7 +12,7 @@ from shoecert_engine.errors import InputError, did_you_mean
 
 from .checks import Action
 from .forms import Check, Need, need_of, read_step
-from .requirements import REQUIREMENTS, is_firmware
+from .requirements import REQUIREMENTS, is_firmware, requirements_of
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,18 @@ def select(paths: Sequence[Path], tags: str | None) -> list[Scenario]:
     return tagged(traced, tags)
 
 
-def plan(scenarios: Sequence[Scenario], protocol: ShoeProtocol) -> list[Planned]:
+def plan(scenarios: Sequence[Scenario], protocol: ShoeProtocol, *, answered: bool = True) -> list[Planned]:
+    """`answered` is false where the harness only listens. A one-way shoe is spared the two-way scenarios."""
     planned = []
-    for number, scenario in enumerate(scenarios, 1):
+    asked = requirements_of(protocol)
+    traced = [replace(each, clauses=tuple(filter(asked.__contains__, each.clauses))) for each in scenarios]
+    for number, scenario in enumerate([each for each in traced if each.clauses], 1):
         steps = [read_step(step.text) for step in scenario.steps]
         if protocol.discloses_late:
             steps = [step.in_whole_rounds() if isinstance(step, Action) else step for step in steps]
-        unmet = (need.unmet_by(protocol) for need in map(need_of, steps) if need)
+        unmet = [need.unmet_by(protocol) for need in map(need_of, steps) if need]
+        if not answered and any(isinstance(step, Action) and step.trial for step in steps):
+            unmet.append("it needs the harness to answer the shoe, and with --listen-only it sends nothing")
         planned.append(Planned(number, scenario, tuple(steps), next(filter(None, unmet), None)))
     return planned
 
