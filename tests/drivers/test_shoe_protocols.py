@@ -18,7 +18,10 @@ def decode(name, data, options=None):
     [
         (PASSED + ALARM, "Unread Alarm"),
         (PASSED + b" [GameAlarm]<Alarm:E3 Card Not Read>", "Unread Alarm"),
+        (PASSED + b"[GameAlarm]" + ALARM, "Unread Alarm"),
+        (PASSED + b"\r\n[GameAlarm]\r\n" + ALARM, "Unread Alarm"),
         (ALARM, "Unread Alarm"),
+        (b"[Game]<Alarm:E3>", "Unread Alarm"),
         (PASSED + PASSED + ALARM, "Unread Unread Alarm"),
         (PASSED + b"[Game]<Card:4S>" + ALARM, "Unread CardRead Unread Alarm"),
         (b"[Game]<Alarm:E1 Cover Open>", "Alarm"),
@@ -79,6 +82,7 @@ def test_a_bad_map_is_refused(tmp_path, text, complaint):
         ("bee-tek", {}, "beetek"),
         ("beetek", {"burn_mode": "game"}, "burn-mode"),
         ("beetek", {"burn-mode": "gam"}, "game"),
+        ("angel-eye", {"mode": "imediate"}, "immediate"),
     ],
 )
 def test_a_slip_names_the_nearest(name, options, meant):

@@ -1,18 +1,28 @@
-"""Angel Eye baccarat shoes: numbered, checksummed frames that disclose each card after its round."""
+"""Angel Eye baccarat shoes: numbered, checksummed frames that give each card at once or after its round."""
 
+import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from shoecert_engine.cards import POINTS, RANKS, Card
-from shoecert_engine.errors import InputError
+from shoecert_engine.errors import InputError, did_you_mean
 
 from .angel_eye_order import DrawOrder
 from .base import Driver, Encoder, LineSettings, ShoeProtocol
 from .events import BAD_CHECKSUM, Alarm, Gap, Noise, Notice, Restart, ShoeEvent
 from .frames import Framer, is_damaged_copy, xor_digits
 
-_FRAME = rb"\x05[^\x03\x05]{2,64}\x03[^\x05]{2}"
-_LONGEST = 68
+# A `05` before the start of an answer is the code of the refusal before it.
+_FRAME = rb"\x05(?![\x02\x06\x15])[^\x03\x05]{2,64}\x03[^\x05]{2}"
+# The shoe's answers to a table's computer. A frame with a damaged first byte is none: it has a payload that
+# is not text, or is a power-up or standby, or has more after it than the start of another message.
+_ANSWER = re.compile(
+    rb"(?:\x06|\x15.|\x02(?![0-9][SP]\x03)[\t\r\n\x20-\x7e]{1,128}\x03[0-9A-Fa-f]{2})(?![^\x02\x05\x06\x15])",
+    re.DOTALL,
+)
+_LONGEST = 133
+_MODES = ("late", "immediate")
+_FORCED_END = 0x70
 _COPIES = 3
 _WITHHELD = 0x80
 _PLAYER, _BANKER, _BURN = 0x80, 0x90, 0xA0
@@ -69,7 +79,7 @@ def _is_harmless(noise: bytes, before: bytes, after: bytes) -> bool:
 
 class AngelEyeDecoder:
     def __init__(self) -> None:
-        self._framer = Framer(_FRAME, _LONGEST, _parse, _is_harmless)
+        self._framer = Framer(_FRAME, _LONGEST, _parse, _is_harmless, _ANSWER)
         self._events: list[ShoeEvent] = []
         self._order = DrawOrder(self._events)
         self._last: tuple[int, str, bytes] | None = None
@@ -111,6 +121,9 @@ class AngelEyeDecoder:
     def _act(self, kind: str, payload: bytes) -> None:
         if act := _CARD_FRAMES.get(kind):
             act(self._order, payload[0], _CARDS.get(payload[1]))
+        elif kind == "G" and payload[0] & _FORCED_END == _FORCED_END:
+            self._events.append(Notice("the round was ended by force"))
+            self._order.end_round("the round was ended by force before the shoe disclosed the card")
         elif kind == "G":
             self._order.end_round()
         elif kind in "Ee":
@@ -160,9 +173,10 @@ def round_length(cards: Iterable[Card]) -> int:
 
 
 class AngelEyeEncoder(Encoder):
-    """Deals the cards as baccarat rounds, and discloses each round when it is complete or flushed."""
+    """Deals the cards as baccarat rounds, each disclosed when it is complete or flushed, unless `immediate`."""
 
-    def __init__(self) -> None:
+    def __init__(self, immediate: bool = False) -> None:
+        self._immediate = immediate
         self._number = 0
         self._new_round()
 
@@ -177,7 +191,7 @@ class AngelEyeEncoder(Encoder):
         return self._draw(self._byte(card), False, corrupted=True)
 
     def flush(self) -> bytes:
-        if not self._undisclosed:
+        if not self._player:
             return b""
         data = b"".join([self._frame(b"I", *drawn) for drawn in self._undisclosed])
         lead = sum(self._player) % 10 - sum(self._banker) % 10
@@ -205,13 +219,14 @@ class AngelEyeEncoder(Encoder):
         return _CARD_BYTES[card]
 
     def _draw(self, byte: int, burn: bool, corrupted: bool = False) -> bytes:
-        payload = bytes([_BURN, byte] if burn else [self._position, _WITHHELD])
+        payload = bytes([_BURN, byte] if burn else [self._position, byte if self._immediate else _WITHHELD])
         data = self._frame(b"D", payload, corrupted)
         if byte == _WITHHELD:
             data += self._frame(b"E", bytes([_UNREADABLE])) + self._frame(b"e", bytes([_UNREADABLE]))
         if burn:
             return data + self._frame(b"I", payload) if byte == _WITHHELD else data
-        self._undisclosed.append((bytes([self._position, byte]), corrupted))
+        if not self._immediate:
+            self._undisclosed.append((bytes([self._position, byte]), corrupted))
         hand = self._banker if self._position > _BANKER else self._player
         hand.append(POINTS[_CARDS[byte]] % 10 if byte in _CARDS else 0)
         position = _next_position(self._player, self._banker)
@@ -226,10 +241,14 @@ class AngelEyeEncoder(Encoder):
 
 
 def _build(options: Mapping[str, str]) -> ShoeProtocol:
+    """The mode is the emulator's: the decoder reads both, and in both the tech must deal baccarat rounds."""
+    mode = options.get("mode", "late")
+    if mode not in _MODES:
+        raise InputError(f"mode is late or immediate, not {mode!r}{did_you_mean(mode, _MODES)}")
     return ShoeProtocol(
         "angel-eye",
         AngelEyeDecoder,
-        AngelEyeEncoder,
+        partial(AngelEyeEncoder, mode == "immediate"),
         LineSettings(4800),
         marks_burns=True,
         options=options,
@@ -242,4 +261,4 @@ def _build(options: Mapping[str, str]) -> ShoeProtocol:
     )
 
 
-DRIVER = Driver((), _build)
+DRIVER = Driver(("mode",), _build)

@@ -1,4 +1,4 @@
-"""Fixed barcode scanners: one code a line."""
+"""Fixed barcode scanners: a code for each card, which a map or its name turns into the card."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,8 @@ from shoecert_engine.errors import InputError
 from .base import Driver, Encoder, ShoeProtocol
 from .card_map import look_up, read_card_map, unknown_code
 from .events import CardRead, ShoeEvent, Unread
-from .frames import LineCodes, LineDecoder
+from .frames import LineCodes, LineDecoder, TextDecoder
+from .scanner_codes import ScannerDecoder
 
 _NO_READ = "NR"
 _AIM_ID = re.compile(r"\A\][A-Za-z][0-9A-Za-z]")
@@ -27,7 +28,7 @@ def _spellings(prefix: str, text: str) -> tuple[str, str, str]:
 
 def _read(cards: Mapping[str, Card] | None, prefix: str, text: str) -> ShoeEvent | None:
     spellings = _spellings(prefix, text)
-    for code in spellings:
+    for code in dict.fromkeys(spellings):
         if code.upper() == _NO_READ:
             return Unread("the scanner could not read the card")
         if card := look_up(cards, code):
@@ -39,6 +40,17 @@ def _raw_code(prefix: str, text: str) -> str | None:
     spellings = _spellings(prefix, text)
     failed = _NO_READ in map(str.upper, spellings)
     return spellings[0] if spellings[0].isprintable() and not failed else None
+
+
+def _is_prefix(prefix: str, text: str) -> bool:
+    return text.startswith(("]", prefix or "]")) and not _spellings(prefix, text)[0]
+
+
+def _decoder(cards: Mapping[str, Card] | None, prefix: str) -> TextDecoder:
+    """A byte that is part of the prefix or of a code cannot also mark where a code starts or ends."""
+    if re.search("[\x02\x03\t]", "".join([prefix, *(cards or ())])):
+        return LineDecoder
+    return partial(ScannerDecoder, partial(_is_prefix, prefix))
 
 
 class BarcodeEncoder(Encoder):
@@ -66,16 +78,17 @@ def _build(options: Mapping[str, str]) -> ShoeProtocol:
     files = (Path(options["map"]),) if "map" in options else ()
     cards = read_card_map(files[0]) if files else None
     prefix = options.get("prefix", "")
+    decoder = _decoder(cards, prefix)
     return ShoeProtocol(
         "barcode",
-        partial(LineDecoder, partial(_read, cards, prefix)),
+        partial(decoder, partial(_read, cards, prefix)),
         partial(BarcodeEncoder, cards, prefix),
         options=options,
         files=files,
         text_lines=True,
         reports_unread=True,
         confirmed="follows common scanner conventions, with no capture or real scanner",
-        raw_codes=partial(LineCodes, partial(_raw_code, prefix)),
+        raw_codes=partial(LineCodes, partial(_raw_code, prefix), decoder),
     )
 
 

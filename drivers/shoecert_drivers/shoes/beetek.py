@@ -20,7 +20,7 @@ _LONGEST = 128
 # Matched against what precedes a closing bracket.
 _MESSAGE = re.compile(
     rb"(?:(?P<mode>\[Game\]|\[Manual Burn Cards\])<(?:Card:(?P<card>(?:10|[2-9ATJQK])[SHDC])|Game)"
-    rb"|(?:\[GameAlarm\])?(?P<alarm_mode>\[Game\]|\[GameAlarm\]|\[Manual Burn Cards\])"
+    rb"|(?:\[GameAlarm\]\s{0,4})?(?P<alarm_mode>\[Game\]|\[GameAlarm\]|\[Manual Burn Cards\])"
     rb"<Alarm:(?P<alarm>[^\x00-\x1f\x7f-\xff<\[\]]{0,80})"
     rb"|(?:\[Game\]|\[GameAlarm\]|\[Manual Burn Cards\])?<(?P<warning>W0x[0-9A-Fa-f]{1,8}))\Z"
 )

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
+from .base import Decoder
 from .events import Noise, Notice, ShoeEvent
 
 _NOISE_PIECE = 256
@@ -43,11 +44,20 @@ IsHarmless = Callable[[bytes, bytes, bytes], bool]
 
 
 class Framer(Generic[_Parsed]):
-    """`pattern` matches one frame of at most `longest` bytes, with its start byte nowhere else in it."""
+    """`pattern` matches one frame of at most `longest` bytes, with its start byte nowhere else in it.
+
+    What `ignored` matches between frames is no noise. It too looks at no more than `longest` bytes.
+    """
 
     def __init__(
-        self, pattern: bytes, longest: int, parse: Callable[[bytes], _Parsed | Noise], is_harmless: IsHarmless
+        self,
+        pattern: bytes,
+        longest: int,
+        parse: Callable[[bytes], _Parsed | Noise],
+        is_harmless: IsHarmless,
+        ignored: re.Pattern[bytes] | None = None,
     ) -> None:
+        self._ignored = ignored
         self._copies = re.compile(b"(" + pattern + rb")\1*+")
         self._longest, self._parse, self._is_harmless = longest, parse, is_harmless
         self._pending = self._last = b""
@@ -62,7 +72,7 @@ class Framer(Generic[_Parsed]):
         for match in self._copies.finditer(data):
             start, end = match.span()
             if start > done:
-                parts += self._hold(_noise(data[done:start]))
+                parts += self._between(data[done:start])
             parsed, copies = self._parse(match[1]), (end - start) // len(match[1])
             if isinstance(parsed, Noise):
                 parts += self._hold([parsed] * copies)
@@ -71,16 +81,36 @@ class Framer(Generic[_Parsed]):
                 parts.append((parsed, copies))
                 self._last = match[1]
             done = end
-        surplus = max(len(data) - done - self._longest, 0) // _NOISE_PIECE * _NOISE_PIECE
-        if surplus:
-            parts += self._hold(_noise(data[done : done + surplus]))
-        self._pending = data[done + surplus :]
+        rest = data[done:]
+        if len(rest) > self._longest:
+            noise, rest = self._past_ignored(rest, len(rest) - self._longest)
+            surplus = max(len(rest) - self._longest, 0) // _NOISE_PIECE * _NOISE_PIECE
+            parts += self._hold(noise + _noise(rest[:surplus]))
+            rest = rest[surplus:]
+        self._pending = rest
         return parts
 
     def finish(self) -> list[Noise]:
-        noise = [*self._hold(_noise(self._pending)), *self._release(b"")]
+        noise = [*self._between(self._pending), *self._release(b"")]
         self._pending = self._last = b""
         return noise
+
+    def _between(self, data: bytes) -> list[Noise]:
+        noise, rest = self._past_ignored(data, len(data))
+        return self._hold(noise + _noise(rest))
+
+    def _past_ignored(self, data: bytes, before: int) -> tuple[list[Noise], bytes]:
+        """The noise up to the last ignored message that starts before this offset, and the bytes after it."""
+        noise: list[Noise] = []
+        done = 0
+        for match in self._ignored.finditer(data) if self._ignored else ():
+            start, end = match.span()
+            if start >= before:
+                break
+            if start > done:
+                noise += _noise(data[done:start])
+            done = end
+        return noise, data[done:]
 
     def _hold(self, pieces: list[Noise]) -> list[Noise]:
         released = []
@@ -100,6 +130,10 @@ class Framer(Generic[_Parsed]):
 
 _LONGEST = 512
 _REMEMBERED = 4096
+
+
+def text_of(line: bytes) -> str:
+    return line.strip().decode("utf-8", "surrogateescape").removeprefix("\ufeff")
 
 
 class LineDecoder:
@@ -145,7 +179,7 @@ class LineDecoder:
     def _parse(self, line: bytes, events: list[ShoeEvent]) -> None:
         line = self._trim_noise(line, events)
         overlong, self._overlong = self._overlong, False
-        text = line.strip().decode("utf-8", "surrogateescape").removeprefix("\ufeff")
+        text = text_of(line)
         if not text:
             return
         event = None if overlong else self._read(text)
@@ -157,11 +191,15 @@ class LineDecoder:
             self._seen[line] = event
 
 
+TextDecoder = Callable[[Callable[[str], ShoeEvent | None]], Decoder]
+"""Makes a decoder from a function that reads one message's text, as `LineDecoder` does."""
+
+
 class LineCodes:
     """`code` gives the code in a stripped line, or None if it has none."""
 
-    def __init__(self, code: Callable[[str], str | None]) -> None:
-        self._decoder = LineDecoder(lambda text: Notice(found) if (found := code(text)) else None)
+    def __init__(self, code: Callable[[str], str | None], decoder: TextDecoder = LineDecoder) -> None:
+        self._decoder = decoder(lambda text: Notice(found) if (found := code(text)) else None)
 
     def feed(self, data: bytes) -> list[str]:
         return [event.text for event in self._decoder.feed(data) if isinstance(event, Notice)]

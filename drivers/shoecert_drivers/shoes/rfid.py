@@ -16,8 +16,9 @@ from .card_map import read_card_map
 from .events import BAD_CHECKSUM, CardRead, Noise, Notice, ShoeEvent, Unread
 from .frames import Framer, is_damaged_copy, xor_digits
 
-_FRAME = rb"\x02[0-9A-Fa-f]{12}\x03"
-_LONGEST = 14
+# ID-12LA and ID-20LA readers end the line inside the frame.
+_FRAME = rb"\x02[0-9A-Fa-f]{12}\r?\n?\x03"
+_LONGEST = 16
 _COPIES = 3
 _MEMORY = 2
 _MOST_MEMORY = 1000
@@ -29,7 +30,7 @@ _UNKNOWN_TAG = "EEFF"
 
 @lru_cache(maxsize=1024)
 def _tag(frame: bytes) -> str | Noise:
-    digits = frame[1:-1].decode().upper()
+    digits = frame[1:13].decode().upper()
     return digits[:10] if xor_digits(bytes.fromhex(digits)) == b"00" else Noise(frame, BAD_CHECKSUM)
 
 
@@ -153,7 +154,7 @@ def _build(options: Mapping[str, str]) -> ShoeProtocol:
         files=files,
         checksums=True,
         tags_each_card=True,
-        confirmed="follows the frame of RDM6300 modules, with no capture or real reader",
+        confirmed="follows the frames of RDM6300, ID-12LA and ID-20LA modules, with no capture or real reader",
         raw_codes=partial(_TagReader, memory),
     )
 
