@@ -18,6 +18,10 @@ def cards_in(events):
     return [event for event in events if isinstance(event, CardRead | Unread)]
 
 
+def has_binary_frames(protocol):
+    return protocol.name.endswith(".toml") and not protocol.text_lines
+
+
 def rough_streams(protocol):
     encoder = protocol.encoder()
     sent = [encoder.card(card, burn) for card in DECK[:8] for burn in (False, True)]
@@ -54,7 +58,9 @@ def test_chunking_changes_nothing(protocol, examples):
         whole = decode(protocol, stream)
         assert decode(protocol, *(stream[start:end] for start, end in pairwise(cuts))) == whole
         assert decode(protocol, *(bytes([byte]) for byte in stream)) == whole
-        assert all(event.data.strip() for event in whole if isinstance(event, Noise))
+        # In a binary protocol a space is a byte like any other.
+        blank = b"" if has_binary_frames(protocol) else None
+        assert all(event.data.strip(blank) for event in whole if isinstance(event, Noise))
 
     check()
 
@@ -75,9 +81,10 @@ def test_it_is_back_in_step_by_the_next_whole_message(protocol, examples):
 def test_garbage_is_reported_and_not_hoarded(protocol):
     decoder = protocol.decoder()
     events = [event for _ in range(100) for event in decoder.feed(b"\xfe" * 1000)]
-    (held,) = decoder.finish()
-    assert len(held.data) <= 1024
-    assert b"".join(event.data for event in [*events, held]) == b"\xfe" * 100_000
+    held = decoder.finish()
+    # A protocol file's frame may hold 1,024 bytes of payload.
+    assert sum(len(each.data) for each in held) <= (2048 if has_binary_frames(protocol) else 1024)
+    assert b"".join(event.data for event in [*events, *held]) == b"\xfe" * 100_000
 
 
 def test_a_cut_off_message_is_noise_and_the_decoder_goes_on(protocol):

@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+from shoecert_drivers.journal import Chunk, read_journal
 from shoecert_drivers.shoes.card_map import read_card_map, write_card_map
 from shoecert_drivers.shoes.events import Alarm, CardRead, Noise, Notice, Unread
 from shoecert_drivers.shoes.protocols import load_protocol, protocol_names
@@ -32,6 +33,50 @@ def test_the_example_plug_in(install, monkeypatch):
     assert {"angel-eye", "barcode", "beetek", "one-byte", "rfid"} <= set(protocol_names())
     protocol = load_protocol("one-byte")
     assert decode(protocol, b"\x01", protocol.encoder().card("KC")) == [CardRead("AS"), CardRead("KC")]
+
+
+TWO_WAY = """
+from dataclasses import replace
+from shoecert_drivers.shoes.base import *
+from shoecert_one_byte import build
+
+class Echo(Receiver):
+    def feed(self, data):
+        return [Received(bytes([byte]), True, ack=bytes([byte | 128]), nak=b"?") for byte in data]
+
+DRIVER = Driver((), lambda options: replace(build(options), host=HOST))
+"""
+
+
+@pytest.fixture
+def two_way(install, monkeypatch, tmp_path):
+    def write(module, host):
+        monkeypatch.syspath_prepend(PLUG_IN)
+        (tmp_path / f"{module}.py").write_text(f"{TWO_WAY}\nHOST = {host}", "utf-8")
+        install("lab", f"{module}:DRIVER")
+
+    return write
+
+
+def test_a_two_way_plug_in_is_answered_emulated_and_journalled(cli, two_way, tmp_path):
+    two_way("lab_echo", "Host(Echo, acknowledges=True, asks_again=True, poll=b'P', poll_seconds=0.002)")
+    run = ("spec", "run", "--json", "--shoe", "emulator", "--protocol", "lab", "--tags", "SHOE-12 or SHOE-13")
+    assert cli(*run, "--out", tmp_path / "run").json["scenarios"]["passed"] == 2
+    entries = read_journal(tmp_path / "run/inputs/firmware.journal")
+    sent = b"".join(each.data for each in entries if isinstance(each, Chunk) and each.source == "host")
+    # The 4S is refused, then it, QH, 9D, JC, 3H and 8D are each echoed.
+    assert sent.replace(b"P", b"") == b"?" + bytes(128 + code for code in (4, 25, 35, 50, 16, 34))
+    assert cli(*run, "--fault", "ignores-nak").code == 1
+
+
+@pytest.mark.parametrize(
+    ("module", "host"),
+    [("lab_text", "Host(poll='05')"), ("lab_none", "Host(acknowledges=True)"), ("lab_deaf", "Host(object)")],
+)
+def test_a_broken_host_is_named(two_way, module, host):
+    two_way(module, host)
+    with pytest.raises(InputError, match=r"protocol lab failed.*package lab-driver"):
+        load_protocol("lab").host.receiver().feed(b"x")
 
 
 @pytest.mark.parametrize(

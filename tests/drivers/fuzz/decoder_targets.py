@@ -48,7 +48,7 @@ def sound_frames(name, data):
         found = re.findall(rb"(?=(\x02(?:[BC]..|N).\x03))", data, re.DOTALL)
         return [frame for frame in found if sum(frame[1:-2]) % 256 == frame[-2]]
     if name == "rfid":
-        found = re.findall(rb"\x02([0-9A-Fa-f]{12})(?:\r\n)?\x03", data)
+        found = re.findall(rb"\x02([0-9A-Fa-f]{12})\r?\n?\x03", data)
         return [b"\x02%s\x03" % tag for tag in found if not reduce(xor, bytes.fromhex(tag.decode()))]
     found = re.findall(rb"(\x05([^\x03\x05]+)\x03[^\x05]{2})", data)
     return [frame for frame, body in found if frame == angel_frame(body)]
