@@ -89,7 +89,7 @@ class FrameCutter:
         at = data.find(shape.start, done)
         while 0 <= at < limit:
             stop = at + shape.size_at(data, at)
-            if tried < stop <= limit and (message := self._read(data[at:stop])):
+            if tried < stop <= min(limit, at + shape.longest) and (message := self._read(data[at:stop])):
                 found, limit = (at, stop, message), stop - 1
             at = data.find(shape.start, at + 1, limit)
         return found
