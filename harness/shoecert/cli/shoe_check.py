@@ -8,19 +8,18 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from shoecert.core.card_order import order_sheet
+from shoecert.core.card_order import SORTED, order_sheet
 from shoecert.core.result import Result
 from shoecert.evidence.shoe_input import ShoeSource
 from shoecert.runs.reader.history import new_record
-from shoecert.runs.reader.judging import NO_SUITS
-from shoecert.runs.reader.run import Pack
+from shoecert.runs.reader.judging import DECK_LOOKED_AT, NO_SUITS
 from shoecert_drivers.shoes.detect import detect, list_ports
 from shoecert_drivers.shoes.sources import describe_capture, is_live
 from shoecert_engine.errors import InputError
 
 from . import options as opt
 from . import prompts, shoe_fleet, shoe_test
-from .views.brief import show_brief
+from .views.brief import show_check
 from .views.console import badge, console, heading, say
 from .views.result import show_result
 
@@ -37,7 +36,10 @@ def check_command(
     port: opt.ShoeOptions,
     serial: shoe_test.Serial = None,
     firmware: shoe_test.Firmware = None,
-    decks: Annotated[int, typer.Option(metavar="N", min=1, max=8, help="How many sorted decks to draw.")] = 1,
+    decks: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=8, help="How many decks to draw, if not one.")
+    ] = None,
+    order: shoe_test.Order = SORTED,
     max_error_rate: Annotated[
         str | None,
         typer.Option(metavar="RATE", help="Say how many more cards would prove a rate under this."),
@@ -47,7 +49,8 @@ def check_command(
     verbose: opt.Verbose = False,
 ) -> None:
     """Before a shift: draw a sorted deck, and get GO or NO-GO."""
-    rate, pack = shoe_test.error_rate(max_error_rate), Pack(decks, "sorted")
+    rate, pack = shoe_test.error_rate(max_error_rate), shoe_test.chosen_pack(decks, order or SORTED)
+    cards = pack.cards()
     shoe = port.source(source or _find_port())
     live = is_live(shoe.source)
     serial = prompts.require(serial, "Serial number of the shoe:", "--serial")
@@ -57,14 +60,21 @@ def check_command(
     if port.protocol is None and (live or describe_capture(Path(shoe.source)).protocol is None):
         shoe = _find_protocol(shoe, live)
     if live:
-        print(order_sheet(pack.cards()), file=sys.stderr)
+        print(order_sheet(cards), file=sys.stderr)
         if prompts.can_ask():
             prompts.ask(
                 "Sort the cards as above, load them so that the first is drawn first, and press Enter."
             )
     out = new_record(records, serial)
     result = shoe_test.watched_test(
-        shoe, pack, opt.Output(out=out), serial=serial, firmware=firmware, patience=_PATIENCE_SECONDS
+        shoe,
+        pack,
+        opt.Output(out=out),
+        prompts.ask if prompts.can_ask() else None,
+        serial=serial,
+        firmware=firmware,
+        patience=_PATIENCE_SECONDS,
+        for_play=True,
     )
     screen = console(stderr=as_json)
     if as_json:
@@ -72,7 +82,7 @@ def check_command(
     elif verbose:
         show_result(screen, result)
     else:
-        show_brief(screen, result, _RESULT_LINES, next_step=False)
+        show_check(screen, result, _RESULT_LINES)
     shoe_fleet.show_after_check(screen, records, result, rate)
     heading(screen, f"The record is in {out}")
     screen.print()
@@ -109,6 +119,8 @@ def _find_protocol(shoe: ShoeSource, live: bool) -> ShoeSource:
 
 
 def _answer(result: Result) -> Text:
+    if result.verdict == "FAIL" and result.has(DECK_LOOKED_AT):
+        return badge("NO-GO", "FAIL", "The deck was right, and the shoe was not. Do not use the shoe.")
     if result.verdict == "FAIL":
         why = "Look at the deck at the cards named above. If it is sorted rightly, do not use the shoe."
         return badge("NO-GO", "FAIL", why)

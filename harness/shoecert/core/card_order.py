@@ -6,10 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from shoecert_drivers.text import check_format, printable, read_text
-from shoecert_engine.cards import DECK, Card, parse_card
+from shoecert_engine.cards import DECK, RANKS, Card, parse_card
 from shoecert_engine.errors import InputError
 
 SORTED = "sorted"
+_NEW_DECK = (
+    *(rank + suit for suit in "SD" for rank in RANKS),
+    *(rank + suit for suit in "CH" for rank in reversed(RANKS)),
+)
+NAMED_ORDERS = {SORTED: tuple(DECK), "new-deck": _NEW_DECK, "new-deck-reversed": _NEW_DECK[::-1]}
+"""Each is one deck, from the card that leaves the shoe first."""
 
 _MOST_DECKS = 100_000
 SUIT_NAMES = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
@@ -24,15 +30,25 @@ _HOW = "write one card a line, as rank and suit, such as QC or 10H"
 
 def sorted_pack(decks: int = 1) -> list[Card]:
     """Ace to king of spades, hearts, diamonds and clubs, deck after deck."""
+    return _pack(DECK, decks)
+
+
+def _pack(deck: Sequence[Card], decks: int) -> list[Card]:
     if not 1 <= decks <= _MOST_DECKS:
         raise InputError(f"a pack cannot have {decks} decks: give a number from 1 to {_MOST_DECKS:,}")
-    return list(DECK) * decks
+    return list(deck) * decks
+
+
+def order_name(value: str) -> str | None:
+    """The key of `NAMED_ORDERS` that it spells, or None for a file's name."""
+    name = value.strip().lower()
+    return name if name in NAMED_ORDERS else None
 
 
 def read_order(value: str, decks: int = 1) -> list[Card]:
-    """`sorted` for a sorted pack of `decks`, or the name of a file that lists the whole order."""
-    if value.strip().lower() == SORTED:
-        return sorted_pack(decks)
+    """A named order for a pack of `decks`, or the name of a file that lists the whole order."""
+    if named := order_name(value):
+        return _pack(NAMED_ORDERS[named], decks)
     name = f"card order {printable(value)}"
     cards: list[Card] = []
     first_position: int | None = None
@@ -118,6 +134,12 @@ def order_sheet(cards: Sequence[Card]) -> str:
         "Card 1 leaves the shoe first. Leave out jokers and cut cards.",
         "  ".join(f"{letter} = {name}" for letter, name in SUIT_NAMES.items()),
     ]
+    return "\n".join(lines + order_rows(cards)) + "\n"
+
+
+def order_rows(cards: Sequence[Card]) -> list[str]:
+    """Numbered rows of cards, with an empty one before each deck."""
+    lines = []
     width = len(str(len(cards)))
     for start in range(0, len(cards), _SHEET_ROW):
         row = cards[start : start + _SHEET_ROW]
@@ -125,4 +147,4 @@ def order_sheet(cards: Sequence[Card]) -> str:
             lines.append("")
         faces = " ".join(card.replace("T", "10").rjust(3) for card in row)
         lines.append(f"{start + 1:>{width}} to {start + len(row):>{width}}: {faces}")
-    return "\n".join(lines) + "\n"
+    return lines

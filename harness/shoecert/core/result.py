@@ -212,6 +212,10 @@ class LinkError(BaseModel):
     kind: str
     after_card: int
     text: str
+    count: int = Field(default=1, description="How many came there in a row.")
+    harmless: bool = Field(
+        default=False, description="Noise that the decoder knows to hide no card, or an overdraw's alarm."
+    )
 
 
 class ShoeTest(BaseModel):
@@ -255,11 +259,29 @@ class JobRun(BaseModel):
     log_lacks: list[str] = Field(default=[], description="As in its own result.")
 
 
+class JobShoe(BaseModel):
+    """One shoe's tests on a known order, added up. Any other run on a shoe alone is an entry by itself."""
+
+    serial: str | None
+    firmware: str | None = Field(description="The one that it last had, which the figures are of.")
+    last_run: str
+    outcome: Literal["GO", "NO-GO", "withdrawn"] | Verdict = Field(
+        description="How its last test left it, or the verdict of a run that stands by itself."
+    )
+    emulator: bool
+    runs: list[int] = Field(description="Their places among the job's runs, from 1, oldest first.")
+    no_go: int = 0
+    cards: int
+    errors: int
+    error_rate_bound: float | None = Field(description="Null unless the last test passed.")
+
+
 class Job(BaseModel):
     runs: list[JobRun]
     coverage: dict[str, list[ClauseCounts]] = Field(description="For each clause, its counts in each run.")
     uncovered: list[str] = Field(description="The clauses that have no evidence from the table itself.")
     unsettled: list[str] = Field(description="The open settings that nobody has settled.")
+    shoes: list[JobShoe] = Field(default=[], description="Troubled ones first.")
 
 
 class Result(BaseModel):

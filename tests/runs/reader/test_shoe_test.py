@@ -16,9 +16,7 @@ from shoecert_drivers.shoes.detect import PortInfo
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_drivers.shoes.protocols import load_protocol
-from shoecert_engine.cards import DECK
-
-SORTED = list(DECK)
+from tests.runs.reader.reading import SORTED, changed
 
 
 @pytest.fixture
@@ -34,10 +32,6 @@ def faults(result):
     return {
         name: count for name, count in result["cards"].items() if count and name not in ("expected", "read")
     }
-
-
-def changed(place, *cards, removing=1):
-    return [*SORTED[: place - 1], *cards, *SORTED[place - 1 + removing :]]
 
 
 # 1 - 0.05 ** (1 / n) with no errors, and the 95% quantile of Beta(k + 1, n - k) with k.

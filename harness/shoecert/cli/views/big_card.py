@@ -1,20 +1,21 @@
 """The live view of a shoe: each card large enough to read from the table, the count, and alarms."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from rich.console import Group
 from rich.live import Live
 from rich.text import Text
 
 from shoecert.core.card_order import SUIT_NAMES
+from shoecert.core.events import Event, Note
 from shoecert.judge.shoe.pairing import UNREAD
+from shoecert.runs.reader.drawing import DrawingEnded
 from shoecert.runs.reader.matching import link_trouble
-from shoecert_drivers.shoes.events import CardRead, Drawn, ShoeEvent, Unread
+from shoecert_drivers.shoes.events import CardRead, Drawn, Noise, ShoeEvent, Unread
 from shoecert_engine.cards import Card
 
-from .console import console, say, text
+from .console import console, say, show_note, text
 
 # Five rows of dots for each sign.
 _SIGNS = {
@@ -61,7 +62,7 @@ class _Screen:
             self.count, self.held_back = self.count + 1, max(self.held_back - 1, 0)
             self.card = event.card if isinstance(event, CardRead) else UNREAD
             alarm = f"card {self.count} was not read: {event.reason}" if isinstance(event, Unread) else None
-        elif trouble := link_trouble(event):
+        elif not (isinstance(event, Noise) and event.harmless) and (trouble := link_trouble(event)):
             alarm = f"{trouble[0]} after card {self.count}: {trouble[1]}"
         # A shoe that sends each frame three times gives each fault three times.
         if alarm is None or alarm in self.alarms:
@@ -83,21 +84,34 @@ class _Screen:
         return Group(Text(), face, count, *(text(f"  ALARM {alarm}", "bold red") for alarm in self.alarms))
 
 
-@contextmanager
-def shoe_view(expected: Sequence[Card]) -> Iterator[Callable[[Sequence[ShoeEvent]], None]]:
-    """Where stderr is not a terminal, only the alarms are printed."""
-    err, screen = console(stderr=True), _Screen(expected)
-    live = Live(screen, console=err, transient=True, refresh_per_second=20)
+class ShoeView:
+    """Where stderr is not a terminal, only the alarms and the notes are printed."""
 
-    def show(events: Sequence[ShoeEvent]) -> None:
-        for alarm in filter(None, [screen.take(event) for event in events]):
-            if err.is_terminal:
-                err.bell()
+    def __init__(self, expected: Sequence[Card]) -> None:
+        self._err, self._screen = console(stderr=True), _Screen(expected)
+        self._live = Live(self._screen, console=self._err, transient=True, refresh_per_second=20)
+
+    def start(self) -> None:
+        if self._err.is_terminal:
+            self._live.start()
+
+    def stop(self) -> None:
+        self._live.stop()
+
+    def show(self, events: Sequence[ShoeEvent]) -> None:
+        for alarm in filter(None, [self._screen.take(event) for event in events]):
+            if self._err.is_terminal:
+                self._err.bell()
             else:
-                say(err, f"ALARM {alarm}")
+                say(self._err, f"ALARM {alarm}")
 
-    if err.is_terminal:
-        with live:
-            yield show
-    else:
-        yield show
+    def note(self, event: Event) -> None:
+        """While cards are drawn it stands above the large card, and stays there."""
+        if isinstance(event, DrawingEnded):
+            self.stop()
+        if not (self._live.is_started and isinstance(event, Note)):
+            show_note(event)
+            return
+        say(self._err, event.text, "bold yellow", 2)
+        if event.tone == "alert":
+            self._err.bell()

@@ -50,6 +50,23 @@ def show_brief(out: Console, result: Result, lines: int = LINES, *, next_step: b
         say(out, screen.clipped(line))
 
 
+def show_check(out: Console, result: Result, lines: int) -> None:
+    """For `shoe check`, which ends in its own answer. That gives the first reason against an unproven shoe."""
+    screen = _Screen(out)
+    ending = [verdict_line(result), *map(text, _conditions(result))]
+    found = [finding.message for finding in result.findings]
+    if result.verdict == "PASS":
+        found += filter(None, [bound_sentence(result)])
+    gaps = [each.text for each in result.reasons_at("blocking", "gap", "routine")]
+    gaps = gaps[result.verdict == "INCONCLUSIVE" :]
+    lines -= 1 + sum(screen.height(line.plain, 0) for line in ending)
+    lines -= screen.section("Found", found, lines - min(screen.needed(gaps), lines // 2))
+    screen.section("Not checked", gaps, lines)
+    out.print()
+    for line in ending:
+        say(out, line)
+
+
 def _found(result: Result, *, examples: bool) -> Iterator[str]:
     if result.job:
         yield from map(

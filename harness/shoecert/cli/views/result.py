@@ -76,7 +76,11 @@ def show_result(out: Console, result: Result) -> None:
 def _show_shoe_test(out: Console, result: Result, test: ShoeTest) -> None:
     confused = [f"{each.card} read as {each.read_as}: {each.count}" for each in test.confusions]
     bullets(out, "Cards that get confused", confused, most=12)
-    errors = [f"{each.kind} after card {each.after_card}: {each.text}" for each in test.link_errors]
+    errors = [
+        f"{each.kind} after card {each.after_card}: {each.text}"
+        + f" ({each.count:,} times)" * (each.count > 1)
+        for each in test.link_errors
+    ]
     bullets(out, "Link errors and alarms", errors, most=12)
     if sentence := phrases.bound_sentence(result):
         heading(out, "What this proves")

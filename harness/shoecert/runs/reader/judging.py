@@ -2,34 +2,45 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from shoecert.core.card_order import read_order, sorted_pack
-from shoecert.core.reasons import Reason, blocking, counted, gap, routine
+from shoecert.core.card_order import SORTED, order_name, read_order
+from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import FINDINGS_IN_RESULT, CardCounts, Confusion, Finding, Result, ShoeTest, decide
 from shoecert.core.window import Window
 from shoecert.evidence.manifest import InFolder
 from shoecert.evidence.shoe_input import ShoeCapture
 from shoecert.judge.shoe.pairing import UNREAD
 from shoecert.runs.kind import Captured, Description, RunKind, StoredRun
+from shoecert_drivers.shoes.captures import describe_capture
 from shoecert_drivers.shoes.detect import diagnose
 from shoecert_engine.cards import Card
 
 from .bounds import CONFIDENCE, percent, reads_needed, upper_bound
+from .fitness import hindrances
 from .matching import (
+    CHECKSUM,
     DROPPED,
     EXTRA,
     LOST,
     MISREAD,
     NOT_REACHED,
     NOT_READ,
+    PROVEN,
     SWAPPED,
     Mismatch,
     Reads,
     against_order,
     against_pack,
+    card_for_card,
 )
+from .other_order import doubt_of_order, is_other_order
+from .slips import slips
+
+DeckWas = Literal["as listed", "as read", "mishandled"]
+"""In the known order, in the other order that the shoe read, or with a slip of the hand."""
 
 NO_IDENTITY = gap(
     "no-identity",
@@ -40,8 +51,13 @@ NO_SUITS = gap("no-suits", "Suits: the shoe gives none.")
 NO_FIRMWARE = routine(
     "no-firmware", "Burn mode, alarms, restarts and fast draws: spec run --shoe tries those."
 )
-_PROVEN = (MISREAD, DROPPED, EXTRA, SWAPPED)
-_HARMLESS = ("noise", "alarm")
+DECK_LOOKED_AT = gap("deck-looked-at", "The deck's order rests on the tech's word: it was {how}.")
+_NO_CARDS = blocking("no-cards", "No card was read.", "Check the shoe's power, the cable and the port.")
+_UNANSWERED = blocking(
+    "shoe-unanswered",
+    "The shoe is waiting for an answer or a poll, and none was sent.",
+    "Test it on its own port without --listen-only, or tap a line on which the table answers it.",
+)
 
 
 class ReaderRun(RunKind):
@@ -49,12 +65,16 @@ class ReaderRun(RunKind):
 
     shoe: ShoeCapture
     decks: int = 1
-    order: Literal["sorted"] | InFolder | None = None
-    """`sorted`, a file, or None for a shuffled pack."""
+    order: Literal["sorted", "new-deck", "new-deck-reversed"] | InFolder | None = None
+    """A named order, a file, or None for a shuffled pack."""
     count: int | None = None
     max_error_rate: float | None = None
     serial: str | None = None
     firmware: str | None = None
+    for_play: bool = False
+    """Whether it is a `shoe check`, which allows no burn mark and no noise that could hide a card."""
+    deck_was: DeckWas | None = None
+    """What the tech said after looking at the cards."""
 
     @property
     def description(self) -> Description:
@@ -72,53 +92,109 @@ class ReaderRun(RunKind):
         return Captured(self.shoe, Window(), any_ten=False)
 
     def expected(self, folder: Path) -> list[Card]:
-        if self.order is None or self.order == "sorted":
-            return sorted_pack(self.decks)
-        return read_order(str(folder / self.order))
+        order = self.order or SORTED
+        return read_order(order_name(order) or str(folder / order), self.decks)
+
+
+class Comparison:
+    """A run's reads, held against the cards that were to be drawn."""
+
+    def __init__(self, run: ReaderRun, folder: Path) -> None:
+        self.protocol, self._capture = run.shoe.load_protocol(folder), folder / run.shoe.file
+        self._info, host = describe_capture(self._capture), self.protocol.host
+        self.reads, self.expected = Reads(run.shoe.events(folder)), run.expected(folder)
+        read = self.reads.cards
+        self.known = [card for card in read if card != UNREAD]
+        # A shoe that gives suits and leaves one out has misread that card, and is not excused the others.
+        self.has_suits = {len(card) for card in self.known} != {1}
+        if not self.has_suits:
+            self.expected = [card[0] for card in self.expected]
+        self.in_other_order = run.order is not None and is_other_order(self.expected, self.known)
+        if self.in_other_order and run.deck_was == "as read":
+            self.expected = self.known
+        self._asked_again = bool(host and host.asks_again and self._info.answered)
+        self._bad_frames = {error.after_card + 1 for error in self.reads.errors_of(CHECKSUM)}
+        cuts = self.reads.cuts(asked_again=self._asked_again)
+        cut_short = run.count is not None and len(read) >= run.count
+        self.mismatches = (against_order if run.order else against_pack)(self.expected, read, cuts, cut_short)
+        if self.in_other_order and run.deck_was == "as listed" and read == self.known:
+            self.mismatches = card_for_card(self.expected, read)
+        self.unusable = self._stream_trouble()
+        """Why the run says nothing about the reader, if that is so."""
+        if run.order and not run.deck_was and not self.unusable:
+            self.unusable = doubt_of_order(self.expected, read, self.known, self.mismatches)
+        if self.unusable:
+            self.mismatches = [Mismatch(NOT_REACHED, None, None, None, None)] * len(self.expected)
+
+    @property
+    def slips(self) -> list[str]:
+        if any(map(self.was_not_resent, self.mismatches)):
+            return []
+        return slips(self.expected, self.known, self.mismatches)
+
+    def was_not_resent(self, mismatch: Mismatch) -> bool:
+        return self._asked_again and mismatch.kind == DROPPED and mismatch.card_number in self._bad_frames
+
+    def _stream_trouble(self) -> Reason | None:
+        read = self.reads.cards
+        if len(self.known) * 2 <= len(read) and (wrong := diagnose(self._capture, self.protocol)):
+            return blocking("stream-not-understood", wrong[0].upper() + wrong[1:].rstrip(".") + ".")
+        if self._is_unanswered():
+            return _UNANSWERED
+        return None if read else _NO_CARDS
+
+    def _is_unanswered(self) -> bool:
+        """Such a shoe stops at its first card, or sends every card again until it gives up."""
+        host, read = self.protocol.host, self.reads.cards
+        if host is None or self._info.answered or read == self.expected:
+            return False
+        copies = [len(list(same)) for _, same in groupby(read)]
+        if len(copies) > 1:
+            return host.acknowledges and min(copies[:-1]) > 1 and len(read) - len(copies) > 1
+        # An empty dump was not listened to by shoecert, so nothing is known of its host.
+        return bool(read) or self._info.protocol is not None
 
 
 def judge_shoe(run: ReaderRun, folder: Path, findings_file: Path | None = None) -> Result:
-    expected, reads = run.expected(folder), Reads(run.shoe.events(folder))
-    read, not_checked = reads.cards, [] if run.order else [NO_IDENTITY]
-    # A shoe that gives suits and leaves one out has misread that card, and is not excused the others.
-    if {len(card) for card in read if card != UNREAD} == {1}:
-        expected = [card[0] for card in expected]
-        not_checked.append(NO_SUITS)
-    cut_short = run.count is not None and len(read) >= run.count
-    mismatches = (against_order if run.order else against_pack)(expected, read, reads.cuts(), cut_short)
-    unusable = _why_unusable(run, folder, expected, read, mismatches)
-    if unusable:
-        mismatches = [Mismatch(NOT_REACHED, None, None, None, None)] * len(expected)
+    compared = Comparison(run, folder)
+    reads, mismatches = compared.reads, compared.mismatches
     counts = Counter(mismatch.kind for mismatch in mismatches)
-    errors = [each for each in mismatches if each.kind in (*_PROVEN, NOT_READ)]
-    trials = len(expected) - counts[LOST] - counts[NOT_REACHED]
+    faults = [each for each in mismatches if each.kind in (*PROVEN, NOT_READ)]
+    withdrawn = None
+    trials, errors = len(compared.expected) - counts[LOST] - counts[NOT_REACHED], len(faults)
+    if run.deck_was == "mishandled":
+        withdrawn, trials, errors = "; ".join(compared.slips) or "a slip of the hand", 0, 0
     details = ShoeTest(
         identity_checked=run.order is not None,
         serial=run.serial,
         firmware=run.firmware,
         trials=trials,
-        errors=len(errors),
+        errors=errors,
         confidence=CONFIDENCE,
-        error_rate_bound=upper_bound(len(errors), trials),
+        error_rate_bound=upper_bound(errors, trials),
         max_error_rate=run.max_error_rate,
-        reads_needed=None if run.max_error_rate is None else reads_needed(run.max_error_rate, len(errors)),
+        reads_needed=None if run.max_error_rate is None else reads_needed(run.max_error_rate, errors),
         confusions=_confusions(mismatches),
         link_errors=reads.link_errors[:FINDINGS_IN_RESULT],
+        withdrawn=withdrawn,
     )
-    inconclusive = [unusable] if unusable else list(_why_inconclusive(counts, reads, details))
-    if harmless := [error for error in reads.link_errors if error.kind == "noise"]:
-        not_checked.append(
-            gap("noise", "Noise on the line, in {count:place}.", "Check the cable.", count=len(harmless))
-        )
+    reasons = [*_not_checked(run, compared), NO_FIRMWARE]
+    if compared.unusable:
+        reasons.insert(0, compared.unusable)
+    else:
+        found = hindrances(reads, mismatches, compared.protocol, for_play=run.for_play)
+        reasons = [*_cards_unproven(counts, withdrawn), *found, *_rate_unproven(details), *reasons]
     result = Result(
         verdict=decide(
-            failed=any(counts[kind] for kind in _PROVEN), checked=trials > 0, unchecked=bool(inconclusive)
+            failed=not withdrawn and any(counts[kind] for kind in PROVEN),
+            checked=trials > 0,
+            unchecked=any(reason.level == "blocking" for reason in reasons),
         ),
         command="shoe test",
         evidence=[run.shoe.described],
         cards=CardCounts(
-            expected=len(expected),
-            read=sum(card != UNREAD for card in read),
+            expected=len(compared.expected),
+            read=len(compared.known),
             # Two cards out of order are two positions that hold the wrong card.
             misread=counts[MISREAD] + 2 * counts[SWAPPED],
             dropped=counts[DROPPED],
@@ -126,58 +202,41 @@ def judge_shoe(run: ReaderRun, folder: Path, findings_file: Path | None = None) 
             unread=counts[NOT_READ],
         ),
         shoe_test=details,
-        reasons=[*inconclusive, *not_checked, NO_FIRMWARE],
+        reasons=reasons,
     )
-    result.add_findings((_finding(each, run.shoe.described.name, read) for each in errors), findings_file)
+    result.add_findings((_finding(each, run, compared) for each in faults), findings_file)
     return result
 
 
-def _why_unusable(
-    run: ReaderRun, folder: Path, expected: list[Card], read: list[Card], mismatches: list[Mismatch]
-) -> Reason | None:
-    """Why the run says nothing about the reader, if that is so."""
-    known = [card for card in read if card != UNREAD]
-    if len(known) * 2 <= len(read) and (
-        wrong := diagnose(folder / run.shoe.file, run.shoe.load_protocol(folder))
-    ):
-        return blocking("stream-not-understood", wrong[0].upper() + wrong[1:].rstrip(".") + ".")
-    if not read:
-        return blocking("no-cards", "No card was read.", "Check the shoe's power, the cable and the port.")
-    misplaced = sum(mismatch.kind in _PROVEN for mismatch in mismatches)
-    if run.order and misplaced * 2 > len(expected) > 8 and Counter(known) <= Counter(expected):
-        if known[::-1] == expected[-len(known) :] or known == expected[::-1][: len(known)]:
-            return blocking(
-                "pack-reversed",
-                "The cards came in the reverse of the known order.",
-                "Turn the pack over and try again.",
-            )
-        if sum(one[0] == other[0] for one, other in zip(read, expected, strict=False)) * 2 < len(read):
-            return blocking(
-                "pack-unsorted",
-                "The right cards came, but not in the known order.",
-                "Sort the pack again, or test it with --decks.",
-            )
-    return None
+def _not_checked(run: ReaderRun, compared: Comparison) -> Iterator[Reason]:
+    if not run.order:
+        yield NO_IDENTITY
+    if not compared.has_suits:
+        yield NO_SUITS
+    if run.deck_was == "as read":
+        yield DECK_LOOKED_AT(how="in the other order that the shoe read")
+    elif run.deck_was == "as listed":
+        yield DECK_LOOKED_AT(how="in the order asked for")
 
 
-def _why_inconclusive(counts: Counter[str], reads: Reads, details: ShoeTest) -> Iterator[Reason]:
+def _cards_unproven(counts: Counter[str], withdrawn: str | None) -> Iterator[Reason]:
+    if withdrawn:
+        text = "The tech withdrew the check: {slips}."
+        yield blocking("check-withdrawn", text, "Put the deck right and check again.", slips=withdrawn)
+        return
     if counts[NOT_READ]:
-        yield blocking(
-            "cards-not-read", "{count:card} that the shoe said it could not read.", count=counts[NOT_READ]
-        )
+        text = "{count:card} that the shoe said it could not read."
+        step = "Clean the reader, take out any joker or worn card, and draw again."
+        yield blocking("cards-not-read", text, step, count=counts[NOT_READ])
     if counts[LOST]:
-        yield blocking("cards-lost", "{count:card} missing where the link failed.", count=counts[LOST])
+        text = "{count:card} missing where the link failed."
+        yield blocking("cards-lost", text, "Check the cable, and draw again.", count=counts[LOST])
     if counts[NOT_REACHED]:
         text = "{count:card} that never came: the run began late or ended early."
-        yield blocking("cards-not-reached", text, count=counts[NOT_REACHED])
-    # A link that goes down after the last card has cost nothing.
-    whole = not counts[LOST] + counts[NOT_REACHED]
-    harmless = {("disconnect", len(reads.cards))} if whole else set()
-    errors = [error for error in reads.link_errors if (error.kind, error.after_card) not in harmless]
-    for kind, count in Counter(error.kind for error in errors if error.kind not in _HARMLESS).items():
-        yield blocking(
-            "link-errors", "Whatever was lost to {errors} on the link.", errors=counted(count, kind)
-        )
+        yield blocking("cards-not-reached", text, "Draw the whole pack again.", count=counts[NOT_REACHED])
+
+
+def _rate_unproven(details: ShoeTest) -> Iterator[Reason]:
     if details.max_error_rate is not None and details.error_rate_bound > details.max_error_rate:
         yield blocking(
             "rate-not-proven",
@@ -196,14 +255,18 @@ def _confusions(mismatches: list[Mismatch]) -> list[Confusion]:
     ]
 
 
-def _finding(mismatch: Mismatch, source: str, read: list[Card]) -> Finding:
-    number = mismatch.card_number or 0
+def _finding(mismatch: Mismatch, run: ReaderRun, compared: Comparison) -> Finding:
+    number, read, host = mismatch.card_number or 0, compared.reads.cards, compared.protocol.host
     where = f"Card {mismatch.position}" if mismatch.position else f"Read {number}" if number else "The pack"
     if mismatch.kind == EXTRA:
         doubled = mismatch.observed in read[max(number - 2, 0) : number - 1] + read[number : number + 1]
         why = "once too often" if mismatch.position is None else "but no such card was due"
         where = f"After card {mismatch.position}" if mismatch.position else where
         text = f"the shoe reported {mismatch.observed} {'twice running' if doubled else why}"
+        if doubled and host and host.acknowledges:
+            text += ", as after a lost acknowledgement where messages are not numbered"
+    elif compared.was_not_resent(mismatch):
+        text = f"{mismatch.expected} was asked for after a bad checksum, and not sent again"
     elif mismatch.kind == MISREAD and mismatch.position is None:
         text = f"the shoe reported {mismatch.observed} once too often, and {mismatch.expected or 'another'} too seldom"
     else:
@@ -215,10 +278,10 @@ def _finding(mismatch: Mismatch, source: str, read: list[Card]) -> Finding:
             NOT_READ: f"the shoe said that it could not read {card}",
         }[mismatch.kind]
     return Finding(
-        kind="record" if mismatch.kind == NOT_READ else "shoe",
+        kind="record" if mismatch.kind == NOT_READ or run.deck_was == "mishandled" else "shoe",
         expected=mismatch.expected,
         observed=mismatch.observed,
-        source=source,
+        source=run.shoe.described.name,
         message=f"{where}: {text} ({mismatch.kind}).",
         cause=mismatch.kind,
         card_number=mismatch.card_number,

@@ -24,6 +24,10 @@ from shoecert_engine.cards import Card
 MISREAD, DROPPED, EXTRA, SWAPPED, NOT_READ = "misread", "dropped", "extra", "swapped", "unread"
 LOST, NOT_REACHED = "lost", "not reached"
 """Missing where the link failed, and missing because the run began late or ended early. Neither is blamed."""
+PROVEN = (MISREAD, DROPPED, EXTRA, SWAPPED)
+ALARM, NOISE, CHECKSUM = "alarm", "noise", "bad checksum"
+_OVERDRAW = Alarm("error 2: overdraw")
+"""An Angel Eye's answer to a card drawn after the round's last."""
 
 _IN_STEP, _REACH, _MOST_OUT_OF_STEP = 4, 60, 60
 _SKIPS = sorted(
@@ -36,24 +40,38 @@ class Reads:
 
     def __init__(self, batches: Iterable[Sequence[ShoeEvent]]) -> None:
         self.cards: list[Card] = []
+        self.burned: list[int] = []
+        """The reads that were marked as burned, counted from 1."""
         self.link_errors: list[LinkError] = []
         for event in chain.from_iterable(batches):
             if isinstance(event, CardRead | Unread):
                 self.cards.append(event.card if isinstance(event, CardRead) else UNREAD)
+                if event.burn:
+                    self.burned.append(len(self.cards))
             elif trouble := link_trouble(event):
-                self._note(*trouble)
+                self._note(*trouble, is_harmless(event))
 
-    def cuts(self) -> set[int]:
-        """After how many reads the link may have lost cards."""
-        return {error.after_card for error in self.link_errors if error.kind != "alarm"}
+    def errors_of(self, kind: str) -> list[LinkError]:
+        return [error for error in self.link_errors if error.kind == kind]
 
-    def _note(self, kind: str, text: str) -> None:
-        error = LinkError(kind=kind, after_card=len(self.cards), text=text)
+    def cuts(self, *, asked_again: bool) -> set[int]:
+        """After how many reads the link may have lost cards. One that was asked for again is the shoe's to send."""
+        no_loss = (ALARM, CHECKSUM) if asked_again else (ALARM,)
+        return {error.after_card for error in self.link_errors if error.kind not in no_loss}
+
+    def _note(self, kind: str, text: str, harmless: bool) -> None:
         last = self.link_errors[-1] if self.link_errors else None
-        repeats = last is not None and (last.kind, last.after_card) == (kind, error.after_card)
+        if last and (last.kind, last.after_card, last.harmless) == (kind, len(self.cards), harmless):
+            last.count += 1
         # Switching the shoe on is no fault.
-        if not repeats and not (kind == "restart" and not self.cards):
-            self.link_errors.append(error)
+        elif kind != "restart" or self.cards:
+            self.link_errors.append(
+                LinkError(kind=kind, after_card=len(self.cards), text=text, harmless=harmless)
+            )
+
+
+def is_harmless(event: ShoeEvent) -> bool:
+    return event.harmless if isinstance(event, Noise) else event == _OVERDRAW
 
 
 def link_trouble(event: ShoeEvent) -> tuple[str, str] | None:
@@ -61,11 +79,11 @@ def link_trouble(event: ShoeEvent) -> tuple[str, str] | None:
         return "sequence gap" if event.sequence else "disconnect", event.reason
     if isinstance(event, Noise):
         if event.reason == BAD_CHECKSUM:
-            return "bad checksum", "a message failed its checksum"
-        return "noise", "bytes that formed no message"
+            return CHECKSUM, "a message failed its checksum"
+        return NOISE, "bytes that formed no message"
     if isinstance(event, Restart):
         return "restart", "the shoe powered up again"
-    return ("alarm", event.text) if isinstance(event, Alarm) else None
+    return (ALARM, event.text) if isinstance(event, Alarm) else None
 
 
 class Mismatch(NamedTuple):
@@ -107,6 +125,12 @@ def against_order(
         mismatch._replace(kind=NOT_REACHED) if n < late > 1 else mismatch
         for n, mismatch in enumerate(mismatches)
     ]
+
+
+def card_for_card(order: Sequence[Card], read: Sequence[Card]) -> list[Mismatch]:
+    """For reads that hold each card once. Aligning them would call a misread suit dropped, and then extra."""
+    pairs = enumerate(zip(order, read, strict=True), 1)
+    return [Mismatch(MISREAD, number, due, card, number) for number, (due, card) in pairs if due != card]
 
 
 def _back_in_step(

@@ -5,21 +5,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from shoecert.core.card_order import read_order, sorted_pack
+from shoecert.core.card_order import order_name, read_order, sorted_pack
+from shoecert.core.events import Ask, Emit
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.shoe_input import ShoeSource, capture_shoe
+from shoecert.evidence.shoe_input import ShoeSource, capture_shoe, shoe_protocol
 from shoecert.runs.kind import Finished
-from shoecert_drivers.shoes.events import CardRead, ShoeEvent, count_cards
+from shoecert_drivers.shoes.events import CardRead, Drawn, ShoeEvent, Unread, count_cards
 from shoecert_drivers.shoes.listener import ShoeListener
 from shoecert_engine.cards import Card
 from shoecert_engine.errors import InputError
 
-from .judging import ReaderRun, judge_shoe
+from .drawing import Drawing, DrawingEnded
+from .judging import Comparison, ReaderRun, judge_shoe
+from .questions import ask_about_deck
 
 SETTLE_SECONDS = 3.0
 """How long to go on listening once the last card seems drawn, in case the reader sends more."""
 _LONGER_IN_DOUBT = 5
 _MOST_DROPPED = 5
+_MOST_REPEATS = 10
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,18 @@ class _Finish:
         self._last = cards[-1] if in_order else None
         self._last_is_repeated = cards[-1] in cards[-2 * _MOST_DROPPED : -1]
         self._wait = math.inf if patience is None else patience
-        self._count = 0
+        self._count = self._repeats = 0
+        self._previous: ShoeEvent | None = None
         self._now, self._heard, self._just_heard = 0.0, 0.0, False
 
     def hear(self, events: Sequence[ShoeEvent]) -> None:
         self._count += count_cards(events)
-        self._just_heard = True
+        # Only a card shows that the tech is drawing: not a heartbeat, nor one card sent over and over.
+        for event in events:
+            if isinstance(event, CardRead | Unread | Drawn):
+                repeated = isinstance(event, CardRead) and event == self._previous
+                self._repeats, self._previous = self._repeats + 1 if repeated else 0, event
+                self._just_heard |= self._repeats < _MOST_REPEATS
         full = self._count >= self._size
         ended = self._count >= self._size - _MOST_DROPPED and any(
             isinstance(event, CardRead) and event.card == self._last for event in events
@@ -81,21 +91,34 @@ def run_shoe_test(
     firmware: str | None = None,
     patience: float | None = None,
     on_events: Callable[[Sequence[ShoeEvent]], object] | None = None,
+    for_play: bool = False,
+    emit: Emit = lambda event: None,
+    ask: Ask | None = None,
 ) -> Finished:
-    """With neither a count nor an idle time, a live run ends after the last card, or on Ctrl-C."""
-    finish = _Finish(pack.cards(), pack.order is not None, patience)
+    """With neither a count nor an idle time, a live run ends after the last card, or on Ctrl-C.
+
+    With `ask` and a known order, the tech is asked to look at the deck where it may be to blame.
+    """
+    cards, in_order = pack.cards(), pack.order is not None
+    finish = _Finish(cards, in_order, patience)
+    drawing = Drawing(cards, in_order, shoe_protocol(source)[1], emit, listen_only=source.listen_only)
 
     def hear(events: Sequence[ShoeEvent]) -> None:
         finish.hear(events)
         if on_events:
             on_events(events)
+        drawing.hear(events)
+
+    def polled(listener: ShoeListener) -> None:
+        finish.polled(listener)
+        drawing.polled(listener)
 
     bounded = source.count is not None or source.idle is not None
     until = None if bounded else finish
-    source = replace(source, on_events=hear, on_poll=finish.polled, until=until, interrupt_ends=True)
+    source = replace(source, on_events=hear, on_poll=polled, until=until, interrupt_ends=True)
     order = pack.order
     if order is not None:
-        order = "sorted" if order.lower() == "sorted" else folder.relative(folder.take(Path(order), "order"))
+        order = order_name(order) or folder.relative(folder.take(Path(order), "order"))
     run = ReaderRun(
         shoe=capture_shoe(source, folder),
         decks=pack.decks,
@@ -104,5 +127,9 @@ def run_shoe_test(
         max_error_rate=max_error_rate,
         serial=serial,
         firmware=firmware,
+        for_play=for_play,
     )
+    emit(DrawingEnded())
+    if ask and in_order:
+        run.deck_was = ask_about_deck(Comparison(run, folder.base), ask, emit)
     return Finished(run, judge_shoe(run, folder.base, folder.findings_file))
