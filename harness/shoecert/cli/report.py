@@ -10,17 +10,27 @@ from shoecert.review.job import report
 from shoecert_engine.errors import InputError
 
 from . import options as opt
-from .views.console import progress_bar
+from .views.console import console, progress_bar
+from .views.shoe_report import show_shoe_report
 
 
 def report_command(
     *,
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR", help="The evidence folders of the job.")],
+    folders: Annotated[
+        list[Path],
+        typer.Argument(metavar="DIR", help="The evidence folders of the job, or the records of shoe check."),
+    ],
     profile: Annotated[
         str | None,
         typer.Option(metavar="P", help="The profile that settles the open settings, if the runs' do not."),
     ] = None,
     settings: opt.Settings = None,
+    days: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=36_500, help="Of a records folder, only the last N days' checks."
+        ),
+    ] = None,
     pseudonyms: opt.HidePlayers = False,
     output: opt.Output,
 ) -> None:
@@ -35,4 +45,10 @@ def report_command(
             f"--out names a folder, which will hold report.html and the runs: leave out {out.suffix}"
         )
     game = load_profile(profile, settings or ()) if profile else None
-    output.end_with(report(folders, out, game, output.details, pseudonyms=pseudonyms, progress=progress_bar))
+    result = report(
+        folders, out, game, output.details, pseudonyms=pseudonyms, progress=progress_bar, days=days
+    )
+    if result.profile is None and not output.as_json:
+        show_shoe_report(console(), result, verbose=output.verbose)
+        output.end(result.exit_code)
+    output.end_with(result)

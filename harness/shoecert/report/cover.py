@@ -12,6 +12,7 @@ from shoecert.runs.stats import wording
 from shoecert_drivers.text import printable
 
 from .phrases import amount_in, cause_line, counts_lines, partial_line, source_row, wagers_line
+from .shoes import shoe_counts, shoe_line, shoe_name
 from .size_limits import Cut, clipped
 from .subject import Subject
 from .summaries import ClauseRow, money
@@ -20,7 +21,7 @@ _LINES, _LINE_LENGTH, _LINES_AN_ITEM = 26, 112, 3
 _CLAUSES_A_LINE, _SPARE_LINES = 7, 3
 _FEWEST_CAUSE_LINES, _MOST_CAUSE_LINES = 2, 6
 _DEPARTURE_LINES, _HEADING_LINES, _EVIDENCE_ROWS = 2, 3, 6
-_CURRENCY_LINES = 4
+_CURRENCY_LINES, _SHOE_ROWS = 4, 10
 _NO_CLAUSE = ", so it counts toward no clause"
 
 
@@ -50,10 +51,16 @@ def cover_of(subject: Subject) -> Cover:
         (f"{number}. {part.title}", _evidence_of(part), part.result.verdict)
         for number, part in enumerate(subject.parts, 1)
     ]
+    most = _EVIDENCE_ROWS
+    if result.job and subject.shoes_alone:
+        rows, most = (
+            [(shoe_name(each), shoe_line(each), each.outcome) for each in result.job.shoes],
+            _SHOE_ROWS,
+        )
     rows = rows or [
         source_row(each) for each in sorted(result.evidence, key=lambda each: each.role in ("log", "ledger"))
     ]
-    evidence = Cut(rows[:_EVIDENCE_ROWS], len(rows[_EVIDENCE_ROWS:]))
+    evidence = Cut(rows[:most], len(rows[most:]))
     headings = _HEADING_LINES * (bool(result.departures) + bool(causes))
     left = _LINES - headings - len(numbers) - _height(departures) - len(evidence.shown)
     # What was not checked comes before all but the first causes.
@@ -68,7 +75,7 @@ def cover_of(subject: Subject) -> Cover:
 
 def _evidence_of(part: Subject) -> str:
     evidence = part.evidence + _NO_CLAUSE * part.certifies_nothing
-    return "; ".join(filter(None, [partial_line(part.result), evidence]))
+    return "; ".join(filter(None, [part.shoe, partial_line(part.result), evidence]))
 
 
 def _height(lines: Cut[Line]) -> int:
@@ -89,7 +96,8 @@ def _fitted(texts: Sequence[str], lines: int) -> Cut[Line]:
 
 def _causes(subject: Subject) -> Iterator[str]:
     for number, each in enumerate(subject.parts or [subject], 1):
-        run, result = f"Run {number}: " * bool(subject.parts), each.result
+        run = f"Run {number}{f' ({each.shoe})' if each.shoe else ''}: " * bool(subject.parts)
+        result = each.result
         causes = [cause for cause in result.causes if cause.kind not in UNPROVEN_KINDS]
         for cause in causes:
             yield run + cause_line(cause)
@@ -102,6 +110,8 @@ def _causes(subject: Subject) -> Iterator[str]:
 def figures(subject: Subject) -> Iterator[str]:
     result = subject.result
     yield from map(str.capitalize, counts_lines(result))
+    if result.job and subject.shoes_alone:
+        yield from shoe_counts(result.job.shoes)
     if partial := partial_line(result):
         yield partial.capitalize()
     currencies = [*dict.fromkeys(code for each in subject.results for code in each.currencies or ())]

@@ -17,7 +17,7 @@ from shoecert.runs.stats import wording
 from shoecert_engine.cards import RANKS
 from shoecert_engine.settings import SETTINGS
 
-from . import charts, dealers, phrases, summaries
+from . import charts, dealers, phrases, shoes, summaries
 from .cover import cover_of, figures
 from .size_limits import SizeLimit
 from .subject import Subject
@@ -57,7 +57,9 @@ def _style(subject: Subject) -> str:
     name = subject.run.record.id
     if not re.fullmatch(r"[0-9A-Za-z-]{1,64}", name):
         name = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:32]
-    warning = f"Not a certificate: {subject.evidence}" if subject.certifies_nothing else ""
+    warning = "Card shoes only: no certificate of a table" if subject.shoes_alone else ""
+    if subject.certifies_nothing:
+        warning = f"Not a certificate: {subject.evidence}"
     sheet = files(__package__).joinpath("templates/report.css").read_text(encoding="utf-8")
     return re.sub(r"\n\s+", "\n", sheet).replace("RUN_ID", name).replace("RUN_WARNING", warning)
 
@@ -81,6 +83,7 @@ def _environment(limit: SizeLimit) -> Environment:
         charts=charts,
         dealers=dealers,
         phrases=phrases,
+        shoes=shoes,
         wording=wording,
         figures=figures,
         returns=side_bet_returns,
@@ -99,8 +102,9 @@ def _sections(subject: Subject) -> dict[str, str]:
     result, profile = subject.result, subject.run.profile
     job = result.job is not None
     every = (
-        ("runs", "The runs of this job", job),
-        ("coverage", "Clause matrix", job),
+        ("runs", "The runs of this job", job and profile),
+        ("coverage", "Clause matrix", job and profile),
+        ("shoes", "The shoes", result.job and result.job.shoes),
         ("clauses", "Clause matrix", not job and not result.statistics and (profile or result.clauses)),
         ("reader", "The reader’s errors", result.shoe_test),
         ("causes", "Causes", result.causes),
@@ -108,7 +112,9 @@ def _sections(subject: Subject) -> dict[str, str]:
         ("dealers", "Dealers and their procedure", result.dealing),
         ("rounds", "Rounds with findings", subject.rounds),
         ("findings", "List of findings", not job and not result.statistics and result.findings_total),
-        ("parts", "Results of each run", job),
+        ("parts", "Results of each run", job and profile),
+        ("parts", "Runs that did not pass", subject.shoes_alone and _has_trouble(subject)),
+        ("checks", "All the runs", subject.shoes_alone),
         ("statistics", "Statistics", subject.with_statistics),
         ("scenarios", "Scenarios", result.scenario_results or result.table_stderr),
         ("listed", "Events to review", result.listed),
@@ -125,6 +131,10 @@ def _sections(subject: Subject) -> dict[str, str]:
         ("records", "Records and how to verify them", True),
     )
     return {name: title for name, title, wanted in every if wanted}
+
+
+def _has_trouble(subject: Subject) -> bool:
+    return any(result.verdict != "PASS" for result in subject.results)
 
 
 def _has_more_than_the_main_game(subject: Subject, profile: Profile) -> bool:

@@ -9,9 +9,10 @@ from shoecert.runs.kind import Description, StoredRun
 from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
 
-from .evidence_basis import EvidenceBasis, bases_of, job_bases
+from .evidence_basis import EMULATOR, EvidenceBasis, bases_of, job_bases
 from .pseudonyms import Pseudonyms
 from .rounds import DrawnRound, drawn_rounds
+from .shoes import shoe_name
 from .size_limits import Cut, SizeLimit
 from .summaries import ClauseRow, clause_rows
 
@@ -69,6 +70,22 @@ class Subject:
         return self.description.title
 
     @property
+    def shoe(self) -> str | None:
+        """The shoe that it tested, if that was named."""
+        test = self.result.shoe_test
+        return shoe_name(test) if test and (test.serial or test.firmware) else None
+
+    @property
+    def no_go(self) -> bool:
+        """Whether it is a check that did not give GO. A bound beside that would read as a comfort."""
+        return bool(self.run.record.job.get("for_play")) and self.result.verdict != "PASS"
+
+    @property
+    def shoes_alone(self) -> bool:
+        """Whether it is a job with no game."""
+        return self.result.job is not None and self.run.profile is None
+
+    @property
     def short_title(self) -> str:
         """For the head of a narrow column."""
         planned = self.description.counts == "planned scenarios"
@@ -94,6 +111,9 @@ class Subject:
     def bases(self) -> list[EvidenceBasis]:
         if self.result.job is None:
             return bases_of(self.run)
+        if self.shoes_alone:
+            real = [part.run for part in self.parts if part.run.basis == "shoe"]
+            return job_bases(real) if real else [EMULATOR]
         return job_bases(self._of_table)
 
     @cached_property

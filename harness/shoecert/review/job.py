@@ -10,16 +10,21 @@ from shoecert.core.profile import ASSUMED, Profile
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.evidence.manifest import RUNS
-from shoecert.runs.job import JobReport, judge_report
+from shoecert.evidence.manifest import RUNS, Damaged
+from shoecert.runs.job import JobReport, judge_report, judge_shoes
 from shoecert.runs.kind import Finished, StoredRun
-from shoecert.runs.stored import open_run
+from shoecert.runs.reader.history import SHOE_PREFIX, folder_name
+from shoecert.runs.stored import open_run, read_run
 from shoecert_engine.errors import InputError
 
+from .job_folders import Folders, job_folders
 from .sealing import run_and_seal
 from .verifying import verify
 
 MOST_RUNS = 40
+"""On a game, where each has a column in the clause matrix."""
+MOST_SHOE_RUNS = 1500
+"""A week of 60 shoes, checked before each of three shifts, with retests."""
 
 
 def report(
@@ -30,28 +35,62 @@ def report(
     *,
     pseudonyms: bool,
     progress: Progress,
+    days: int | None = None,
 ) -> Result:
-    """With no `profile` or `details`, those of the runs are merged."""
-    runs = _opened(folders)
-    game = _job_profile(runs, profile)
+    """With no `profile` or `details`, those of the runs are merged. Runs on shoes alone need no profile."""
+    found = job_folders(folders, days)
+    runs, unusable = _opened(found)
+    game, named = _job_profile(runs, profile), set(found.named)
     details = details or _merged_details(runs)
     hide = pseudonyms or details.pseudonyms or any(run.record.details.pseudonyms for run in runs)
 
     def gather(folder: EvidenceFolder) -> Finished:
         kind = JobReport(
-            runs=[f"{RUNS}/{n}-{re.sub('[^a-z]+', '-', run.record.command)}" for n, run in enumerate(runs, 1)]
+            runs=[],
+            shoes_alone=game is None,
+            days=days,
+            unusable=unusable,
+            not_tested=found.not_tested,
+            emulated=found.emulated,
         )
         with progress("runs to verify", len(runs)) as step:
-            for run, name in zip(runs, kind.runs, strict=True):
+            for run in runs:
+                name = f"{RUNS}/{len(kind.runs) + 1}-{_label(run)}"
                 # The copy is what is verified, since it is what will be signed.
-                found = verify(_copied(run.path, out / name))
-                if found.exit_code:
-                    why = (found.problems or found.differences)[0]
-                    raise InputError(f"{run.path} does not verify: {why} Repeat the run, or leave it out")
+                verified = verify(_copied(run.path, out / name))
+                why = [*verified.problems, *verified.differences]
+                if not verified.exit_code:
+                    kind.runs.append(name)
+                elif run.path in named:
+                    raise InputError(f"{run.path} does not verify: {why[0]} Repeat the run, or leave it out")
+                else:
+                    shutil.rmtree(out / name)
+                    kind.unusable.append(_not_verified(run.path, why[0]))
                 step()
+        if not kind.runs:
+            raise _no_runs(kind.unusable)
+        if game is None:
+            return Finished(kind, judge_shoes(kind, out, folder.findings_file))
         return Finished(kind, judge_report(kind, out, game, folder.details, folder.findings_file), game)
 
     return run_and_seal(gather, out, details.model_copy(update={"pseudonyms": hide}))
+
+
+def _label(run: StoredRun) -> str:
+    """A shoe's serial number is in it, and so in every line that names the run."""
+    test, command = run.result.shoe_test, re.sub("[^a-z]+", "-", run.record.command)
+    return (
+        f"{command}-{folder_name(test.serial).removeprefix(SHOE_PREFIX)}" if test and test.serial else command
+    )
+
+
+def _not_verified(record: Path, why: str) -> str:
+    return f"{'/'.join(record.absolute().parts[-2:])}: it does not verify: {why.rstrip('.')}"
+
+
+def _no_runs(unusable: Sequence[str]) -> InputError:
+    first = f" ({unusable[0]})" if unusable else ""
+    return InputError(f"there is no check to report on{first}: 'shoecert shoe list' shows what is on record")
 
 
 def _copied(folder: Path, to: Path) -> Path:
@@ -61,23 +100,41 @@ def _copied(folder: Path, to: Path) -> Path:
     return to
 
 
-def _opened(folders: Sequence[Path]) -> list[StoredRun]:
-    if len(folders) > MOST_RUNS:
-        raise InputError(f"a job holds {MOST_RUNS} runs at most: audit several logs in one run")
+def _opened(folders: Folders) -> tuple[list[StoredRun], list[str]]:
+    """The runs, and the records that cannot be used."""
+    if (count := len(folders.named) + len(folders.records)) > MOST_RUNS + MOST_SHOE_RUNS:
+        raise InputError(
+            f"these are {count:,} runs, and a job holds {MOST_RUNS} on a game and {MOST_SHOE_RUNS:,} more on "
+            "shoes: take the latest checks of a records folder with --days N"
+        )
     runs: dict[str, StoredRun] = {}
-    for run in map(open_run, folders):
+    for run in map(open_run, folders.named):
         if run.result.job:
             raise InputError(f"{run.path} is a job's report: name the runs in its {RUNS} folder")
         if run.record.id in runs:
             raise InputError(f"{runs[run.record.id].path} and {run.path} are one run: name it once")
         runs[run.record.id] = run
-    return list(runs.values())
+    unusable = list(folders.unusable)
+    for record in folders.records:
+        try:
+            run = read_run(record)
+        except Damaged as damage:
+            unusable.append(_not_verified(record, damage.args[0]))
+            continue
+        if run.profile or run.result.job:
+            raise InputError(f"{record} is no run on a shoe: move it out of the records")
+        runs.setdefault(run.record.id, run)
+    if sum(run.profile is not None for run in runs.values()) > MOST_RUNS:
+        raise InputError(f"a job holds {MOST_RUNS} runs on a game at most: audit several logs in one run")
+    if not runs:
+        raise _no_runs(unusable)
+    return list(runs.values()), unusable
 
 
-def _job_profile(runs: Sequence[StoredRun], given: Profile | None) -> Profile:
+def _job_profile(runs: Sequence[StoredRun], given: Profile | None) -> Profile | None:
     played = [(run.path, run.profile) for run in runs if run.profile]
     if given is None and not played:
-        raise InputError("no run names a game: add one on the table, or give --profile")
+        return None
     profile = given or played[0][1]
     for path, other in played:
         if _rulebook(other) != _rulebook(profile):

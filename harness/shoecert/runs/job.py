@@ -1,8 +1,11 @@
 """A job's verdict, from the results of its runs."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+
+from pydantic import Field
 
 from shoecert.core.profile import Profile, setting_line
 from shoecert.core.reasons import Reason, blocking, gap, routine
@@ -11,12 +14,15 @@ from shoecert.evidence.details import Details
 from shoecert.evidence.manifest import InFolder
 from shoecert.judge.notable_events import BEHIND_UNCHECKED, SIDE_BETS_UNCHECKED
 from shoecert.judge.recorded import binding_limits
+from shoecert.runs.job_shoes import is_withdrawn, shoes_of
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 from shoecert.runs.stored import read_run
 from shoecert_drivers.logs.records import MONEY
 
 NO_SHOE_TEST = gap("no-shoe-test", "The card reader by itself: the job has no shoe test on a known order.")
+SHOES_ALONE = gap("shoes-alone", "Any table, dealer or game: this report is on card shoes alone.")
+_NAMES_IN_A_LINE = 20
 _NOT_THE_TABLE = {"emulator": "ran on an emulator", "engine": "ran on the reference engine alone"}
 
 
@@ -24,15 +30,30 @@ class JobReport(RunKind):
     command = "report"
 
     runs: list[InFolder]
+    shoes_alone: bool = False
+    """No run names a game, and so the job has no profile."""
+    days: int | None = None
+    """Of a records folder, only the checks of so many days were taken."""
+    unusable: list[str] = Field(default=[])
+    """The records in it that were left out, each with the cause."""
+    not_tested: list[str] = Field(default=[])
+    """The shoes in it that had no check in those days."""
+    emulated: int = 0
+    """The checks of an emulator in it that were left out."""
 
     @property
     def description(self) -> Description:
+        if self.shoes_alone:
+            method = "Each run was verified from its own inputs, and each shoe’s tests were added up."
+            return Description("Card shoe checks", method)
         method = (
             "Each run was verified from its own inputs, and the runs’ evidence was added up clause by clause."
         )
         return Description("Combined report", method)
 
     def judge_again(self, stored: StoredRun, findings_file: Path) -> Result:
+        if self.shoes_alone:
+            return judge_shoes(self, stored.path, findings_file)
         return judge_report(self, stored.path, stored.game, stored.record.details, findings_file)
 
     @property
@@ -47,12 +68,17 @@ def judge_report(
     of_table = [run for run in runs.values() if run.basis == "table"]
     clauses = {clause.id: _summed(clause.id, of_table) for clause in profile.clauses}
     summary = Job(
-        runs=[_entry(name, run, of_table, profile) for name, run in runs.items()],
+        runs=[
+            _entry(name, run, made_good=run.basis == "table" and is_covered(run, of_table, profile))
+            for name, run in runs.items()
+        ],
         coverage={c: [run.result.clauses.get(c, ClauseCounts()) for run in runs.values()] for c in clauses},
         uncovered=[clause for clause, counts in clauses.items() if not counts.passed + counts.failed],
         unsettled=list(profile.open_settings),
+        shoes=shoes_of(runs),
     )
     blockers = [
+        *_left_out(kind),
         *_shortfalls(summary),
         *_other_settings(runs, profile),
         *_unheld_limits(runs, profile),
@@ -69,13 +95,72 @@ def judge_report(
         profile=profile.name,
         evidence=[source for each in results for source in each.evidence],
         job=summary,
-        reasons=[*blockers, *_not_checked(runs, of_table)],
+        reasons=[*blockers, *_passed_over(kind), *_not_checked(runs, of_table)],
         assumptions=profile.assumed(),
         departures=[str(departure) for departure in profile.departures],
         clauses=clauses,
     )
     result.add_findings(chain.from_iterable(run.findings() for run in runs.values()), findings_file)
     return result
+
+
+def judge_shoes(kind: JobReport, folder: Path, findings_file: Path | None) -> Result:
+    """A job with no game. A withdrawn check says nothing of its shoe, and a later check takes its place."""
+    runs = {name: read_run(folder / name) for name in kind.runs}
+    shoes, standing = shoes_of(runs), [run for run in runs.values() if not is_withdrawn(run)]
+    followed = {kind.runs[number - 1] for shoe in shoes for number in shoe.runs[:-1]}
+    entries = [
+        _entry(name, run, made_good=is_withdrawn(run) and name in followed) for name, run in runs.items()
+    ]
+    summary = Job(runs=entries, coverage={}, uncovered=[], unsettled=[], shoes=shoes)
+    blockers = [*_left_out(kind), *_shortfalls(summary)]
+    gaps = [SHOES_ALONE, *_passed_over(kind)]
+    emulated = sum(run.basis == "emulator" for run in runs.values())
+    if emulated == len(runs):
+        blockers.append(blocking("no-real-shoe", "Any real shoe: every run was on an emulator."))
+    elif emulated:
+        gaps.append(
+            gap("shoes-emulated", "{count:run} on an emulator, and so on no real shoe.", count=emulated)
+        )
+    said = Counter(each.in_full for run in standing for each in run.result.reasons_at("gap", "routine"))
+    gaps += [
+        routine("in-runs", "In {count:run}: {line}", count=count, line=line) for line, count in said.items()
+    ]
+    result = Result(
+        verdict=decide(
+            failed=any(run.result.verdict == "FAIL" for run in standing),
+            checked=any(run.basis == "shoe" for run in standing),
+            unchecked=bool(blockers),
+        ),
+        command="report",
+        evidence=[source for run in runs.values() for source in run.result.evidence],
+        job=summary,
+        reasons=[*blockers, *gaps],
+    )
+    result.add_findings(chain.from_iterable(run.findings() for run in standing), findings_file)
+    return result
+
+
+def _passed_over(kind: JobReport) -> Iterator[Reason]:
+    if kind.emulated:
+        text = "{count:check} of an emulator, left out of the real shoes' records."
+        yield gap("emulator-left-out", text, count=kind.emulated)
+
+
+def _left_out(kind: JobReport) -> Iterator[Reason]:
+    if kind.not_tested:
+        names = kind.not_tested[:_NAMES_IN_A_LINE] + ["and more"] * (len(kind.not_tested) > _NAMES_IN_A_LINE)
+        yield blocking(
+            "shoes-not-tested",
+            "{count:shoe} on record with no check in {days:day}: {serials}.",
+            "Check each, or move its folder out of the records.",
+            count=len(kind.not_tested),
+            days=kind.days or 0,
+            serials=names,
+        )
+    for record in kind.unusable:
+        next_step = "Check that shoe again, and move the record out of the folder."
+        yield blocking("record-unusable", "The record {record}.", next_step, record=record)
 
 
 def _summed(clause: str, runs: Sequence[StoredRun]) -> ClauseCounts:
@@ -85,14 +170,14 @@ def _summed(clause: str, runs: Sequence[StoredRun]) -> ClauseCounts:
     )
 
 
-def _entry(name: str, run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -> JobRun:
+def _entry(name: str, run: StoredRun, *, made_good: bool) -> JobRun:
     return JobRun(
         folder=name,
         id=run.record.id,
         command=run.record.command,
         verdict=run.result.verdict,
         basis=run.basis,
-        made_good=run.basis == "table" and is_covered(run, of_table, profile),
+        made_good=made_good,
         log_lacks=run.result.log_lacks or [],
     )
 

@@ -9,6 +9,7 @@ from pydantic_core import core_schema
 from shoecert.core.bench import Bench
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
+from shoecert.runs.fleet.listing import Fleet, History
 from shoecert.runs.kind import RunRecord
 from shoecert.scenarios.planning.model import Plan
 
@@ -42,6 +43,8 @@ FORMATS = {
     "details": Format("The TOML file of --details.", DetailsFile),
     "plan": Format("plan.json.", Plan),
     "bench": Format("The TOML file of --bench.", BenchFile),
+    "shoe-list": Format("What shoe list --json prints.", Fleet),
+    "shoe-history": Format("What shoe history --json prints.", History),
 }
 
 
