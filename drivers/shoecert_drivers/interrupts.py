@@ -13,6 +13,8 @@ STOP_SIGNALS = [
 stopping = threading.Event()
 """Once it is set, only Ctrl-C interrupts. `timeout` and a closing terminal both send their signal twice, and
 the second must not cut the sealing short."""
+terminated = threading.Event()
+"""Set by any of them but Ctrl-C, after which nobody is there to answer a question."""
 
 
 def stop_as_on_ctrl_c() -> None:
@@ -29,6 +31,8 @@ def ignore_stop_signals() -> None:
 
 
 def _interrupt(number: int, _: FrameType | None) -> None:
+    if number != signal.SIGINT:
+        terminated.set()
     if number == signal.SIGINT or not stopping.is_set():
         stopping.set()
         raise KeyboardInterrupt

@@ -23,6 +23,7 @@ _ANSWER = re.compile(
 _LONGEST = 133
 _MODES = ("late", "immediate")
 _FORCED_END = 0x70
+_OVERDRAW = 2
 _COPIES = 3
 _WITHHELD = 0x80
 _PLAYER, _BANKER, _BURN = 0x80, 0x90, 0xA0
@@ -129,7 +130,9 @@ class AngelEyeDecoder:
         elif kind in "Ee":
             code = payload[0] & 0x3F
             text = f"error {code}: {_ERRORS.get(code, 'unknown')}"
-            self._events.append(Alarm(text) if kind == "E" else Notice(f"cleared {text}"))
+            self._events.append(
+                Alarm(text, harmless=code == _OVERDRAW) if kind == "E" else Notice(f"cleared {text}")
+            )
         elif kind != "P":
             name = _NOTICES.get(kind, f"frame of unknown type {kind}")
             self._events.append(Notice(f"{name} {payload.hex(' ')}".strip()))

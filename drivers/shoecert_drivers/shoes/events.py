@@ -30,6 +30,8 @@ class Alarm:
     """The shoe raised an alarm. It is no card by itself."""
 
     text: str
+    harmless: bool = field(default=False, compare=False)
+    """Whether it tells of a slip of the hand, as an overdraw does, and of no fault in the shoe."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from shoecert_drivers.interrupts import stopping
+from shoecert_drivers.interrupts import stopping, terminated
 from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
 
@@ -18,7 +18,7 @@ def ask(question: str) -> str:
     """The answer, stripped. The end of input counts as Ctrl-C."""
     print(f"{printable(question)} ", end="", file=sys.stderr, flush=True)
     try:
-        answer = sys.stdin.readline()
+        answer = "" if terminated.is_set() else sys.stdin.readline()
     except OSError:
         answer = ""
     if not answer:

@@ -20,7 +20,9 @@ def after_each(data):
     ("sent", "in_check", "in_test"),
     [
         (after_each(ALARM), ["alarms"], ["alarms"]),
-        ([ALARM, *SORTED], ["alarms"], ["alarms"]),
+        ([ALARM, *SORTED], ["alarms"], []),
+        (changed(9, ALARM, ALARM, ALARM, "9S"), ["alarms"], ["alarms"]),
+        (after_each(b"rd:4\r\n")[:20] + SORTED[10:], ["noisy-line"], []),
         (BURNED, ["burn-marks"], ["burn-marks"]),
         (changed(9, BURNED[8]), ["burn-marks"], []),
         (after_each(b"rd:4\r\n"), ["noisy-line"], ["noisy-line"]),
@@ -36,6 +38,8 @@ def test_what_rules_out_go_and_what_rules_out_a_pass(tmp_path, sent, in_check, i
         result = judge(tmp_path, beetek(sent), for_play=for_play)
         assert (result.verdict, blockers(result)) == ("INCONCLUSIVE" if codes else "PASS", codes)
         assert result.shoe_test.errors == 0
+        # What rules out GO is at least said by a test.
+        assert not in_check or result.reasons_at("blocking", "gap")
 
 
 def test_a_studio_may_play_in_burn_mode(tmp_path):

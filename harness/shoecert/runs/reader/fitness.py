@@ -17,6 +17,7 @@ RESENT = gap(
 _OPENING_BURN = 11
 """A baccarat shoe burns its first card, and as many more as that card counts."""
 _SHORTEST_ROUND = 4
+_CARDS_AN_ALARM = 20
 
 
 def hindrances(
@@ -27,22 +28,28 @@ def hindrances(
     overdraws = sum(error.count for error in reads.errors_of(ALARM) if error.harmless)
     if overdraws * _SHORTEST_ROUND > len(reads.cards):
         overdraws = 0
-    yield from _alarms(reads, overdraws)
+    yield from _alarms(reads, overdraws, for_play)
     yield from _burn_marks(reads, protocol, overdraws, for_play)
     yield from _link_errors(reads, missing, two_way=protocol.host is not None)
     yield from _noise(reads, for_play)
 
 
-def _alarms(reads: Reads, overdraws: int) -> Iterator[Reason]:
-    if alarms := [error for error in reads.errors_of(ALARM) if not (error.harmless and overdraws)]:
+def _alarms(reads: Reads, overdraws: int, for_play: bool) -> Iterator[Reason]:
+    """A long test may have a card pulled back or a cover lifted, so `shoe test` allows a few."""
+    alarms = [error for error in reads.errors_of(ALARM) if not (error.harmless and overdraws)]
+    count = sum(error.count for error in alarms)
+    if count > (0 if for_play else len(reads.cards) // _CARDS_AN_ALARM):
         yield blocking(
             "alarms",
             "The shoe raised {count:alarm}, first {when}: {alarm}.",
             "Clear it and draw again. If it alarms again, do not use the shoe.",
-            count=sum(error.count for error in alarms),
+            count=count,
             when=f"after card {alarms[0].after_card:,}" if alarms[0].after_card else "before any card",
             alarm=alarms[0].text[:80],
         )
+    elif alarms:
+        text = "Why the shoe raised {count:alarm}, the first being: {alarm}."
+        yield gap("few-alarms", text, count=count, alarm=alarms[0].text[:80])
     if overdraws:
         yield gap("overdraws", "{count:overdraw}, taken to be the hand's doing.", count=overdraws)
 
@@ -91,10 +98,13 @@ def _link_errors(reads: Reads, missing: list[Mismatch], *, two_way: bool) -> Ite
 
 
 def _noise(reads: Reads, for_play: bool) -> Iterator[Reason]:
-    """Noise before the first card comes of plugging in. In play, any later burst could hide a card."""
+    """Noise before the first card comes of plugging in. In play, any later burst could hide a card.
+
+    `shoe test` is about the reader and has seen every card come, so it minds only noise beside most of them.
+    """
     noise = reads.errors_of(NOISE)
     bursts = {error.after_card for error in noise if error.after_card and not error.harmless}
-    if len(bursts) > (0 if for_play else 1):
+    if len(bursts) > (0 if for_play else len(reads.cards) // 2):
         yield blocking(
             "noisy-line",
             "Noise that could hide a card came in {count:place}, first after card {card}.",

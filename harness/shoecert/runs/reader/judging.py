@@ -72,7 +72,7 @@ class ReaderRun(RunKind):
     serial: str | None = None
     firmware: str | None = None
     for_play: bool = False
-    """Whether it is a `shoe check`, which allows no burn mark and no noise that could hide a card."""
+    """Whether it is a `shoe check`, which allows no alarm, no burn mark and no noise that could hide a card."""
     deck_was: DeckWas | None = None
     """What the tech said after looking at the cards."""
 

@@ -26,8 +26,6 @@ LOST, NOT_REACHED = "lost", "not reached"
 """Missing where the link failed, and missing because the run began late or ended early. Neither is blamed."""
 PROVEN = (MISREAD, DROPPED, EXTRA, SWAPPED)
 ALARM, NOISE, CHECKSUM = "alarm", "noise", "bad checksum"
-_OVERDRAW = Alarm("error 2: overdraw")
-"""An Angel Eye's answer to a card drawn after the round's last."""
 
 _IN_STEP, _REACH, _MOST_OUT_OF_STEP = 4, 60, 60
 _SKIPS = sorted(
@@ -49,7 +47,7 @@ class Reads:
                 if event.burn:
                     self.burned.append(len(self.cards))
             elif trouble := link_trouble(event):
-                self._note(*trouble, is_harmless(event))
+                self._note(*trouble, isinstance(event, Noise | Alarm) and event.harmless)
 
     def errors_of(self, kind: str) -> list[LinkError]:
         return [error for error in self.link_errors if error.kind == kind]
@@ -68,10 +66,6 @@ class Reads:
             self.link_errors.append(
                 LinkError(kind=kind, after_card=len(self.cards), text=text, harmless=harmless)
             )
-
-
-def is_harmless(event: ShoeEvent) -> bool:
-    return event.harmless if isinstance(event, Noise) else event == _OVERDRAW
 
 
 def link_trouble(event: ShoeEvent) -> tuple[str, str] | None:
