@@ -69,7 +69,8 @@ def find_round(run: StoredRun, wanted: RoundName, progress: Progress) -> RoundVe
 
 def _check_kind(run: StoredRun) -> None:
     if run.result.job is not None:
-        runs = ", ".join(str(run.path / each.folder) for each in run.result.job.runs)
+        folders = [str(run.path / each.folder) for each in run.result.job.runs]
+        runs = ", ".join(folders[:_LISTED]) + ", ..." * (len(folders) > _LISTED)
         raise InputError(f"{run.path} is a job's report, and rounds are in its runs: name one of {runs}")
     if not run.kind.has_rounds:
         what = "a spec run with no table" if run.record.command == "spec run" else f"'{run.record.command}'"
