@@ -61,6 +61,15 @@ def test_the_real_capture_is_detected(cli, shared):
     assert (found["protocol"], found["baud"], found["cards"]) == ("angel-eye", 4800, 89)
 
 
+def test_bytes_that_fit_nothing_are_shown_in_hex(cli, dump):
+    dump.write_bytes(b"\xaa\x1bQC" * 100)
+    ran = cli("shoe", "detect", dump)
+    assert (ran.code, "shoe learn" in ran.err) == (3, True)
+    assert ran.err.count(f"{'AA 1B 51 43 ' * 4} {'..QC' * 4}\n") == 4
+    heard = cli("shoe", "detect", dump, "--json").json["heard"]
+    assert heard == [{"line": None, "hex": ("AA 1B 51 43 " * 16).strip()}]
+
+
 def test_a_silent_port_exits_3(cli):
     for arguments in (("read", "--protocol", "beetek", "--idle", 0.1), ("detect", "--seconds", 0.1)):
         with EmulatedShoe(load_protocol("beetek")) as shoe:

@@ -1,6 +1,7 @@
 """Tells, by listening alone, which protocol and baud rate a shoe uses, and why a stream was not understood."""
 
 import math
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -22,6 +23,8 @@ BAUD_RATES = (9600, 4800, 19200, 38400, 115200, 57600, 2400, 1200)
 _ENOUGH_BYTES = 96
 """Several whole messages of any protocol, wherever the listening began."""
 _ENOUGH_SECONDS = 2.0
+SHOWN_BYTES = 64
+_ROW = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,12 +210,32 @@ def _detect_in_capture(path: Path, on_data: Callable[[bytes], object] | None) ->
     fit = _best(_fit_of_capture(path, protocol) for protocol in candidates)
     if fit is None:
         return None
-    line = None
+    return _found(_fit_of_capture(path, fit.protocol, whole=True), recorded_line(path))
+
+
+def recorded_line(path: Path) -> LineSettings | None:
+    """The settings that a journal was recorded at. A raw dump or socket:// shows none."""
+    info = describe_capture(path)
     if info.line and not info.transport.lower().startswith("socket://"):
         baud, _, framing = info.line.partition(" ")
         with suppress(InputError, ValueError):
-            line = line_settings(fit.protocol.line, int(baud), framing)
-    return _found(_fit_of_capture(path, fit.protocol, whole=True), line)
+            return line_settings(LineSettings(), int(baud), framing)
+    return None
+
+
+def known_protocol(data: bytes) -> str | None:
+    """The built-in protocol or plug-in that these bytes are surely in."""
+    fit = _best(_fit_of_bytes(protocol, data) for protocol in _candidates())
+    return fit.protocol.name if fit and fit.certain else None
+
+
+def hex_dump(data: bytes) -> str:
+    """The first bytes in hex, with their text beside them."""
+    rows = [data[at : at + _ROW] for at in range(0, min(len(data), SHOWN_BYTES), _ROW)]
+    texts = (re.sub(rb"[^ -~]", b".", row).decode() for row in rows)
+    return "\n".join(
+        f"  {row.hex(' ').upper():{3 * _ROW}} {text}" for row, text in zip(rows, texts, strict=True)
+    )
 
 
 def _fit_of_capture(path: Path, protocol: ShoeProtocol, *, whole: bool = False) -> Fit:

@@ -11,7 +11,7 @@ from shoecert.core.result import EXIT_CODES
 from shoecert.evidence.shoe_input import NO_BYTES, shoe_protocol
 from shoecert_drivers.shoes.base import LineSettings, ShoeProtocol
 from shoecert_drivers.shoes.captures import first_cards, read_events, read_start
-from shoecert_drivers.shoes.detect import Fit, detect, diagnose, explain, list_ports
+from shoecert_drivers.shoes.detect import SHOWN_BYTES, Fit, detect, diagnose, explain, hex_dump, list_ports
 from shoecert_drivers.shoes.events import (
     BAD_CHECKSUM,
     Alarm,
@@ -34,6 +34,7 @@ from .commands import App
 from .shoe_check import check_command
 from .shoe_emulate import emulate_command
 from .shoe_enrol import enrol_command
+from .shoe_learn import learn_command
 from .shoe_test import test_command
 from .streams import stdout_error
 from .views.console import console, say
@@ -71,32 +72,40 @@ def detect_command(
     as_json: opt.AsJson = False,
 ) -> None:
     """Tell a shoe's protocol and baud rate by listening. Exit 3 if nothing fits."""
-    heard = tries = 0
+    # The first bytes at each setting. A capture and socket:// have no setting.
+    starts: dict[LineSettings | None, bytes] = {}
+    trying: LineSettings | None = None
 
-    def count_bytes(data: bytes) -> None:
-        nonlocal heard
-        heard += len(data)
+    def keep(data: bytes) -> None:
+        shown_at = None if source.lower().startswith("socket://") else trying
+        starts[shown_at] = (starts.get(shown_at, b"") + data)[:SHOWN_BYTES]
 
     def prompt(line: LineSettings) -> None:
-        nonlocal tries
-        tries += 1
-        if tries == 1:
+        nonlocal trying
+        is_first, trying = trying is None, line
+        if is_first:
             opt.tell(f"Listening on {source} for up to {seconds:g} seconds. Draw cards, one at a time.")
         else:
             opt.tell(f"That made no sense, so now trying {line}. Keep drawing.")
 
     try:
-        found = detect(source, seconds, prompt, listen_only=listen_only, on_data=count_bytes)
+        found = detect(source, seconds, prompt, listen_only=listen_only, on_data=keep)
     except KeyboardInterrupt:
         found = None
+    heard = {line: data for line, data in starts.items() if data and (not found or line in (None, trying))}
+    if not as_json:
+        for line, data in heard.items():
+            print(f"Heard{f' at {line}' if line else ''}:\n{hex_dump(data)}", file=sys.stderr)
     if as_json:
         answer = {"protocol": None, "baud": None, "line": None, "measured": False, "cards": 0}
         about = found and asdict(found) | {"baud": found.line.baud, "line": str(found.line).split()[1]}
-        opt.print_json({"format": 1, **answer, **(about or {}), "bytes_heard": heard > 0})
+        shown = [{"line": line and str(line), "hex": data.hex(" ").upper()} for line, data in heard.items()]
+        opt.print_json({"format": 1, **answer, **(about or {}), "bytes_heard": bool(heard), "heard": shown})
     if found is None:
         unknown = (
             "No known protocol fits the shoe's bytes: it may use another baud rate or framing, "
-            "send codes that need a card map, or need a driver of its own."
+            "send codes that need a card map, or speak a protocol of its own, "
+            "which 'shoecert shoe learn' can work out from a sorted deck."
         )
         _give_up(unknown if heard else NO_BYTES.in_full)
     if not as_json:
@@ -225,4 +234,5 @@ app.command("check")(check_command)
 app.command("test")(test_command)
 app.command("emulate")(emulate_command)
 app.command("enrol")(enrol_command)
+app.command("learn")(learn_command)
 shoe_fleet.add_commands(app)
