@@ -46,6 +46,7 @@ REGULAR_CODES = {
     "nibbles": lambda rank, suit: chr(0x80 | (3 - suit) << 4 | rank + 1),
     "two bytes": lambda rank, suit: chr(rank + 1) + chr(suit),
     "decimal in a byte": lambda rank, suit: chr(int(str(13 * suit + rank + 1), 16)),
+    "with its complement": lambda rank, suit: chr(13 * suit + rank) + chr(255 - 13 * suit - rank),
     "with a check digit": lambda rank, suit: f"{suit + 1}{rank + 1:02}{(3 * suit + 7 * rank) % 10}",
 }
 

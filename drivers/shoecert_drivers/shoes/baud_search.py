@@ -93,10 +93,11 @@ def _likeliest(trials: Sequence[Trial]) -> FoundRate | None:
         return None
     certain = good[-1].look is Look.CERTAIN
 
-    def is_echoed(trial: Trial) -> bool:
-        return any(other is not trial and are_alike(bytes(trial.data), bytes(other.data)) for other in good)
+    def alike(trial: Trial) -> int:
+        return sum(are_alike(bytes(trial.data), bytes(other.data)) for other in good)
 
-    if len(good) == len(judged) and (len(good) == 1 or all(map(is_echoed, good))):
+    if alike(good[0]) == len(judged):
         return FoundRate(good[0].line, b"".join(trial.data for trial in trials), certain, compared=False)
-    best = good[-1] if certain else min(good, key=is_echoed)
+    # Bytes that are the same at three rates owe nothing to the rate.
+    best = good[-1] if certain else min(good, key=lambda trial: alike(trial) >= 3)
     return FoundRate(best.line, bytes(best.data) if best is trials[-1] else b"", certain, compared=True)

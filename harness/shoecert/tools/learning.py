@@ -101,7 +101,7 @@ def learn(
 ) -> Lesson:
     """`check_cards` is given the shuffled deck as read, where its codes do not name it, and may give a doubt."""
     reading = best_reading(heard.captures)
-    if reading is None:
+    if reading is None or not (reading.is_near or is_deck(reading.decks[0].codes)):
         return Lesson([_NOTHING_FITS])
     if not is_deck(reading.decks[0].codes):
         return Lesson(deck_faults(reading, orders.first))

@@ -23,6 +23,7 @@ from .learning import MOST_BYTES, Heard
 _SPARE = "spare cards"
 """The journal's source for bytes that belong to no deck."""
 _PAUSE, _LONGEST_PAUSE_WAIT = 0.3, 2.0
+_AFTER_SPARES = 5.0
 _LONGEST_RUN = 10
 """In idle times. A shoe with a heartbeat is never silent."""
 _LAST_READS = 16
@@ -98,20 +99,25 @@ class ShoeHearing(Closable):
         if self._spares:
             self._record(SHOE, self._spares)
         began = tried_at = self._last_heard = time.monotonic()
-        tried = 0
+        tried, enough_quiet = 0, self._idle
         with self._listening(SHOE, heard) as listening:
             while not listening.done():
                 time.sleep(_PAUSE / 3)
                 now = time.monotonic()
                 quiet = now - self._last_heard
-                if quiet > self._idle or now - began > _LONGEST_RUN * self._idle:
+                if (quiet > enough_quiet and tried == len(heard)) or now - began > _LONGEST_RUN * self._idle:
                     return
                 if len(heard) > tried and (quiet > _PAUSE or now - tried_at > _LONGEST_PAUSE_WAIT):
                     tried, reading = len(heard), best_reading([bytes(heard)])
                     if reading and len(reading.decks) == 2 and reading.is_whole and reading.is_shuffled:
-                        # A card that came after the decks must not spoil them.
-                        self.decks[-1] = heard[:tried]
-                        return
+                        if reading.decks[0].cards[0].part.start >= len(self._spares):
+                            # A card that came after the decks must not spoil them.
+                            self.decks[-1] = heard[:tried]
+                            return
+                        # The spare cards may have been a whole deck, with the shuffled one still to come.
+                        enough_quiet = min(self._idle, _AFTER_SPARES)
+                    else:
+                        enough_quiet = self._idle
                     tried_at = time.monotonic()
 
     def heard(self) -> Heard:

@@ -45,7 +45,8 @@ def _is_text(data: bytes) -> bool:
     counts = Counter(data)
     is_marked = any(byte in counts for byte in b"\r\n\x03") and counts.most_common(1)[0][1] >= 3
     has_digits = sum(byte in counts for byte in b"0123456789") >= (1 if is_marked else 4)
-    return has_digits and len(_TEXT.findall(data)) >= 0.9 * len(data)
+    has_words = len(re.findall(rb"\w", data)) >= len(data) / 3
+    return has_digits and has_words and len(_TEXT.findall(data)) >= 0.9 * len(data)
 
 
 def _recurs(data: bytes) -> bool:

@@ -10,6 +10,8 @@ _DEPTH = 8
 _LEAD_IN = 3
 _MOST_TRIED = 6
 _SLACK = 8
+_MOST_SURPLUS = 4
+"""Spare cards and decks that were drawn again, as a multiple of the cards that are due."""
 
 
 def likely_cards(captures: Sequence[Sequence[str]], due: int) -> Iterator[list[str]]:
@@ -32,7 +34,8 @@ def likely_cards(captures: Sequence[Sequence[str]], due: int) -> Iterator[list[s
         sizes, key=lambda texts: abs(sizes[texts] - due) * (sizes[texts] - due not in range(-_LEAD_IN, 1))
     )
     for texts in dict.fromkeys([*ranked[:_MOST_TRIED], *sorted(sizes, key=len)[-2:]]):
-        yield once([text for text in whole if text in texts])
+        if sizes[texts] <= _MOST_SURPLUS * due:
+            yield once([text for text in whole if text in texts])[-_MOST_SURPLUS * due :]
 
 
 def once(texts: Sequence[str]) -> list[str]:

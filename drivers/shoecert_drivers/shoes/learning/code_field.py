@@ -36,8 +36,7 @@ def is_shuffled(codes: Sequence[str]) -> bool:
 def split_at_code(messages: Sequence[str], decks: int) -> list[Split] | None:
     """With one deck, nothing tells a counter from the code, and all that varies is taken."""
     edges = _edges(messages)
-    lefts = [edge for edge in edges if _varies(messages, edge, 0)][:_MOST_EDGES]
-    rights = [edge for edge in edges if _varies(messages, edge, -1)][-_MOST_EDGES:]
+    lefts, rights = (_bounding(messages, edges, inside) for inside in (0, -1))
     best, best_rank = None, None
     for left in lefts:
         for right in rights:
@@ -60,8 +59,8 @@ def split_at_code(messages: Sequence[str], decks: int) -> list[Split] | None:
 def _tidiness(splits: Sequence[Split]) -> tuple[int, ...]:
     """What is left around the code should vary least. All that goes with the card is then part of its code."""
     before, codes, after = zip(*splits, strict=True)
-    neighbours = len({text[-1:] for text in before}) + len({text[:1] for text in after})
-    return -len(set(before)) - len(set(after)), -neighbours, sum(map(len, codes))
+    marked = (len({text[-1:] for text in before}) == 1) + (len({text[:1] for text in after}) == 1)
+    return -len(set(before)) - len(set(after)), marked, sum(map(len, codes))
 
 
 def _edges(messages: Sequence[str]) -> list[_Edge]:
@@ -83,6 +82,12 @@ def _landmarks(messages: Sequence[str]) -> Iterator[list[int]]:
     for mark in set(messages[0]).intersection(*messages) - set("0123456789"):
         places = [[at for at, character in enumerate(text) if character == mark] for text in messages]
         yield from map(list, zip(*places, strict=False))
+
+
+def _bounding(messages: Sequence[str], edges: Sequence[_Edge], inside: int) -> list[_Edge]:
+    """Where a code may begin, or with an inside of -1 end. Those beside a constant are the likeliest."""
+    found = [edge for edge in edges if _varies(messages, edge, inside)]
+    return sorted(found, key=lambda edge: _varies(messages, edge, -1 - inside))[:_MOST_EDGES]
 
 
 def _varies(messages: Sequence[str], edge: _Edge, side: int) -> bool:

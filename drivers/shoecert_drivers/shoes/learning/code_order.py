@@ -5,7 +5,7 @@ Most makers spell out the card, or number it by rank and suit. Only a table with
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
@@ -54,21 +54,27 @@ def check_order(codes: Mapping[Card, str]) -> OrderCheck:
     if ranks is not None and suits is not None:
         return OrderCheck(Shown.CARDS)
     readings = [numbers for form in forms for numbers in _readings(form)]
-    grids = [numbers for numbers in readings if not _misfits(numbers)]
+    # A check byte after the code may count the other way.
+    leading = min(
+        (form for form in forms if all(map(str.startswith, in_order, form))), key=lambda f: len(f[0])
+    )
+    grids = _grids(_readings(leading)) or _grids(readings)
     if ranks is None and _first_rank_numbers(grids) == {2}:
         return OrderCheck(doubt="the ranks are numbered from 2 to 14, as when the aces are sorted last")
     if any(map(_ascends, grids)) or (ranks is not None and not _misfits(_letters(in_order))):
         return OrderCheck(Shown.RANKS if suits is None else Shown.CARDS)
     if grids:
         return OrderCheck(doubt=next(filter(None, map(_rank_doubt, grids)), None))
-    if not all(_misfits(_by_rank(numbers)) for numbers in readings):
+    if any(map(_is_keyed, readings)):
+        return OrderCheck(Shown.RANKS)
+    if _grids(map(_by_rank, readings)):
         return OrderCheck(doubt="the codes run as in a deck sorted by rank, with the four aces first")
     misfits = min(map(_misfits, [*readings, *map(_letters, forms)]), key=len)
-    if not misfits:
+    if not misfits or any(map(_is_multiplied, readings)):
         return OrderCheck()
     if len(misfits) <= _MOST_MISFITS:
         return OrderCheck(doubt=f"the codes follow rank and suit, except at {_listed(misfits)}")
-    if any(map(_has_suit_character, forms)) or _is_disordered(readings):
+    if any(map(_has_suit_character, forms)) or _steps_recur(readings):
         return OrderCheck(doubt="the codes are regular, but do not follow rank and suit")
     odd = _odd_one(in_order)
     return OrderCheck(doubt=odd and f"the code of {odd} is unlike the others, and may be a failed read")
@@ -145,6 +151,10 @@ def _misfits(numbers: _Numbers) -> list[Card]:
     return [card for at, card in enumerate(DECK) if by_rank[at] != usual[at % _ROW]]
 
 
+def _grids(readings: Iterable[_Numbers]) -> list[_Numbers]:
+    return [numbers for numbers in readings if not _misfits(numbers)]
+
+
 def _steps(numbers: _Numbers) -> list[int]:
     return [later - earlier for earlier, later in pairwise(numbers)]
 
@@ -173,7 +183,7 @@ def _rank_doubt(numbers: _Numbers) -> str | None:
         return "the codes count down from ace to king, as when the deck is drawn from the wrong end"
     if min(steps[:-1]) > 0:
         return "the kings have the lowest codes, as when the aces are sorted after the kings"
-    if steps.count(mode(steps)) >= 7:
+    if steps.count(mode(steps)) >= 8:
         return "the codes count up through the ranks, but some ranks are out of place in every suit"
     return None
 
@@ -186,19 +196,21 @@ def _has_suit_character(codes: Sequence[str]) -> bool:
     )
 
 
-def _is_disordered(readings: Sequence[_Numbers]) -> bool:
-    """Whether the same steps recur far more than by chance, and no usual way of scrambling explains it."""
-    if any(map(_is_scrambled, readings)):
-        return False
+def _steps_recur(readings: Sequence[_Numbers]) -> bool:
+    """Whether the same steps recur far more than by chance."""
     counts = (Counter(map(abs, _steps(numbers))).values() for numbers in readings)
     return any(sum(count for count in each if count >= 4) >= 28 for each in counts)
 
 
-def _is_scrambled(numbers: _Numbers) -> bool:
-    """The card's number times a constant, modulo another, or XOR a key."""
+def _is_keyed(numbers: _Numbers) -> bool:
+    """The card's place in the deck, from 0 or 1, XOR a key."""
+    return any(len({number ^ at for at, number in enumerate(numbers, first)}) == 1 for first in (0, 1))
+
+
+def _is_multiplied(numbers: _Numbers) -> bool:
+    """The card's place in the deck times a constant, modulo another."""
     steps = Counter(_steps(numbers))
-    keyed = ([number ^ numbers[0] ^ first for number in numbers] for first in (0, 1))
-    return (len(steps) == 2 and min(steps.values()) > 2) or any(set(_steps(each)) == {1} for each in keyed)
+    return len(steps) == 2 and min(steps.values()) > 2
 
 
 def _odd_one(codes: Sequence[str]) -> Card | None:

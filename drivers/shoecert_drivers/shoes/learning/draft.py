@@ -87,7 +87,7 @@ def draft_from(reading: Reading, order: Sequence[Card], *, spares_due: bool) -> 
     # Noise before the first card must not become a pattern.
     banners = [text for text in reading.banners if text.isprintable() or (shape and shape.start)]
     others = [text for deck in reading.decks for text in deck.others]
-    harmless = harmless_patterns(list(dict.fromkeys(banners))[:_NAMED], others, cards)
+    harmless = harmless_patterns(banners, others, cards)
     ignore = "|".join(harmless) or None
     return Draft(
         reading,
@@ -133,10 +133,10 @@ def _doubts(reading: Reading, ignore: str | None) -> Iterator[str]:
         if unknown := _unknown(deck, ignore):
             yield f"{name} has a message that is no card and no heartbeat: {_shown(unknown[0], reading.shape)}."
     shape = reading.shape
-    if shape and not (reading.ends_whole or (shape.start and shape.end)):
+    if not (reading.ends_whole or (shape and shape.start and shape.end)):
         yield "A capture stops inside a message, so its frames may be cut in the wrong place."
     if reading.layout.ragged:
-        yield "The cards' frames differ in size for no reason that was found, so they may be cut wrongly."
+        yield "The cards' messages differ in size for no reason that was found, so they may be cut wrongly."
     if (reading.layout.numbered or reading.layout.unexplained) and _has_long_sum(reading.decks):
         yield (
             "The frames seem to end in a sum of two bytes, which a protocol file cannot name. "

@@ -13,7 +13,7 @@ TROUBLE = re.compile(
     r"^NR$|\bNR\b|NO.?READ|UNREAD|NOT.READ|MISREAD|\bERR|ALARM|JAM|FAIL|FAULT|\?\?", re.IGNORECASE
 )
 """Words that are never taken for a card or a heartbeat."""
-_OFTEN = 3
+_OFTEN, _MOST_KINDS = 3, 4
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class CardLayout:
     unexplained: int
     """How many characters vary that are neither the code nor a counter."""
     ragged: bool
-    """Whether some of those are no text, and vary in number."""
+    """Whether some of those vary in number, and are no word or number."""
     loose_zero: bool
     """Whether a zero beside the counter may take any value."""
     may_carry: bool
@@ -63,20 +63,23 @@ def card_layout(splits: Sequence[Split], repeated: bool) -> CardLayout:
         drops_repeats=repeated or sequence is not None,
         numbered=sequence is not None,
         unexplained=sum(field.widths[1] for field in varying if field is not counter),
-        ragged=any(
-            len(set(field.widths)) > 1 and not "".join(field.values).isprintable() for field in varying
-        ),
+        ragged=any(map(_is_ragged, varying)),
         loose_zero=loose_zero,
         may_carry=bool(counter and counter.kind == "c" and not loose_zero and not wraps(counter.values)),
     )
 
 
+def _is_ragged(field: Field) -> bool:
+    least, most = field.widths
+    return least < most and not (least and "".join(field.values).isprintable())
+
+
 def harmless_patterns(banners: Sequence[str], others: Sequence[str], cards: Sequence[str]) -> list[str]:
     """For messages that came outside the decks, or often within them though no card was missing."""
     others = [text for text in others if not TROUBLE.search(text)]
-    banners = [text for text in banners if not TROUBLE.search(text)]
+    banners = [text for text in dict.fromkeys(banners) if not TROUBLE.search(text)][:_MOST_KINDS]
     counts = Counter(others)
-    constant = [text for text, count in counts.items() if count >= _OFTEN]
+    constant = [text for text, count in counts.most_common(_MOST_KINDS) if count >= _OFTEN]
     rest = [text for text in others if text not in constant]
     patterns = []
     # A heartbeat with a counter may also come back to the same number.

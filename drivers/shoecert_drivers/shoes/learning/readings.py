@@ -22,6 +22,8 @@ _LEAST_FRAMES = 12
 _MOST_SHAPES = 80
 _LONGEST_MESSAGE = 160
 _LONGEST_JUNK = 64
+_MOST_DIFFERENT = 2000
+"""Two decks, spare cards and some minutes of numbered heartbeats."""
 _FEW = 4
 _DOUBLED = 3
 """How often a code comes if its card was drawn twice in one deck."""
@@ -78,20 +80,28 @@ class Reading:
         return sum(len(deck.strays) for deck in self.decks)
 
     @property
+    def misses(self) -> int:
+        """About twice the number of cards that were dropped, doubled or misread."""
+        return abs(self.agreed - len(DECK)) + sum(abs(len(deck.cards) - len(DECK)) for deck in self.decks)
+
+    @property
+    def is_near(self) -> bool:
+        """If not, it is more likely chance than a deck with faults."""
+        return self.misses <= 3 * _FEW
+
+    @property
     def rank(self) -> tuple[int, ...]:
-        surplus = sum(abs(len(deck.cards) - len(DECK)) for deck in self.decks)
-        misses = abs(self.agreed - len(DECK)) + surplus
         return (
             len(self.decks),
-            self.is_shuffled and misses <= 2 * _FEW,
-            -misses,
+            self.is_shuffled and self.is_near,
+            -self.misses,
             -self.strays,
             self.ends_whole,
         )
 
     @property
     def is_whole(self) -> bool:
-        return self.rank[2:4] == (0, 0)
+        return not (self.misses or self.strays)
 
     @property
     def has_sure_framing(self) -> bool:
@@ -103,7 +113,9 @@ class Reading:
     def has_sure_checksum(self) -> bool:
         """If so, a frame that fails it is damaged, and no framing with less checking may explain it."""
         checked = self.shape and self.shape.checksum
-        return bool(checked) and self.agreed >= len(DECK) - _FEW and self.strays <= 2
+        # Damage does not strike the same card alike in both decks.
+        strays = [stray for deck in self.decks for stray in deck.strays]
+        return bool(checked) and self.agreed >= len(DECK) - _FEW and len(set(strays)) == len(strays) <= 2
 
 
 def is_deck(codes: Sequence[str]) -> bool:
@@ -132,7 +144,12 @@ def _readings(shape: FrameShape | None, captures: Sequence[bytes]) -> Iterator[R
         [part.text for part in each if part.text is not None and len(part.text) <= _LONGEST_MESSAGE]
         for each in parts
     ]
-    for decks in (2, 1)[: 3 - len(captures)]:
+    different = len({text for each in texts for text in each})
+    framed = sum(part.stop - part.start for each in parts for part in each if part.text is not None)
+    if different > _MOST_DIFFERENT or 2 * framed < sum(map(len, captures)):
+        return
+    # With no second deck to agree, any 52 of many messages would pass for a deck.
+    for decks in (2, 1) if len(captures) == 1 and different <= 2 * len(DECK) else (2,):
         found = False
         for messages in likely_cards(texts, decks * len(DECK)):
             if splits := split_at_code(messages, decks):
@@ -188,6 +205,9 @@ def _read(
     banners = [part.text for part in outside if part.text is not None]
     skipped = sum(part.stop - part.start for part in outside if part.text is None)
     ends_whole = all(each[-1].text is not None for each in parts if each)
+    if shape is None:
+        # A file may lack its last line end, but a shoe that sends it first gives each card only with the next.
+        ends_whole = not any(data[:1] in b"\r\n" and data[-1:] not in b"\r\n" for data in captures)
     return Reading(shape, layout, heard, copies, spares, banners, skipped, ends_whole)
 
 
