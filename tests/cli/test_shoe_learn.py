@@ -95,6 +95,12 @@ def test_a_damaged_frame_is_not_explained_away_by_dropping_the_checksum(learn):
 
 
 @pytest.mark.exhaustive
+def test_one_burned_card_does_not_make_burns_read_as_cards(learn):
+    burned = lines(SHUFFLED).replace(b"CARD QC", b"BURN QC")
+    assert learn(lines(SORTED), burned).code == 3
+
+
+@pytest.mark.exhaustive
 def test_repeats_with_no_counter_are_flagged(learn):
     ran = learn(*(lines(card for card in deck for _ in range(2)) for deck in (SORTED, SHUFFLED)))
     assert (ran.code, "has no counter" in ran.out) == (3, True)

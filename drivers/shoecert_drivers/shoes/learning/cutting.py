@@ -60,6 +60,6 @@ def _stops(shape: FrameShape, data: bytes, start: int) -> Iterator[int]:
 
 
 def _stray(shape: FrameShape, data: bytes, start: int, stop: int) -> list[Part]:
-    """The decoder passes over line ends between frames that have a start."""
-    between = data[start:stop].strip(b"\r\n" if shape.start else b"")
+    """The decoder passes over line ends between frames that start with something else."""
+    between = data[start:stop].strip(b"\r\n" if shape.start[:1].strip(b"\r\n") else b"")
     return [Part(start, stop, None)] if between else []

@@ -132,9 +132,10 @@ def _doubts(reading: Reading, ignore: str | None) -> Iterator[str]:
     for name, deck in zip(_DECK_NAMES, reading.decks, strict=False):
         if unknown := _unknown(deck, ignore):
             yield f"{name} has a message that is no card and no heartbeat: {_shown(unknown[0], reading.shape)}."
-    shape = reading.shape
-    if not (reading.ends_whole or (shape and shape.start and shape.end)):
+    if not reading.in_step:
         yield "A capture stops inside a message, so its frames may be cut in the wrong place."
+    if reading.layout.has_exception:
+        yield "One card's message differs from all the others outside its code. It may be damaged, or a burn."
     if reading.layout.ragged:
         yield "The cards' messages differ in size for no reason that was found, so they may be cut wrongly."
     if (reading.layout.numbered or reading.layout.unexplained) and _has_long_sum(reading.decks):

@@ -27,6 +27,8 @@ class CardLayout:
     """How many characters vary that are neither the code nor a counter."""
     ragged: bool
     """Whether some of those vary in number, and are no word or number."""
+    has_exception: bool
+    """Whether some of those are the same in every message but one."""
     loose_zero: bool
     """Whether a zero beside the counter may take any value."""
     may_carry: bool
@@ -64,9 +66,15 @@ def card_layout(splits: Sequence[Split], repeated: bool) -> CardLayout:
         numbered=sequence is not None,
         unexplained=sum(field.widths[1] for field in varying if field is not counter),
         ragged=any(map(_is_ragged, varying)),
+        has_exception=any(map(_has_exception, varying)),
         loose_zero=loose_zero,
         may_carry=bool(counter and counter.kind == "c" and not loose_zero and not wraps(counter.values)),
     )
+
+
+def _has_exception(field: Field) -> bool:
+    """A counter's high byte may change just after the first message, or just before the last."""
+    return sorted(Counter(field.values[1:-1]).values())[:-1] == [1]
 
 
 def _is_ragged(field: Field) -> bool:

@@ -62,8 +62,8 @@ class Reading:
     """The other messages that came outside the decks."""
     skipped: int
     """How many bytes outside the decks were no message."""
-    ends_whole: bool
-    """Whether each capture ends with a message. If not, the frames may be cut in the wrong place."""
+    in_step: bool
+    """False if the captures' ends suggest that the frames are cut in the wrong place."""
 
     @cached_property
     def agreed(self) -> int:
@@ -96,17 +96,19 @@ class Reading:
             self.is_shuffled and self.is_near,
             -self.misses,
             -self.strays,
-            self.ends_whole,
+            self.in_step,
+            not self.layout.ragged,
         )
 
     @property
     def is_whole(self) -> bool:
-        return not (self.misses or self.strays)
+        return not (self.misses or self.strays or self.layout.ragged)
 
     @property
     def has_sure_framing(self) -> bool:
         """Whether one deck is whole and every byte is a card's, so that any fault lies in the other deck."""
-        only_cards = self.ends_whole and not any(deck.others or deck.strays for deck in self.decks)
+        is_tidy = self.in_step and not self.layout.ragged
+        only_cards = is_tidy and not any(deck.others or deck.strays for deck in self.decks)
         return only_cards and self.agreed >= len(DECK) - _FEW and any(is_deck(d.codes) for d in self.decks)
 
     @property
@@ -129,7 +131,7 @@ def best_reading(captures: Sequence[bytes]) -> Reading | None:
         if best and best.has_sure_checksum and not (shape and shape.checksum):
             break
         for reading in _readings(shape, captures):
-            if reading.is_whole and reading.ends_whole and (reading.is_shuffled or len(reading.decks) == 1):
+            if reading.is_whole and reading.in_step and (reading.is_shuffled or len(reading.decks) == 1):
                 return reading
             if best is None or reading.rank > best.rank:
                 best = reading
@@ -204,11 +206,20 @@ def _read(
         outside += [part for part in no_cards if not any(a <= part.start < b for a, b in spans)]
     banners = [part.text for part in outside if part.text is not None]
     skipped = sum(part.stop - part.start for part in outside if part.text is None)
-    ends_whole = all(each[-1].text is not None for each in parts if each)
     if shape is None:
         # A file may lack its last line end, but a shoe that sends it first gives each card only with the next.
         ends_whole = not any(data[:1] in b"\r\n" and data[-1:] not in b"\r\n" for data in captures)
-    return Reading(shape, layout, heard, copies, spares, banners, skipped, ends_whole)
+    else:
+        ends_whole = all(each[-1].text is not None for each in parts if each)
+    starts_whole = all(each[0].text is not None and each[0].start == 0 for each in parts if each)
+    usual_sizes = {len(text) for deck in heard for text in deck.others}
+    # Frames that are cut in the wrong place leave a part over at both ends, which may pass for a message.
+    ends_oddly = not ends_whole or any(
+        code_of(each[-1]) is None and len(each[-1].text or "") not in usual_sizes for each in parts if each
+    )
+    is_marked = bool(shape and shape.start and shape.end and starts_whole)
+    in_step = is_marked or (ends_whole if shape is None or starts_whole else not ends_oddly)
+    return Reading(shape, layout, heard, copies, spares, banners, skipped, in_step)
 
 
 def _cards(

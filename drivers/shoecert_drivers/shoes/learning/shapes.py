@@ -187,6 +187,8 @@ def _layouts(sample: _Sample, checked: FrameShape, *, end_covered: bool = False)
         base = replace(checked, start=start, end=end)
         room = len(frame) - len(start) - base.tail
         for width, order in product((1, 2), [base.byte_order] if base.checksum else _ORDERS):
+            if len(start) > 1 and start[-1] == 0 and not base.checksum:
+                break  # That zero is more likely the high byte of a length.
             stated = sample.prefix[len(start) : len(start) + width]
             if (start or end) and len(stated) == width and int.from_bytes(stated, order) == room - width > 0:
                 with_length.append(replace(base, length_bytes=width, byte_order=order))
