@@ -196,7 +196,10 @@ def _layouts(sample: _Sample, checked: FrameShape, *, end_covered: bool = False)
         # A counter in a text may gain a digit, and a binary code may equal the end byte.
         delimited = [base] if room > 0 and end else []
         others += delimited + sized if is_text else sized + delimited
-    for shape in with_length + others:
+    # With no checksum to bear it out, a zero after a length may be the high byte of a counter.
+    for shape in sorted(
+        with_length + others, key=lambda each: each.byte_order == "little" and not each.checksum
+    ):
         yield from _coverings(shape, end_covered) if shape.checksum else [shape]
 
 
