@@ -57,10 +57,10 @@ def split_at_code(messages: Sequence[str], decks: int) -> list[Split] | None:
 
 
 def _tidiness(splits: Sequence[Split]) -> tuple[int, ...]:
-    """What is left around the code should vary least. All that goes with the card is then part of its code."""
+    """A code between constants is best. Then what is left around it should vary least."""
     before, codes, after = zip(*splits, strict=True)
     marked = (len({text[-1:] for text in before}) == 1) + (len({text[:1] for text in after}) == 1)
-    return -len(set(before)) - len(set(after)), marked, sum(map(len, codes))
+    return marked, -len(set(before)) - len(set(after)), sum(map(len, codes))
 
 
 def _edges(messages: Sequence[str]) -> list[_Edge]:
