@@ -181,7 +181,8 @@ def _layouts(sample: _Sample, checked: FrameShape, *, end_covered: bool = False)
     # Its first byte and its last three may be a start, a checksum and an end.
     is_text = all(_TEXT.fullmatch(each[1:-3] or each[:-1]) for each in sample.frames)
     starts = _mark_choices(sample.prefix, is_text)
-    ends = [end[::-1] for end in _mark_choices(sample.suffix[::-1], is_text)]
+    # A zero before the end bytes may be the high byte of a counter.
+    ends = [end[::-1] for end in _mark_choices(sample.suffix[::-1], is_text) if end[1:][-1:] != b"\0"]
     with_length, others = [], []
     for start, end in product(starts, [checked.end] if checked.checksum else ends):
         base = replace(checked, start=start, end=end)
