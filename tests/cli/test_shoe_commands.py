@@ -4,6 +4,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from serial.tools.list_ports_common import ListPortInfo
@@ -68,6 +69,15 @@ def test_bytes_that_fit_nothing_are_shown_in_hex(cli, dump):
     assert ran.err.count(f"{'AA 1B 51 43 ' * 4} {'..QC' * 4}\n") == 4
     heard = cli("shoe", "detect", dump, "--json").json["heard"]
     assert heard == [{"line": None, "hex": ("AA 1B 51 43 " * 16).strip()}]
+
+
+def test_a_quick_repeat_is_flagged_and_never_dropped(cli, monkeypatch):
+    monkeypatch.setattr("shoecert.cli.shoe._QUICK_REPEAT_SECONDS", 60)
+    with EmulatedShoe(load_protocol("barcode"), "socket") as shoe, ThreadPoolExecutor(1) as tech:
+        tech.submit(shoe.send, b"QC\nQC\n2H\n")
+        ran = cli("shoe", "read", shoe.source, "--protocol", "barcode", "--count", 3)
+    assert ran.out.split() == ["QC", "QC", "2H"]
+    assert (ran.err.count("repeat:"), "repeat: card 2 is QC" in ran.err) == (1, True)
 
 
 def test_a_silent_port_exits_3(cli):

@@ -101,8 +101,16 @@ def test_one_burned_card_does_not_make_burns_read_as_cards(learn):
 
 
 @pytest.mark.exhaustive
-def test_repeats_with_no_counter_are_flagged(learn):
-    ran = learn(*(lines(card for card in deck for _ in range(2)) for deck in (SORTED, SHUFFLED)))
+def test_a_steady_number_of_copies_keeps_like_cards_apart(learn, cli, tmp_path):
+    assert learn(*(lines(card for card in deck for _ in range(2)) for deck in (SORTED, SHUFFLED))).code == 0
+    (tmp_path / "play.bin").write_bytes(lines(["QC"] * 4 + ["2H"] * 2))
+    assert cli("shoe", "read", "play.bin", "--protocol", "acme.toml").out.split() == ["QC", "QC", "2H"]
+
+
+@pytest.mark.exhaustive
+def test_varying_repeats_with_no_counter_are_flagged(learn):
+    decks = ([card for n, card in enumerate(deck) for _ in range(2 + n % 3)] for deck in (SORTED, SHUFFLED))
+    ran = learn(*map(lines, decks))
     assert (ran.code, "has no counter" in ran.out) == (3, True)
 
 

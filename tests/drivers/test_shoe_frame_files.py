@@ -61,10 +61,17 @@ def test_the_sample_passes_as_a_sorted_deck_and_the_emulator_sends_the_same_byte
     assert b"".join(map(load_protocol(str(file)).encoder().card, DECK)) == dump.read_bytes()
 
 
-# The catalogue's check values, for the digits 1 to 9.
+# The catalogue's check values for the digits 1 to 9, whose bytes add up to 0x1DD.
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("crc-16/modbus", 0x4B37), ("CRC-16/KERMIT", 0x2189), ("crc-8", 0xF4), ("sum8-negated", 0x23)],
+    [
+        ("crc-16/modbus", 0x4B37),
+        ("CRC-16/KERMIT", 0x2189),
+        ("crc-8", 0xF4),
+        ("sum8-negated", 0x23),
+        ("sum8-inverted", 0x22),
+        ("sum16", 0x1DD),
+    ],
 )
 def test_checksums_by_name(name, value):
     assert checksum_named(name).of(b"123456789") == value
@@ -161,6 +168,13 @@ def test_like_cards_count_twice_unless_they_bear_one_number(protocol):
     ] * 2
 
 
+def test_copies_count_once_and_a_damaged_one_hides_nothing(protocol):
+    loaded, frame = protocol("copies = 3\n" + XOR), xor_frame(b"CQC")
+    events = decode(loaded, frame * 4, xor_frame(b"CQC", damage=1), frame, xor_frame(b"C2H") * 3)
+    assert [getattr(each, "card", None) or each.harmless for each in events] == ["QC", "QC", True, "2H"]
+    assert loaded.encoder().card("QC") == frame * 3
+
+
 def test_answers_that_say_nothing_give_one_notice_and_no_noise():
     status, alarm = polled_frame(b"\x07S\x00"), polled_frame(b"\x02E1")
     events = decode(
@@ -213,6 +227,7 @@ def test_binary_codes_can_be_enrolled(cli, tmp_path):
         ('[host]\npoll = "05"\npoll_seconds = 0', "a number from"),
         ('[host]\npoll = "05"\npoll_seconds = nan', "a number from"),
         ('[host]\npoll = "05"\nno_card = "04"', "with ignore"),
+        ("copies = 0", "from 1 to 100"),
         ("codes = 'bytes'", '"text" or "hex"'),
     ],
 )

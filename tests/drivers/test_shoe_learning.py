@@ -14,6 +14,13 @@ def test_an_invented_shoe_is_learnt(tmp_path, seed):
     assert outcome(seed, tmp_path) == (WORKS, [])
 
 
+# Each shows its fault only after more than two decks: a number gains a digit, or a sum or a counter a high byte.
+@pytest.mark.parametrize("seed", [1200621, 1200720, 3000264, 3001365])
+@pytest.mark.exhaustive
+def test_what_two_decks_cannot_show_is_allowed_for_or_flagged(tmp_path, seed):
+    assert outcome(seed, tmp_path)[0] != WRONG
+
+
 @pytest.mark.exhaustive
 def test_95_of_100_invented_shoes_are_learnt_and_none_wrongly(tmp_path_factory):
     outcomes = [outcome(seed, tmp_path_factory.mktemp("shoe"))[0] for seed in range(100)]

@@ -1,4 +1,4 @@
-"""The checksums that a protocol file can name: three sums, and the catalogue of CRCs."""
+"""The checksums that a protocol file can name: a few sums, and the catalogue of CRCs."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -20,6 +20,8 @@ _SUMS = {
     "xor": Checksum(1, lambda data: reduce(xor, data, 0)),
     "sum8": Checksum(1, lambda data: sum(data) & 0xFF),
     "sum8-negated": Checksum(1, lambda data: -sum(data) & 0xFF),
+    "sum8-inverted": Checksum(1, lambda data: ~sum(data) & 0xFF),
+    "sum16": Checksum(2, lambda data: sum(data) & 0xFFFF),
 }
 _BY_NAME = _SUMS | {
     name.lower(): Checksum(crc.bytewidth(), crc.calc) for crc in ALLCRCCLASSES for name in crc._names

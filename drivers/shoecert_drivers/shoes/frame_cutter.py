@@ -33,7 +33,8 @@ class Framing:
     no_card: bytes = b""
     resends: bool = False
     """Whether the shoe sends a damaged frame again."""
-    numbered: bool = False
+    repeats: bool = False
+    """Whether a frame that comes again counts once."""
 
 
 class FrameCutter:
@@ -161,7 +162,7 @@ class FrameCutter:
         framing, shape = self._framing, self._shape
         if is_glitch(noise) and 2 * len(noise) < len(following or self._last):
             return True
-        if framing.numbered and is_damaged_copy(noise, self._last, following):
+        if framing.repeats and is_damaged_copy(noise, self._last, following):
             return True
         if not (framing.resends and shape.checksum and following):
             return False

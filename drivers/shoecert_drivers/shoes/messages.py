@@ -44,21 +44,23 @@ class LineCutter:
 
 
 class _Unrepeated:
-    """Leaves out a numbered message that comes again."""
+    """Leaves out a numbered message that comes again, and the further `copies` of any other."""
 
-    def __init__(self, cutter: Cutter) -> None:
-        self._cutter = cutter
+    def __init__(self, cutter: Cutter, copies: int) -> None:
+        self._cutter, self._copies = cutter, copies
         self._last: bytes | None = None
+        self._copies_due = 0
 
     def _new(self, data: bytes) -> list[Message | Noise]:
         new = []
         for part in self._cutter.feed(data):
             if isinstance(part, Message):
-                if part.numbered and part.data == self._last:
+                if part.data == self._last and (part.numbered or self._copies_due > 0):
+                    self._copies_due -= 1
                     continue
                 # A status message may come between a card and its repeat.
                 if part.numbered or not isinstance(part.event, Notice):
-                    self._last = part.data
+                    self._last, self._copies_due = part.data, self._copies - 1
             new.append(part)
         return new
 
@@ -66,8 +68,8 @@ class _Unrepeated:
 class MessageDecoder(_Unrepeated):
     """A polled shoe answers several times a second that nothing is new, and only the first is a notice."""
 
-    def __init__(self, cutter: Cutter, polled: bool) -> None:
-        super().__init__(cutter)
+    def __init__(self, cutter: Cutter, copies: int, polled: bool) -> None:
+        super().__init__(cutter, copies)
         self._polled, self._has_answered = polled, False
 
     def feed(self, data: bytes) -> list[ShoeEvent]:

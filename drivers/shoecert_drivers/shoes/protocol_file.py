@@ -22,6 +22,7 @@ from .templates import TEMPLATES, TemplateEncoder
 
 _TEXT_KEYS = (*PATTERNS, *TEMPLATES, "line", "map", "codes", "confirmed")
 _TABLE_OF = dict.fromkeys(FRAME_KEYS, "frame") | dict.fromkeys(HOST_KEYS, "host")
+_MOST_COPIES = 100
 _REMEMBERED = 1 << 14
 """Every card under every sequence number of one byte."""
 
@@ -32,11 +33,13 @@ def file_driver(path: Path) -> Driver:
 
 def _build(path: Path, options: Mapping[str, str]) -> ShoeProtocol:
     name = f"protocol file {printable(str(path))}"
-    settings = read_settings(path, "protocol file", (*_TEXT_KEYS, "baud", "frame", "host"), **_TABLE_OF)
+    settings = read_settings(
+        path, "protocol file", (*_TEXT_KEYS, "baud", "copies", "frame", "host"), **_TABLE_OF
+    )
     try:
         shape = read_frame(settings["frame"]) if "frame" in settings else None
         host = read_host(settings.get("host", {}), shape)
-        line = _line_settings(settings)
+        line, copies = _line_settings(settings), _copies(settings)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     _check_keys(settings, name)
@@ -51,12 +54,16 @@ def _build(path: Path, options: Mapping[str, str]) -> ShoeProtocol:
     grammar = Grammar(
         name, patterns, cards or ({} if hex_codes else None), "latin-1" if shape else "utf-8", hex_codes
     )
-    cutter = _frame_cutter(grammar, shape, host) if shape else _line_cutter(grammar)
+    cutter = _frame_cutter(grammar, shape, host, copies) if shape else _line_cutter(grammar)
     return ShoeProtocol(
         str(path),
-        lambda: MessageDecoder(cutter(), polled=bool(host.poll)),
+        lambda: MessageDecoder(cutter(), copies, polled=bool(host.poll)),
         partial(
-            TemplateEncoder, {key: settings[key] for key in TEMPLATES if key in settings}, grammar, shape
+            TemplateEncoder,
+            {key: settings[key] for key in TEMPLATES if key in settings},
+            grammar,
+            shape,
+            copies,
         ),
         line,
         marks_burns="burn" in patterns,
@@ -66,7 +73,7 @@ def _build(path: Path, options: Mapping[str, str]) -> ShoeProtocol:
         checksums=bool(shape and shape.checksum),
         reports_unread="unread" in patterns,
         confirmed=printable(settings.get("confirmed", "not stated by its protocol file")),
-        raw_codes=lambda: MessageCodes(cutter()),
+        raw_codes=lambda: MessageCodes(cutter(), copies),
         host=_host(host, cutter, shape),
     )
 
@@ -79,7 +86,7 @@ def _line_cutter(grammar: Grammar) -> Callable[[], Cutter]:
     return partial(LineCutter, read)
 
 
-def _frame_cutter(grammar: Grammar, shape: FrameShape, host: HostBytes) -> Callable[[], Cutter]:
+def _frame_cutter(grammar: Grammar, shape: FrameShape, host: HostBytes, copies: int) -> Callable[[], Cutter]:
     @lru_cache(_REMEMBERED)
     def read(frame: bytes) -> Message | None:
         # The patterns come first, as they rule out noise faster than a CRC does.
@@ -87,8 +94,8 @@ def _frame_cutter(grammar: Grammar, shape: FrameShape, host: HostBytes) -> Calla
         message = None if payload is None else grammar.read(payload.decode(grammar.encoding), frame)
         return message if message and shape.sound_payload(frame) is not None else None
 
-    resends = bool(host.ack or host.nak)
-    return partial(FrameCutter, Framing(shape, read, host.no_card, resends, grammar.numbers_messages))
+    resends, repeats = bool(host.ack or host.nak), grammar.numbers_messages or copies > 1
+    return partial(FrameCutter, Framing(shape, read, host.no_card, resends, repeats))
 
 
 def _host(host: HostBytes, cutter: Callable[[], Cutter], shape: FrameShape | None) -> Host | None:
@@ -133,6 +140,13 @@ def _read_hex_map(path: Path) -> dict[str, Card]:
         if (other := cards.setdefault(digits, card)) != card:
             raise InputError(f"{name}: code {digits} is both {other} and {card}: keep one")
     return cards
+
+
+def _copies(settings: Mapping[str, Any]) -> int:
+    copies = settings.get("copies", 1)
+    if type(copies) is not int or not 0 < copies <= _MOST_COPIES:
+        raise InputError(f"write copies as a whole number from 1 to {_MOST_COPIES}, with no quotes")
+    return copies
 
 
 def _line_settings(settings: Mapping[str, Any]) -> LineSettings:

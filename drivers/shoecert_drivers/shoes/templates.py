@@ -29,8 +29,10 @@ def _template_from(pattern: str) -> str:
 
 
 class TemplateEncoder(Encoder):
-    def __init__(self, templates: Mapping[str, str], grammar: Grammar, shape: FrameShape | None) -> None:
-        self._templates, self._grammar, self._shape = templates, grammar, shape
+    def __init__(
+        self, templates: Mapping[str, str], grammar: Grammar, shape: FrameShape | None, copies: int
+    ) -> None:
+        self._templates, self._grammar, self._shape, self._copies = templates, grammar, shape, copies
         self._codes = {card: code for code, card in (grammar.cards or {}).items()}
         self._sent = 0
 
@@ -44,11 +46,11 @@ class TemplateEncoder(Encoder):
         if not (self._shape and self._shape.checksum):
             return super().corrupt(card)
         # It uses up no sequence number, since the card may be sent again under it.
-        return self._shape.wrap(self._card_text(card, False), damage=1)
+        return self._shape.wrap(self._card_text(card, False), damage=1) * self._copies
 
     def _sound(self, text: bytes) -> bytes:
         self._sent += 1
-        return self._shape.wrap(text) if self._shape else text + b"\r\n"
+        return (self._shape.wrap(text) if self._shape else text + b"\r\n") * self._copies
 
     def _card_text(self, card: Card, burn: bool) -> bytes:
         if self._codes and card not in self._codes:

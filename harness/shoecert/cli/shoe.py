@@ -1,6 +1,8 @@
 """shoecert shoe"""
 
+import math
 import sys
+import time
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -43,6 +45,7 @@ app = App(help="Find, read and test a card shoe.")
 
 _WARN_AFTER_BYTES = 128
 _NOISE_SHOWN = 40
+_QUICK_REPEAT_SECONDS = 0.25
 
 
 @app.command("ports")
@@ -131,7 +134,7 @@ def read_command(
     """Print one line for each physical card, ?? if it was never known. All else goes to stderr."""
     shoe = port.source(source)
     spoken = shoe_protocol(shoe)[1]
-    printer = _Printer(spoken)
+    printer = _Printer(spoken, timed=is_live(source) and not spoken.discloses_late)
     if is_live(source):
         replace(
             shoe,
@@ -162,7 +165,10 @@ def read_command(
 
 
 class _Printer:
-    def __init__(self, protocol: ShoeProtocol) -> None:
+    def __init__(self, protocol: ShoeProtocol, *, timed: bool) -> None:
+        """`timed` if each card is given as it is drawn."""
+        self._timed = timed
+        self._last: tuple[ShoeEvent | None, float] = None, -math.inf
         self.fit = Fit(protocol)
         self.start = b""
         self._connected = True
@@ -176,10 +182,21 @@ class _Printer:
             if isinstance(event, (CardRead, Unread)):
                 number += 1
                 lines.append(event.card if isinstance(event, CardRead) else "??")
-            if remark := _remark(event, number):
+            for remark in filter(None, (_remark(event, number), self._quick_repeat(event, number))):
                 _print_cards(lines)
                 _note(remark)
         _print_cards(lines)
+
+    def _quick_repeat(self, event: ShoeEvent, number: int) -> str | None:
+        if not (self._timed and isinstance(event, CardRead)):
+            return None
+        (last, then), self._last = self._last, (event, time.monotonic())
+        quick = event == last and self._last[1] - then < _QUICK_REPEAT_SECONDS
+        return (
+            f"repeat: card {number} is {event.card} again at once, and may be a double scan"
+            if quick
+            else None
+        )
 
     def watch(self, listener: ShoeListener) -> None:
         self.start = listener.first_bytes

@@ -138,15 +138,18 @@ def _doubts(reading: Reading, ignore: str | None) -> Iterator[str]:
         yield "One card's message differs from all the others outside its code. It may be damaged, or a burn."
     if reading.layout.ragged:
         yield "The cards' messages differ in size for no reason that was found, so they may be cut wrongly."
-    if (reading.layout.numbered or reading.layout.unexplained) and _has_long_sum(reading.decks):
+    layout, checksum = reading.layout, reading.shape and reading.shape.checksum
+    if (layout.numbered or layout.unexplained) and checksum != "sum16" and _has_long_sum(reading.decks):
         yield (
-            "The frames seem to end in a sum of two bytes, which a protocol file cannot name. "
-            "Later cards may read as noise."
+            "The frames seem to end in a sum of two bytes whose high byte did not change, so later cards may "
+            'read as noise. Try checksum = "sum16" in the file.'
         )
-    if reading.layout.drops_repeats and not reading.layout.numbered:
+    if layout.may_carry and reading.shape and reading.shape.end.startswith(b"\0") and not checksum:
+        yield "The zero that ends each frame may be part of a counter. If so, later cards read as noise."
+    if layout.drops_repeats and not layout.numbered and layout.copies == 1:
         yield (
-            f"Each message comes {reading.copies} times and has no counter. The file drops the repeats, so it "
-            "would lose a card that follows one with the same code. That is safe only if every physical "
+            "Each message comes a varying number of times and has no counter. The file drops the repeats, so "
+            "it would lose a card that follows one with the same code. That is safe only if every physical "
             "card has a code of its own."
         )
 
@@ -157,12 +160,14 @@ def _has_long_sum(decks: Sequence[HeardDeck]) -> bool:
     for deck in decks:
         first = deck.cards[0].part.start if deck.cards else 0
         frames += [deck.data[card.part.start - first : card.part.stop - first] for card in deck.cards]
+    shapes = [
+        FrameShape(checksum="sum16", byte_order=order, checksum_as=written)
+        for order in ("big", "little")
+        for written in ("bytes", "hex")
+    ]
     return any(
-        all(
-            (sum(frame[head : -tail - 2]) & 0xFFFF).to_bytes(2)[::order] == frame[-tail - 2 :][:2]
-            for frame in frames
-        )
-        for head, tail, order in product(range(5), range(4), (1, -1))
+        all(shape.sound_payload(frame[head : len(frame) - tail]) for frame in frames)
+        for head, tail, shape in product(range(5), range(4), shapes)
     )
 
 

@@ -21,6 +21,8 @@ class CardLayout:
     pattern: str
     template: str
     drops_repeats: bool
+    copies: int
+    """How often each message comes, where that never varies and no counter tells a repeat. Otherwise 1."""
     numbered: bool
     """Whether the same card twice running would give two different messages."""
     unexplained: int
@@ -35,7 +37,8 @@ class CardLayout:
     """Whether the counter is one byte that never wrapped, with no such zero."""
 
 
-def card_layout(splits: Sequence[Split], repeated: bool) -> CardLayout:
+def card_layout(splits: Sequence[Split], repeated: bool, copies: int) -> CardLayout:
+    """`copies` is 1 unless every message came equally often."""
     befores, codes, afters = zip(*splits, strict=True)
     before, after = fields_of(befores), fields_of(afters)
     varying = [field for field in (*before, *after) if field.varies]
@@ -57,12 +60,13 @@ def card_layout(splits: Sequence[Split], repeated: bool) -> CardLayout:
     # The shortest code that fits leaves a following number whole.
     lazy = "?" if least < most and after and after[0].kind else ""
     code = f"(?P<code>{any_characters(least, most)}{lazy})"
-    unnumbered = "(?P<sequence>)" if repeated and sequence is None else ""
+    unnumbered = "(?P<sequence>)" if repeated and sequence is None and copies == 1 else ""
     loose_zero = any(field.kind == "c" and not field.varies for field in (*before, *after))
     return CardLayout(
         pattern(before, -1) + code + pattern(after, 0) + unnumbered,
         f"{template(before)}{{code}}{template(after)}",
         drops_repeats=repeated or sequence is not None,
+        copies=copies if sequence is None else 1,
         numbered=sequence is not None,
         unexplained=sum(field.widths[1] for field in varying if field is not counter),
         ragged=any(map(_is_ragged, varying)),
@@ -73,6 +77,9 @@ def card_layout(splits: Sequence[Split], repeated: bool) -> CardLayout:
 
 
 def _has_exception(field: Field) -> bool:
+    # Noise that joins one message would keep a counter from being taken for a number, which may grow.
+    if sum(not value.isdecimal() for value in field.values) == 1 and field.kind == "c":
+        return True
     """A counter's high byte may change just after the first message, or just before the last."""
     return sorted(Counter(field.values[1:-1]).values())[:-1] == [1]
 

@@ -19,8 +19,11 @@ def protocol_text(draft: Draft, line: LineSettings, map_name: str, confirmed: st
         document.add(tomlkit.nl()).add(tomlkit.comment(comment)).add(key, _quoted(text))
 
     layout = draft.reading.layout
-    repeats = " A message with a sequence that comes again is a repeat." if layout.drops_repeats else ""
+    has_sequence = layout.drops_repeats and layout.copies == 1
+    repeats = " A message with a sequence that comes again is a repeat." if has_sequence else ""
     add(f"A card's message.{repeats}", "pattern", layout.pattern)
+    if layout.copies > 1:
+        document.add("copies", layout.copies)
     if template:
         add("What the emulator sends for a card.", "template", layout.template)
     if draft.ignore:

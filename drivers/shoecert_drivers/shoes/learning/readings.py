@@ -178,8 +178,9 @@ def _read(
 ) -> Reading:
     messages, counts = {"".join(split) for split in splits}, Counter(split.code for split in splits)
     runs = groupby(part.text for each in parts for part in each if part.text in messages)
-    copies = int(median(len(list(run)) for _, run in runs))
-    layout = card_layout(splits, repeated=copies > 1)
+    lengths = [len(list(run)) for _, run in runs]
+    copies = int(median(lengths))
+    layout = card_layout(splits, repeated=copies > 1, copies=copies if set(lengths) == {copies} else 1)
     pattern = re.compile(layout.pattern, re.DOTALL)
 
     def code_of(part: Part) -> str | None:

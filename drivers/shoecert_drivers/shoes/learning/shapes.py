@@ -196,7 +196,8 @@ def _layouts(sample: _Sample, checked: FrameShape, *, end_covered: bool = False)
         sized = [replace(base, payload_bytes=room)] if room > 0 and (start or end) else []
         # A counter in a text may gain a digit, and a binary code may equal the end byte.
         delimited = [base] if room > 0 and end else []
-        others += delimited + sized if is_text else sized + delimited
+        holds_text = is_text or all(_TEXT.fullmatch(base.payload(each) or b"\0") for each in sample.frames)
+        others += delimited + sized if holds_text else sized + delimited
     # With no checksum to bear it out, a zero after a length may be the high byte of a counter.
     for shape in sorted(
         with_length + others, key=lambda each: each.byte_order == "little" and not each.checksum
