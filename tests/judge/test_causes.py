@@ -150,6 +150,7 @@ Feature: Splits
 """
 
 
+@pytest.mark.exhaustive
 def test_a_table_s_other_split_order_does_not_hide_its_wrong_stakes(cli, tmp_path):
     (tmp_path / "splits.feature").write_text(FEATURE)
     table = emulated("--set split_plays=second --fault split-stakes-on-first-hand")

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import select
+import socket
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -103,6 +104,8 @@ class Port(Closable):
                 time.sleep(0.2)
         if self._is_socket or self._is_rfc2217:
             keep_alive(port._socket, _KEEP_ALIVE)
+            # Or a poll that follows an acknowledgement would be held back for 40 ms.
+            port._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return port
 
     def set_line(self, line: LineSettings) -> bool:

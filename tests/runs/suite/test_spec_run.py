@@ -104,6 +104,7 @@ def test_the_suite_catches_every_fault(cli, profile):
     assert (ran.code, report["false_alarms"]) == (0, [])
 
 
+@pytest.mark.exhaustive
 def test_power_fails_a_weak_suite(cli, features):
     ran = cli("spec", "power", "--profile", "live", *features)
     assert (ran.code, "MISSED" in ran.out) == (1, True)
