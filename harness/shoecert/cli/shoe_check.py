@@ -62,9 +62,7 @@ def check_command(
     if live:
         print(order_sheet(cards), file=sys.stderr)
         if prompts.can_ask():
-            prompts.ask(
-                "Sort the cards as above, load them so that the first is drawn first, and press Enter."
-            )
+            prompts.ask("Sort the cards as above, load them with card 1 in front, and press Enter.")
     out = new_record(records, serial)
     result = shoe_test.watched_test(
         shoe,
