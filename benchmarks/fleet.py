@@ -19,7 +19,7 @@ from shoecert.core.card_order import sorted_pack
 from shoecert.evidence.manifest import MANIFEST, RESULT, RUN, manifest_bytes
 from shoecert.runs.fleet import firmware, trend
 from shoecert.runs.fleet.checks import Check, by_shoe
-from shoecert.runs.reader.history import folder_name
+from shoecert.runs.reader.record_names import folder_name
 
 SHOES, CHECKS, MOST_SECONDS, FLEETS = 100, 100, 2.0, 400
 FAULTY = 0.05

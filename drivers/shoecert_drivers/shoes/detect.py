@@ -256,8 +256,7 @@ def explain(start: bytes, fit: Fit) -> str | None:
     """As `diagnose`, from a stream's first bytes and what its decoder made of the stream."""
     if fit.fits or not start:
         return None
-    # A protocol file's folder would make the sentence change when the evidence is moved.
-    name = Path(fit.protocol.name).name
+    name = fit.protocol.short_name
     if other := _best(_fit_of_bytes(each, start) for each in _candidates() if each.name != name):
         theirs = other.protocol.name
         return f"The shoe's bytes are not the {name} protocol but {theirs}: use --protocol {theirs}."

@@ -11,8 +11,8 @@ from rich.text import Text
 from shoecert.core.card_order import SORTED, order_sheet
 from shoecert.core.result import Result
 from shoecert.evidence.shoe_input import ShoeSource
-from shoecert.runs.reader.history import new_record
 from shoecert.runs.reader.judging import DECK_LOOKED_AT, NO_SUITS
+from shoecert.runs.reader.record_names import new_record
 from shoecert_drivers.shoes.detect import detect, list_ports
 from shoecert_drivers.shoes.sources import describe_capture, is_live
 from shoecert_engine.errors import InputError

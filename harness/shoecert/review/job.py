@@ -13,7 +13,7 @@ from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import RUNS, Damaged
 from shoecert.runs.job import JobReport, judge_report, judge_shoes
 from shoecert.runs.kind import Finished, StoredRun
-from shoecert.runs.reader.history import SHOE_PREFIX, folder_name
+from shoecert.runs.reader.record_names import SHOE_PREFIX, folder_name
 from shoecert.runs.stored import open_run, read_run
 from shoecert_engine.errors import InputError
 

@@ -9,7 +9,7 @@ import pytest
 
 from shoecert.evidence.folder import evidence_folder
 from shoecert.evidence.marker import Marker
-from shoecert.runs.reader.history import new_record
+from shoecert.runs.reader.record_names import new_record
 from shoecert.scenarios.planning import sheet
 from shoecert_engine.errors import InputError
 from tests.processes import needs_posix, read_until, started

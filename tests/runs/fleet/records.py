@@ -7,7 +7,7 @@ from pathlib import Path
 
 from shoecert.core.card_order import sorted_pack
 from shoecert.evidence.manifest import hash_files, manifest_bytes
-from shoecert.runs.reader.history import folder_name
+from shoecert.runs.reader.record_names import folder_name
 
 SORTED = list(sorted_pack(1))
 MISREAD = [*SORTED[:5], "9S", *SORTED[6:]]

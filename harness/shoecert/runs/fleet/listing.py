@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, Field
 
 from shoecert.core.result import EXIT_CODES
-from shoecert.runs.reader.history import SHOE_PREFIX
+from shoecert.runs.reader.record_names import SHOE_PREFIX
 from shoecert_engine.errors import InputError, did_you_mean
 
 from .checks import Check, Outcome, Totals, by_firmware, by_shoe, present_totals

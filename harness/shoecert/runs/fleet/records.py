@@ -13,7 +13,7 @@ import msgspec
 
 from shoecert.core.result import Verdict
 from shoecert.evidence.manifest import FORMAT, MANIFEST, RESULT, RUN, UNFINISHED
-from shoecert.runs.reader.history import SHOE_PREFIX, folder_name
+from shoecert.runs.reader.record_names import SHOE_PREFIX, folder_name
 from shoecert_engine.errors import InputError
 
 from .checks import UNKNOWN_FIRMWARE, Check
