@@ -104,11 +104,7 @@ class FrameCutter:
         return None
 
     def _stops(self, data: bytes, at: int) -> Iterator[int]:
-        """Where a frame may stop, going by its end bytes."""
-        end, after = self._shape.end, self._shape.after_end
-        while (at := data.find(end, at, max(len(data) - after, 0))) >= 0:
-            yield at + len(end) + after
-            at += 1
+        return self._shape.stops(data, at, len(data) - self._shape.after_end)
 
     def _starts(self, data: bytes, done: int, stop: int) -> list[int]:
         """Where a frame that stops here may start, earliest first. With no start bytes, that is after an end."""

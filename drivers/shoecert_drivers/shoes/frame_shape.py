@@ -1,5 +1,6 @@
 """The layout of a binary frame: start, length, payload, checksum and end."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -60,6 +61,12 @@ class FrameShape:
         """The size of the frame that starts here, in a sized shape."""
         length = data[at + len(self.start) : at + self.head]
         return self.head + (self.payload_bytes or int.from_bytes(length, self.byte_order)) + self.tail
+
+    def stops(self, data: bytes, at: int, limit: int) -> Iterator[int]:
+        """Where a frame may stop, going by the end bytes that lie between these offsets."""
+        while (at := data.find(self.end, at, max(limit, 0))) >= 0:
+            yield at + len(self.end) + self.after_end
+            at += 1
 
     def wrap(self, payload: bytes, damage: int = 0) -> bytes:
         """The payload's frame. The bits of `damage` are flipped in its checksum."""

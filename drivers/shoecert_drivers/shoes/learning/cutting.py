@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..frame_shape import FrameShape
+from ..frames import text_of
 
 _LINE = re.compile(rb"[^\r\n]+[\r\n]*")
 _MOST_ENDS = 4
@@ -26,10 +27,7 @@ def encoding_of(shape: FrameShape | None) -> str:
 def cut(shape: FrameShape | None, data: bytes, at: int = 0) -> list[Part]:
     """The parts from byte `at` on. With no shape, they are lines."""
     if shape is None:
-        lines = (
-            (line, line[0].strip().decode("utf-8", "surrogateescape")) for line in _LINE.finditer(data, at)
-        )
-        return [Part(*line.span(), text.removeprefix("\ufeff")) for line, text in lines if text]
+        return [Part(*line.span(), text) for line in _LINE.finditer(data, at) if (text := text_of(line[0]))]
     if not (shape.start or shape.end):
         # Nothing marks these frames, so they are counted back from the last.
         at += (len(data) - at) % shape.longest
@@ -46,17 +44,11 @@ def cut(shape: FrameShape | None, data: bytes, at: int = 0) -> list[Part]:
 
 
 def _frames_at(shape: FrameShape, data: bytes, at: int) -> Iterator[Part]:
-    stops = [at + shape.size_at(data, at)] if shape.is_sized else islice(_stops(shape, data, at), _MOST_ENDS)
+    by_end = islice(shape.stops(data, at + shape.head, at + shape.longest), _MOST_ENDS)
+    stops = [at + shape.size_at(data, at)] if shape.is_sized else by_end
     for stop in stops:
         if stop <= len(data) and (payload := shape.sound_payload(data[at:stop])) is not None:
             yield Part(at, stop, payload.decode("latin-1"))
-
-
-def _stops(shape: FrameShape, data: bytes, start: int) -> Iterator[int]:
-    at = start + shape.head
-    while (at := data.find(shape.end, at, start + shape.longest)) >= 0:
-        yield at + len(shape.end) + shape.after_end
-        at += 1
 
 
 def _stray(shape: FrameShape, data: bytes, start: int, stop: int) -> list[Part]:
