@@ -69,6 +69,13 @@ def test_a_two_way_plug_in_is_answered_emulated_and_journalled(cli, two_way, tmp
     assert cli(*run, "--fault", "ignores-nak").code == 1
 
 
+def test_a_refusal_that_was_never_made_does_not_pass(cli, two_way):
+    no_cards = "lambda self, data: [replace(each, has_card=False) for each in Echo.feed(self, data)]"
+    two_way("lab_blind", f"Host(type('Blind', (Echo,), {{'feed': {no_cards}}}), True, True)")
+    ran = cli("spec", "run", "--json", "--shoe", "emulator", "--protocol", "lab", "--tags", "SHOE-12")
+    assert (ran.code, ran.json["scenarios"]["not_run"]) == (3, 1)
+
+
 @pytest.mark.parametrize(
     ("module", "host"),
     [("lab_text", "Host(poll='05')"), ("lab_none", "Host(acknowledges=True)"), ("lab_deaf", "Host(object)")],

@@ -90,6 +90,27 @@ def test_answers_to_polls_count_as_silence_and_none_is_cut_off(protocol_file):
     assert set(shoe.heard) == set(POLL)
 
 
+@pytest.mark.parametrize(
+    ("host", "before", "damaged", "in_check", "in_test"),
+    [
+        (ANSWERS, 8, "9S", 0, 0),
+        (ANSWERS, 8, "7H", 3, 0),
+        (ANSWERS, 52, "7H", 3, 3),
+        (POLLS, 8, "7H", 3, 3),
+    ],
+)
+def test_a_bad_frame_is_excused_only_if_it_can_have_been_sent_again(
+    cli, protocol_file, tmp_path, host, before, damaged, in_check, in_test
+):
+    frames = [frame(b"C" + card.encode()) for card in DECK]
+    frames.insert(before, frame(b"C" + damaged.encode(), damage=1))
+    (tmp_path / "dump").write_bytes(b"".join(frames))
+    shoe = (tmp_path / "dump", "--protocol", protocol_file(host), "--order", "sorted")
+    assert cli("shoe", "test", *shoe).code == in_test
+    names = ("--serial", 1, "--firmware", 1, "--records", tmp_path / "records")
+    assert cli("shoe", "check", *shoe, *names).code == in_check
+
+
 def test_the_host_by_the_clock(protocol_file):
     sent = []
     host = Answering(

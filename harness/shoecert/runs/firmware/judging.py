@@ -88,7 +88,7 @@ def judge_scenario(
             done.append(Done(step, events))
             if why := _unwitnessed(answer, recorded.lost.get(place), events):
                 return Judged("not_run", why)
-            if step.trial and place not in recorded.tried_on:
+            if step.trial and not _was_tried(step, recorded.tried_on.get(place), events):
                 return Judged("not_run", "the journal does not show that the host did its part")
         elif isinstance(step, Check):
             if not any(recorded.data.values()):
@@ -104,6 +104,13 @@ def judge_scenario(
                     return Judged("not_run", "the operator did something else than was asked")
                 return Judged("not_run", f"the operator did not confirm that {breach.message}", breach)
     return Judged("passed")
+
+
+def _was_tried(action: Action, message: bytes | None, events: list[ShoeEvent]) -> bool:
+    """Cards may have come with no message that the receiver took for a card's, and so none to withhold or refuse."""
+    if message is None:
+        return False
+    return action.trial == "missed-polls" or bool(message) or not count_cards(events)
 
 
 def _as_taken(action: Action, recorded: Recorded, place: int, protocol: ShoeProtocol) -> bytes:

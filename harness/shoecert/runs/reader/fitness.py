@@ -30,7 +30,7 @@ def hindrances(
         overdraws = 0
     yield from _alarms(reads, overdraws, for_play)
     yield from _burn_marks(reads, protocol, overdraws, for_play)
-    yield from _link_errors(reads, missing, two_way=protocol.host is not None)
+    yield from _link_errors(reads, missing, protocol, for_play)
     yield from _noise(reads, for_play)
 
 
@@ -73,20 +73,26 @@ def _burn_marks(reads: Reads, protocol: ShoeProtocol, overdraws: int, for_play: 
         yield gap("burns", "Whether {count:burn mark} belonged there.", count=len(burned))
 
 
-def _link_errors(reads: Reads, missing: list[Mismatch], *, two_way: bool) -> Iterator[Reason]:
+def _link_errors(
+    reads: Reads, missing: list[Mismatch], protocol: ShoeProtocol, for_play: bool
+) -> Iterator[Reason]:
     errors = [error for error in reads.link_errors if error.kind not in (ALARM, NOISE)]
     # A link that goes down after the last card has cost nothing.
     if all(each.kind == DROPPED for each in missing):
         errors = [each for each in errors if (each.kind, each.after_card) != ("disconnect", len(reads.cards))]
-    if two_way:
+    if protocol.host and (protocol.host.acknowledges or protocol.host.asks_again):
         # A card that was not sent again is told of as missing. With no known order, it may be anywhere.
         places = {each.card_number for each in missing}
-        errors = [error for error in errors if error.kind != CHECKSUM]
-        if resent := sum(
-            error.count
+        bad = [
+            error
             for error in reads.errors_of(CHECKSUM)
             if error.after_card + 1 not in places and (error.harmless or None not in places)
-        ):
+        ]
+        # A frame too damaged to compare may have been the next card. In play it could as well hide one.
+        excused_before = 0 if for_play else len(reads.cards)
+        errors = [error for error in errors if error.kind != CHECKSUM]
+        errors += [error for error in bad if not error.harmless and error.after_card >= excused_before]
+        if resent := sum(error.count for error in bad if error.harmless or error.after_card < excused_before):
             yield RESENT(count=resent)
     for kind, count in Counter(error.kind for error in errors).items():
         yield blocking(
