@@ -41,3 +41,8 @@ def keep_alive(connection: socket.socket, idle: int) -> None:
         for name, value in (("TCP_KEEPIDLE", idle), ("TCP_KEEPINTVL", idle // 2), ("TCP_KEEPCNT", 3)):
             if hasattr(socket, name):
                 connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def send_at_once(connection: socket.socket) -> None:
+    with suppress(OSError):
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -4,7 +4,6 @@ import errno
 import os
 import re
 import select
-import socket
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +14,7 @@ import serial
 from shoecert_engine.errors import InputError
 
 from ..closable import Closable
-from ..network import keep_alive
+from ..network import keep_alive, send_at_once
 from ..text import printable
 from .base import LineSettings
 
@@ -105,7 +104,7 @@ class Port(Closable):
         if self._is_socket or self._is_rfc2217:
             keep_alive(port._socket, _KEEP_ALIVE)
             # Or a poll that follows an acknowledgement would be held back for 40 ms.
-            port._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            send_at_once(port._socket)
         return port
 
     def set_line(self, line: LineSettings) -> bool:

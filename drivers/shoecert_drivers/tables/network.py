@@ -5,6 +5,8 @@ from contextlib import suppress
 
 from shoecert_drivers.files import BLOCK
 
+from ..network import send_at_once
+
 
 class TableConnection:
     def __init__(self, connection: socket.socket) -> None:
@@ -45,8 +47,3 @@ class TableConnection:
 
     def _is_silence(self, error: OSError) -> bool:
         return isinstance(error, (BlockingIOError, TimeoutError))
-
-
-def send_at_once(connection: socket.socket) -> None:
-    with suppress(OSError):
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -11,9 +11,9 @@ from websockets.typing import Subprotocol
 
 from shoecert_engine.errors import InputError
 
+from ..network import send_at_once
 from .channel import MAX_LINE, TableLost, no_reply, unasked
 from .masking import Mask
-from .network import send_at_once
 from .web import Endpoint, status_told
 
 _CHECK_ADDRESS = "check that the address is a WebSocket's"
