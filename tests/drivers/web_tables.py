@@ -82,4 +82,6 @@ def self_signed(path):
     )
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(path)
+    # A session ticket that arrives as the WebSocket client writes its request can break its handshake.
+    context.num_tickets = 0
     return context
