@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from shoecert.core.profile import load_profile
-from shoecert.review.job import report
+from shoecert.review.job.gathering import report
 from shoecert_engine.errors import InputError
 
 from . import options as opt

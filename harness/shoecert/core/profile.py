@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from types import NoneType
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -66,6 +66,7 @@ class Profile(BaseModel):
     name: str
     title: str = ""
     version: str = ""
+    dealer: Literal["live", "software"] | None = None
     settings: dict[str, Value] = {}
     clauses: tuple[Clause, ...] = ()
     defects: tuple[Defect, ...] = ()
@@ -103,6 +104,11 @@ class Profile(BaseModel):
     def open_settings(self) -> dict[str, tuple[Plain, ...]]:
         """The settings that nobody has settled, each with its legitimate values."""
         return {name: entry.readings for name, entry in self.settings.items() if entry.origin == ASSUMED}
+
+    @property
+    def is_live(self) -> bool:
+        """Whether a person deals real cards. A rulebook that does not say is live, unless it has no timer."""
+        return self.dealer == "live" if self.dealer else self.settings["betting_seconds"].rulebook != 0
 
     @property
     def clause_ids(self) -> list[str]:
@@ -318,6 +324,7 @@ def _extend(base: Profile, file: ProfileFile, name: str) -> Profile:
             name=name,
             title=file.title or base.title,
             version=file.version or base.version,
+            dealer=file.dealer or base.dealer,
             settings=settings,
             clauses=tuple(clauses.values()),
             defects=base.defects + file.defect,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import not_
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,12 +14,13 @@ from .dealing import Dealing
 from .findings_file import findings_writer
 from .reasons import Level, Reason
 from .release_0_1 import with_codes
+from .statements import Attestation, Withdrawal
 from .statistics import Statistics
 from .sums import Sum
 
 Verdict = Literal["PASS", "FAIL", "INCONCLUSIVE"]
 ScenarioStatus = Literal["passed", "failed", "not_run", "not_applicable"]
-Basis = Literal["table", "shoe", "emulator", "engine", "statistics"]
+Basis = Literal["table", "shoe", "emulator", "engine", "statistics", "theory"]
 EXIT_CODES: dict[str, int] = {"PASS": 0, "FAIL": 1, "INCONCLUSIVE": 3}
 FINDINGS_IN_RESULT = 1000
 MOST_SYMPTOMS = 500
@@ -191,6 +193,16 @@ class ScenarioResult(BaseModel):
     planned_round: str | None = Field(
         default=None, description="The round of a plan that the reason is about."
     )
+    observed: bool = Field(
+        default=False, exclude_if=not_, description="It rests on an operator's answer, and on no log."
+    )
+
+
+class WagerReturn(BaseModel):
+    """What the rules return to a player in the long run. It is worked out, and not measured at the table."""
+
+    wager: str = Field(description="`main bet`, `insurance` or a side bet's name.")
+    rtp_percent: str = Field(description="To four decimal places.")
 
 
 class CardCounts(BaseModel):
@@ -282,6 +294,11 @@ class Job(BaseModel):
     uncovered: list[str] = Field(description="The clauses that have no evidence from the table itself.")
     unsettled: list[str] = Field(description="The open settings that nobody has settled.")
     shoes: list[JobShoe] = Field(default=[], description="Troubled ones first.")
+    required: dict[str, bool] = Field(
+        default={}, description="Each kind of evidence that the game requires, and whether the job has it."
+    )
+    attested: list[Attestation] = Field(default=[], description="The last one on each clause.")
+    withdrawn: list[Withdrawal] = []
 
 
 class Result(BaseModel):
@@ -309,6 +326,7 @@ class Result(BaseModel):
     shoe_test: ShoeTest | None = None
     job: Job | None = None
     statistics: Statistics | None = None
+    returns: list[WagerReturn] | None = Field(default=None, description="The main bet first.")
     findings: list[Finding] = []
     findings_total: int = 0
     reasons: list[Reason] = Field(default=[], description="All that was not checked, and why, by code.")
@@ -328,6 +346,11 @@ class Result(BaseModel):
     causes: list[Cause] = []
     examples: list[Example] = []
     scenario_results: list[ScenarioResult] = []
+    deferred: list[ScenarioResult] | None = Field(
+        default=None,
+        description="A plan's checks that this run did not ask: it was an unattended watch, or a checklist "
+        "that left them to the watch. They are in none of its counts.",
+    )
     new_scenarios: str | None = Field(default=None, description="Gherkin for what generated rounds found.")
     table_stderr: str | None = Field(default=None, description="The last that a lost table wrote.")
 

@@ -82,6 +82,9 @@ class ProfileFile(BaseModel):
     extends: str | None = Field(default=None, description="A built-in profile, or a file beside this one.")
     title: str | None = None
     version: str | None = None
+    dealer: Literal["live", "software"] | None = Field(
+        default=None, description="Who deals. A job on a live game needs a dealer and a reader."
+    )
     inherit_clauses: bool = Field(
         default=True, description="False keeps only the settings of the extended profile."
     )

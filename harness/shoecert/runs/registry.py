@@ -13,7 +13,7 @@ KINDS = {
     "checklist": "shoecert.runs.checklist.judging:ChecklistRun",
     "shoe test": "shoecert.runs.reader.judging:ReaderRun",
     "stats": "shoecert.runs.stats.run:StatsRun",
-    "report": "shoecert.runs.job:JobReport",
+    "report": "shoecert.runs.job.judging:JobReport",
 }
 
 

@@ -102,6 +102,21 @@ class PlannedScenario(BaseModel):
     main_game: bool = Field(default=True, exclude_if=bool)
 
 
+class PlannedCheck(BaseModel):
+    """A refusal or a betting step that the operator tries in a planned round. No log shows it."""
+
+    name: str
+    source: str
+    clauses: list[str] = []
+    seats: list[int] = []
+    turn: int | None = Field(default=None, ge=1)
+    """It is tried just before this entry of `actions`, from 1, or after the last. None while bets are open."""
+    steps: list[str]
+    """What to do and what must be seen. A sound table is left as it was."""
+    assumes: list[str] = Field(default=[], exclude_if=not_)
+    """The open settings under another value of which a sound table would do otherwise."""
+
+
 class PlannedRound(BaseModel):
     round: Annotated[str, Field(min_length=1), BeforeValidator(_text), AfterValidator(str.strip)]
     cards: list[Annotated[str, BeforeValidator(_text), AfterValidator(parse_card)]]
@@ -115,6 +130,7 @@ class PlannedRound(BaseModel):
     steps: list[str] = []
     """What the operator is shown."""
     returns: list[PlannedReturn] = Field(default=[], exclude_if=not_)
+    checks: list[PlannedCheck] = Field(default=[], exclude_if=not_)
 
     @property
     def cards_used(self) -> int:

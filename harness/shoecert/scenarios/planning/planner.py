@@ -149,7 +149,7 @@ def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[s
         },
         side_bets=list(profile.side_bets),
         # A rulebook with no betting timer is for a game with no dealer.
-        forced=profile.settings["betting_seconds"].rulebook == 0,
+        forced=not profile.is_live,
         rounds=rounds,
         clauses={clause: found for clause, found in clauses.items() if found},
         readings={name: found for name, found in readings.items() if found},

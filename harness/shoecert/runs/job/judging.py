@@ -14,7 +14,7 @@ from shoecert.evidence.details import Details
 from shoecert.evidence.manifest import InFolder
 from shoecert.judge.notable_events import BEHIND_UNCHECKED, SIDE_BETS_UNCHECKED
 from shoecert.judge.recorded import binding_limits
-from shoecert.runs.job_shoes import is_withdrawn, shoes_of
+from shoecert.runs.job.shoes import is_withdrawn, shoes_of
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 from shoecert.runs.stored import read_run

@@ -11,15 +11,15 @@ from shoecert.core.result import Result
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import RUNS, Damaged
-from shoecert.runs.job import JobReport, judge_report, judge_shoes
+from shoecert.review.sealing import run_and_seal
+from shoecert.review.verifying import verify
+from shoecert.runs.job.judging import JobReport, judge_report, judge_shoes
 from shoecert.runs.kind import Finished, StoredRun
 from shoecert.runs.reader.record_names import SHOE_PREFIX, folder_name
 from shoecert.runs.stored import open_run, read_run
 from shoecert_engine.errors import InputError
 
-from .job_folders import Folders, job_folders
-from .sealing import run_and_seal
-from .verifying import verify
+from .folders import Folders, job_folders
 
 MOST_RUNS = 40
 """On a game, where each has a column in the clause matrix."""

@@ -1,0 +1,31 @@
+"""What named people state in a job, beside what its runs show."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Outcome = Literal["holds", "fails", "out-of-scope"]
+
+
+class Attestation(BaseModel):
+    """A person's own finding on a clause. It never outranks the finding of a run."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    clause: str
+    outcome: Outcome
+    by: str = Field(min_length=1)
+    reason: str = Field(min_length=1)
+    date: str
+    attachments: dict[str, str] = Field(default={}, description="Files in the folder, with their SHA-256.")
+
+
+class Withdrawal(BaseModel):
+    """A run that was taken out of the job. The report names it, so that no failure goes unsaid."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    run: str
+    id: str
+    verdict: Literal["PASS", "FAIL", "INCONCLUSIVE"]
+    reason: str = Field(min_length=1)

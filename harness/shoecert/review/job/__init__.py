@@ -1,0 +1,1 @@
+"""A job in progress, and the sealed report that it ends in."""
