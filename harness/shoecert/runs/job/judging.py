@@ -12,18 +12,16 @@ from shoecert.core.reasons import Reason, blocking, gap, routine
 from shoecert.core.result import ClauseCounts, Job, JobRun, Result, ScenarioResult, decide
 from shoecert.evidence.details import Details
 from shoecert.evidence.manifest import InFolder
-from shoecert.judge.notable_events import BEHIND_UNCHECKED, SIDE_BETS_UNCHECKED
 from shoecert.judge.recorded import binding_limits
+from shoecert.runs.job.gaps import remaining_gaps, short_name
 from shoecert.runs.job.shoes import is_withdrawn, shoes_of
 from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 from shoecert.runs.stored import read_run
 from shoecert_drivers.logs.records import MONEY
 
-NO_SHOE_TEST = gap("no-shoe-test", "The card reader by itself: the job has no shoe test on a known order.")
 SHOES_ALONE = gap("shoes-alone", "Any table, dealer or game: this report is on card shoes alone.")
 _NAMES_IN_A_LINE = 20
-_NOT_THE_TABLE = {"emulator": "ran on an emulator", "engine": "ran on the reference engine alone"}
 
 
 class JobReport(RunKind):
@@ -95,7 +93,7 @@ def judge_report(
         profile=profile.name,
         evidence=[source for each in results for source in each.evidence],
         job=summary,
-        reasons=[*blockers, *_passed_over(kind), *_not_checked(runs, of_table)],
+        reasons=[*blockers, *_passed_over(kind), *remaining_gaps(runs, profile, summary)],
         assumptions=profile.assumed(),
         departures=[str(departure) for departure in profile.departures],
         clauses=clauses,
@@ -203,7 +201,7 @@ def _shortfalls(job: Job) -> Iterator[Reason]:
         if run.verdict == "INCONCLUSIVE" and not run.made_good:
             next_step = "Repeat it, or leave it out of the job."
             yield blocking(
-                "run-inconclusive", "The run {run} is inconclusive.", next_step, run=_short(run.folder)
+                "run-inconclusive", "The run {run} is inconclusive.", next_step, run=short_name(run.folder)
             )
 
 
@@ -212,10 +210,10 @@ def _other_settings(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Re
         values = run.profile.values if run.profile else {}
         if other := [setting_line(n, v) for n, v in values.items() if profile.values.get(n, v) != v]:
             text = "The run {run} was judged with {settings}, which the job's profile does not have."
-            yield blocking("other-settings", text, run=_short(name), settings=other)
+            yield blocking("other-settings", text, run=short_name(name), settings=other)
         if run.profile and not _has_the_wagers_of(run.profile, profile):
             text = "The run {run} was judged with other side bets or currencies than the job's profile has."
-            yield blocking("other-wagers", text, "Repeat it with the job's profile.", run=_short(name))
+            yield blocking("other-wagers", text, "Repeat it with the job's profile.", run=short_name(name))
 
 
 def _has_the_wagers_of(profile: Profile, other: Profile) -> bool:
@@ -230,7 +228,7 @@ def _unheld_limits(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Rea
                 "other-limits",
                 "The run {run} was not held to the job's bet limits.",
                 "Audit its log with the job's profile.",
-                run=_short(name),
+                run=short_name(name),
             )
 
 
@@ -248,39 +246,6 @@ def _other_items(runs: dict[str, StoredRun], of_job: Details) -> Iterator[Reason
     files = [file for file, _ in hashes]
     if changed := sorted({file for file in files if files.count(file) > 1}):
         yield blocking("other-hashes", "The details give different hashes for {files}.", files=changed)
-
-
-def _not_checked(runs: dict[str, StoredRun], of_table: Sequence[StoredRun]) -> Iterator[Reason]:
-    for name, run in runs.items():
-        if why := _NOT_THE_TABLE.get(run.basis):
-            yield gap(
-                "not-the-table",
-                "The run {run} {how}, and counts toward no clause.",
-                run=_short(name),
-                how=why,
-            )
-        elif lacks := run.result.log_lacks:
-            text = "The run {run} is a partial audit: its log has no {lacks}."
-            yield gap("partial-run", text, run=_short(name), lacks=" and no ".join(lacks))
-    tests = [run.result.shoe_test for run in runs.values() if run.basis == "shoe"]
-    if not any(test and test.identity_checked for test in tests):
-        yield NO_SHOE_TEST
-    tables = sorted({table for run in of_table for table in run.result.tables or ()})
-    if len(tables) > 1:
-        text = "Each of the {count} tables by itself: the clause matrix pools {tables}."
-        yield gap("tables-pooled", text, count=len(tables), tables=tables[:20])
-    for reason in (SIDE_BETS_UNCHECKED, BEHIND_UNCHECKED):
-        counts = [
-            each.fields.get("count") for run in of_table for each in run.result.reasons if each.is_(reason)
-        ]
-        if total := sum(count for count in counts if isinstance(count, int)):
-            yield reason(count=total)
-    said_by: dict[str, list[str]] = {}
-    for name, run in runs.items():
-        for line in () if run.basis in _NOT_THE_TABLE else run.result.not_checked:
-            said_by.setdefault(line, []).append(_short(name))
-    for line, names in said_by.items():
-        yield routine("in-a-run", "In {runs}: {line}", runs=names, line=line)
 
 
 def is_covered(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -> bool:
@@ -327,7 +292,3 @@ def _lacks_only(missed: Sequence[ScenarioResult], run: StoredRun) -> bool:
     dealt = [each for each in missed if each.reason not in (NEVER_PLAYED.code, WAS_VOID.code)]
     theirs = all(reason.fields.get("why") in [each.reason or "" for each in dealt] for reason in reasons)
     return theirs and result.rounds.unchecked <= len({each.planned_round for each in dealt})
-
-
-def _short(folder: str) -> str:
-    return folder.rpartition("/")[2]
