@@ -131,6 +131,9 @@ class PlannedRound(BaseModel):
     """What the operator is shown."""
     returns: list[PlannedReturn] = Field(default=[], exclude_if=not_)
     checks: list[PlannedCheck] = Field(default=[], exclude_if=not_)
+    """In the order in which they come up. A round may have several at one turn."""
+    any_suit: list[int] = Field(default=[], exclude_if=not_)
+    """The places in `cards`, from 1, at which the stacker may take that rank in any suit."""
 
     @property
     def cards_used(self) -> int:
@@ -152,6 +155,8 @@ class PlannedRound(BaseModel):
             raise InputError(f"seat {min(idle)} acts and has no bet: give it one")
         if not (0 < self.cards_used <= len(self.cards) and 0 < self.hole_position <= len(self.cards)):
             raise InputError(f"used and hole count the packet's cards, so they are 1 to {len(self.cards)}")
+        if not all(0 < place <= len(self.cards) for place in self.any_suit):
+            raise InputError(f"any_suit counts the packet's cards, so its places are 1 to {len(self.cards)}")
         return self
 
 
@@ -163,6 +168,8 @@ class Plan(BaseModel):
     """The definitions that it was made for."""
     forced: bool = False
     """The cards are forced in software, and not stacked."""
+    minutes: int | float | None = Field(default=None, exclude_if=lambda v: v is None)
+    """The estimated time at the table for these rounds and the checklist that they leave, with the stacking."""
     rounds: list[PlannedRound]
     clauses: dict[str, list[str]] = {}
     """The rounds that meet each playing clause, by a scenario or by its situation."""
