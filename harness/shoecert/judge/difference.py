@@ -44,6 +44,8 @@ class Difference(NamedTuple):
     """In place of `overpaid`, by currency, where one fault was paid for in several."""
     event_time: str | None = None
     """Of the event in a timeline that came too soon or too late."""
+    player: str | None = None
+    """Whose account a ledger's difference is in. No finding keeps it."""
 
     @property
     def overpayments(self) -> tuple[tuple[str | None, Decimal], ...]:

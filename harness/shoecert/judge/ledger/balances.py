@@ -85,7 +85,7 @@ class _Link:
         values = format_amount(self.due), format_amount(row.balance)
         return Difference(
             "wallet", None, BALANCE_CAUSE, text, *values, under_any_rules=True, currency=row.currency
-        )
+        )._replace(player=row.player)
 
 
 def _same_round(one: Posted, other: Posted) -> bool:

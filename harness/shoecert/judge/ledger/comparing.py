@@ -37,6 +37,7 @@ _CAUSES = {
     NET: "transactions that differ from a resettled result",
 }
 MONEY_CAUSES = frozenset(_CAUSES.values())
+WRONG_DEBITS = _CAUSES[DEBITS]
 _THE_TABLE_SAYS = {DEBITS: "{} was staked", RETURNS: "{} was returned", NET: "the result as resettled was {}"}
 _SOURCES_NAMED = 3
 
@@ -85,6 +86,7 @@ class Mismatch:
             overpaid=self.overpaid,
             under_any_rules=True,
             currency=currency,
+            player=player,
         )
 
 
