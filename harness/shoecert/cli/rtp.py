@@ -9,6 +9,7 @@ from rich.text import Text
 
 from shoecert.core.profile import Profile, load_profile, setting_line, toml_value
 from shoecert.core.theory import Play, Theory, theory_of
+from shoecert.runs.returns import run_returns
 from shoecert_engine.errors import InputError
 from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.settings import Rules
@@ -23,6 +24,7 @@ _KEY = "H hit, S stand, D double, P split, R surrender. A small letter is the pl
 
 
 def rtp_command(
+    *,
     profile: opt.ProfileName,
     settings: opt.Settings = None,
     stake: Annotated[
@@ -34,16 +36,19 @@ def rtp_command(
     readings: Annotated[
         bool, typer.Option(help="Also work out each other reading of an open setting.")
     ] = True,
-    as_json: opt.AsJson = False,
+    output: opt.Output,
 ) -> None:
     """The exact return to player, the dealer's odds and the best play."""
     game = load_profile(profile, settings or ())
     amount = None if stake is None else _stake(stake, game.rules)
+    if output.out:
+        output.seal(lambda folder: run_returns(folder, game, amount))
     theory = theory_of(game, amount, readings=readings, progress=progress_bar)
-    if as_json:
+    if output.as_json:
         opt.print_json(theory)
     else:
         _show(console(), theory, game)
+    output.end(0)
 
 
 def _stake(text: str, rules: Rules) -> Decimal:

@@ -13,6 +13,7 @@ KINDS = {
     "checklist": "shoecert.runs.checklist.judging:ChecklistRun",
     "shoe test": "shoecert.runs.reader.judging:ReaderRun",
     "stats": "shoecert.runs.stats.run:StatsRun",
+    "rtp": "shoecert.runs.returns:ReturnsRun",
     "report": "shoecert.runs.job.judging:JobReport",
 }
 
