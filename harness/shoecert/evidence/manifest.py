@@ -18,6 +18,8 @@ RUN, PROFILE = "run.json", "profile.json"
 RESULT, FINDINGS, JUNIT, REPORT = "result.json", "findings.jsonl", "junit.xml", "report.html"
 DERIVED = frozenset({RESULT, FINDINGS, JUNIT, REPORT})
 """What can be worked out again from the rest."""
+PDF = "report.pdf"
+"""Printed from the report on request. No two prints have the same bytes."""
 
 
 def holds_evidence(folder: Path) -> bool:

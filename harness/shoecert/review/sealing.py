@@ -16,6 +16,7 @@ from shoecert.evidence.folder import EvidenceFolder, evidence_folder, now
 from shoecert.evidence.manifest import (
     JUNIT,
     MANIFEST,
+    PDF,
     PROFILE,
     REPORT,
     RESULT,
@@ -25,8 +26,21 @@ from shoecert.evidence.manifest import (
     manifest_bytes,
     sha256,
 )
+from shoecert.report.pdf import NotPrinted, find_browser, print_pdf
 from shoecert.runs.kind import Finished, RunRecord, StoredRun
 from shoecert.runs.stored import judged_files
+from shoecert_engine.errors import InputError
+
+
+class SealedWithoutPdf(InputError):
+    """The evidence is whole and has its verdict. Only the PDF that was asked for is missing."""
+
+    def __init__(self, out: Path, result: Result, why: str) -> None:
+        super().__init__(
+            f"there is no {PDF}, since {why}. The evidence in {out} is sealed without it, and its verdict is "
+            f"{result.verdict}: print {REPORT} from a browser to a place outside that folder, or run again"
+        )
+        self.result = result
 
 
 def run_and_seal(
@@ -35,13 +49,31 @@ def run_and_seal(
     details: Details | None = None,
     *,
     resume: bool = False,
+    pdf: bool = False,
 ) -> Result:
-    """With no `out`, the run works in a scratch folder and nothing is kept."""
+    """With no `out`, the run works in a scratch folder and nothing is kept.
+
+    With `pdf`, the report is printed too. If that fails, `SealedWithoutPdf` is raised once the rest is sealed.
+    """
+    if pdf and out is None:
+        raise InputError("--pdf needs --out, the folder that is to hold the PDF")
+    browser = find_browser() if pdf else None
     with evidence_folder(out, details, resume=resume) as folder:
         finished = run(folder)
-        if folder.marker:
-            _seal(folder, finished)
-            folder.marker.remove()
+        if not folder.marker:
+            return finished.result
+        hashes = _write_result(folder, finished)
+        why_no_pdf = None
+        if browser:
+            try:
+                print_pdf(browser, folder.path / REPORT, folder.path / PDF)
+                hashes[PDF] = sha256(folder.path / PDF)
+            except NotPrinted as why:
+                why_no_pdf = str(why)
+        _write_manifest(folder.path, hashes)
+        folder.marker.remove()
+    if why_no_pdf:
+        raise SealedWithoutPdf(folder.path, finished.result, why_no_pdf)
     return finished.result
 
 
@@ -57,7 +89,8 @@ def build_digest() -> str:
     return digest.hexdigest()
 
 
-def _seal(folder: EvidenceFolder, finished: Finished) -> None:
+def _write_result(folder: EvidenceFolder, finished: Finished) -> dict[str, str]:
+    """Gives the hash of each file in the folder."""
     # Only a run that is kept pays for loading these.
     from shoecert.report.junit import junit_xml
     from shoecert.report.page import report_html
@@ -82,9 +115,12 @@ def _seal(folder: EvidenceFolder, finished: Finished) -> None:
     hashes = hash_files(folder.path, leave_out={UNFINISHED, MANIFEST, REPORT})
     stored = StoredRun(folder.path, record, kind, result, profile, judged_files(hashes))
     folder.write(REPORT, report_html(stored))
-    hashes[REPORT] = sha256(folder.path / REPORT)
-    (folder.path / MANIFEST).write_bytes(manifest_bytes(hashes))
+    return hashes | {REPORT: sha256(folder.path / REPORT)}
+
+
+def _write_manifest(folder: Path, hashes: dict[str, str]) -> None:
+    (folder / MANIFEST).write_bytes(manifest_bytes(hashes))
     # The marker goes only once the rest is on the disk: a full one may refuse a write this late.
     for name in (*hashes, MANIFEST):
-        with (folder.path / name).open("ab") as file:
+        with (folder / name).open("ab") as file:
             os.fsync(file.fileno())

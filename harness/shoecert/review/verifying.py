@@ -17,6 +17,7 @@ from shoecert.evidence.manifest import (
     FINDINGS,
     JUNIT,
     MANIFEST,
+    PDF,
     REPORT,
     RESULT,
     RUN,
@@ -42,6 +43,7 @@ CONSISTENCY_ONLY = (
     "Who made the folder. Without --key this proves consistency, not authorship: "
     "anyone can make a consistent folder from other inputs."
 )
+PDF_BY_HASH = f"Whether {PDF} says what {REPORT} does. It is held by its hash only, and is not printed again."
 _EXIT_CODES = {"VERIFIED": 0, "NOT VERIFIED": 1, "JUDGED DIFFERENTLY": 3}
 
 
@@ -75,7 +77,10 @@ def verify(folder: Path, key: Path | None = None) -> Verification:
         found.id, found.written_by, found.verdict = run.record.id, run.record.shoecert, run.result.verdict
         found.manifest_sha256 = sha256(folder / MANIFEST)
         _check_signature(folder, wanted, found)
-        _check_result(run, found)
+        if PDF in run.files:
+            found.not_checked.append(PDF_BY_HASH)
+        # The report lists the files that there were before it was printed.
+        _check_result(replace(run, files={n: digest for n, digest in run.files.items() if n != PDF}), found)
     except Damaged as damage:
         found.problems += damage.args
     if not found.problems:
@@ -119,6 +124,8 @@ def _check_result(run: StoredRun, found: Verification) -> None:
     if not same:
         found.problems += contradictions(run)
         found.differences += differences
+        if run.result.returns != again.returns:
+            found.differences.append(f'"returns" in {RESULT} is not what the inputs give.')
         found.not_checked.append(
             f"The wording of the result, and all but the verdict in {REPORT} and {JUNIT}: only the build of "
             f"shoecert {run.record.shoecert} that wrote them can draw them again. Their hashes hold."
