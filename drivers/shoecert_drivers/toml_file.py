@@ -28,11 +28,15 @@ def read_settings(path: Path, what: str, keys: Collection[str], **aliases: str) 
     """A TOML file of format 1 with no key but these. `aliases` gives the key that a wrong one may mean."""
     name, data = f"{what} {printable(str(path))}", read_toml(path, what)
     check_format(data.pop("format", None), name)
+    check_keys(data, name, keys, **aliases)
+    return data
+
+
+def check_keys(data: dict[str, Any], name: str, keys: Collection[str], **aliases: str) -> None:
     for key in data:
         if key not in keys:
             hint = did_you_mean(aliases.get(key, key), keys) or f": its keys are {', '.join(keys)}"
             raise InputError(f"{name} has no key '{printable(key[:60])}'{hint}")
-    return data
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:

@@ -17,6 +17,7 @@ COMMANDS = {
         "table": ("table:app", "A simulated table, sound or with named faults."),
     },
     "Certify a table": {
+        "job": ("job:app", "Take a table from its rulebook to a signed report."),
         "rules": ("rules:app", "Show, start or infer the rules that a table is held to."),
         "log": ("log:app", "Read a log in a vendor's own layout."),
         "audit": ("audit:audit_command", "Judge recorded play against the rules and the shoe."),
@@ -29,7 +30,7 @@ COMMANDS = {
     },
     "Check a card shoe": {"shoe": ("shoe:app", "Find, read and test a card shoe.")},
     "Use the evidence": {
-        "report": ("report:report_command", "Bring a job's runs together in the one report to sign."),
+        "report": ("report:report_command", "Bring runs together in one report, with no job."),
         "show": ("show:show_command", "Replay one round, card by card."),
         "diff": ("diff:diff_command", "Tell what a retest fixed, broke and did not test again."),
         "export": ("export:export_command", "Write all findings as CSV."),

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, NoReturn, Self
 
 import typer
 from pydantic import BaseModel
@@ -43,7 +43,7 @@ DetailsFile = Annotated[
     typer.Option(
         metavar="FILE",
         envvar="SHOECERT_DETAILS",
-        parser=lambda name: load_details(Path(name)),
+        parser=lambda given: given if isinstance(given, Details) else load_details(Path(given)),
         help="The lab, client and item to name in the report, as TOML.",
     ),
 ]
@@ -52,6 +52,7 @@ Folder = Annotated[Path, typer.Argument(metavar="DIR", help="An evidence folder.
 HidePlayers = Annotated[
     bool, typer.Option("--pseudonyms", help="Hide player ids. The inputs still hold them.")
 ]
+Pdf = Annotated[bool, typer.Option("--pdf", help="Write report.pdf too, through Chromium or Edge.")]
 Features = Annotated[
     list[Path] | None, typer.Option(metavar="DIR", help="Your own feature files, not the built-in ones.")
 ]
@@ -185,8 +186,41 @@ class ShoeOptions(PortOptions):
         return replace(super().source(name), count=self.count, idle=self.idle)
 
 
+def _supply_from_job(context: typer.Context, path: Path | None) -> Path | None:
+    """Makes the job's profile and details, and a new folder in it, the defaults of the other options."""
+    if path is None:
+        return None
+    from shoecert.review.job.changes import free_run_folder
+    from shoecert.review.job.folder import JobFolder
+
+    job, name = JobFolder.open(path), "-".join(context.command_path.split()[1:])
+    out = free_path(str(job.path / name)) if name == "plan" else free_run_folder(job, name)
+    context.default_map = {"profile": job.profile_name, "details": job.details, "out": out}
+    return job.path
+
+
+InJob = Annotated[
+    Path | None,
+    typer.Option(
+        "--job",
+        metavar="DIR",
+        is_eager=True,
+        callback=_supply_from_job,
+        help="Use this job's profile and details, and keep the result in it.",
+    ),
+]
+
+
+def add_to_job(job: Path, run: Path) -> None:
+    from shoecert.review.job.changes import add
+    from shoecert.review.job.next_steps import command
+
+    add(job, [run], fresh=True)
+    tell(f"The job has it. Next: {command('job', 'status', job)}")
+
+
 @dataclass(frozen=True)
-class Output:
+class ReportOutput:
     """Where a verdict goes."""
 
     as_json: AsJson = False
@@ -194,7 +228,7 @@ class Output:
     out: Out = None
     details: DetailsFile = None
 
-    def always_kept(self, command: str, *, resume: bool = False) -> "Output":
+    def always_kept(self, command: str, *, resume: bool = False) -> Self:
         """For work that cannot be had again. With no --out it gets a free name, such as `watch-DATE-TIME`."""
         if resume and self.out is None:
             raise InputError(f"--resume needs --out, with the folder of the {command} to carry on")
@@ -203,17 +237,37 @@ class Output:
     def seal(self, run: Callable[[EvidenceFolder], Finished], *, resume: bool = False) -> Result:
         return run_and_seal(run, self.out, self.details, resume=resume)
 
-    def end_with(self, result: Result) -> NoReturn:
+    def show(self, result: Result, *, next_step: bool = True) -> None:
         if self.as_json:
             print(result.to_json())
+        elif self.verbose:
+            show_result(console(), result)
         else:
-            (show_result if self.verbose else show_brief)(console(), result)
+            show_brief(console(), result, next_step=next_step)
+
+    def end_with(self, result: Result) -> NoReturn:
+        self.show(result)
         self.end(result.exit_code)
 
     def end(self, code: int) -> NoReturn:
         if self.out is not None:
-            tell(f"The evidence is in {self.out}, and its report is {self.out / REPORT}")
+            self._kept_in(self.out)
         raise typer.Exit(code)
+
+    def _kept_in(self, out: Path) -> None:
+        tell(f"The evidence is in {out}, and its report is {out / REPORT}")
+
+
+@dataclass(frozen=True)
+class Output(ReportOutput):
+    """A run's can go into a job too."""
+
+    job: InJob = None
+
+    def _kept_in(self, out: Path) -> None:
+        super()._kept_in(out)
+        if self.job:
+            add_to_job(self.job, out)
 
 
 def assignments(values: list[str] | None, option: str) -> dict[str, str]:

@@ -28,6 +28,7 @@ from .views.console import bullets, console, heading, say
 def plan_command(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Write plan.json and sheet.html here.")],
     bench: opt.BenchOptions,
+    job: opt.InJob = None,
     tags: opt.Tags = None,
     features: opt.Features = None,
     top_up: Annotated[

@@ -45,6 +45,7 @@ def check_command(
         typer.Option(metavar="RATE", help="Say how many more cards would prove a rate under this."),
     ] = None,
     records: shoe_fleet.Records = None,
+    job: opt.InJob = None,
     as_json: opt.AsJson = False,
     verbose: opt.Verbose = False,
 ) -> None:
@@ -74,6 +75,8 @@ def check_command(
         patience=_PATIENCE_SECONDS,
         for_play=True,
     )
+    if job:
+        opt.add_to_job(job, out)
     screen = console(stderr=as_json)
     if as_json:
         print(result.to_json())

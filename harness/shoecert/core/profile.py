@@ -14,7 +14,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from shoecert_drivers.logs.currencies import currency_named
-from shoecert_drivers.text import check_format
+from shoecert_drivers.text import check_format, read_text
 from shoecert_drivers.toml_file import read_toml
 from shoecert_engine.errors import InputError, did_you_mean
 from shoecert_engine.settings import BY_CURRENCY, SETTINGS, Plain, Rules, parse_setting, plain
@@ -108,7 +108,8 @@ class Profile(BaseModel):
     @property
     def is_live(self) -> bool:
         """Whether a person deals real cards. A rulebook that does not say is live, unless it has no timer."""
-        return self.dealer == "live" if self.dealer else self.settings["betting_seconds"].rulebook != 0
+        timer = self.settings.get("betting_seconds")
+        return self.dealer == "live" if self.dealer else not (timer and timer.rulebook == 0)
 
     @property
     def clause_ids(self) -> list[str]:
@@ -170,6 +171,12 @@ class Profile(BaseModel):
         own_clauses = (Clause(id=bet.name, text=bet.summary) for bet in side_bets if bet.clause is None)
         return self._but(side_bets=side_bets, clauses=(*clauses.values(), *own_clauses), topics=topics)
 
+    def checked(self) -> "Profile":
+        """Itself, unless its settings clash."""
+        _ = self.rules
+        _check_limits_by_currency(self)
+        return self
+
     def _but(self, **fields: Any) -> "Profile":
         # Not model_copy, which would carry the cached rules along.
         return Profile(**{name: getattr(self, name) for name in Profile.model_fields} | fields)
@@ -193,10 +200,7 @@ def built_in_profiles() -> list[str]:
 def load_profile(name: str | Path, settings: Mapping[str, object] | Iterable[str] = ()) -> Profile:
     """Load a built-in profile or a TOML file. `settings` is a mapping, or NAME=VALUE strings."""
     changes = settings if isinstance(settings, Mapping) else _parse_assignments(settings)
-    profile = _load(str(name), Path(), ()).with_settings(changes)
-    _ = profile.rules  # A gap or a clash between settings should surface now.
-    _check_limits_by_currency(profile)
-    return profile
+    return _load(str(name), Path(), ()).with_settings(changes).checked()
 
 
 def _check_limits_by_currency(profile: Profile) -> None:
@@ -254,6 +258,8 @@ def _load(name: str, folder: Path, extending: tuple[Path, ...]) -> Profile:
     path = _find(name, folder)
     if path.resolve() in extending:
         raise InputError(f"profile {path} extends itself: end the chain at a built-in profile")
+    if path.suffix == ".json":
+        return _load_resolved(path)
     data = read_toml(path, "profile")
     check_format(data.get("format", 1), f"profile {path}")
     try:
@@ -273,6 +279,20 @@ def _load(name: str, folder: Path, extending: tuple[Path, ...]) -> Profile:
         return _extend(base, file, path.stem)
     except InputError as error:
         raise InputError(f"profile {path}: {error}") from None
+
+
+def _load_resolved(path: Path) -> Profile:
+    """The profile.json of a job or of an evidence folder."""
+    try:
+        profile = Profile.model_validate_json(read_text(path, "profile"))
+    except ValidationError:
+        raise InputError(
+            f"profile {path} is no profile.json that shoecert wrote: give a whole copy, or a TOML file"
+        ) from None
+    check_format(profile.format, f"profile {path}")
+    if not profile.clauses:
+        raise InputError(f"profile {path} has no clauses: give a whole copy, or a TOML file")
+    return profile
 
 
 def _place(data: Any, path: tuple[int | str, ...]) -> str:

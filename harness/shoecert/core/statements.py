@@ -1,6 +1,6 @@
 """What named people state in a job, beside what its runs show."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -17,7 +17,9 @@ class Attestation(BaseModel):
     by: str = Field(min_length=1)
     reason: str = Field(min_length=1)
     date: str
-    attachments: dict[str, str] = Field(default={}, description="Files in the folder, with their SHA-256.")
+    attachments: dict[Annotated[str, Field(pattern=r"^attachments/[^/\\]+$")], str] = Field(
+        default={}, description="Files in the folder, with their SHA-256."
+    )
 
 
 class Withdrawal(BaseModel):

@@ -53,8 +53,11 @@ class Details(BaseModel):
 
 
 def load_details(path: Path) -> Details:
-    what = f"details file {printable(str(path))}"
     data = read_settings(path, "details file", Details.model_fields)
+    return details_of(data, f"details file {printable(str(path))}")
+
+
+def details_of(data: dict[str, Any], what: str) -> Details:
     try:
         details = Details.model_validate(_as_text(data))
     except ValidationError as error:

@@ -10,7 +10,7 @@ from shoecert.core.reasons import blocking
 from shoecert.core.result import ScenarioResult
 from shoecert.judge.shoe.aligner import LINK_DOWN
 from shoecert.judge.tally import ROUNDS_UNCHECKED
-from shoecert.runs.job.judging import is_covered
+from shoecert.runs.job.covering import is_covered
 from shoecert.runs.missed import NO_BETTING
 from shoecert.runs.stored import read_run
 from shoecert.scenarios.planning.model import load_plan

@@ -18,5 +18,5 @@ def soon_after_release_0_1(monkeypatch):
         def now(cls, tz=None):
             return datetime(2027, 1, 2, tzinfo=UTC)
 
-    for module in ("cli.shoe_fleet", "review.job.folders"):
+    for module in ("cli.shoe_fleet", "review.job.named_runs"):
         monkeypatch.setattr(f"shoecert.{module}.datetime", Clock)

@@ -2,11 +2,12 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from shoecert.core.events import Progress
-from shoecert.core.profile import ASSUMED, Profile
+from shoecert.core.profile import Profile
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
@@ -19,12 +20,25 @@ from shoecert.runs.reader.record_names import SHOE_PREFIX, folder_name
 from shoecert.runs.stored import open_run, read_run
 from shoecert_engine.errors import InputError
 
-from .folders import Folders, job_folders
+from .file import JOB
+from .merging import merged_details, merged_profile
+from .named_runs import Folders, job_folders
 
 MOST_RUNS = 40
 """On a game, where each has a column in the clause matrix."""
 MOST_SHOE_RUNS = 1500
 """A week of 60 shoes, checked before each of three shifts, with retests."""
+
+
+class Gathered(NamedTuple):
+    kind: JobReport
+    """With no runs yet."""
+    runs: list[StoredRun]
+    game: Profile | None
+    details: Details
+    records: Collection[Path] = ()
+    """The runs that nobody chose. One that does not verify is named in the report, and does not stop it."""
+    attachments: Mapping[str, Path] = {}
 
 
 def report(
@@ -35,33 +49,48 @@ def report(
     *,
     pseudonyms: bool,
     progress: Progress,
+    pdf: bool = False,
     days: int | None = None,
 ) -> Result:
     """With no `profile` or `details`, those of the runs are merged. Runs on shoes alone need no profile."""
     found = job_folders(folders, days)
     runs, unusable = _opened(found)
-    game, named = _job_profile(runs, profile), set(found.named)
-    details = details or _merged_details(runs)
+    game = profile or next((run.profile for run in runs if run.profile), None)
+    kind = JobReport(
+        runs=[],
+        shoes_alone=game is None,
+        days=days,
+        unusable=unusable,
+        not_tested=found.not_tested,
+        emulated=found.emulated,
+    )
+    gathered = Gathered(
+        kind,
+        runs,
+        game and merged_profile(runs, game),
+        details or merged_details(runs),
+        set(found.records) - set(found.named),
+    )
+    return seal_report(gathered, out, pseudonyms=pseudonyms, pdf=pdf, progress=progress)
+
+
+def seal_report(gathered: Gathered, out: Path, *, pseudonyms: bool, pdf: bool, progress: Progress) -> Result:
+    kind, runs, game, details, records, attachments = gathered
     hide = pseudonyms or details.pseudonyms or any(run.record.details.pseudonyms for run in runs)
 
     def gather(folder: EvidenceFolder) -> Finished:
-        kind = JobReport(
-            runs=[],
-            shoes_alone=game is None,
-            days=days,
-            unusable=unusable,
-            not_tested=found.not_tested,
-            emulated=found.emulated,
-        )
+        for name, file in attachments.items():
+            (out / name).parent.mkdir(exist_ok=True)
+            shutil.copyfile(file, out / name)
         with progress("runs to verify", len(runs)) as step:
             for run in runs:
-                name = f"{RUNS}/{len(kind.runs) + 1}-{_label(run)}"
+                name = f"{RUNS}/{len(kind.runs) + 1}-{label(run)}"
                 # The copy is what is verified, since it is what will be signed.
-                verified = verify(_copied(run.path, out / name))
+                verified = verify(copied(run.path, out / name))
                 why = [*verified.problems, *verified.differences]
                 if not verified.exit_code:
                     kind.runs.append(name)
-                elif run.path in named:
+                elif run.path not in records:
                     raise InputError(f"{run.path} does not verify: {why[0]} Repeat the run, or leave it out")
                 else:
                     shutil.rmtree(out / name)
@@ -73,10 +102,10 @@ def report(
             return Finished(kind, judge_shoes(kind, out, folder.findings_file))
         return Finished(kind, judge_report(kind, out, game, folder.details, folder.findings_file), game)
 
-    return run_and_seal(gather, out, details.model_copy(update={"pseudonyms": hide}))
+    return run_and_seal(gather, out, details.model_copy(update={"pseudonyms": hide}), pdf=pdf)
 
 
-def _label(run: StoredRun) -> str:
+def label(run: StoredRun) -> str:
     """A shoe's serial number is in it, and so in every line that names the run."""
     test, command = run.result.shoe_test, re.sub("[^a-z]+", "-", run.record.command)
     return (
@@ -93,7 +122,7 @@ def _no_runs(unusable: Sequence[str]) -> InputError:
     return InputError(f"there is no check to report on{first}: 'shoecert shoe list' shows what is on record")
 
 
-def _copied(folder: Path, to: Path) -> Path:
+def copied(folder: Path, to: Path) -> Path:
     for file in (path for path in folder.rglob("*") if path.is_file()):
         (copy := to / file.relative_to(folder)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
@@ -108,7 +137,10 @@ def _opened(folders: Folders) -> tuple[list[StoredRun], list[str]]:
             "shoes: take the latest checks of a records folder with --days N"
         )
     runs: dict[str, StoredRun] = {}
-    for run in map(open_run, folders.named):
+    for folder in folders.named:
+        if (folder / JOB).exists():
+            raise InputError(f"{folder} is a job: its report comes from 'shoecert job report'")
+        run = open_run(folder)
         if run.result.job:
             raise InputError(f"{run.path} is a job's report: name the runs in its {RUNS} folder")
         if run.record.id in runs:
@@ -129,34 +161,3 @@ def _opened(folders: Folders) -> tuple[list[StoredRun], list[str]]:
     if not runs:
         raise _no_runs(unusable)
     return list(runs.values()), unusable
-
-
-def _job_profile(runs: Sequence[StoredRun], given: Profile | None) -> Profile | None:
-    played = [(run.path, run.profile) for run in runs if run.profile]
-    if given is None and not played:
-        return None
-    profile = given or played[0][1]
-    for path, other in played:
-        if _rulebook(other) != _rulebook(profile):
-            raise InputError(
-                f"{path} was judged by the rulebook of {other.name}, and the job by that of {profile.name}: "
-                "make one report for each game"
-            )
-        for name, entry in other.settings.items():
-            if name in profile.open_settings and entry.origin != ASSUMED:
-                profile = profile.with_settings({name: entry.value}, entry.origin)
-    return profile
-
-
-def _rulebook(profile: Profile) -> object:
-    """What tells one rulebook from another, whichever release stored it."""
-    return profile.version, [(clause.id, clause.text) for clause in profile.clauses]
-
-
-def _merged_details(runs: Sequence[StoredRun]) -> Details:
-    """The first value given of each, with the table's runs before the shoe's. Every deviation is kept."""
-    stated = [run.record.details for run in sorted(runs, key=lambda run: run.profile is None)]
-    merged = {name: value for details in reversed(stated) for name, value in details if value}
-    merged["deviations"] = list(dict.fromkeys(line for details in stated for line in details.deviations))
-    # These belong to one run's report, and not to the job's.
-    return Details.model_validate(merged | dict.fromkeys(("report_number", "issued", "amends")))

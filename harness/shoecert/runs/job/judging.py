@@ -1,26 +1,58 @@
 """A job's verdict, from the results of its runs."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from pydantic import Field
 
-from shoecert.core.profile import Profile, setting_line
+from shoecert.core.open_settings import settings_to_settle
+from shoecert.core.profile import Profile
 from shoecert.core.reasons import Reason, blocking, gap, routine
-from shoecert.core.result import ClauseCounts, Job, JobRun, Result, ScenarioResult, decide
+from shoecert.core.result import ClauseCounts, Job, JobRun, Result, WagerReturn, decide
+from shoecert.core.statements import Attestation, Withdrawal
 from shoecert.evidence.details import Details
 from shoecert.evidence.manifest import InFolder
-from shoecert.judge.recorded import binding_limits
+from shoecert.judge.notable_events import BEHIND_UNCHECKED, SIDE_BETS_UNCHECKED
+from shoecert.runs.job.agreement import disagreements, is_same_game
+from shoecert.runs.job.covering import checks_never_tried, is_covered
 from shoecert.runs.job.gaps import remaining_gaps, short_name
+from shoecert.runs.job.required import (
+    REQUIREMENTS,
+    Evidence,
+    Required,
+    always_required,
+    proves_reader,
+    sees_dealer,
+)
 from shoecert.runs.job.shoes import is_withdrawn, shoes_of
+from shoecert.runs.job.stated import changed_attachments, findings_attested, gaps_stated, standing
 from shoecert.runs.kind import Description, RunKind, StoredRun
-from shoecert.runs.missed import NEVER_PLAYED, NO_BETTING, ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN, WAS_VOID
 from shoecert.runs.stored import read_run
 from shoecert_drivers.logs.records import MONEY
 
 SHOES_ALONE = gap("shoes-alone", "Any table, dealer or game: this report is on card shoes alone.")
+CLAUSES_UNCOVERED = blocking(
+    "clauses-uncovered", "{count:clause} with no evidence from the table itself: {clauses}."
+)
+SETTINGS_UNSETTLED = blocking(
+    "settings-unsettled",
+    "{count:open setting} that nobody has settled: {settings}.",
+    "Confirm each with the table's maker, and write it in the profile.",
+)
+NO_MONEY = blocking(
+    "no-money-checked",
+    "No stake or payment was checked: every log of the table has no money.",
+    "Add a run that has the table's stakes and payments.",
+)
+RUN_INCONCLUSIVE = blocking(
+    "run-inconclusive", "The run {run} is inconclusive.", "Repeat it, or leave it out of the job."
+)
+RUN_UNFINISHED = blocking("run-unfinished", "The run {run} was begun, and the job does not have its result.")
+RUN_DAMAGED = blocking("run-damaged", "The run {run} is missing, or is not as it was taken in.")
+OTHER_WAGERS = {"side-bets": SIDE_BETS_UNCHECKED, "bets-behind": BEHIND_UNCHECKED}
+"""Wagers that a profile may leave out, by the name under which a job puts them out of scope."""
 _NAMES_IN_A_LINE = 20
 
 
@@ -38,6 +70,17 @@ class JobReport(RunKind):
     """The shoes in it that had no check in those days."""
     emulated: int = 0
     """The checks of an emulator in it that were left out."""
+    of_job: str | None = None
+    """A digest of the job that it reports on. None for runs that were named one by one."""
+    requires: list[Required] = Field(default=[])
+    """Beyond what any report on the game requires."""
+    attested: list[Attestation] = Field(default=[])
+    """Oldest first, with those that were replaced."""
+    withdrawn: list[Withdrawal] = Field(default=[])
+    unfinished: list[str] = Field(default=[])
+    """Runs in the job's folder that were never sealed, or never taken in."""
+    damaged: list[str] = Field(default=[])
+    """Runs that the job lists, and that are gone or not as they were taken in."""
 
     @property
     def description(self) -> Description:
@@ -65,47 +108,91 @@ def judge_report(
     runs = {name: read_run(folder / name) for name in kind.runs}
     of_table = [run for run in runs.values() if run.basis == "table"]
     clauses = {clause.id: _summed(clause.id, of_table) for clause in profile.clauses}
+    tested = {clause for clause, counts in clauses.items() if counts.passed + counts.failed}
+    attested = {each.clause: each for each in standing(kind.attested)}
+    evidence, wanted = (
+        Evidence([*runs.values()], profile, attested),
+        [*always_required(profile), *kind.requires],
+    )
+    met = {name: is_met(evidence) for name, (is_met, _) in REQUIREMENTS.items() if name in wanted}
     summary = Job(
         runs=[
-            _entry(name, run, made_good=run.basis == "table" and is_covered(run, of_table, profile))
+            _entry(name, run, made_good=run.basis == "table" and is_covered(run, of_table, profile, attested))
             for name, run in runs.items()
         ],
         coverage={c: [run.result.clauses.get(c, ClauseCounts()) for run in runs.values()] for c in clauses},
-        uncovered=[clause for clause, counts in clauses.items() if not counts.passed + counts.failed],
-        unsettled=list(profile.open_settings),
+        uncovered=[clause for clause in clauses if clause not in tested and clause not in attested],
+        unsettled=settings_to_settle(profile),
         shoes=shoes_of(runs),
+        required={str(name): has for name, has in met.items()},
+        attested=[*attested.values()],
+        withdrawn=kind.withdrawn,
     )
-    blockers = [
+    reasons = [
+        *(REQUIREMENTS[name][1] for name, has in met.items() if not has),
         *_left_out(kind),
         *_shortfalls(summary),
-        *_other_settings(runs, profile),
-        *_unheld_limits(runs, profile),
-        *_other_items(runs, details),
+        *checks_never_tried(of_table),
+        *disagreements(runs, profile, details),
+        *changed_attachments(kind.attested, folder),
+        *_wagers_unchecked(kind, of_table, attested),
+        *gaps_stated(kind.attested, kind.withdrawn, tested),
+        *_other_readers(evidence.runs),
+        *_passed_over(kind),
+        *remaining_gaps(runs, profile, summary),
     ]
-    results = [run.result for run in runs.values()]
+    results, stated = [run.result for run in runs.values()], [*findings_attested(kind.attested)]
     result = Result(
         verdict=decide(
-            failed=any(each.verdict == "FAIL" for each in results),
+            failed=bool(stated) or any(each.verdict == "FAIL" for each in results),
             checked=bool(of_table),
-            unchecked=bool(blockers),
+            unchecked=any(reason.level == "blocking" for reason in reasons),
         ),
         command="report",
         profile=profile.name,
         evidence=[source for each in results for source in each.evidence],
         job=summary,
-        reasons=[*blockers, *_passed_over(kind), *remaining_gaps(runs, profile, summary)],
-        assumptions=profile.assumed(),
+        returns=returns_of(evidence.runs, profile),
+        reasons=reasons,
+        assumptions=profile.assumed(summary.unsettled),
         departures=[str(departure) for departure in profile.departures],
         clauses=clauses,
     )
-    result.add_findings(chain.from_iterable(run.findings() for run in runs.values()), findings_file)
+    result.add_findings(chain(*(run.findings() for run in runs.values()), stated), findings_file)
     return result
+
+
+def returns_of(runs: Sequence[StoredRun], profile: Profile) -> list[WagerReturn] | None:
+    fitting = (run for run in reversed(runs) if run.profile and is_same_game(run.profile, profile))
+    return next((run.result.returns for run in fitting if run.result.returns), None)
+
+
+def _wagers_unchecked(
+    kind: JobReport, of_table: Sequence[StoredRun], attested: Collection[str]
+) -> Iterator[Reason]:
+    for scope, reason in OTHER_WAGERS.items():
+        counts = [
+            each.fields.get("count") for run in of_table for each in run.result.reasons if each.is_(reason)
+        ]
+        if total := sum(count for count in counts if isinstance(count, int)):
+            blocks = kind.of_job is not None and scope not in attested
+            yield reason(count=total).model_copy(update={"level": "blocking" if blocks else "gap"})
+
+
+def _other_readers(runs: Sequence[StoredRun]) -> Iterator[Reason]:
+    tested, dealt = (
+        {each.protocol for run in filter(is_such, runs) for each in run.result.evidence if each.protocol}
+        for is_such in (proves_reader, sees_dealer)
+    )
+    if tested and (others := sorted(dealt - tested)):
+        text = "The reader that witnessed play: it speaks {others}, and the one that was tested does not."
+        yield gap("other-reader", text, others=others)
 
 
 def judge_shoes(kind: JobReport, folder: Path, findings_file: Path | None) -> Result:
     """A job with no game. A withdrawn check says nothing of its shoe, and a later check takes its place."""
     runs = {name: read_run(folder / name) for name in kind.runs}
-    shoes, standing = shoes_of(runs), [run for run in runs.values() if not is_withdrawn(run)]
+    shoes, counting = shoes_of(runs), [run for run in runs.values() if not is_withdrawn(run)]
     followed = {kind.runs[number - 1] for shoe in shoes for number in shoe.runs[:-1]}
     entries = [
         _entry(name, run, made_good=is_withdrawn(run) and name in followed) for name, run in runs.items()
@@ -120,14 +207,14 @@ def judge_shoes(kind: JobReport, folder: Path, findings_file: Path | None) -> Re
         gaps.append(
             gap("shoes-emulated", "{count:run} on an emulator, and so on no real shoe.", count=emulated)
         )
-    said = Counter(each.in_full for run in standing for each in run.result.reasons_at("gap", "routine"))
+    said = Counter(each.in_full for run in counting for each in run.result.reasons_at("gap", "routine"))
     gaps += [
         routine("in-runs", "In {count:run}: {line}", count=count, line=line) for line, count in said.items()
     ]
     result = Result(
         verdict=decide(
-            failed=any(run.result.verdict == "FAIL" for run in standing),
-            checked=any(run.basis == "shoe" for run in standing),
+            failed=any(run.result.verdict == "FAIL" for run in counting),
+            checked=any(run.basis == "shoe" for run in counting),
             unchecked=bool(blockers),
         ),
         command="report",
@@ -135,7 +222,7 @@ def judge_shoes(kind: JobReport, folder: Path, findings_file: Path | None) -> Re
         job=summary,
         reasons=[*blockers, *gaps],
     )
-    result.add_findings(chain.from_iterable(run.findings() for run in standing), findings_file)
+    result.add_findings(chain.from_iterable(run.findings() for run in counting), findings_file)
     return result
 
 
@@ -146,6 +233,8 @@ def _passed_over(kind: JobReport) -> Iterator[Reason]:
 
 
 def _left_out(kind: JobReport) -> Iterator[Reason]:
+    yield from (RUN_DAMAGED(run=name) for name in kind.damaged)
+    yield from (RUN_UNFINISHED(run=name) for name in kind.unfinished)
     if kind.not_tested:
         names = kind.not_tested[:_NAMES_IN_A_LINE] + ["and more"] * (len(kind.not_tested) > _NAMES_IN_A_LINE)
         yield blocking(
@@ -182,113 +271,13 @@ def _entry(name: str, run: StoredRun, *, made_good: bool) -> JobRun:
 
 def _shortfalls(job: Job) -> Iterator[Reason]:
     if job.uncovered:
-        text = "{count:clause} with no evidence from the table itself: {clauses}."
-        yield blocking("clauses-uncovered", text, count=len(job.uncovered), clauses=job.uncovered)
+        yield CLAUSES_UNCOVERED(count=len(job.uncovered), clauses=job.uncovered)
     if job.unsettled:
-        yield blocking(
-            "settings-unsettled",
-            "{count:open setting} that nobody has settled: {settings}.",
-            "Confirm each with the table's maker, and write it in the profile.",
-            count=len(job.unsettled),
-            settings=job.unsettled,
-        )
+        yield SETTINGS_UNSETTLED(count=len(job.unsettled), settings=job.unsettled)
     # Most clauses are about both cards and money, so a log with no money covers them only in part.
     of_table = [run for run in job.runs if run.basis == "table" and run.command != "checklist"]
     if of_table and all(MONEY in run.log_lacks for run in of_table):
-        text = "No stake or payment was checked: every log of the table has no money."
-        yield blocking("no-money-checked", text, "Add a run that has the table's stakes and payments.")
+        yield NO_MONEY
     for run in job.runs:
-        if run.verdict == "INCONCLUSIVE" and not run.made_good:
-            next_step = "Repeat it, or leave it out of the job."
-            yield blocking(
-                "run-inconclusive", "The run {run} is inconclusive.", next_step, run=short_name(run.folder)
-            )
-
-
-def _other_settings(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Reason]:
-    for name, run in runs.items():
-        values = run.profile.values if run.profile else {}
-        if other := [setting_line(n, v) for n, v in values.items() if profile.values.get(n, v) != v]:
-            text = "The run {run} was judged with {settings}, which the job's profile does not have."
-            yield blocking("other-settings", text, run=short_name(name), settings=other)
-        if run.profile and not _has_the_wagers_of(run.profile, profile):
-            text = "The run {run} was judged with other side bets or currencies than the job's profile has."
-            yield blocking("other-wagers", text, "Repeat it with the job's profile.", run=short_name(name))
-
-
-def _has_the_wagers_of(profile: Profile, other: Profile) -> bool:
-    return (set(profile.side_bets), profile.currencies) == (set(other.side_bets), other.currencies)
-
-
-def _unheld_limits(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Reason]:
-    """Recorded play is not held to a bet limit that its own profile only assumed."""
-    for name, run in runs.items():
-        if run.kind.from_a_log and run.profile and binding_limits(run.profile) != binding_limits(profile):
-            yield blocking(
-                "other-limits",
-                "The run {run} was not held to the job's bet limits.",
-                "Audit its log with the job's profile.",
-                run=short_name(name),
-            )
-
-
-def _other_items(runs: dict[str, StoredRun], of_job: Details) -> Iterator[Reason]:
-    described = [of_job, *(run.record.details for run in runs.values() if run.profile)]
-    for what, values in (
-        ("items", {details.item for details in described}),
-        ("versions of the item", {details.item_version for details in described}),
-    ):
-        if len(named := sorted(filter(None, values))) > 1:
-            yield blocking(
-                "other-items", "The details name different {what}: {named}.", what=what, named=named
-            )
-    hashes = {(file, digest.lower()) for details in described for file, digest in details.software.items()}
-    files = [file for file, _ in hashes]
-    if changed := sorted({file for file in files if files.count(file) > 1}):
-        yield blocking("other-hashes", "The details give different hashes for {files}.", files=changed)
-
-
-def is_covered(run: StoredRun, of_table: Sequence[StoredRun], profile: Profile) -> bool:
-    """Whether other runs passed all that an inconclusive one missed, as a top-up shoe or a checklist may."""
-    result = run.result
-    missed = [each for each in result.scenario_results if each.status == "not_run"]
-    if result.verdict != "INCONCLUSIVE" or not missed or not _lacks_only(missed, run):
-        return False
-    betting = set(profile.clauses_of("betting"))
-    checklists = [
-        each.result
-        for each in of_table
-        if each.record.command == "checklist" and each.result.verdict == "PASS"
-    ]
-    observed = {clause for each in checklists for clause, counts in each.clauses.items() if counts.passed}
-    passed = {
-        (each.name, each.source)
-        for other in of_table
-        # Software that passes a scenario does not show that the dealer would.
-        if other.record.command == run.record.command
-        for each in other.result.scenario_results
-        if each.status == "passed"
-    }
-
-    def covered(scenario: ScenarioResult) -> bool:
-        if (scenario.name, scenario.source) in passed:
-            return True
-        lacked = scenario.reason == NO_BETTING.code
-        # A rulebook may put its betting under clauses of play.
-        needed = betting.intersection(scenario.clauses) or set(scenario.clauses)
-        return lacked and bool(needed) and needed <= observed
-
-    return all(map(covered, missed))
-
-
-def _lacks_only(missed: Sequence[ScenarioResult], run: StoredRun) -> bool:
-    """Any reason but these scenarios rules out a pass by itself: a lost table, a damaged record, other rounds."""
-    result = run.result
-    if result.findings_total or result.unresolved:
-        return False
-    reasons = [r for r in result.reasons_at("blocking") if not r.is_(SCENARIOS_NOT_RUN, ROUNDS_NOT_PLAYED)]
-    if not run.kind.from_a_log or result.rounds is None:
-        return not reasons
-    dealt = [each for each in missed if each.reason not in (NEVER_PLAYED.code, WAS_VOID.code)]
-    theirs = all(reason.fields.get("why") in [each.reason or "" for each in dealt] for reason in reasons)
-    return theirs and result.rounds.unchecked <= len({each.planned_round for each in dealt})
+        if run.verdict == "INCONCLUSIVE" and not run.made_good and run.basis != "theory":
+            yield RUN_INCONCLUSIVE(run=short_name(run.folder))
