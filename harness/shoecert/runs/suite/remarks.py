@@ -80,6 +80,11 @@ def _why(verdict: RoundVerdict) -> Reason | None:
     return blocking(first.kind, first.text) if first else verdict.unchecked
 
 
+NO_CLAUSE_TRIED = blocking(
+    "no-clause-tried",
+    "No scenario that ran counts for any clause of the rulebook.",
+    "Give the clauses their topics under [topics] in the profile: 'shoecert rules new' lists them.",
+)
 ENGINE_ONLY = gap(
     "engine-only", "No table was named: this run proves the reference engine and the scenarios, and no table."
 )
@@ -113,6 +118,8 @@ def why_inconclusive(
         yield blocking("table-lost", "The run ended early: {how}.", how=table.lost.rstrip("."))
     if not any(each.status in ("passed", "failed") for each in result.scenario_results):
         yield NOTHING_RUN
+    elif result.clauses and not any(each.passed + each.failed for each in result.clauses.values()):
+        yield NO_CLAUSE_TRIED
     if result.unresolved:
         yield OTHER_READING(settings=result.profile_lines)
     yield from not_run(missed)
