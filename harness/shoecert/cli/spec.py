@@ -1,9 +1,9 @@
 """shoecert spec"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -24,6 +24,12 @@ from .new_file import free_path, new_file
 from .views.console import console, heading, progress_bar, say, show_note
 
 app = App(help="The Gherkin suite.")
+
+_DECLARED: dict[str, Literal["hardware", "emulator"]] = {
+    "real": "hardware",
+    "hardware": "hardware",
+    "emulator": "emulator",
+}
 
 
 @app.command()
@@ -70,6 +76,9 @@ def run(
     output: opt.Output,
 ) -> None:
     """Run the scenarios on the engine, and on a table if one is named. With --shoe, the firmware scenarios."""
+    if port.declared is not None and port.declared not in _DECLARED:
+        raise InputError(f"--declare takes real, hardware or emulator, and not {port.declared!r}")
+    declared = _DECLARED.get(port.declared or "")
     if shoe is not None:
         from shoecert.runs.firmware.run import EMULATOR, run_firmware
 
@@ -78,7 +87,7 @@ def run(
             for_games | {"--baseline": baseline},
             "cannot go with --shoe, which runs the firmware scenarios: make two runs",
         )
-        source = port.source(shoe)
+        source = replace(port, declared=declared).source(shoe)
         # The emulator needs no instructions.
         emit = (lambda _: None) if shoe == EMULATOR else show_note
         ask = prompts.ask if prompts.can_ask() else None
@@ -91,13 +100,10 @@ def run(
     from shoecert.runs.suite.run import SuiteOptions, run_suite
     from shoecert.scenarios.features import built_in_features
 
-    for_shoes = {
-        "--baud": port.baud,
-        "--line": port.line,
-        "--listen-only": port.listen_only,
-        "--declare": port.declared,
-    }
+    for_shoes = {"--baud": port.baud, "--line": port.line, "--listen-only": port.listen_only}
     _refuse(for_shoes | {"--fault": faults}, "is for the firmware scenarios: add --shoe, or leave it out")
+    if declared and not table:
+        raise InputError("--declare says what a table or a shoe is: add --table or --shoe, or leave it out")
     game = load_profile(profile, settings or ())
     if (play_shoe is None) != (port.protocol is None) or (play_shoe and not table):
         raise InputError(
@@ -106,10 +112,13 @@ def run(
     played = None
     if play_shoe and port.protocol:
         played = play_shoe, load_protocol(port.protocol, opt.assignments(port.protocol_options, "--option"))
-    options = SuiteOptions(features or built_in_features(), tags, table, timeout, explore, seed, played)
+    options = SuiteOptions(
+        features or built_in_features(), tags, table, timeout, explore, seed, played, declared
+    )
     if baseline is None:
         result = _sealed(lambda folder: run_suite(folder, game, options, progress_bar), output, junit)
         _keep_new_scenarios(result, output)
+        _say_if_real(result, output)
         output.end_with(result)
 
     from shoecert.review.baseline import Baseline
@@ -120,6 +129,7 @@ def run(
     result, held = Baseline(baseline, game).run(options, output.out, output.details, progress_bar)
     _write(junit, result, held.excused)
     _keep_new_scenarios(result, output)
+    _say_if_real(result, output)
     end_against(held.result, result, output)
 
 
@@ -129,6 +139,12 @@ def _keep_new_scenarios(result: Result, output: opt.Output) -> None:
         with new_file(path) as file:
             file.write(result.new_scenarios)
         opt.tell(f"The new scenarios are in {path}")
+
+
+def _say_if_real(result: Result, output: opt.Output) -> None:
+    for source in () if output.as_json else result.evidence:
+        if source.declared == "hardware":
+            say(console(), f"Table software {source.name}: declared real")
 
 
 def _refuse(options: Mapping[str, object], why: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 from shoecert.core.result import Basis, Result
 from shoecert.evidence.manifest import InFolder
@@ -14,6 +15,9 @@ from .driving.table_evidence import Transcript
 from .driving.transcript import Exchanges, read_transcript
 from .driving.verdicts import Origin
 
+Declaration = Literal["hardware", "emulator"]
+"""What a tester says that a table's software is. `hardware` is the real one."""
+
 
 class SuiteRun(RunKind):
     command = "spec run"
@@ -21,6 +25,7 @@ class SuiteRun(RunKind):
     features: list[InFolder]
     tags: str | None = None
     table: str | None = None
+    declared: Declaration | None = None
     transcript: InFolder | None = None
     explore: int = 0
     sessions: int = 0

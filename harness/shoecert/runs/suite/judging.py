@@ -173,6 +173,6 @@ def _inputs(run: SuiteRun, table: TableOutcome) -> Iterator[Input]:
             role="table",
             name=f"{hello.name} {hello.version}".strip()[:200] if hello else "that gave no name",
             transport=run.table or "in process",
-            declared="emulator" if hello and hello.emulator else "undeclared",
+            declared="emulator" if hello and hello.emulator else run.declared or "undeclared",
             protocol=run.played_shoe and f"cards sent as {run.played_shoe}",
         )

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NoReturn
 
 from shoecert.core.events import SILENT, Progress
 from shoecert.core.profile import Profile, built_in_profiles, load_profile
 from shoecert.core.result import Result
 from shoecert.evidence.folder import EvidenceFolder
+from shoecert.evidence.manifest import INPUTS
 from shoecert.judge.recorded import binding_limits
 from shoecert.runs.feature_copies import take_suite
 from shoecert.runs.kind import Finished
@@ -30,11 +32,11 @@ from .driving.player import episodes_of
 from .driving.session import InProcess, Link, Session
 from .driving.stakes import within_limits
 from .driving.table_evidence import EpisodeJudge, bound_topics
-from .inputs import SuiteRun
+from .inputs import Declaration, SuiteRun
 from .judging import judge_suite
 from .wallet.exploring import play_sessions
 
-STDERR, NEW_SCENARIOS = "table-stderr.txt", "explored.feature"
+TRANSCRIPT, STDERR, NEW_SCENARIOS = "table.journal", "table-stderr.txt", "explored.feature"
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class SuiteOptions:
     explore: int = 0
     seed: int | None = None
     play_shoe: tuple[str, ShoeProtocol] | None = None
+    declared: Declaration | None = None
 
 
 def run_suite(
@@ -59,6 +62,7 @@ def run_suite(
             features=[folder.relative(path) for path in features],
             tags=options.tags,
             table=options.table,
+            declared=options.declared,
             explore=options.explore,
             seed=secrets.randbelow(10**6) if options.explore and options.seed is None else options.seed,
             played_shoe=options.play_shoe[1].name if options.play_shoe else None,
@@ -68,6 +72,9 @@ def run_suite(
         proven = (prove_for_a_table if run.table else prove)(scenarios, profile)
         if session is not None:
             session.greet()
+            if run.declared == "hardware" and session.is_emulator:
+                stack.close()
+                _refuse_as_real(folder)
             if "betting" in session.capabilities and admits_betting(features, profile, run.tags):
                 run.sessions = run.explore
             scripted = proven if run.table else []
@@ -82,6 +89,15 @@ def run_suite(
             folder.write(NEW_SCENARIOS, result.new_scenarios)
     result.table_stderr = _end_of_stderr(folder.path) if table.lost else None
     return Finished(run, result, profile)
+
+
+def _refuse_as_real(folder: EvidenceFolder) -> NoReturn:
+    # A folder with a journal is kept as an unfinished run, and this one holds only the greeting.
+    (folder.path / INPUTS / TRANSCRIPT).unlink()
+    raise InputError(
+        "the table says in its hello that it is an emulator, so it cannot be declared real: "
+        "leave out --declare, or name the real software with --table"
+    )
 
 
 def _play(
@@ -151,7 +167,7 @@ def _session(
         else:
             opened = open_table(options.table, timeout=options.timeout, stderr_path=folder.path / STDERR)
             link = stack.enter_context(opened)
-        path = folder.new_input("table.journal")
+        path = folder.new_input(TRANSCRIPT)
         run.transcript = folder.relative(path)
         journal = JournalWriter.create(path, {"table": options.table}, buffered=True)
         yield Session(link, stack.enter_context(journal), shoe)

@@ -52,6 +52,7 @@ class Session:
         self, link: Link, journal: JournalWriter | None = None, shoe: PlayedShoe | None = None
     ) -> None:
         self.capabilities: Sequence[str] = ()
+        self.is_emulator = False
         self.lost: str | None = None
         self.last_played: Exchanges | None = None
         self.transcript: list[Exchanges] | None = []
@@ -71,7 +72,7 @@ class Session:
                 raise TableLost(f"the table refused the hello ({str(reply.reason)[:200]})")
             if self._shoe and "shoe" not in reply.capabilities:
                 raise TableLost("the table does not have the capability shoe, which --play-shoe needs")
-            self.capabilities = reply.capabilities
+            self.capabilities, self.is_emulator = reply.capabilities, reply.emulator
 
         self._converse(hello, Exchanges())
 
