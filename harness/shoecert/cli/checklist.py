@@ -1,8 +1,10 @@
 """shoecert checklist, and what its operator sees."""
 
+import shlex
+import subprocess
+import sys
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,12 +14,15 @@ from shoecert.core.events import Event, Note
 from shoecert.core.profile import Profile, settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Finding
-from shoecert.runs.checklist.run import ChecklistOptions, run_checklist
-from shoecert.runs.checklist.session import AnsweredNo, HelpAsked, ItemDue, ListAsked, Started
+from shoecert.evidence.manifest import INPUTS
+from shoecert.runs.checklist.run import JOURNAL, ChecklistOptions, run_checklist
+from shoecert.runs.checklist.session import AnsweredNo, HelpAsked, ItemDue, ListAsked, ReviewDue, Started
 
 from . import options as opt
 from . import prompts
-from .views.console import console, heading, say, say_beside, text
+from .main import INTERRUPTED
+from .views.console import console, text
+from .views.screen import Screen
 
 _HELP = (
     ("y", "Every step could be done, and every CHECK held."),
@@ -26,7 +31,8 @@ _HELP = (
     ("note TEXT", "Add a note to this item, before you answer it."),
     ("attach FILE", "Copy a screenshot into the evidence. You can drag the file here."),
     ("back, 7, list", "Go to the last item or to item 7, or list all. Corrections are kept."),
-    ("quit", "End with a verdict on what was seen, as Ctrl-C does."),
+    ("quit", "End with a verdict on what was seen."),
+    ("Ctrl-C", "Stop with no verdict, to carry on later."),
 )
 _STYLES = {"yes": "green", "no": "bold red", "skip": "yellow", None: "dim"}
 
@@ -47,53 +53,77 @@ def checklist_command(
     options = ChecklistOptions(
         game, features or (), tags, every, bench.file.described(), resume, output.details
     )
-    run = partial(run_checklist, options=options, emit=ChecklistView(), ask=_ask, piped=not prompts.can_ask())
-    output.end_with(output.seal(run, resume=resume))
-
-
-def _ask(question: str) -> str:
+    view = ChecklistView(_command_to_resume(output))
+    run = partial(run_checklist, options=options, emit=view, ask=view.ask, piped=not prompts.can_ask())
     try:
-        return prompts.ask(question)
+        result = output.seal(run, resume=resume)
     except KeyboardInterrupt:
-        opt.tell("")
-        raise
+        if not (output.out and (output.out / INPUTS / JOURNAL).is_file()):
+            raise
+        view.say_how_to_resume("Stopped with no verdict. Your answers are saved. Carry on with:")
+        raise typer.Exit(INTERRUPTED) from None
+    output.end_with(result)
 
 
-def _quoted(path: Path) -> str:
-    return f'"{path}"' if " " in str(path) else str(path)
+def _command_to_resume(output: opt.Output) -> str:
+    words = ["shoecert", "checklist", "--resume", "--out", str(output.out)]
+    words += ["--job", str(output.job)] if output.job else []
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 class ChecklistView:
     """It writes to stderr, so that stdout holds the result alone."""
 
-    def __init__(self) -> None:
-        self._out = console(stderr=True)
+    def __init__(self, command_to_resume: str) -> None:
+        self._command_to_resume = command_to_resume
+        self._screen = Screen(console(stderr=True), self._wait)
+        self._typed_early = ""
+        """An answer that was typed while more of a long item was still to come."""
 
     def __call__(self, event: Event) -> None:
         match event:
-            case Started(profile, folder, items, answers):
+            case Started(profile, _, items, answers):
                 self._items, self._said = items, answers.by_item
-                self.welcome(profile, folder)
+                self.welcome(profile)
             case ItemDue():
                 self.item(event)
             case AnsweredNo(findings):
                 self.denied(findings)
             case ListAsked():
-                self.overview()
+                self.overview("Your answers", range(1, len(self._items) + 1))
+            case ReviewDue():
+                self.review()
             case HelpAsked():
                 self.help()
             case Note(line):
                 self.say(line)
 
-    def say(self, line: str, style: str = "") -> None:
-        say(self._out, line, style)
+    def ask(self, question: str) -> str:
+        answer, self._typed_early = self._typed_early, ""
+        self._screen.mark_read()
+        try:
+            return answer or prompts.ask(question)
+        except KeyboardInterrupt:
+            opt.tell("")
+            raise
 
-    def welcome(self, profile: Profile, folder: Path) -> None:
+    def _wait(self) -> None:
+        # A yes must not stand for steps that have not been shown.
+        if (answer := self.ask("Enter for more:")).lower() not in ("y", "yes"):
+            self._typed_early = answer
+
+    def say(self, line: str, style: str = "") -> None:
+        self._screen.add(self._screen.lines(line, style))
+
+    def say_how_to_resume(self, opening: str) -> None:
+        self.say(opening)
+        self._screen.add([text(f"  {self._command_to_resume}")])
+
+    def welcome(self, profile: Profile) -> None:
         done = sum(bool(said.answer) for said in self._said.values())
         count = counted(len(self._items), "item") + (f", {done} answered already" if done else "")
         self.say(f"Checklist for {profile.name}: {count}.", "bold")
-        self.say("Each answer is saved at once. After a crash, carry on with:")
-        self._out.print(text(f"  shoecert checklist --resume --out {_quoted(folder)}"), soft_wrap=True)
+        self.say_how_to_resume("Each answer is saved at once. After Ctrl-C or a crash, carry on with:")
         self.say(
             "Read an item through, do it at the table, then answer. Names such as Ann are your test accounts. "
             'Where a CHECK says "cannot", try it: the control must be missing, disabled or refused. T is a ten.'
@@ -105,23 +135,25 @@ class ChecklistView:
                 f"Figures in brackets assume {assumed}. If the table differs, start again with --set.",
                 "yellow",
             )
-        self.help()
 
     def help(self) -> None:
-        for keys, meaning in _HELP:
-            say_beside(self._out, text(f"  {keys:<14} ", "bold"), text(meaning))
+        lines = self._screen.lines
+        self._screen.show(*(lines(meaning, "", text(f"  {keys:<14} ", "bold")) for keys, meaning in _HELP))
 
     def item(self, due: ItemDue) -> None:
-        said = self._said[due.number]
-        heading(self._out, due.title)
+        said, lines = self._said[due.number], self._screen.lines
+        blocks = [[Text(), *lines(due.title, "bold")]]
         if due.item.is_betting:
-            say_beside(self._out, Text(" " * 6), text("Start with the seats free and betting just opened."))
-        for step, words, is_check in due.rows():
-            say_beside(self._out, Text(f"{step:>5} "), text(words, "bold cyan" if is_check else ""))
-        for remark in [*said.notes, *(each.file for each in said.attachments)]:
-            self.say(f"Kept: {remark}", "dim")
+            blocks[0] += lines("Start with the seats free and betting just opened.", "", " " * 6)
+        blocks += (
+            lines(words, "bold cyan" * is_check, f"{step:>5} ") for step, words, is_check in due.rows()
+        )
+        blocks += (
+            lines(f"Kept: {each}", "dim") for each in [*said.notes, *(a.file for a in said.attachments)]
+        )
         if said.answer:
-            self.say(f"You answered {said.answer}. Enter keeps that.", _STYLES[said.answer])
+            blocks.append(lines(f"You answered {said.answer}. Enter keeps that.", _STYLES[said.answer]))
+        self._screen.show(*blocks)
 
     def denied(self, findings: Sequence[Finding]) -> None:
         for finding in findings:
@@ -130,8 +162,17 @@ class ChecklistView:
             else:
                 self.say(f"Kept as a finding against {finding.clause}.", "bold red")
 
-    def overview(self) -> None:
-        heading(self._out, "Your answers")
-        for number, item in enumerate(self._items, 1):
+    def review(self) -> None:
+        others = [n for n in range(1, len(self._items) + 1) if self._said[n].answer != "yes"]
+        title = (
+            f"You answered yes to {len(self._items) - len(others)} of {counted(len(self._items), 'item')}."
+        )
+        self.overview(title + " The others:" * bool(others), others)
+
+    def overview(self, title: str, numbers: Sequence[int]) -> None:
+        blocks = [[Text(), *self._screen.lines(title, "bold")]]
+        for number in numbers:
             answer = self._said[number].answer
-            say_beside(self._out, text(f"{number:>4}. {answer or '-':<5}", _STYLES[answer]), text(item.name))
+            margin = text(f"{number:>4}. {answer or '-':<5}", _STYLES[answer])
+            blocks.append(self._screen.lines(self._items[number - 1].name, "", margin))
+        self._screen.show(*blocks)

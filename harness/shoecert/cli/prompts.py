@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 
+from shoecert.core.events import EndOfInput
 from shoecert_drivers.interrupts import stopping, terminated
 from shoecert_drivers.text import printable
 from shoecert_engine.errors import InputError
@@ -15,7 +16,7 @@ def can_ask() -> bool:
 
 
 def ask(question: str) -> str:
-    """The answer, stripped. The end of input counts as Ctrl-C."""
+    """The answer, stripped. The end of input raises a KeyboardInterrupt, as Ctrl-C does."""
     print(f"{printable(question)} ", end="", file=sys.stderr, flush=True)
     try:
         answer = "" if terminated.is_set() else sys.stdin.readline()
@@ -24,7 +25,7 @@ def ask(question: str) -> str:
     if not answer:
         # If the terminal was closed, its SIGHUP is still to come.
         stopping.set()
-        raise KeyboardInterrupt
+        raise EndOfInput
     return printable(answer.strip())
 
 

@@ -18,9 +18,20 @@ class Note(Event):
     tone: Literal["plain", "heading", "cards", "alert"] = "plain"
 
 
+class EndOfInput(KeyboardInterrupt):
+    """No more answers can come, where after Ctrl-C the operator is still there."""
+
+
 Emit = Callable[[Event], object]
 Ask = Callable[[str], str]
 """Gives the operator's answer to a question. Raises KeyboardInterrupt once they have left."""
+
+
+def agrees(ask: Ask, question: str) -> bool:
+    """Asks until the answer is yes or no."""
+    while (answer := ask(f"{question} y/n:").lower()) not in ("y", "yes", "n", "no"):
+        pass
+    return answer.startswith("y")
 
 
 Progress: TypeAlias = Callable[[str, int | None], AbstractContextManager[Callable[[], object]]]

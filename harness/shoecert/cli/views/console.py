@@ -40,11 +40,18 @@ def say(out: Console, line: object = "", style: str = "", indent: int = 0) -> No
         say_beside(out, Text(" " * indent), body)
 
 
-def say_beside(out: Console, margin: Text, body: Text) -> None:
-    """A wrapped paragraph, whose first line has `margin` at its left."""
+def wrapped(out: Console, margin: Text, body: Text) -> list[Text]:
+    """The lines of a paragraph, of which the first has `margin` at its left."""
+    lines = []
     for number, part in enumerate(body.wrap(out, max(out.width - len(margin), 20))):
         part.rstrip()
-        out.print(Text.assemble(" " * len(margin) if number else margin, part), soft_wrap=True)
+        lines.append(Text.assemble(" " * len(margin) if number else margin, part))
+    return lines
+
+
+def say_beside(out: Console, margin: Text, body: Text) -> None:
+    for line in wrapped(out, margin, body):
+        out.print(line, soft_wrap=True)
 
 
 def heading(out: Console, title: str) -> None:

@@ -1,7 +1,6 @@
 """Starts or resumes a checklist, and seals its evidence."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -66,8 +65,7 @@ def run_checklist(
     with JournalWriter.resume(path) if options.resume else JournalWriter.create(path, header) as journal:
         if piped:
             journal.mark(SOURCE, PIPED)
-        with suppress(KeyboardInterrupt):
-            Session(items, profile, read_answers(path), journal, folder, emit, ask).run()
+        Session(items, profile, read_answers(path), journal, folder, emit, ask, piped=piped).run()
     return Finished(run, judge_checklist(run, out, profile, folder.findings_file), profile)
 
 

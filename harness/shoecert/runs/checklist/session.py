@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from shoecert.core.events import Ask, Emit, Event, Note
+from shoecert.core.events import Ask, Emit, EndOfInput, Event, Note, agrees
 from shoecert.core.profile import Profile
 from shoecert.core.result import Finding
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import sha256
 from shoecert.scenarios.checklist.items import Item
+from shoecert_drivers.interrupts import terminated
 from shoecert_drivers.journal import JournalWriter
 from shoecert_engine.errors import InputError
 
@@ -60,10 +61,15 @@ class ListAsked(Event):
     """The operator is to see every item with its answer."""
 
 
+class ReviewDue(Event):
+    """Before the run is sealed, the operator is to see the answers that stand in the way of a PASS."""
+
+
 class HelpAsked(Event):
     """The operator is to see what they can type."""
 
 
+CONFIRM_NO = "This counts against the table. Did you follow the steps exactly?"
 _MOST_MISSES = 20
 
 
@@ -77,20 +83,27 @@ class Session:
         folder: EvidenceFolder,
         emit: Emit,
         ask: Ask,
+        *,
+        piped: bool = False,
     ) -> None:
+        """A script that pipes its answers in is not asked to confirm one."""
         self._items, self._profile, self._answers = items, profile, answers
         self._journal, self._folder, self._ask = journal, folder, ask
-        self._emit = emit
+        self._emit, self._piped = emit, piped
         self._end = len(items) + 1
         self._visited: list[int] = []
         """The items that were left, for `back`."""
 
     def run(self) -> None:
-        """Returns when the operator finishes. Ctrl-C and the end of input raise KeyboardInterrupt."""
-        self._emit(Started(self._profile, self._folder.path, self._items, self._answers))
-        number: int | None = self._next_open(0)
-        while number is not None:
-            number = self._visit(number)
+        """Returns when the run is to be sealed. Ctrl-C raises KeyboardInterrupt, so that it can be resumed."""
+        try:
+            self._emit(Started(self._profile, self._folder.path, self._items, self._answers))
+            number: int | None = self._next_open(0)
+            while number is not None:
+                number = self._visit(number)
+        except KeyboardInterrupt as stop:
+            if not (isinstance(stop, EndOfInput) or terminated.is_set()):
+                raise
 
     def _next_open(self, after: int) -> int:
         numbers = [*range(after + 1, self._end), *range(1, after)]
@@ -98,15 +111,15 @@ class Session:
 
     def _visit(self, number: int) -> int | None:
         if number == self._end:
-            self._emit(ListAsked())
-            question = "Finish and give the verdict? y, or an item's number to go back to it:"
+            self._emit(ListAsked() if self._piped else ReviewDue())
+            question = "Finish and give the verdict? y, list, or an item's number to correct it:"
         else:
             due = ItemDue(number, len(self._items), self._items[number - 1])
             self._emit(due)
             self._journal.mark(SOURCE, SHOWN, str(due))
             question = f"{number}/{due.of} All as written? y, n, s(kip), ? for more:"
         # Endless input that is no answer must not keep the run from its verdict.
-        for _ in range(_MOST_MISSES if self._answers.piped else 10**9):
+        for _ in range(_MOST_MISSES if self._piped else 10**9):
             try:
                 word, _, rest = self._ask(question).partition(" ")
                 if word.lower() in ("q", "quit") and not rest:
@@ -139,27 +152,33 @@ class Session:
         elif word in ("a", "attach"):
             self._attach(number, rest or self._ask("File:"))
         elif word or not self._answers.by_item[number].answer:
-            self._answer(number, word, rest)
+            if not self._answer(number, word, rest):
+                return number
             self._visited.append(number)
             return self._next_open(number)
         else:
             return self._next_open(number)
         return None
 
-    def _answer(self, number: int, word: str, rest: str) -> None:
+    def _answer(self, number: int, word: str, rest: str) -> bool:
+        """Whether it stands."""
         if word in ("y", "yes") and not rest:
             self._record(Entry(item=number, answer="yes"))
         elif word in ("s", "skip"):
             self._record(Entry(item=number, answer="skip", note=rest or None))
         elif word in ("n", "no"):
-            self._deny(number, rest)
+            return self._deny(number, rest)
         else:
             raise InputError("type y, n or s, or ? for help")
+        return True
 
-    def _deny(self, number: int, typed: str) -> None:
+    def _deny(self, number: int, typed: str) -> bool:
         item = self._items[number - 1]
         most = len(item.steps)
         steps = _numbers(typed, most, "a step") if typed else [1] if most == 1 else None
+        if not (self._piped or agrees(self._ask, CONFIRM_NO)):
+            self._emit(Note("Not kept. Do the item again."))
+            return False
         self._record(Entry(item=number, answer="no", steps=steps))
 
         def name_steps(text: str) -> None:
@@ -170,6 +189,7 @@ class Session:
         self._follow_up("What did the table do? Enter for no note:", lambda text: self._note(number, text))
         self._follow_up("Screenshot to attach? Enter for none:", lambda text: self._attach(number, text))
         self._emit(AnsweredNo(list(findings_of(item, self._answers.by_item[number], self._profile))))
+        return True
 
     def _follow_up(self, question: str, take: Callable[[str], None]) -> None:
         for _ in range(_MOST_MISSES):
