@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from shoecert.core.profile import Profile
 from shoecert.core.result import ScenarioResult
 from shoecert.evidence.manifest import PROFILE, RESULT, RUN, UNFINISHED
-from shoecert.scenarios.planning.model import Plan, load_plan
+from shoecert.scenarios.planning.model import Plan, PlannedRound, load_plan
 from shoecert.scenarios.planning.planner import described, make_plan
 from shoecert_drivers.logs import exact_json
 from shoecert_drivers.text import check_format, read_text
@@ -50,6 +50,12 @@ def watched_profile(folder: Path) -> Profile:
     return _read(folder, PROFILE, Profile)
 
 
+def _tried_in(planned: PlannedRound) -> set[tuple[str, str]]:
+    return {(each.name, each.source) for each in planned.scenarios} | {
+        (each.name, each.source) for each in planned.checks
+    }
+
+
 def top_up(folder: Path, profile: Profile, features: Sequence[Path] = (), tags: str | None = None) -> Plan:
     stored = _read(folder, RUN, _Run).job.plan
     if stored is None or not (folder / stored).resolve().is_relative_to(folder.resolve()):
@@ -58,15 +64,18 @@ def top_up(folder: Path, profile: Profile, features: Sequence[Path] = (), tags: 
     earlier.check_wagers(profile, "top up with the profile of the watch, or make a whole new plan")
     results = _read(folder, RESULT, _Result).scenario_results or []
     checked = {(each.name, each.source) for each in results if each.status in ("passed", "failed")}
-    wanted = {(each.name, each.source) for r in earlier.rounds for each in r.scenarios} - checked
+    wanted = {each for planned in earlier.rounds for each in _tried_in(planned)} - checked
     if not wanted:
         why = "every scenario was run" if checked else "the plan names no scenarios"
         raise InputError(f"there is nothing to top up: in {folder}, {why}")
     note = f"All that the first shoe checked or left out: this one tops up {folder.resolve().name}"
+    # Whole rounds are repeated, since the hands beside a scenario went unchecked with it.
+    again = [planned for planned in earlier.rounds if _tried_in(planned) & wanted]
     if earlier.values != profile.values or tags:
+        # A check has no cards of its own, so it brings the scenarios of its round.
+        hosts = [r for r in again if any((each.name, each.source) in wanted for each in r.checks)]
+        wanted |= {(each.name, each.source) for planned in hosts for each in planned.scenarios}
         plan = make_plan(profile, features, tags, wanted)
         plan.left_out.insert(0, f"{note}, without the hands that filled its other seats.")
         return plan
-    # Whole rounds are repeated, since the hands beside a scenario went unchecked with it.
-    again = [r for r in earlier.rounds if any((each.name, each.source) in wanted for each in r.scenarios)]
     return described(profile, again, [note])

@@ -58,12 +58,12 @@ def refusals_of(scenario: Scenario, script: Script, rules: Rules) -> dict[int, l
             if act.refused is None:
                 decided[act.seat].append(act)
             else:
-                kind = _kind(act, decided[act.seat], played.dealer[0].startswith("A"))
+                kind = kind_of(act, decided[act.seat], played.dealer[0].startswith("A"))
                 found[act.line].append(Refusal(kind, act.refused, act.setting))
     return found
 
 
-def _kind(act: Act, earlier: Sequence[Act], ace_up: bool) -> str:
+def kind_of(act: Act, earlier: Sequence[Act], ace_up: bool) -> str:
     """`earlier` are the seat's own decisions."""
     declined = {each.offered[0] for each in earlier if each.action == DECLINE}
     if DECLINE in act.offered:
@@ -103,7 +103,14 @@ class Line(NamedTuple):
     clauses: tuple[str, ...] = ()
     written: str = ""
     """The scenario's own words for it."""
-    stacks_shoe: bool = False
+    cards: tuple[str, ...] = ()
+    """The packet that it has the operator arrange."""
+    balances: int = 0
+    """How many balances it has the operator set."""
+
+    @property
+    def stacks_shoe(self) -> bool:
+        return bool(self.cards)
 
 
 @dataclass(frozen=True)
@@ -112,6 +119,10 @@ class Item:
     lines: tuple[Line, ...]
     kinds: frozenset[str]
     """The kinds of refusal that it tries."""
+    periods: int = 1
+    """How many times betting opens."""
+    dealt: tuple[int, ...] = ()
+    """How many cards each of its rounds draws."""
 
     @property
     def name(self) -> str:
@@ -143,18 +154,30 @@ class Catalogue(NamedTuple):
 
 def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like_cards: bool) -> Catalogue:
     """Every item, betting first. With `like_cards`, any cards that raise the same refusal will do."""
-    scenarios = [
-        scenario
-        for scenario in select(paths, profile, tags)
+    scenarios = list(filter(_can_be_asked, select(paths, profile, tags)))
+    proven = prove([scenario for scenario in scenarios if not scenario.engine_only], profile)
+    ruled_out = [each for each in proven if each.status == "not_applicable"]
+    return Catalogue(
+        items_of(proven, profile, like_cards=like_cards), ruled_out, len(scenarios) - len(proven)
+    )
+
+
+def _can_be_asked(scenario: Scenario) -> bool:
+    refusals = list(filter(is_refusal, scenario.steps))
+    return (
+        (scenario.is_betting or bool(refusals))
         # A person cannot send the requests of a @must-hold scenario, such as a negative chip.
-        if (scenario.is_betting or any(map(is_refusal, scenario.steps)))
         and not scenario.must_hold
         # Nor can a person ask for a time-out.
-        and not any(TIME_OUT in step.text for step in scenario.steps if is_refusal(step))
-    ]
-    proven = prove([scenario for scenario in scenarios if not scenario.engine_only], profile)
+        and not any(TIME_OUT in step.text for step in refusals)
+    )
+
+
+def items_of(proven: Sequence[Outcome], profile: Profile, *, like_cards: bool) -> list[Item]:
     items = []
     for each in proven:
+        if each.scenario.engine_only or not _can_be_asked(each.scenario):
+            continue
         if each.status == "failed":
             raise InputError(
                 f'{each.scenario.path}:{each.scenario.line}: "{each.scenario.name}" does not hold on the '
@@ -164,8 +187,7 @@ def catalogue(paths: Sequence[Path], profile: Profile, tags: str | None, *, like
             items.append(_item(each.scenario, each.script, profile, like_cards))
     # What needs no arranged shoe comes first, so that the shoe is opened once.
     items.sort(key=lambda item: (not item.is_betting, any(line.stacks_shoe for line in item.lines)))
-    ruled_out = [each for each in proven if each.status == "not_applicable"]
-    return Catalogue(items, ruled_out, len(scenarios) - len(proven))
+    return items
 
 
 def form_of(step: Step) -> Form:
@@ -183,7 +205,14 @@ def _item(scenario: Scenario, script: Script, profile: Profile, like_cards: bool
         timed = any(act.action == TIME_OUT for played in script.rounds for act in played.acts)
         wait = wording.cards_to_wait_for(kinds, like_cards and not timed)
         lines = list(_refusal_lines(scenario, script, profile, refusals, wait))
-    return Item(scenario, tuple(lines), kinds)
+    shoes = [request["cards"] for request in script.requests if request["op"] == "start"]
+    periods = len(script.rounds) or 1 + sum(request["op"] == "open" for request in script.requests)
+    dealt = (len(cards) for cards in shoes or [played.cards for played in script.rounds] if cards)
+    return Item(scenario, tuple(lines), kinds, periods, tuple(dealt))
+
+
+def _packet(cards: Sequence[str], *more: str) -> Line:
+    return Line("arrange", " ".join([wording.cards_to_arrange(cards), *more]), cards=tuple(cards))
 
 
 def _line(step: Step, profile: Profile, clauses: tuple[str, ...]) -> Line:
@@ -207,7 +236,7 @@ def _betting_lines(
             continue
         played = run is betting_steps.play
         if shoes.get(step.line) and (run is betting_steps.deal or (played and not any_cards)):
-            yield Line("arrange", wording.cards_to_arrange(shoes[step.line]), stacks_shoe=True)
+            yield _packet(shoes[step.line])
         if played:
             yield Line("do", wording.whole_round(step.text, any_cards), step, scenario.clauses, step.text)
         elif run not in _UNSPOKEN:
@@ -222,7 +251,8 @@ def _balances(step: Step, scenario: Scenario, acting: set[str | None], profile: 
     used = [name for name in re.split(r",? and |, ", names) if name in acting or name in later]
     if used:
         verb = "has" if len(used) == 1 else "each have"
-        yield _line(step._replace(text=f"{' and '.join(used)} {verb} a balance of {amount}"), profile, ())
+        given = step._replace(text=f"{' and '.join(used)} {verb} a balance of {amount}")
+        yield _line(given, profile, ())._replace(balances=len(used))
 
 
 def _holds_with_any_cards(scenario: Scenario, profile: Profile) -> bool:
@@ -241,8 +271,8 @@ def _refusal_lines(
     scenario: Scenario, script: Script, profile: Profile, refusals: dict[int, list[Refusal]], wait: str
 ) -> Iterator[Line]:
     last = max(place for place, step in enumerate(scenario.steps) if is_refusal(step))
-    shoes = (wording.cards_to_arrange(played.cards) for played in script.rounds)
-    yield Line("arrange", f"{next(shoes)} {wait}", stacks_shoe=True)
+    yield _packet(script.rounds[0].cards, wait)
+    later = (_packet(played.cards) for played in script.rounds[1:])
     for step in scenario.steps[: last + 1]:
         form = form_of(step)
         if is_refusal(step):
@@ -254,4 +284,4 @@ def _refusal_lines(
         elif form.keyword != "Then" and form.run not in _UNSPOKEN:
             yield _line(step, profile, scenario.clauses)
         if form.run is play_steps.next_round:
-            yield Line("arrange", next(shoes, "Use any cards."), stacks_shoe=True)
+            yield next(later, Line("arrange", "Use any cards."))

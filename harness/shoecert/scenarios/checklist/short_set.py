@@ -1,7 +1,7 @@
 """The few items that cover every betting clause, every control and each kind of refusal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from shoecert.core.profile import Profile
 from shoecert.scenarios.steps.forms import settings_asked
@@ -10,13 +10,21 @@ from .items import IN_PASSING, Item
 
 # A clause's tag is also on scenarios that only skirt it, so the heart of each is asked for by its steps.
 _BET = r"seats? .* bet of"
+TAKEN_SEAT = r"\b(\w+) sits at seat (\d)\n(?:.*\n)*(?!\1)\w+ tries to sit at seat \2"
+BET_COMES_OFF = r"the time runs out\nseat \d has no bet"
+BET_IN_A_ROUND = r"the dealer shows .*\n(?:.* tries to .*\n|betting is closed\n)*.* tries to bet on"
+SIT_IN_A_ROUND = r"the dealer shows .*\n(?:.* tries to .*\n|betting is closed\n)*.* tries to sit at"
+LATE_CONFIRM = r"the time runs out\n(?:.*\n)?.* tries to confirm"
+LATE_BET = r"the time runs out\n(?:.*\n){0,2}.* tries to bet on"
+SPLIT_AFTER_HIT = r"is dealt (\w) \1\n(?:.*\n)*.* hits .*\n(?:.*\n)?.* tries to split"
 _MUST_SHOW = (
-    r"\b(\w+) sits at seat (\d)\n(?:.*\n)*(?!\1)\w+ tries to sit at seat \2",
-    r"the time runs out\nseat \d has no bet",
-    r"the dealer shows .*\n(?:.* tries to .*\n|betting is closed\n)*.* tries to bet on",
-    r"the dealer shows .*\n(?:.* tries to .*\n|betting is closed\n)*.* tries to sit at",
-    r"the time runs out\n(?:.*\n)?.* tries to confirm",
-    r"the time runs out\n(?:.*\n){0,2}.* tries to bet on",
+    TAKEN_SEAT,
+    BET_COMES_OFF,
+    BET_IN_A_ROUND,
+    SIT_IN_A_ROUND,
+    LATE_CONFIRM,
+    LATE_BET,
+    SPLIT_AFTER_HIT,
     rf"undoes\n{_BET}",
     r"cancels\nseat \d has no bet",
     r"the idle limit\nseat \d is held by (?:.*\n)*seat \d is free",
@@ -27,7 +35,6 @@ _MUST_SHOW = (
     rf"lowers .*\n{_BET}",
     rf"repeats\n{_BET} .*\n{_BET}",
     r"confirms\n(?:seat .* a confirmed bet .*\n){2}",
-    r"is dealt (\w) \1\n(?:.*\n)*.* hits .*\n(?:.*\n)?.* tries to split",
     r"double_on is none\n.* is dealt 6 5\n",
 )
 # What takes a person long, or is hard to bring about at a real table, in lines' worth of work.
@@ -42,9 +49,20 @@ _EFFORT |= {"1 second remains": 4, "seat 0": 12, "seat 8": 12, "a balance of": 2
 
 
 def short_set(items: Sequence[Item], profile: Profile) -> list[Item]:
-    """A greedy cover, by what an item adds for its effort. The items keep their order."""
-    betting = set(profile.clauses_of("betting"))
-    shows = [_shows(item, betting) for item in items]
+    """The items keep their order."""
+    return _cover(items, profile, ()) or list(items)
+
+
+def left_by(shown: Collection[str], short: Sequence[Item], profile: Profile) -> list[Item]:
+    """What is still to ask of a short set once this is shown. One item always is, so that a run has a verdict."""
+    if not shown:
+        return list(short)
+    return _cover(short, profile, shown) or sorted(short, key=lambda item: _effort(item, profile))[:1]
+
+
+def _cover(items: Sequence[Item], profile: Profile, shown: Collection[str]) -> list[Item]:
+    """A greedy cover, by what an item adds for its effort."""
+    shows = [shown_by(item, profile).difference(shown) for item in items]
     efforts = [_effort(item, profile) for item in items]
     wanted = set[str]().union(*shows)
     chosen: list[int] = []
@@ -54,14 +72,15 @@ def short_set(items: Sequence[Item], profile: Profile) -> list[Item]:
     for place in sorted(chosen, key=lambda place: -efforts[place]):
         if shows[place] <= set[str]().union(*(shows[other] for other in chosen if other != place)):
             chosen.remove(place)
-    return [items[place] for place in sorted(chosen)] or list(items)
+    return [items[place] for place in sorted(chosen)]
 
 
-def _shows(item: Item, betting: set[str]) -> set[str]:
+def shown_by(item: Item, profile: Profile) -> set[str]:
+    """Its kinds of refusal, the patterns that its steps meet, and its betting clauses."""
     shows = set(item.kinds) - {IN_PASSING}
     said = "".join(f"{step.text}\n" for step in item.scenario.steps)
     shows |= {pattern for pattern in _MUST_SHOW if re.search(pattern, said)}
-    return shows | betting.intersection(item.clauses) if item.is_betting else shows
+    return shows | {*profile.clauses_of("betting")}.intersection(item.clauses) if item.is_betting else shows
 
 
 def _effort(item: Item, profile: Profile) -> int:

@@ -42,7 +42,7 @@ class Layout:
     """Another hand, or a bet on the dealer's, would undo what the round is for."""
 
     def copy(self) -> "Layout":
-        return replace(self, parts=dict(self.parts), trials=list(self.trials))
+        return replace(self, parts=dict(self.parts), pieces=list(self.pieces), trials=list(self.trials))
 
     def dealt(self, rules: Rules) -> Deal:
         staged = stage(rules, self.dealer, self.parts)

@@ -114,7 +114,19 @@ class PlannedCheck(BaseModel):
     steps: list[str]
     """What to do and what must be seen. A sound table is left as it was."""
     assumes: list[str] = Field(default=[], exclude_if=not_)
-    """The open settings under another value of which a sound table would do otherwise."""
+    """The open settings under another value of which a sound table would do otherwise.
+
+    Only the one that decides the refusal is named: a check says nothing in a round that did not fall as planned.
+    """
+    attempt: PlannedAction | None = Field(default=None, exclude_if=lambda v: v is None)
+    """The decision that must be refused, for a script. None for a betting step."""
+
+
+class PlannedItem(BaseModel):
+    """An item that the checklist still asks. It is for the sheet, and judges nothing."""
+
+    name: str
+    packets: list[list[str]] = []
 
 
 class PlannedRound(BaseModel):
@@ -168,13 +180,16 @@ class Plan(BaseModel):
     """The definitions that it was made for."""
     forced: bool = False
     """The cards are forced in software, and not stacked."""
-    minutes: int | float | None = Field(default=None, exclude_if=lambda v: v is None)
+    minutes: float | None = Field(default=None, exclude_if=lambda v: v is None)
     """The estimated time at the table for these rounds and the checklist that they leave, with the stacking."""
+    minutes_by_part: dict[str, float] = Field(default={}, exclude_if=not_)
     rounds: list[PlannedRound]
     clauses: dict[str, list[str]] = {}
     """The rounds that meet each playing clause, by a scenario or by its situation."""
     readings: dict[str, list[str]] = {}
     """The rounds that fall otherwise under each other reading, such as `peek=never`."""
+    checklist: list[PlannedItem] = Field(default=[], exclude_if=not_)
+    """What `checklist --plan` asks, in order."""
     left_out: list[str] = []
 
     @property

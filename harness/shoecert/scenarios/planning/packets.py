@@ -12,6 +12,7 @@ from shoecert_engine.cards import DECK, POINTS, RANKS, SUITS, Card
 from shoecert_engine.hands import Seat
 from shoecert_engine.money import Ratio, add, format_amount
 from shoecert_engine.sequence import Deal
+from shoecert_engine.side_bets import SUIT_CONDITIONS
 
 from .dealing import follow, outcome, stage
 from .layouts import SPARES, Layout
@@ -38,8 +39,26 @@ def packets(profile: Profile, layouts: Sequence[Layout], readings: Mapping[str, 
     _give_suits(rounds, pack)
     _add_spares(rounds, pack, readings)
     for planned, layout in zip(rounds, layouts, strict=True):
-        planned.returns = list(_returns(_verified(rules, planned, layout)))
+        deal = _verified(rules, planned, layout)
+        planned.returns = list(_returns(deal))
+        # Forcing a card in software takes its suit too.
+        planned.any_suit = _free_suits(planned, deal) if profile.is_live else []
     return rounds
+
+
+def _free_suits(planned: PlannedRound, deal: Deal) -> list[int]:
+    """Every place but those whose suit a side bet reads."""
+    seats, used, hole = len(deal.seats), planned.cards_used, planned.hole_position
+    up = 2 * seats + 2 if hole == seats + 1 else seats + 1
+    dealer = [up, hole, *range(used - len(deal.dealer.cards) + 3, used + 1)]
+    read = {
+        int(place)
+        for first, seat in enumerate(deal.seats, 1)
+        for wager in seat.side_bets
+        if wager.bet.asks(*SUIT_CONDITIONS)
+        for place in wager.bet.cards_of([str(first), str(first + seats + 1)], list(map(str, dealer)))
+    }
+    return [place for place in range(1, len(planned.cards) + 1) if place not in read]
 
 
 def replay(rules: Rules, planned: PlannedRound) -> Deal | None:

@@ -1,18 +1,18 @@
-"""Chooses rounds and seats hands in them, always taking what adds most for the cards it costs."""
+"""Chooses rounds and seats hands in them, always taking what adds most for the time it costs."""
 
 import heapq
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, Card, total
-from shoecert_engine.hands import TIME_OUT
+from shoecert_engine.hands import TIME_OUT, Hand
 from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Affects, settings_that
 
-from . import situations
+from . import situations, timing
 from .dealing import Part, stage
 from .layouts import SPARES, Layout, Stock, cost_of, counted
 from .pieces import Piece
@@ -20,6 +20,10 @@ from .situations import ESSENTIAL, MAJOR, USEFUL
 
 _NEW_TO_A_SEAT = 9
 _WAITING_FOR_THE_TIMER = 12
+# Costs are counted in the time that one card takes.
+_CARD = timing.STACK_BY_RANK + timing.DEAL
+_BETTING_PERIOD = 20
+_ROUND = (_BETTING_PERIOD + timing.SETTLE + SPARES * timing.STACK_BY_RANK) / _CARD
 # A table that reads one of these otherwise plays the hand otherwise, so such hands are used sparingly.
 _DERAILING = frozenset(settings_that(Affects.OFFERS | Affects.CARD_ORDER))
 
@@ -56,10 +60,13 @@ class Packer:
         self._fillers: dict[tuple[object, ...], list[_Option]] = {}
         self._joiners: dict[tuple[Card, ...], list[_Option]] = {}
         self._opening: dict[Piece, tuple[int, int, Deal]] = {}
+        self._meetings: dict[tuple[tuple[Card, ...], frozenset[str]], int] = {}
+        self._dealers: dict[Layout, Hand] = {}
         for piece in pieces:
             self._consider(piece)
 
-    def pack(self, *, essentials_only: bool = False) -> None:
+    def pack(self, *, essentials_only: bool = False) -> Iterator[None]:
+        """Yields after each hand or round that it adds."""
         # Merit only falls as situations get covered, so an entry is worked out again only at the top.
         while self._queue:
             _, ticket, option, layout = heapq.heappop(self._queue)
@@ -73,9 +80,9 @@ class Packer:
             elif self._queue and merit < -self._queue[0][0]:
                 heapq.heappush(self._queue, (-merit, ticket, option, layout))
             elif layout is None:
-                self._open(option)
+                yield self._open(option)
             else:
-                self._seat(option, layout)
+                yield self._seat(option, layout)
 
     def adopt(self, layouts: Sequence[Layout], stock: Stock) -> None:
         """Go on from these: this packer's own rounds as they have become, then any new ones."""
@@ -85,11 +92,13 @@ class Packer:
         self.layouts += new
         for layout in self.layouts:
             deal = layout.dealt(self._rules)
+            self._dealers[layout] = deal.dealer
             self._covered |= self._index.mask(situations.of_dealer(deal))
             self._covered |= self._index.mask((ESSENTIAL, "topic", topic) for topic in sorted(deal.arose))
             for seat in deal.seats:
                 self._covered |= self._index.mask(situations.of_seat(self._rules, seat, deal.dealer))
                 self._done[seat.number] |= situations.kinds(seat)
+                self._covered |= self._meeting(deal.dealer, situations.kinds(seat))
         for option, place in self._put_off:
             self._offer(option, place)
         for layout in new:
@@ -138,6 +147,8 @@ class Packer:
             "split_deal" for seat in deal.seats if len(seat.hands) > 1 and len(seat.hands[0].cards) > 2
         }
         cost = cost_of(cards) + 4 * len(settings_used & self._derailing)
+        decisions = sum(len(hand.actions) for seat in deal.seats for hand in seat.hands)
+        cost += (timing.DECISION * decisions + 2 * timing.CHIP * len(parts)) / _CARD
         cost += _WAITING_FOR_THE_TIMER * sum(hand.timed_out for seat in deal.seats for hand in seat.hands)
         return _Option(piece, parts, kinds, counted(cards), self._index.mask(found), cost)
 
@@ -183,14 +194,27 @@ class Packer:
             assert option.piece
             deal = self._opening[option.piece][2]
             # With few seats it is the rounds that run out, and not the cards.
-            cost += cost_of(deal.dealer.cards) + SPARES + 30 / self._rules.seats**3
+            cost += cost_of(deal.dealer.cards) + _ROUND + 30 / self._rules.seats**3
         elif len(layout.parts) + len(option.parts) == self._rules.seats:
             worth += MAJOR * bool(self._filling)
         return worth / cost
 
     def _new(self, option: _Option, layout: Layout | None) -> int:
-        dealer, table = self._opening[option.piece][:2] if option.piece and layout is None else (0, 0)
-        return (option.brings | dealer | table) & ~self._covered
+        if layout is None:
+            assert option.piece
+            of_dealer, of_table, deal = self._opening[option.piece]
+            found, dealer = option.brings | of_dealer | of_table, deal.dealer
+        else:
+            found, dealer = option.brings, self._dealers[layout]
+        for kinds in option.kinds.values():
+            found |= self._meeting(dealer, kinds)
+        return found & ~self._covered
+
+    def _meeting(self, dealer: Hand, kinds: frozenset[str]) -> int:
+        key = tuple(dealer.cards), kinds
+        if key not in self._meetings:
+            self._meetings[key] = self._index.mask(situations.of_meeting(dealer, sorted(kinds)))
+        return self._meetings[key]
 
     def _needs(self, option: _Option, layout: Layout | None) -> tuple[Counter[Card], int]:
         """Cards, and rounds."""
@@ -201,10 +225,11 @@ class Packer:
 
     def _open(self, option: _Option) -> None:
         assert option.piece
-        dealer, table, _ = self._opening[option.piece]
+        dealer, table, deal = self._opening[option.piece]
         alone = bool(table & ~self._covered) or not self._shares(option.piece)
         layout = Layout(option.piece.dealer, closed=alone)
         self.layouts.append(layout)
+        self._dealers[layout] = deal.dealer
         self._covered |= dealer | table
         self._seat(option, layout)
         self._invite(layout)
@@ -216,7 +241,7 @@ class Packer:
 
     def _seat(self, option: _Option, layout: Layout) -> None:
         self.stock.take(*self._needs(option, layout if layout.parts else None))
-        self._covered |= option.brings
+        self._covered |= self._new(option, layout)
         seating = self._seating(option, layout.parts)
         assert seating
         for own, seat in seating[1].items():

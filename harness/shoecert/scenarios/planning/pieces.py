@@ -28,7 +28,7 @@ from shoecert_engine.hands import (
 from shoecert_engine.round import play_round
 
 from .dealing import ANY_STAKE, UNDER_AN_ACE, Part
-from .stakes import is_legal
+from .stakes import easy_stakes, is_legal
 
 _PLAIN_STAKE = "10"
 _RANDOM_HANDS = 200
@@ -81,11 +81,16 @@ def _own_name(rules: Rules, name: str) -> str:
     return bet.name if (bet := rules.side_bet(name)) else name
 
 
-def pieces_of(proven: Sequence[Outcome], rules: Rules) -> tuple[list[Piece], Counter[str]]:
-    """The scenarios that a packet can show in full, and how many cannot be, for each reason."""
+def pieces_of(
+    proven: Sequence[Outcome], rules: Rules, *, any_stake: bool
+) -> tuple[list[Piece], Counter[str]]:
+    """The scenarios that a packet can show in full, and how many cannot be, for each reason.
+
+    With `any_stake`, a scenario keeps a stake of its own however many chips that takes.
+    """
     pieces, skipped = [], Counter[str]()
     for each in proven:
-        found = _piece(each, rules)
+        found = _piece(each, rules, any_stake)
         if isinstance(found, str):
             skipped[found] += 1
         else:
@@ -93,10 +98,10 @@ def pieces_of(proven: Sequence[Outcome], rules: Rules) -> tuple[list[Piece], Cou
     return pieces, skipped
 
 
-def _piece(proven: Outcome, rules: Rules) -> Piece | str:
+def _piece(proven: Outcome, rules: Rules, any_stake: bool) -> Piece | str:
     script = proven.script
     if proven.scenario.is_betting or (script and not script.rounds):
-        return "about betting, which 'shoecert checklist' tries"
+        return "about betting, for which the checks and the checklist stand"
     if proven.scenario.engine_only:
         return "for the reference engine alone"
     if proven.status != "passed" or script is None:
@@ -107,7 +112,7 @@ def _piece(proven: Outcome, rules: Rules) -> Piece | str:
     if any(act.refused for act in played.acts) or any(
         " offered" in step.text for step in proven.scenario.steps
     ):
-        return "about what is offered or refused, which cards and money do not show: see 'shoecert checklist'"
+        return "about what is offered or refused, for which the checks and the checklist stand"
     stakes = {seat.stake for seat in played.seats}
     others = {bet.stake for seat in played.seats for bet in seat.side_bets}
     others |= {bet.stake for seat in played.seats for bet in seat.behind}
@@ -116,7 +121,10 @@ def _piece(proven: Outcome, rules: Rules) -> Piece | str:
     named, legal = not stakes.isdisjoint(numbers), stakes.isdisjoint(refused)
     if (named and not legal) or (refused and "payout_unit" in played.settings_used) or refused & {*numbers}:
         return "about a stake that this table does not take"
-    own_stakes = legal and (named or stakes != {_PLAIN_STAKE})
+    awkward = set() if any_stake else {s for s in stakes | others if Decimal(s) not in easy_stakes(rules)}
+    if awkward and (named or "payout_unit" in played.settings_used or (awkward - refused) & others):
+        return "about a stake of more than three chips"
+    own_stakes = legal and stakes.isdisjoint(awkward) and (named or stakes != {_PLAIN_STAKE})
     return Piece(proven, played, {seat.seat: _part(seat, rules) for seat in played.seats}, own_stakes)
 
 

@@ -1,30 +1,47 @@
 """Makes a plan from the scenarios, and says what it shows and what it leaves out."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 from shoecert.core.profile import Profile
+from shoecert.core.reasons import counted
+from shoecert.scenarios.checklist.items import Item, items_of
+from shoecert.scenarios.checklist.short_set import left_by, short_set, shown_by
 from shoecert.scenarios.features import built_in_features
 from shoecert.scenarios.generated import GENERATED
 from shoecert.scenarios.scenario import PAYTABLE, Scenario
 from shoecert.scenarios.selection import prove, select
 from shoecert_engine import Rules
 from shoecert_engine.errors import InputError
+from shoecert_engine.money import format_amount
 from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
-from . import aims, backers
-from .aims import IF_DEALT, LINE, MISTAKE, Aim, aims_of
+from . import aims, backers, budget, checks, situations, timing
+from .aims import LINE, Aim, aims_of
 from .dealing import visible
-from .layouts import MAX_ROUNDS, Stock
-from .model import WRITTEN_IF_USED, Plan, PlannedRound
+from .layouts import MAX_ROUNDS, Layout
+from .model import WRITTEN_IF_USED, Plan, PlannedItem, PlannedRound
 from .packets import packets, replay
 from .packing import Packer
 from .pieces import bears_on, filling_hands, pieces_of
-from .side_bets import place_side_bets
+from .stages import stages_of, with_side_bets
+from .stakes import easy_stakes
 from .untried import unplaced, untried
 
 _NOT_IN_A_ROUND = settings_that(Affects.PACK | Affects.BETTING | Affects.AUDIT)
+
+
+class _Draft(NamedTuple):
+    layouts: list[Layout]
+    rounds: list[PlannedRound]
+    items: list[Item]
+    """What the checklist still has to ask."""
+    unplaced: list[str]
+    minutes: float
 
 
 def make_plan(
@@ -32,8 +49,12 @@ def make_plan(
     features: Sequence[Path] = (),
     tags: str | None = None,
     only: Collection[tuple[str, str]] | None = None,
+    minutes: float | None = None,
 ) -> Plan:
-    """`only` holds the name and source of each scenario wanted. A selection gets no filling hands."""
+    """`only` holds the name and source of each scenario or check wanted.
+
+    A selection gets no filling hands and no checklist, and has no limit of time but `minutes`.
+    """
     rules = profile.rules
     scenarios = select(features or built_in_features(), profile, tags)
     whole = not features and tags in (None, "play", "@play") and only is None
@@ -46,7 +67,7 @@ def make_plan(
         behind = [each for each in behind if (each[0].name, backers.SOURCE) in only]
         # A scenario that has moved since the first plan was made, as in a new release, is known by its name.
         gone = set(only) - {(each.name, each.source) for each in scenarios}
-        moved = {name for name, source in gone if source not in (aims.SOURCE, backers.SOURCE)}
+        moved = {name for name, source in gone if source not in (aims.SOURCE, backers.SOURCE, checks.SOURCE)}
         scenarios = [each for each in scenarios if (each.name, each.source) in only or each.name in moved]
     proven = prove(scenarios, profile)
     if failed := next((each for each in proven if each.status == "failed"), None):
@@ -54,23 +75,62 @@ def make_plan(
             f"the scenario {failed.scenario.name!r} ({failed.scenario.source}) fails on the engine: "
             f"{failed.why}. Correct it, or leave it out with --tags"
         )
-    pieces, skipped = pieces_of(proven, rules)
+    pieces, skipped = pieces_of(proven, rules, any_stake=bool(features or only))
     packer = Packer(rules, pieces, filling_hands(proven, rules) if whole else [], profile.open_settings)
-    unmet = _pack(rules, packer, wanted, shared=whole)
-    layouts = packer.layouts
-    unbacked = backers.place_backers(rules, layouts, behind)
-    packed = sum(len(layout.pieces) for layout in layouts)
-    skipped[f"for which one pack and {MAX_ROUNDS} rounds are too small"] = len(pieces) - packed
+    stages = stages_of(rules, packer, wanted, shared=whole)
+    short = short_set(items_of(proven, profile, like_cards=False), profile) if whole else []
+    to_show = {each for item in short for each in shown_by(item, profile)}
+    named = {name for name, source in only or () if source == checks.SOURCE}
+    readings = _other_readings(profile)
+
+    @cache
+    def draft(place: int) -> _Draft:
+        layouts, unmet = with_side_bets(rules, stages[place], wanted)
+        unbacked = backers.place_backers(rules, layouts, behind)
+        # The fullest rounds come first, in case the hour runs out.
+        layouts.sort(key=lambda layout: -len(layout.parts))
+        rounds = packets(profile, layouts, readings)
+        items = left_by(checks.fold_checks(profile, rounds, to_show, named), short, profile)
+        taken = timing.total(timing.minutes_by_part(profile, rounds, items))
+        return _Draft(layouts, rounds, items, list(unplaced(unmet, unbacked)), taken)
+
+    place = last = len(stages) - 1
+    if minutes is not None and stages[last].layouts:
+        place = budget.within(minutes, stages, lambda each: draft(each).minutes)
+    elif whole and stages[last].layouts:
+        place = budget.by_default(stages, lambda each: draft(each).minutes)
+    chosen = draft(place)
+    too_small = f"one pack and {MAX_ROUNDS} rounds are too small" if place == last else "there is no time"
+    skipped[f"for which {too_small}"] = len(pieces) - sum(len(layout.pieces) for layout in chosen.layouts)
     skipped["of side bets on other cards than these, which 'shoecert spec run' tries"] = len(generated)
     if only is not None:
         skipped["that the feature files no longer have"] = len(moved - {each.name for each in scenarios})
-    if not layouts:
+    if not chosen.layouts:
         why = "; ".join(_skipped(skipped)) or "none is selected"
         raise InputError(f"no scenario can be stacked ({why}): check --tags, --features and --profile")
-    # The fullest rounds come first, in case the hour runs out.
-    layouts.sort(key=lambda layout: -len(layout.parts))
-    left_out = [*unplaced(unmet, unbacked), *_skipped(skipped)]
-    return described(profile, packets(profile, layouts, _other_readings(profile)), left_out)
+    for planned in chosen.rounds:
+        checks.add_assumptions(profile, planned)
+    left_out = [*_given_up(rules, chosen, draft(last)), *chosen.unplaced]
+    if unfolded := named - {check.name for planned in chosen.rounds for check in planned.checks}:
+        advice = "'shoecert checklist' with no --plan asks them"
+        left_out.insert(
+            0, f"Checks for which these rounds have no place: {'; '.join(sorted(unfolded))}. {advice}"
+        )
+    return described(profile, chosen.rounds, [*left_out, *_skipped(skipped)], chosen.items)
+
+
+def _given_up(rules: Rules, chosen: _Draft, fullest: _Draft) -> Iterator[str]:
+    def key_situations(draft: _Draft) -> set[str]:
+        return {each for layout in draft.layouts for each in situations.in_words(rules, layout.dealt(rules))}
+
+    if lost := sorted(key_situations(fullest) - key_situations(chosen)):
+        yield f"Situations for which there is no time: {'; '.join(lost)}"
+    bets, most = (sum(len(planned.bets) for planned in each.rounds) for each in (chosen, fullest))
+    if bets < most:
+        yield (
+            f"{counted(most - bets, 'more hand')} that a whole pack would hold, on other seats, totals and cards. "
+            f"--minutes {ceil(fullest.minutes)} plays them all"
+        )
 
 
 def _aims_for(generated: Sequence[Scenario], profile: Profile) -> list[Aim]:
@@ -84,32 +144,9 @@ def _aims_for(generated: Sequence[Scenario], profile: Profile) -> list[Aim]:
     ]
 
 
-def _pack(rules: Rules, packer: Packer, wanted: Sequence[Aim], *, shared: bool) -> list[Aim]:
-    """Gives the aims that found no place.
-
-    Lines come first, and may take half of a pack that is `shared` with the main game. Near misses wait for
-    what the main game must have.
-    """
-    if not wanted:
-        packer.pack()
-        return []
-    stock = Stock.full(rules)
-    room, rounds = (stock.room // 2, stock.rounds // 2) if shared else (0, 0)
-    stock.hold_back(room, rounds)
-    placed = place_side_bets(rules, [], stock, [aim for aim in wanted if aim.priority == LINE])
-    placed.stock.hold_back(-room, -rounds)
-    unmet = placed.unmet
-    for priority in (MISTAKE, IF_DEALT):
-        packer.adopt(placed.layouts, placed.stock)
-        packer.pack(essentials_only=priority == MISTAKE)
-        due = [*unmet, *(aim for aim in wanted if aim.priority == priority)]
-        placed = place_side_bets(rules, packer.layouts, packer.stock, due)
-        unmet = placed.unmet
-    packer.layouts = placed.layouts
-    return unmet
-
-
-def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[str]) -> Plan:
+def described(
+    profile: Profile, rounds: list[PlannedRound], left_out: Sequence[str], items: Sequence[Item] = ()
+) -> Plan:
     deals = [(planned, replay(profile.rules, planned)) for planned in rounds]
     due = [(planned, deal and visible(deal)) for planned, deal in deals]
     clauses: dict[str, list[str]] = {clause: [] for clause in profile.clauses_of("play")}
@@ -129,17 +166,21 @@ def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[s
     }
     # A summary shows only the first few.
     lines = list(untried(profile.rules, [(planned, deal) for planned, deal in deals if deal]))
-    lines += [f"{line}." for line in left_out]
     if missing := [clause for clause, found in clauses.items() if not found]:
         lines.append(f"Playing clauses that no round meets: {', '.join(missing)}.")
+    lines += [f"{line}." for line in left_out]
+    if (most := profile.rules.max_bet) and most not in easy_stakes(profile.rules):
+        lines.append(f"A stake of max_bet, {format_amount(most)}, which takes more than three chips.")
     if untagged := [clause for clause, found in clauses.items() if found and clause not in tagged]:
         lines.append(f"The scenarios of {', '.join(untagged)}, though the situation comes up and is judged.")
-    if betting := profile.clauses_of("betting"):
-        lines.append(f"The betting clauses: {', '.join(betting)}.")
+    folded = {clause for planned in rounds for check in planned.checks for clause in check.clauses}
+    if betting := [clause for clause in profile.clauses_of("betting") if clause not in folded]:
+        lines.append(f"The betting clauses that only the checklist tries: {', '.join(betting)}.")
     if alike := [name for name, found in readings.items() if not found]:
         lines.append(f"Readings under which these rounds give the same cards and money: {', '.join(alike)}.")
     if unseen := [name for name in profile.open_settings if name in _NOT_IN_A_ROUND]:
         lines.append(f"Open settings that no stacked round can show: {', '.join(unseen)}.")
+    parts = timing.minutes_by_part(profile, rounds, items)
     return Plan(
         profile=profile.name,
         settings={
@@ -150,11 +191,18 @@ def described(profile: Profile, rounds: list[PlannedRound], left_out: Sequence[s
         side_bets=list(profile.side_bets),
         # A rulebook with no betting timer is for a game with no dealer.
         forced=not profile.is_live,
+        minutes=timing.total(parts),
+        minutes_by_part=parts,
         rounds=rounds,
         clauses={clause: found for clause, found in clauses.items() if found},
         readings={name: found for name, found in readings.items() if found},
+        checklist=list(map(as_planned, items)),
         left_out=lines,
     )
+
+
+def as_planned(item: Item) -> PlannedItem:
+    return PlannedItem(name=item.name, packets=[list(line.cards) for line in item.lines if line.cards])
 
 
 def _skipped(skipped: Counter[str]) -> list[str]:

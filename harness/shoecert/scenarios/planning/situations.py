@@ -14,8 +14,22 @@ from shoecert_engine.sequence import Deal
 
 ESSENTIAL, MAJOR, USEFUL, MINOR = 1000, 12, 4, 1
 Situation = tuple[object, ...]
-"""Its worth, then what it is."""
+"""Its worth, then what it is. An essential one is a phrase, since a plan that lacks it says so."""
 
+_ENDINGS = frozenset({"win", "lose", "push", "bust", "blackjack", "double", "split"})
+_SHAPES = {
+    "blackjack": "a blackjack",
+    "doubled": "a doubled hand",
+    "split": "a split hand",
+    "plain": "a hand",
+}
+_FATES = {"win": "wins", "lose": "loses", "push": "pushes", "bust": "busts"}
+_FATES |= {
+    "dealer-blackjack": "loses to a blackjack",
+    SURRENDER: "surrenders",
+    EVEN_MONEY: "takes even money",
+}
+_ACES = ("no ace", "one ace", "two aces", "three aces")
 _RESULTS = {"dealer-bust": "win", "blackjack-pays": "win", "split-21": "win", "card-cap": "win"}
 
 
@@ -48,6 +62,17 @@ def _totals(cards: list[str]) -> list[tuple[int, bool]]:
     return [total_of(cards[:end]) for end in range(2, len(cards) + 1)]
 
 
+def _total(value: int, soft: bool) -> str:
+    return f"a {'soft' if soft else 'hard'} {value}"
+
+
+def in_words(rules: Rules, deal: Deal) -> set[str]:
+    """The essential situations of a round, but for those of the rare rules, which `untried` names."""
+    found = [*of_dealer(deal), *of_table(deal)]
+    found += (each for seat in deal.seats for each in of_seat(rules, seat, deal.dealer))
+    return {str(words) for worth, words, *more in found if worth == ESSENTIAL and not more}
+
+
 def of_dealer(deal: Deal) -> Iterator[Situation]:
     dealer = deal.dealer
     up, hole, *draws = (card[0] for card in dealer.cards)
@@ -60,18 +85,29 @@ def of_dealer(deal: Deal) -> Iterator[Situation]:
     if dealer.blackjack:
         yield USEFUL, "dealer blackjack", up, hole
         return
-    yield ESSENTIAL if final == 17 else MAJOR, "dealer ends", min(final, 23), soft
+    yield ESSENTIAL if final == 17 else MAJOR, f"the dealer ends on {_total(min(final, 23), soft)}"
     yield MAJOR, "dealer ends, having drawn or not", min(final, 22), soft and final == 17, bool(draws)
-    yield ESSENTIAL, "dealer ends on", min(final, 22)
+    yield ESSENTIAL, f"the dealer ends on {final}" if final <= 21 else "the dealer busts"
     yield MAJOR, "dealer under", min(POINTS[up], 2) if POINTS[up] < 10 else 10, bool(draws), final > 21
     for value, was_soft in passed:
         worth = ESSENTIAL if value == 16 else MAJOR if value >= 12 else MINOR
-        yield worth, "dealer draws on", value, was_soft
+        yield worth, f"the dealer draws on {_total(value, was_soft)}"
     if any(was_soft for _, was_soft in passed) and not soft and final <= 21:
         yield ESSENTIAL, "the dealer's ace drops to one"
     if [up, hole, *draws].count("A") > 1:
         yield MAJOR, "the dealer has several aces"
     yield from ((MINOR, "dealer draws", rank) for rank in draws)
+
+
+def of_meeting(dealer: Hand, done: Iterable[str]) -> Iterator[Situation]:
+    """What a seat does, by `kinds`, against each trait of the dealer's hand."""
+    up, hole = (card[0] for card in dealer.cards[:2])
+    for kind in done:
+        worth = USEFUL if kind in _ENDINGS else MINOR
+        yield worth, kind, "under", up
+        yield worth, kind, "against", min(dealer.total, 22), dealer.blackjack
+        yield worth, kind, "against cards", min(len(dealer.cards), 6)
+        yield MINOR, kind, "over", hole
 
 
 def of_table(deal: Deal) -> Iterator[Situation]:
@@ -106,7 +142,10 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
     first = seat.hands[0]
     if seat.insurance_offered:
         insured = seat.insured is not None
-        yield ESSENTIAL, "insurance", insured, dealer.blackjack
+        yield (
+            ESSENTIAL,
+            f"insurance {'taken' if insured else 'declined'} against {'a' if dealer.blackjack else 'no'} blackjack",
+        )
         yield (
             MAJOR if insured else USEFUL,
             "insurance and hand",
@@ -124,7 +163,7 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
     if rules.at_max_cards == "win-always" and any(hand.result == "card-cap" for hand in seat.hands):
         yield ESSENTIAL, "wins at the cap", dealer.blackjack
     if first.from_split:
-        yield ESSENTIAL, "split into", len(results)
+        yield ESSENTIAL, f"a split into {len(results)} hands"
         yield USEFUL, "split of", POINTS[first.cards[0]]
         yield MAJOR if len(results) == 2 else MINOR, "split results", tuple(sorted(results))
         yield USEFUL, "split results in order", results[:2]
@@ -134,6 +173,10 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
             yield ESSENTIAL, "the first half draws before the second plays"
         if first.actions.count(SPLIT) > 1 and len({hand.cards[1][0] for hand in seat.hands}) == len(results):
             yield ESSENTIAL, "the first half splits again"
+        # The checks need these: the table must refuse to split them.
+        one, two = (POINTS[card] for card in seat.hands[-1].cards[:2])
+        if one == two:
+            yield ESSENTIAL, f"a split {'ace' if one == 1 else 'hand'} pairs again"
         if first.cards[0][0] != seat.hands[1].cards[0][0]:
             yield ESSENTIAL, "split of unlike tens"
     for (place, hand), result in zip(enumerate(seat.hands), results, strict=True):
@@ -168,24 +211,26 @@ def _of_hand(rules: Rules, hand: Hand, result: str, dealer: Hand, against: objec
         if hand.from_split
         else "plain"
     )
-    yield ESSENTIAL if shape != "split" else MAJOR, "result", shape, result
+    yield ESSENTIAL if shape != "split" else MAJOR, f"{_SHAPES[shape]} {_FATES.get(result, result)}"
     if dealer.blackjack:
-        yield ESSENTIAL, shape, against
-        yield (
-            ESSENTIAL if final == 21 and shape == "plain" else USEFUL,
-            final == 21,
-            final > 21,
-            shape,
-            against,
-        )
+        yield ESSENTIAL, f"{_SHAPES[shape]} against a {against}"
+        held = "21" if final == 21 else "over 21" if final > 21 else "under 21"
+        worth = ESSENTIAL if final == 21 and shape == "plain" else USEFUL
+        yield worth, f"{_SHAPES[shape]} of {held} against a {against}"
         return
     if against == 22:
-        yield ESSENTIAL if shape == "plain" else MAJOR, "dealer busts", shape, final > 21
+        yield (
+            ESSENTIAL if shape == "plain" else MAJOR,
+            f"{_SHAPES[shape]} {'busts' if final > 21 else 'stands'} and the dealer busts",
+        )
     if against == 21 == final:
-        yield ESSENTIAL if shape != "split" else MAJOR, "21 against a drawn 21", shape
+        yield ESSENTIAL if shape != "split" else MAJOR, f"{_SHAPES[shape]} of 21 against a drawn 21"
     if hand.from_split:
         if len(ranks) == 2 and final == 21:
-            yield ESSENTIAL if result == "win" else USEFUL, "split 21", ranks[0] == "A", result
+            yield (
+                ESSENTIAL if result == "win" else USEFUL,
+                f"a split {'ace' if ranks[0] == 'A' else 'ten'} makes 21 and {_FATES.get(result, result)}",
+            )
         if hand.doubled:
             yield ESSENTIAL, "double after a split"
             yield MAJOR, "double after a split", result
@@ -197,14 +242,21 @@ def _of_hand(rules: Rules, hand: Hand, result: str, dealer: Hand, against: objec
         and POINTS[ranks[0]] == POINTS[ranks[1]]
         and HIT in hand.actions
     ):
-        yield MAJOR, "a pair is hit", passed[1][0] < 21 if len(passed) > 1 else final < 21
+        plays_on = passed[1][0] < 21 if len(passed) > 1 else final < 21
+        yield ESSENTIAL if plays_on else MAJOR, f"a pair is hit, and {'plays on' if plays_on else 'ends'}"
     # A miscounted hand shows only where the right count saves the stake.
     counts = result in ("win", "push")
     if counts and (aces := ranks.count("A")) and not hand.blackjack:
-        yield ESSENTIAL if aces < 3 else MAJOR, "aces", min(aces, 3), soft
+        yield (
+            ESSENTIAL if aces < 3 else MAJOR,
+            f"a {'soft' if soft else 'hard'} hand with {_ACES[min(aces, 3)]}",
+        )
         # Earlier in a hand, a wrong bust would pass for a player who stopped short.
         if passed and passed[-1][1] and not soft:
-            yield ESSENTIAL if aces < 3 else MAJOR, "the last card drops the ace to one", min(aces, 3)
+            yield (
+                ESSENTIAL if aces < 3 else MAJOR,
+                f"the last card makes a hand with {_ACES[min(aces, 3)]} hard",
+            )
     if final <= 21:
         yield MAJOR if counts else USEFUL, "cards held", min(len(ranks), 8), counts
         if final >= 17 and dealer.total <= 21 and abs(final - dealer.total) <= 1:

@@ -1,18 +1,22 @@
-"""Stakes that the table takes, spread so that each kind of payment meets small, odd and large ones."""
+"""Stakes of at most three chips, spread so that each kind of payment meets small, odd and large ones."""
 
 from collections import Counter
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
-from math import ceil
+from functools import lru_cache
+from itertools import combinations_with_replacement
 
 from shoecert_engine import Rules
 from shoecert_engine.errors import InputError
-from shoecert_engine.money import EXACT, Ratio
+from shoecert_engine.money import EXACT, Ratio, add
 from shoecert_engine.payouts import paid_at
 
-_ABOVE_MINIMUM = (0, 2, 8, 10, 15, 20, 32, 45, 58, 70, 95, 122, 252, 495, 996, 2495, 9995)
-_FRACTIONS = ("0.01", "2.5")
+MOST_CHIPS = 3
+USUAL_CHIPS = tuple(map(Decimal, ("0.01", "0.5", "1", "5", "25", "100", "500", "1000", "5000")))
+_ABOVE_MINIMUM = (0, 2, 5, 10, 20, 26, 45, 70, 95, 122, 295, 495, 996, 2495, 9995, 1, 6)
+_FRACTIONS = ("0.01", "1.5")
+_BANDS = (25, 100, 500)
 _SMALL_STAKES = 6
 _PAID = frozenset({"blackjack", "insurance wins", "insurance loses", "win"})
 
@@ -26,18 +30,58 @@ def is_legal(rules: Rules, stake: Decimal) -> bool:
     return not rules.chips or not left or not Fraction(stake) % Fraction(rules.chips[0])
 
 
-def _in_chips(rules: Rules, stake: Decimal) -> Decimal:
-    if not rules.chips or is_legal(rules, stake):
-        return stake
-    return EXACT.multiply(ceil(Fraction(stake) / Fraction(rules.chips[0])), rules.chips[0])
+@lru_cache(maxsize=16)
+def _stacks(chips: tuple[Decimal, ...], least: Decimal, most: Decimal | None) -> dict[Decimal, int]:
+    """The stakes of few chips within the limits, each with how many it takes."""
+    # Where any amount is a chip, so is each limit.
+    chips = chips or (*USUAL_CHIPS, least, most or least)
+    sizes = range(MOST_CHIPS, 0, -1)
+    found = {add(stack): size for size in sizes for stack in combinations_with_replacement(chips, size)}
+    return {stake: size for stake, size in found.items() if least <= stake <= (most or stake)}
+
+
+def easy_stakes(rules: Rules) -> dict[Decimal, int]:
+    return _stacks(tuple(rules.chips), rules.min_bet, rules.max_bet)
+
+
+def chip_count(rules: Rules, stake: Decimal) -> int:
+    if known := easy_stakes(rules).get(stake):
+        return known
+    count = 0
+    for chip in reversed(rules.chips or USUAL_CHIPS):
+        taken, stake = EXACT.divmod(stake, chip)
+        count += int(taken)
+    return count + bool(stake)
+
+
+def _ladder(rules: Rules) -> list[Decimal]:
+    """From the minimum to the maximum. Only if no few chips reach the minimum does a stake take more."""
+    easy = easy_stakes(rules)
+    if not easy:
+        counts = (EXACT.divmod(rules.min_bet, chip) for chip in rules.chips)
+        near = (
+            EXACT.multiply(whole + bool(rest), chip)
+            for (whole, rest), chip in zip(counts, rules.chips, strict=True)
+        )
+        return [stake for stake in sorted({rules.min_bet, *near}) if is_legal(rules, stake)]
+    wanted = [EXACT.add(rules.min_bet, Decimal(step)) for step in (*_ABOVE_MINIMUM, *_FRACTIONS)]
+
+    def nearest(goal: Decimal) -> Decimal:
+        return min(easy, key=lambda s: (_is_whole(s) != _is_whole(goal), abs(s - goal), easy[s]))
+
+    ladder = [min(easy), *map(nearest, wanted), *[max(easy)] * bool(rules.max_bet)]
+    # An odd stake is what shows rounding to whole units.
+    odd = sorted(stake for stake in easy if stake % 2 == 1)
+    return list(dict.fromkeys([*ladder, *odd[:1]]))
+
+
+def _is_whole(stake: Decimal) -> bool:
+    return stake == int(stake)
 
 
 class Stakes:
     def __init__(self, rules: Rules) -> None:
-        steps: list[int | str] = [*_ABOVE_MINIMUM, *_FRACTIONS, 1, 3]
-        wanted = [EXACT.add(rules.min_bet, Decimal(step)) for step in steps]
-        wanted += [rules.max_bet] if rules.max_bet else []
-        self._legal = [s for s in dict.fromkeys(_in_chips(rules, w) for w in wanted) if is_legal(rules, s)]
+        self._legal = _ladder(rules)
         if not self._legal:
             raise InputError(
                 "no stake from min_bet to max_bet can be made of the chips: check those settings"
@@ -86,4 +130,8 @@ class Stakes:
             return "halves" if parts == 2 else "cents"
         if stake == self._largest:
             return "largest"
-        return "large" if stake > 250 else "odd" if int(stake) % 2 else "even"
+        if stake == self._rules.min_bet:
+            return "least"
+        if band := sum(stake >= each for each in _BANDS):
+            return f"band {band}"
+        return "odd" if int(stake) % 2 else "even"
