@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from shoecert.core.reasons import counted
 from shoecert.evidence.manifest import PDF, REPORT
 from shoecert.review.job import changes
 from shoecert.review.job.folder import WITHDRAWN, JobFolder
@@ -72,7 +73,7 @@ def settle(
     departing = [
         f"{each}." for each in JobFolder.open(folder).own_profile.departures if each.setting in names
     ]
-    _done(folder, f"Settled {', '.join(names)}.", *departing)
+    _done(folder, f"Settled {counted(len(names), 'setting')}.", *departing)
 
 
 @app.command()

@@ -12,7 +12,9 @@ import typer
 from pydantic import BaseModel
 
 from shoecert.core.bench import Bench, load_bench
+from shoecert.core.open_settings import settings_to_settle
 from shoecert.core.profile import Profile, load_profile
+from shoecert.core.reasons import counted
 from shoecert.core.result import Result
 from shoecert.core.window import Window
 from shoecert.evidence.details import Details, load_details
@@ -194,6 +196,10 @@ def _supply_from_job(context: typer.Context, path: Path | None) -> Path | None:
     from shoecert.review.job.folder import JobFolder
 
     job, name = JobFolder.open(path), "-".join(context.command_path.split()[1:])
+    if count := len(settings_to_settle(job.profile)):
+        tell(
+            f"The job has {counted(count, 'open setting')}. Once settled, they may call for this work again."
+        )
     out = free_path(str(job.path / name)) if name == "plan" else free_run_folder(job, name)
     context.default_map = {"profile": job.profile_name, "details": job.details, "out": out}
     return job.path

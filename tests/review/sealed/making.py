@@ -12,10 +12,14 @@ from unittest.mock import patch
 from shoecert.cli.main import run
 from shoecert.core.resources import tool_version
 from shoecert.evidence.manifest import hash_files, manifest_bytes
+from shoecert.scenarios.planning.model import load_plan
+from shoecert.tools import studio
 from shoecert_engine.cards import DECK
 from tests.support import flat, session, settled, write_log
 
 KEPT = Path(__file__).parent / "kept"
+HARDWARE = "--declare", "hardware"
+"""Tests declare their own files so, since nothing else can reach a PASS."""
 FEATURE = """\
 Feature: Two small scenarios
 
@@ -53,6 +57,14 @@ def recorded(folder, rounds=12, overpaid=True):
         "--protocol",
         "barcode",
     )
+
+
+def dealt(profile, plan, stem, rounds=slice(None), faults=()):
+    """The log and the shoe's cards of a planned shoe, as the simulated table deals it."""
+    played = studio.planned_rounds(profile, load_plan(plan), faults)[rounds]
+    cards = stem.with_suffix(".txt")
+    cards.write_text("".join(f"{card}\n" for each in played for card in each.cards))
+    return write_log(stem.with_suffix(".jsonl"), [each.record for each in played]), cards
 
 
 def failing_audit(folder):

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 import pytest
 
-from shoecert.core.profile import setting_line
 from shoecert.core.reasons import blocking
 from shoecert.core.result import ScenarioResult
 from shoecert.judge.shoe.aligner import LINK_DOWN
@@ -13,44 +12,27 @@ from shoecert.judge.tally import ROUNDS_UNCHECKED
 from shoecert.runs.job.covering import is_covered
 from shoecert.runs.missed import NO_BETTING
 from shoecert.runs.stored import read_run
-from shoecert.scenarios.planning.model import load_plan
-from shoecert.tools import studio
 from shoecert_drivers.logs.records import as_json
 from shoecert_engine.cards import DECK
-from tests.review.sealed.making import forge, made, recorded, rehash
+from tests.review.sealed.making import HARDWARE, forge, made, recorded, rehash
 from tests.runs.stats.dealing import Table
-from tests.support import sampled, settled, write_log
+from tests.support import hand, round_of, sampled, seat, settled, write_log
 
 BETTING = ["LIVE-01", "LIVE-02", "LIVE-03", "LIVE-04"]
 
 
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    """A settled profile, a planned shoe that meets each playing clause, and a checklist for the betting ones."""
-    lab, values = tmp_path_factory.mktemp("lab"), settled().values
-    lines = [setting_line(name, value) for name, value in values.items()]
-    (lab / "game.toml").write_text("\n".join(['extends = "live"', *lines]))
-    made(lab / "plan", "plan", "--profile", lab / "game.toml")
-    dealt = [each.record for each in studio.planned_rounds(settled(), load_plan(lab / "plan/plan.json"))]
-    for name, records in (("whole", dealt), ("first", dealt[:10]), ("rest", dealt[10:])):
-        feed = "--log", write_log(lab / f"{name}.jsonl", records), "--idle", "0.2"
-        made(lab / name, "watch", "--profile", lab / "game.toml", "--plan", lab / "plan", *feed)
-    made(lab / "asked", "checklist", "--profile", lab / "game.toml", "--tags", "betting", answers="y\n" * 99)
-    return lab
-
-
 @pytest.fixture
-def report(cli, tmp_path):
-    return lambda *arguments: cli("report", *arguments, "--json", "--out", tmp_path / "job")
+def report(cli, lab, tmp_path):
+    """With the test of the reader as the last run."""
+    return lambda *arguments: cli("report", *arguments, lab / "reader", "--json", "--out", tmp_path / "job")
 
 
 @pytest.mark.exhaustive
 def test_a_job_passes_once_every_clause_is_met_on_the_table(report, lab, cli, tmp_path):
     result = report(lab / "whole", lab / "asked").json
     assert (result["verdict"], result["job"]["uncovered"]) == ("PASS", [])
-    watched, asked = result["job"]["coverage"]["LIVE-01"]
+    watched, asked, _ = result["job"]["coverage"]["LIVE-01"]
     assert (watched["passed"], asked["passed"] > 0) == (0, True)
-    assert any("no shoe test" in line for line in result["not_checked"])
     assert cli("verify", tmp_path / "job").code == 0
 
 
@@ -62,13 +44,35 @@ def test_the_engine_and_an_emulator_cover_no_clause(report, lab, tmp_path):
         tmp_path / "emulated", "audit", *recorded(tmp_path, 9, False), *game, "--declare", "emulator"
     )
     result = report(engine, emulated).json
-    assert [run["verdict"] for run in result["job"]["runs"]] == ["PASS", "PASS"]
+    assert [run["verdict"] for run in result["job"]["runs"]] == ["PASS"] * 3
     assert (result["verdict"], len(result["job"]["uncovered"])) == ("INCONCLUSIVE", 28)
 
 
 def test_clauses_without_evidence_are_named(report, lab):
     result = report(lab / "whole").json
     assert (result["verdict"], result["job"]["uncovered"]) == ("INCONCLUSIVE", BETTING)
+
+
+def test_a_live_game_needs_a_dealer_and_a_reader_on_hardware(cli, lab, tmp_path):
+    game, order = ("--profile", lab / "game.toml"), ("--protocol", "barcode", "--order")
+    (tmp_path / "few").write_text("\n".join(DECK[:51]) + "\n")
+    (tmp_path / "one.jsonl").write_text(json.dumps(round_of("T 9", seat(hand("T T", "stand", "20")))))
+    (tmp_path / "one.txt").write_text("TS\nTH\nTD\n9C\n")
+    one_round = tmp_path / "one.jsonl", "--shoe", tmp_path / "one.txt", "--protocol", "barcode", *HARDWARE
+    weak = {
+        "no-reader": [
+            ("shoe", "test", lab / "deck.txt", *order, lab / "deck.txt"),
+            ("shoe", "test", lab / "deck.txt", *order, lab / "deck.txt", "--declare", "emulator"),
+            ("shoe", "test", tmp_path / "few", *order, tmp_path / "few", *HARDWARE),
+            ("shoe", "test", lab / "deck.txt", "--protocol", "barcode", "--decks", "1", *HARDWARE),
+        ],
+        "no-dealer": [("audit", lab / "whole.jsonl", *game), ("audit", *one_round, *game)],
+    }
+    for code, others in (("no-reader", ["whole"]), ("no-dealer", ["reader"])):
+        runs = [made(tmp_path / f"{code}{n}", *command) for n, command in enumerate(weak[code])]
+        result = cli("report", *runs, lab / "asked", lab / others[0], "--json", "--out", tmp_path / code).json
+        assert {run["verdict"] for run in result["job"]["runs"]} == {"PASS"}
+        assert [each["code"] for each in result["reasons"] if each["level"] == "blocking"] == [code]
 
 
 def test_two_part_shoes_cover_each_other(report, lab):

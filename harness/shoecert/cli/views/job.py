@@ -1,10 +1,11 @@
 """Where a job stands, and what to do next."""
 
+from textwrap import shorten
+
 from rich.console import Console
 
 from shoecert.core.reasons import counted
 from shoecert.judge.verdict import UNPROVEN_KINDS
-from shoecert.report.size_limits import clipped
 from shoecert.review.job.folder import JobFolder
 from shoecert.review.job.next_steps import BLANKS, JobStatus
 
@@ -39,7 +40,12 @@ def show_status(out: Console, job: JobFolder, status: JobStatus, *, verbose: boo
             out.print(text(f"    {each.next}"), soft_wrap=True)
         bullets(out, "Also not checked", [each.text for each in job.result.reasons_at("gap", "routine")])
     else:
-        bullets(out, "Missing", [clipped(each.what, _LINE) for each in status.missing], _MISSING_SHOWN)
+        bullets(
+            out,
+            "Missing",
+            [shorten(each.what, _LINE, placeholder=" …") for each in status.missing],
+            _MISSING_SHOWN,
+        )
     out.print()
     say(out, badge(status.verdict, status.verdict, _standing(job, status)))
     show_next(out, status)

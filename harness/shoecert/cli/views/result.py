@@ -90,6 +90,8 @@ def _show_shoe_test(out: Console, result: Result, test: ShoeTest) -> None:
 
 
 def run_line(run: JobRun) -> str:
+    if run.basis == "theory":
+        return f"{run.folder}: the return of each wager, worked out from the rules"
     covered = ", and other runs passed what it could not run" if run.made_good else ""
     return "; ".join(
         filter(None, [f"{run.folder} ({run.basis}): {run.verdict}{covered}", phrases.partial_line(run)])
@@ -105,7 +107,7 @@ def verdict_line(result: Result) -> Text:
     parts = list(phrases.counts_lines(result))
     parts += filter(None, [phrases.partial_line(result), phrases.wagers_line(result)])
     if result.job:
-        covered = len(result.clauses) - len(result.job.uncovered)
+        covered = sum(bool(each.passed + each.failed) for each in result.clauses.values())
         parts.append(
             f"{counted(len(result.job.runs), 'run')}; the table was tried on {covered} of {len(result.clauses)} clauses"
         )

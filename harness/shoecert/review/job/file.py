@@ -99,7 +99,10 @@ def append(document: dict[str, Any], key: str, entry: BaseModel) -> None:
     if not document.get(key):
         document.pop(key, None)
         document[key] = tomlkit.aot()
-    document[key].append(entry.model_dump(exclude_defaults=True))
+    table = tomlkit.table()
+    table.update(entry.model_dump(exclude_defaults=True))
+    document[key].append(table)
+    table.trivia.indent = "\n"
 
 
 def write_whole(path: Path, text: str) -> None:

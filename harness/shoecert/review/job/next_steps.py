@@ -15,7 +15,7 @@ from shoecert.core.result import Job, Verdict
 from shoecert.evidence.manifest import INPUTS, RUNS, SIGNATURE, UNFINISHED, Damaged, holds_evidence
 from shoecert.report.pdf import find_browser
 from shoecert.runs.job import judging, required
-from shoecert.runs.job.agreement import settings_apart
+from shoecert.runs.job.agreement import other_items, settings_apart
 from shoecert.runs.job.covering import CHECKS_NOT_TRIED, only_missed
 from shoecert.runs.job.stated import ATTACHMENT_CHANGED
 from shoecert.runs.kind import StoredRun
@@ -25,6 +25,7 @@ from shoecert.scenarios.planning.model import load_plan
 from shoecert.scenarios.planning.sheet import PLAN, SHEET
 from shoecert_engine.errors import InputError
 
+from .file import JOB
 from .folder import QUESTIONNAIRE, JobFolder
 
 Words = Sequence[str | Path]
@@ -37,6 +38,7 @@ BLANKS = {
     "FINDING": "holds, fails or out-of-scope",
     "NAME": "who attests",
     "REASON": "why, for the report",
+    "RUN": "a run's name",
     "KEY": "your private key, from 'shoecert keygen'",
 }
 """What a command may leave for the user to fill in."""
@@ -147,7 +149,7 @@ class _Steps:
             case required.NO_SOFTWARE.code:
                 words = self._suite()
             case required.NO_REFUSALS.code:
-                words = self._refusals()
+                words = self._suite() if self._suite_is_due else self._checklist()
             case CHECKS_NOT_TRIED.code:
                 words = ["checklist", *self._into]
             case required.NO_STATISTICS.code:
@@ -173,18 +175,14 @@ class _Steps:
             case _ if run:
                 words = self._withdrawing(run)
             case _:
-                # The details disagree, and only the engineer knows which run is of another item.
-                words, first = (
-                    self._withdrawing("RUN"),
-                    "Correct [details] in job.toml, or name the other item's run.",
-                )
+                words = self._withdrawing(self._of_another_item())
+                first = f"Correct [details] in {path / JOB}, or take out the run on the other item."
         return Missing(what=what, next=command(*words), code=reason.code, first=first)
 
     def _clauses(self, uncovered: Sequence[str]) -> Iterator[Missing]:
         """Those that a run which the job lacks would try, and then each that only a person can settle."""
         profile, code = self._job.profile, judging.CLAUSES_UNCOVERED.code
         triable, betting = profile.clauses_on(profile.topics), profile.clauses_of("betting")
-        ran = {run.record.command for run in self._job.runs.values() if _is_whole(run)}
         left = [clause for clause in uncovered if clause not in triable]
         for kind in ("play", "betting"):
             clauses = [
@@ -193,11 +191,11 @@ class _Steps:
             first = None
             if not clauses:
                 continue
-            if kind == "play" and profile.is_live and "watch" not in ran:
+            if kind == "play" and profile.is_live and "watch" not in self._ran:
                 words, first = self._planned_shoe()
-            elif "spec run" not in ran and (self._job.file.table or not profile.is_live):
+            elif self._suite_is_due:
                 words = self._suite()
-            elif "checklist" not in ran:
+            elif "checklist" not in self._ran:
                 words = self._checklist()
             else:
                 left += clauses
@@ -209,6 +207,10 @@ class _Steps:
             what = f"{why} {clause.id}, so a person must: {clause.text}"
             yield Missing(what=what, next=command(*self._attesting(clause.id)), code=code)
 
+    def _of_another_item(self) -> str:
+        runs, details = self._job.runs, self._job.details
+        return next((name for name, run in runs.items() if any(other_items({name: run}, details))), "RUN")
+
     def _attesting(self, clause: str) -> Words:
         return ["job", "attest", self._job.path, clause, "--finding", "FINDING", *_ATTESTING]
 
@@ -218,12 +220,9 @@ class _Steps:
     def _suite(self) -> Words:
         return ["spec", "run", "--table", self._job.file.table or "TABLE", *self._into]
 
-    def _refusals(self) -> Words:
-        job = self._job
-        tried = any(run.record.command == "spec run" and _is_whole(run) for run in job.runs.values())
-        return (
-            self._suite() if not tried and (job.file.table or not job.profile.is_live) else self._checklist()
-        )
+    @property
+    def _suite_is_due(self) -> bool:
+        return "spec run" not in self._ran and bool(self._job.file.table or not self._job.profile.is_live)
 
     def _checklist(self) -> Words:
         """It leaves out what an attended watch has asked, unless it was run that way already."""
@@ -242,7 +241,7 @@ class _Steps:
 
     def _watch(self, plan: Path | None) -> Words:
         bench, live = self._bench, self._job.profile.is_live
-        words: list[str | Path] = ["watch", *(["--plan", plan] if plan else [])]
+        words: list[str | Path] = ["watch", "--plan", plan] if plan else ["watch"]
         if bench.shoe or bench.log:
             words += ["--bench", self._job.path / (self._job.file.bench or "")]
         words += ["--log", "LOG"] * (not bench.log) + ["--shoe", "PORT"] * (live and not bench.shoe)
@@ -284,23 +283,22 @@ class _Steps:
             if self._plan is None:
                 return ["plan", "--top-up", run.path, *self._into], None
             return self._planned_shoe()
-        if missed and all(each.reason == NO_BETTING.code for each in missed) and not self._has_checklist:
+        if missed and run.record.command == "checklist":
+            return [
+                "checklist",
+                *self._into,
+            ], "Skip the items that passed. Attest a clause that cannot be tried."
+        lacks_betting = missed and all(each.reason == NO_BETTING.code for each in missed)
+        if lacks_betting and "checklist" not in self._ran:
             return ["checklist", *self._into], None
-        if (
-            missed
-            and run.record.command == "checklist"
-            and run.result.scenarios
-            and run.result.scenarios.passed
-        ):
-            return self._withdrawing(
-                name
-            ), "Or run the checklist again, and answer the items that this one lacks."
-        steps = (each.next_step for each in run.result.reasons_at("blocking") if each.next_step)
-        return self._withdrawing(name), next(steps, None)
+        steps = [each.next_step for each in run.result.reasons_at("blocking") if each.next_step]
+        if lines := run.result.profile_lines:
+            steps.insert(0, f"If the maker confirms {', '.join(lines)}, give that to 'job settle'.")
+        return self._withdrawing(name), " ".join([*steps[:1], "Take this run out, and repeat it."])
 
-    @property
-    def _has_checklist(self) -> bool:
-        return any(run.record.command == "checklist" and _is_whole(run) for run in self._job.runs.values())
+    @cached_property
+    def _ran(self) -> set[str]:
+        return {run.record.command for run in self._job.runs.values() if _is_whole(run)}
 
     @cached_property
     def _bench(self) -> Bench:

@@ -9,7 +9,7 @@ from shoecert.core.open_settings import settings_to_settle
 from shoecert.core.profile import Profile, toml_value
 from shoecert_drivers.text import printable
 from shoecert_drivers.toml_file import read_settings
-from shoecert_engine.settings import SETTINGS
+from shoecert_engine.settings import SETTINGS, Plain
 
 _WIDTH = 100
 
@@ -31,14 +31,20 @@ def _lines(profile: Profile) -> Iterator[str]:
     yield "format = 1"
     for number, name in enumerate(asked, 1):
         meaning, readings = SETTINGS[name].meaning, profile.open_settings[name]
-        values = [toml_value(value).strip('"') for value in readings]
+        values = [toml_value(value).strip('"') for value in _in_order(readings)]
         clauses = [clause.id for clause in profile.clauses if name in clause.settings]
         yield ""
         yield from _comment(
             f"{number}. {meaning[0].upper()}{meaning[1:]}" + f" ({', '.join(clauses)})" * bool(clauses)
         )
+        for defect in (each for each in profile.defects if each.setting == name):
+            yield from _comment(defect.problem)
         yield from _comment(f"One of: {', '.join(values)}" if values[1:] else f"For example: {values[0]}")
         yield f'{name} = ""'
+
+
+def _in_order(readings: tuple[Plain, ...]) -> list[Plain]:
+    return sorted(readings) if all(type(each) is int for each in readings) else [*readings]
 
 
 def _comment(text: str) -> list[str]:

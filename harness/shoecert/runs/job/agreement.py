@@ -17,7 +17,7 @@ def disagreements(runs: dict[str, StoredRun], profile: Profile, details: Details
     tests = {name: run for name, run in runs.items() if run.basis != "theory"}
     yield from _other_settings(tests, profile)
     yield from _unheld_limits(tests, profile)
-    yield from _other_items(tests, details)
+    yield from other_items(tests, details)
 
 
 def _other_settings(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Reason]:
@@ -65,7 +65,7 @@ def _unheld_limits(runs: dict[str, StoredRun], profile: Profile) -> Iterator[Rea
             )
 
 
-def _other_items(runs: dict[str, StoredRun], of_job: Details) -> Iterator[Reason]:
+def other_items(runs: dict[str, StoredRun], of_job: Details) -> Iterator[Reason]:
     described = [of_job, *(run.record.details for run in runs.values() if run.profile)]
     for what, values in (
         ("items", {details.item for details in described}),

@@ -9,6 +9,8 @@ from pydantic_core import core_schema
 from shoecert.core.bench import Bench
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
+from shoecert.review.job.file import JobFile
+from shoecert.review.job.next_steps import JobStatus
 from shoecert.runs.fleet.listing import Fleet, History
 from shoecert.runs.kind import RunRecord
 from shoecert.scenarios.planning.model import Plan
@@ -28,6 +30,10 @@ class BenchFile(Bench):
     format: Literal[1] = 1
 
 
+class JobToml(JobFile):
+    format: Literal[1] = 1
+
+
 class Format(NamedTuple):
     about: str
     model: Any
@@ -43,6 +49,8 @@ FORMATS = {
     "details": Format("The TOML file of --details.", DetailsFile),
     "plan": Format("plan.json.", Plan),
     "bench": Format("The TOML file of --bench.", BenchFile),
+    "job": Format("job.toml.", JobToml),
+    "job-status": Format("What job status --json prints.", JobStatus),
     "shoe-list": Format("What shoe list --json prints.", Fleet),
     "shoe-history": Format("What shoe history --json prints.", History),
 }
