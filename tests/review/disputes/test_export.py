@@ -1,10 +1,15 @@
 import csv
 import io
+import json
+import shutil
 
 import pytest
 
+from shoecert.evidence.manifest import hash_files, manifest_bytes
 from shoecert.review.disputes.export import text_cell
 from tests.review.disputes.rounds import blackjack, win
+from tests.review.sealed.making import KEPT
+from tests.support import write_log
 
 
 def test_every_finding_is_a_row_and_amounts_stay_numbers(cli, audited, tmp_path):
@@ -40,3 +45,24 @@ def test_no_cell_starts_a_formula(start):
 
 def test_nor_does_one_where_the_semicolon_separates():
     assert text_cell("a;=1+1; b; @c") == "a;'=1+1; b;' @c"
+
+
+COLUMNS_OF_0_1_0 = (
+    "run,table,shoe,round,seat,hand,kind,clause,expected,observed,source,message,cause,overpaid,scenario,"
+    "dealer_id,card_number,position,points_to,"
+)
+
+
+@pytest.mark.exhaustive
+def test_a_folder_of_the_first_release_gets_players_and_times(cli, tmp_path):
+    """Its log names neither, so they are put in and the folder is sealed again."""
+    shutil.unpack_archive(KEPT / "0.1.0.tar.gz", tmp_path)
+    assert cli("export", tmp_path).out.startswith(COLUMNS_OF_0_1_0)
+    folder = tmp_path / "runs" / "1-audit"
+    log = folder / "inputs" / "rounds.jsonl"
+    records = [json.loads(line) | {"time": "2026-03-03T19:10Z"} for line in log.read_text().splitlines()]
+    records[2]["seats"][0] |= {"player": "p17", "currency": "EUR"}
+    write_log(log, records)
+    (folder / "manifest.json").write_bytes(manifest_bytes(hash_files(folder, {"manifest.json"})))
+    (row,) = csv.DictReader(io.StringIO(cli("export", folder).out))
+    assert (row["player"], row["time"], row["currency"]) == ("p17", "2026-03-03T19:10Z", "EUR")

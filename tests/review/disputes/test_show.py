@@ -179,14 +179,9 @@ def test_a_round_of_a_spec_run_with_what_the_table_was_asked(cli, on_a_table, tm
     assert "Then the dealer draws nothing\n    And seat 1 pushes" in cli("show", folder, 2, "--gherkin").out
 
 
-def test_folders_with_no_rounds_say_where_to_look(cli, audited, evidence, tmp_path):
-    job = evidence("report", audited([win(1)]))
-    for folder, hint in (
-        (job, str(job / "runs" / "1-audit")),
-        (shoe_test(evidence, tmp_path, DECK, DECK), "no rounds"),
-    ):
-        ran = cli("show", folder, 1)
-        assert (ran.code, hint in ran.err) == (2, True)
+def test_a_folder_with_no_rounds_says_so(cli, evidence, tmp_path):
+    ran = cli("show", shoe_test(evidence, tmp_path, DECK, DECK), 1)
+    assert (ran.code, "no rounds" in ran.err) == (2, True)
 
 
 def test_findings_that_cannot_be_read_are_no_crash(cli, audited):

@@ -1,1 +1,1 @@
-"""One disputed round of a stored run, and its findings as a spreadsheet."""
+"""A player's complaint: finding the round, replaying it, and what is owed. Findings as a spreadsheet."""

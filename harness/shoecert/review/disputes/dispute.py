@@ -19,8 +19,12 @@ from shoecert_drivers.logs.records import DECISIONS, MONEY, LogEntry, RoundRecor
 from shoecert_drivers.shoes.events import CardRead, Unread
 from shoecert_drivers.tables.replies import Reply
 from shoecert_engine.cards import POINTS, same_card
+from shoecert_engine.money import format_amount
 
-from .model import Dispute, Exchange, ShoeCard, Step
+from .holders import holders_of
+from .model import Dispute, Exchange, Owed, ShoeCard, Step
+from .opened import why_no_money
+from .shortfalls import shortfall_of
 from .steps import replayed
 
 JUDGED_OTHERWISE = (
@@ -30,13 +34,17 @@ _LOG_LACKS = {
     MONEY: "The log has no money, so only the cards and the dealer were judged.",
     DECISIONS: "The log has no decisions. Those shown are what the cards imply.",
 }
+_OTHER_WALLET = "A difference in another player's account, which is not shown here."
 _BEFORE_SHOWN = 20
 
 
-def dispute_of(run: StoredRun, verdict: RoundVerdict, pseudonyms: bool) -> Dispute:
-    """The findings are the folder's own. The rest is replayed from its inputs."""
-    entry, names = verdict.as_played, Pseudonyms(pseudonyms or run.record.details.pseudonyms).meet(run.result)
-    findings = [names.finding(finding) for finding in _findings_on(run, entry)]
+def dispute_of(run: StoredRun, verdict: RoundVerdict, names: Pseudonyms, only: str | None = None) -> Dispute:
+    """The findings are the folder's own. The rest is replayed from its inputs.
+
+    With `only`, it is for that player's eyes, and has nothing of another's wallet or refund.
+    """
+    entry = verdict.as_played
+    findings = list(_findings_on(run, entry))
     proven = any(finding.kind not in UNPROVEN_KINDS for finding in findings)
     dispute = Dispute(
         run=run.record.id,
@@ -48,14 +56,28 @@ def dispute_of(run: StoredRun, verdict: RoundVerdict, pseudonyms: bool) -> Dispu
         scenario=verdict.scenario,
         status=FAILED if proven else UNCHECKED if findings else verdict.status,
         reading=run.result.unresolved,
-        findings=findings,
     )
+    for finding, holder in zip(findings, holders_of(verdict, findings), strict=True):
+        if only and finding.kind == "wallet" and holder.player not in (None, only):
+            finding = Finding(kind="wallet", message=_OTHER_WALLET)
+        dispute.findings.append(names.finding(finding))
     if isinstance(entry, RoundRecord) and verdict.replay is not None:
         dispute.record = names.record(as_json(entry))
         dispute.steps, dispute.wagers, dispute.notes = replayed(run.rules_as_read, entry)
+        for wager in dispute.wagers:
+            wager.player = wager.player and names.name(wager.player)
         if MONEY in entry.lacks:
             dispute.wagers = []
         dispute.notes += [_LOG_LACKS[what] for what in entry.lacks if what in _LOG_LACKS]
+    if not why_no_money(run):
+        debts, dispute.undecided = shortfall_of(run.rules_as_read, verdict)
+        dispute.owed = [
+            Owed(
+                player=player and names.name(player), place=place, currency=currency, owed=format_amount(owed)
+            )
+            for (player, currency, place), owed, _ in debts
+            if only in (None, player)
+        ]
     if isinstance(verdict, EpisodeVerdict):
         _add_transcript(dispute, verdict)
     elif dispute.record:

@@ -13,6 +13,7 @@ from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Rules
 from shoecert_engine.side_bets import LOST
 
+from .holders import Holder, backer_holder, side_bet_holder
 from .model import Wager
 
 _Due = tuple[str, Decimal | None, Decimal | None]
@@ -34,7 +35,10 @@ def wagers_of(rules: Rules, record: RoundRecord, deal: Deal | None) -> list[Wage
         wagers += _main_game(told, seat, is_right=told.seat not in wrong)
         due = dict(_other_dues(rules, told, seat)) if seat else {}
         due |= dict.fromkeys(map(id, unjudged), _NOT_CHECKED)
-        wagers += (_wager(told, name, bet, due.get(id(bet), _NOT_CHECKED)) for name, bet in _others(told))
+        wagers += (
+            _held(_wager(told, name, bet, due.get(id(bet), _NOT_CHECKED)), number, holder)
+            for name, bet, number, holder in _others(told)
+        )
     return wagers
 
 
@@ -51,8 +55,14 @@ def _wager(seat: SeatRecord, name: str, told: WagerRecord, due: _Due, hand: int 
         stake_due=stake_due,
         paid=paid,
         due=returned,
-        currency=told.currency or seat.currency,
+        currency=seat.currency,
+        player=seat.player,
     )
+
+
+def _held(wager: Wager, number: int, holder: Holder) -> Wager:
+    wager.number, wager.player, wager.currency = number, holder.player, holder.currency
+    return wager
 
 
 def _main_game(told: SeatRecord, seat: Seat | None, *, is_right: bool) -> Iterator[Wager]:
@@ -81,11 +91,13 @@ def _insurance(seat: Seat) -> _Due:
     return "win" if seat.insurance_returned else "lose", seat.insured, seat.insurance_returned
 
 
-def _others(told: SeatRecord) -> Iterator[tuple[str, WagerRecord]]:
-    yield from ((f"{SIDE_BET} {bet.name}".strip(), bet) for bet in told.side_bets)
-    for bet in told.behind:
-        yield BET_BEHIND, bet
-        yield from [("insurance behind", bet.insurance)] if bet.insurance else []
+def _others(told: SeatRecord) -> Iterator[tuple[str, WagerRecord, int, Holder]]:
+    for number, bet in enumerate(told.side_bets, 1):
+        yield f"{SIDE_BET} {bet.name}".strip(), bet, number, side_bet_holder(told, bet)
+    for number, bet in enumerate(told.behind, 1):
+        yield BET_BEHIND, bet, number, backer_holder(told, number)
+        if bet.insurance:
+            yield "insurance behind", bet.insurance, number, backer_holder(told, number)
 
 
 def _other_dues(rules: Rules, told: SeatRecord, seat: Seat) -> Iterator[tuple[int, _Due]]:
@@ -112,13 +124,14 @@ def _in_a_void(rules: Rules, told: SeatRecord) -> Iterator[Wager]:
         yield refund("insurance", told.insurance)
     if told.returned is not None:
         yield refund("in all", WagerRecord(staked_by(told), told.returned))
-    for name, bet in _others(told):
+    for name, bet, number, holder in _others(told):
         if any(bet is each for each in told.side_bets):
-            yield refund(name, bet, rules.side_bet(bet.name))
+            wager = refund(name, bet, rules.side_bet(bet.name))
         elif name == BET_BEHIND and rules.bet_behind != "unchecked":
             stakes = refunds_behind(rules, told, bet)
-            yield _wager(
+            wager = _wager(
                 told, name, bet, ("void", bet.stake, bet.returned if bet.returned in stakes else stakes[0])
             )
         else:
-            yield refund(name, bet, rules.bet_behind != "unchecked")
+            wager = refund(name, bet, rules.bet_behind != "unchecked")
+        yield _held(wager, number, holder)

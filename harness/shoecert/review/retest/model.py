@@ -4,10 +4,18 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from shoecert.core.reasons import counted
 from shoecert.core.result import Verdict
 
 Outcome = Literal["fixed", "broke", "changed", "still_failing", "not_retested"]
 Subject = Literal["cause", "clause", "scenario", "round"]
+TITLES: dict[Outcome, str] = {
+    "fixed": "Fixed",
+    "still_failing": "Still failing",
+    "not_retested": "Not retested",
+    "changed": "Failing in another way",
+    "broke": "Broke",
+}
 
 
 class Fault(NamedTuple):
@@ -79,3 +87,28 @@ class Retest(BaseModel):
     @property
     def exit_code(self) -> int:
         return int(bool(self.broke or self.changed))
+
+    @property
+    def word(self) -> str:
+        return "SOMETHING BROKE" if self.exit_code else "NOTHING BROKE"
+
+    @property
+    def standing(self) -> Verdict:
+        """PASS only if nothing is left: exit 0 alone does not say that the table is sound."""
+        clear = self.new.verdict == "PASS" and not self.not_retested
+        return "FAIL" if self.exit_code else "PASS" if clear else "INCONCLUSIVE"
+
+    @property
+    def totals(self) -> list[str]:
+        return [
+            f"{title.lower()}: {', '.join(counted(count, by) for by, count in self.counts[outcome].items())}"
+            for outcome, title in TITLES.items()
+            if outcome in self.counts
+        ]
+
+    def named(self, outcome: Outcome, by: Subject, most: int) -> str:
+        """How many there are, and the first few."""
+        count = self.counts[outcome][by]
+        names = [change.name for change in getattr(self, outcome) if change.by == by][:most]
+        more = [f"and {count - len(names):,} more"] * (count > len(names))
+        return f"{counted(count, by)}: {', '.join(names + more)}"
