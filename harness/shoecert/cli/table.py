@@ -51,6 +51,14 @@ def deal(
     misstacked: Annotated[
         list[str] | None, typer.Option("--misstack", metavar="ROUND:CARD", help="Stack this card wrongly.")
     ] = None,
+    wrong_stakes: Annotated[
+        list[str] | None,
+        typer.Option("--wrong-stake", metavar="ROUND:SEAT", help="Stake another amount here."),
+    ] = None,
+    order: Annotated[
+        str | None,
+        typer.Option(metavar="1,3,2", help="Deal these packets. 4/5 deals packet 5 to round 4's bets."),
+    ] = None,
 ) -> None:
     """Deal through an emulated shoe, to rehearse a watch. Writes the log and prints the shoe's port."""
     from shoecert.scenarios.planning.model import load_plan
@@ -58,11 +66,19 @@ def deal(
     from shoecert_drivers.shoes.emulator import EmulatedShoe
     from shoecert_drivers.shoes.protocols import load_protocol
 
-    if misstacked and plan is None:
-        raise InputError("--misstack needs --plan")
+    if (misstacked or wrong_stakes or order) and plan is None:
+        raise InputError("--misstack, --wrong-stake and --order need --plan")
     game = load_profile(profile, settings or ())
     play = (
-        studio.planned_rounds(game, load_plan(plan), faults or (), misstacked or ())
+        studio.planned_rounds(
+            game,
+            load_plan(plan),
+            faults or (),
+            misstacked or (),
+            order=order,
+            wrong_stakes=wrong_stakes or (),
+            suits_seed=seed,
+        )
         if plan
         else studio.ordinary_rounds(game, rounds, seed, faults or ())
     )

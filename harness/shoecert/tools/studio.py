@@ -1,6 +1,7 @@
 """An emulated studio to rehearse on: the simulated table deals through the emulated shoe and writes its log."""
 
 import json
+import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, cycle
@@ -10,9 +11,10 @@ from shoecert.core.profile import Profile
 from shoecert.scenarios.planning.model import Plan, PlannedRound
 from shoecert_drivers.shoes.emulator import EmulatedShoe
 from shoecert_drivers.tables.simulated import SimulatedTable, play_session
-from shoecert_engine.cards import DECK, RANKS, Card
+from shoecert_engine.cards import DECK, RANKS, SUITS, Card
 from shoecert_engine.errors import InputError
 from shoecert_engine.hands import DECLINE, STAND, TIME_OUT
+from shoecert_engine.money import format_amount, parse_amount
 
 
 @dataclass(frozen=True)
@@ -28,20 +30,51 @@ def ordinary_rounds(profile: Profile, rounds: int, seed: int, faults: Sequence[s
 
 
 def planned_rounds(
-    profile: Profile, plan: Plan, faults: Sequence[str] = (), misstacked: Iterable[str] = ()
+    profile: Profile,
+    plan: Plan,
+    faults: Sequence[str] = (),
+    misstacked: Iterable[str] = (),
+    *,
+    order: str | None = None,
+    wrong_stakes: Iterable[str] = (),
+    suits_seed: int | None = None,
 ) -> list[Dealt]:
-    """`misstacked` holds ROUND:CARD for each card that is to be of the wrong rank."""
+    """`misstacked` holds ROUND:CARD for each card of the wrong rank, and `wrong_stakes` holds ROUND:SEAT.
+
+    `order` lists the packets to deal, and 4/5 in it stands for round 4's bets on packet 5. A slip is made in the
+    first deal of its packet only. With `suits_seed`, the suits that the plan leaves free are random.
+    """
     plan.check_wagers(profile, "give --profile the one that it was made for")
-    packets = {planned.round: list(planned.cards) for planned in plan.rounds}
+    rounds, suits = {planned.round: planned for planned in plan.rounds}, random.Random(suits_seed)
+    slipped = {name: planned.model_copy(deep=True) for name, planned in rounds.items()}
     for place in misstacked:
         name, _, position = place.rpartition(":")
-        packet = packets.get(name, [])
+        packet = slipped[name].cards if name in slipped else []
         if not (position.isdecimal() and 1 <= int(position) <= len(packet)):
             raise InputError(f"--misstack {place} is no card of the plan: write ROUND:CARD, such as 3:1")
         card = packet[int(position) - 1]
         packet[int(position) - 1] = RANKS[(RANKS.index(card[0]) + 4) % len(RANKS)] + card[1:]
-    table = SimulatedTable(profile.terms, faults)
-    return [_play(table, planned, packets[planned.round]) for planned in plan.rounds]
+    for place in wrong_stakes:
+        name, _, seat = place.rpartition(":")
+        bet = next((b for b in (slipped[name].bets if name in slipped else ()) if str(b.seat) == seat), None)
+        if bet is None:
+            raise InputError(f"--wrong-stake {place} is no bet of the plan: write ROUND:SEAT, such as 3:1")
+        least = profile.rules.min_bet
+        bet.stake = format_amount(2 * least if parse_amount(bet.stake) == least else least)
+    table, dealt = SimulatedTable(profile.terms, faults), []
+    for number, entry in enumerate(rounds if order is None else map(str.strip, order.split(",")), 1):
+        staked, _, name = (entry, "", entry) if entry in rounds else entry.partition("/")
+        if not rounds.keys() >= {staked, name}:
+            raise InputError(
+                f"--order has {entry!r}, which is no packet of the plan: write it as 1,3,2 or 1,2/3"
+            )
+        planned = slipped.pop(name, rounds[name])
+        free = () if suits_seed is None else planned.any_suit
+        packet = [c[0] + suits.choice(SUITS) if at in free else c for at, c in enumerate(planned.cards, 1)]
+        bets = planned.bets if staked == name else rounds[staked].bets
+        logged = planned.model_copy(update={"bets": bets, "round": name if order is None else str(number)})
+        dealt.append(_play(table, logged, packet))
+    return dealt
 
 
 def _play(table: SimulatedTable, planned: PlannedRound, packet: list[Card]) -> Dealt:

@@ -67,12 +67,12 @@ def test_a_sound_round_passes_and_is_marked_as_observed(path):
     ],
 )
 def test_what_is_typed_is_judged_and_not_the_plan(path, round_, answers, kind):
-    record, _ = typed(path, round_, *answers, "y")
+    record, _ = typed(path, round_, *answers, "y", "y")
     assert ("1", kind) in blamed(judged([record], LIVE))
 
 
 def test_neither_the_dealers_cards_nor_the_amount_due_is_shown(path):
-    _, shown = typed(path, PLAIN, "T T", "0", "y")
+    _, shown = typed(path, PLAIN, "T T", "0", "y", "y")
     assert not {"6", "7", "4"} & set(shown)
 
 

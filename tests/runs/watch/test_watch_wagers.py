@@ -183,7 +183,7 @@ def test_a_wager_or_a_time_out_must_be_as_planned(busy, old, new, strays):
 )
 def test_a_typed_round_asks_for_every_wager_and_the_suit_that_counts(busy, tmp_path, paid, wrong):
     profile, plan = busy
-    answers, said = iter(["9 T", "9H T", paid, "y"]), []
+    answers, said = iter(["9 T", "9H T", paid, "y", "y"]), []
     with JournalWriter.create(tmp_path / "journal", {}) as journal:
         record = RoundForm(plan.rounds[0], profile, journal, lambda _: next(answers), said.append).fill()
     result = judged([record], profile)

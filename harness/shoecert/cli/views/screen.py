@@ -39,9 +39,16 @@ class Screen:
                 self._make_room(1, room)
                 self.add([line])
 
+    def would_scroll(self, blocks: Sequence[Sequence[Text]], below: int) -> bool:
+        return self._can_wait and self._unread + sum(map(len, blocks)) > self._out.height - below
+
+    @property
+    def _can_wait(self) -> bool:
+        return self._out.is_terminal and prompts.can_ask()
+
     def _make_room(self, needed: int, room: int) -> None:
         # What needs several screens starts near the top of one.
         needed = needed if needed <= room else room * 3 // 4
-        if self._unread + needed > room and self._out.is_terminal and prompts.can_ask():
+        if self._unread + needed > room and self._can_wait:
             self._wait()
             self.mark_read()

@@ -4,33 +4,41 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.panel import Panel
 from rich.text import Text
 
 from shoecert.cli import prompts
 from shoecert.core.events import Event, Note
+from shoecert.core.reasons import counted
 from shoecert.judge.verdict import FAILED, PASSED, VOID
 from shoecert.runs.reader.matching import link_trouble
 from shoecert.runs.watch.guide import Guide
 from shoecert.runs.watch.live import LiveJudge, News
+from shoecert.runs.watch.questions import CheckDue, Review
 from shoecert.runs.watch.run import Resuming, RoundDue, ShoeHeard, Started, Stopped
 from shoecert.runs.watch.streams import Streams
-from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.logs.records import RoundRecord, as_json
 from shoecert_drivers.shoes.events import Alarm, CardRead, ShoeEvent, Unread
 from shoecert_drivers.text import printable
 
-from .console import badge, console, say, text
+from .console import badge, console, text
 from .rounds import round_lines
+from .screen import Screen
+from .script import check_lines, script_parts
+
+_BOARD_LINES = 2
+"""Under a planned round's script. One more is kept for a note from the shoe."""
 
 
 class WatchView:
     def __init__(self) -> None:
         self._err = console(stderr=True)
+        self._screen = Screen(self._err, lambda: self.ask("Enter for more:"))
+        self._is_typed = False
         self._live: Live | None = None
-        self._draw: Callable[[], Panel] | None = None
+        self._draw: Callable[[], RenderableType] | None = None
         self._silent = False
         self._table: str | None = None
         self._shared = False
@@ -49,8 +57,14 @@ class WatchView:
                 self.start(event)
             case Stopped():
                 self._take_down_board()
-            case RoundDue(planned):
-                self.prompt(planned)
+                self._draw = None
+            case RoundDue():
+                self.prompt(event)
+            case CheckDue(name, number, check):
+                title = self._screen.lines(f"Round {name}, CHECK {number}: {check.name}", "bold")
+                self._screen.show([Text(), *title, *check_lines(self._screen, None, check)])
+            case Review():
+                self.review(event)
             case ShoeHeard(events):
                 self.shoe_events(events)
             case News():
@@ -63,8 +77,10 @@ class WatchView:
     def note(self, line: str, style: str = "") -> None:
         if self._silent:
             return
-        if self._err.is_terminal:
-            say(self._err, line, style)
+        if self._is_typed and self._err.is_terminal:
+            self._screen.show(self._screen.lines(line, style))
+        elif self._err.is_terminal:
+            self._screen.add(self._screen.lines(line, style))
         else:
             print(printable(line), file=sys.stderr, flush=True)
 
@@ -74,15 +90,44 @@ class WatchView:
 
     def ask(self, question: str) -> str:
         self._take_down_board()
-        answer = prompts.ask(question)
+        try:
+            answer = prompts.ask(question)
+        except KeyboardInterrupt:
+            self._err.print()
+            raise
+        self._screen.mark_read()
         self._put_up_board()
         return answer
 
-    def prompt(self, planned: PlannedRound) -> None:
-        self.note("")
-        self.note(f"Planned round {planned.round}", "bold")
-        for number, step in enumerate(planned.steps, 1):
-            self.note(f"  {number}. {step}")
+    def prompt(self, due: RoundDue) -> None:
+        if not self._err.is_terminal and not prompts.can_ask():
+            self.note("")
+            self.note(f"Planned round {due.planned.round}")
+            for number, step in enumerate(due.planned.steps, 1):
+                self.note(f"  {number}. {step}")
+            return
+        if due.in_play and not self._is_typed:
+            self._screen.mark_read()
+        # A typed round's first question stands where the board would.
+        below = _BOARD_LINES + 2 + self._is_typed
+        betting, play = script_parts(self._screen, due, self._err.height - below)
+        self._screen.show(*betting, below=2)
+        if betting and self._screen.would_scroll(play, below=below):
+            self.ask("Enter once the bets are placed:")
+        self._screen.show(*play, below=below)
+
+    def review(self, review: Review) -> None:
+        if review.total:
+            listed = (
+                ""
+                if len(review.lines) == review.total
+                else " These do not count as a pass:"
+                if review.lines
+                else ""
+            )
+            title = self._screen.lines(f"You gave {counted(review.total, 'answer')}.{listed}", "bold")
+            rows = (self._screen.lines(line, "", f"{number:>4}. ") for number, line in review.lines)
+            self._screen.show([Text(), *title], *rows, below=4)
 
     def shoe_events(self, events: Sequence[ShoeEvent]) -> None:
         for event in events:
@@ -98,6 +143,7 @@ class WatchView:
 
     def news(self, news: News) -> None:
         self._last, entry = news, news.verdict.entry
+        self._screen.mark_read()  # The round's script has been played.
         self._table = self._table or entry.table
         self._shared |= entry.table not in (None, self._table)
         fine = news.status in (PASSED, VOID)
@@ -117,9 +163,11 @@ class WatchView:
 
     def start(self, watch: Started) -> None:
         self._silent, self._judge = False, watch.live
+        self._is_typed = watch.streams.feed is None
         self.note("Watching. Ctrl-C ends with a verdict.")
+        self._screen.mark_read()
         if self._err.is_terminal:
-            self._draw = lambda: self._board(watch.live, watch.guide, watch.streams)
+            self._draw = lambda: self._plan_board(watch, watch.guide) if watch.guide else self._board(watch)
         self._put_up_board()
 
     def _put_up_board(self) -> None:
@@ -139,18 +187,31 @@ class WatchView:
         if self._err.is_terminal and not self._silent:
             self._err.bell()
 
-    def _board(self, live: LiveJudge, guide: Guide | None, streams: Streams) -> Panel:
-        verdict = "FAIL" if guide and guide.reader_failed else live.verdict
-        verdict = "INCONCLUSIVE" if verdict == "PASS" and guide and guide.not_as_planned else verdict
-        counts = ", ".join(f"{count:,} {status}" for status, count in list(live.counts.items()) if count)
+    def _plan_board(self, watch: Started, guide: Guide) -> Group:
+        """It leaves the screen to the script."""
+        denied = any(said[-1].answer == "no" for said in list(watch.answers.checks.values()))
+        verdict = "FAIL" if watch.answers.misreads else watch.live.verdict
+        now, place = guide.upcoming, guide.stack.place
+        counts = _counts(watch.live) + ", a check did not hold" * denied
+        where = f"round {now.planned.round} of {len(guide.rounds)}" if now else "the plan is finished"
+        if place and place[1] and watch.streams.listener:
+            where += f", {place[1]} out of packet {place[0].round}"
+        verdict = "INCONCLUSIVE" if verdict == "PASS" and denied else verdict
+        lines = [badge(verdict, verdict, f"{counts}; {where}"), Text.assemble(*self._links(watch.streams))]
+        for line in lines:
+            line.no_wrap, line.overflow = True, "ellipsis"
+        return Group(*lines)
+
+    def _board(self, watch: Started) -> Panel:
+        live, streams = watch.live, watch.streams
         clauses = live.profile.clauses_of("play")
         unseen = [clause for clause in clauses if clause not in live.covered]
         lines = [
-            Text("So far   ") + badge(verdict, verdict, counts or "no round yet"),
+            Text("So far   ") + badge(live.verdict, live.verdict, _counts(live)),
             Text.assemble("Links    ", *self._links(streams)),
             Text(f"Clauses  {len(clauses) - len(unseen)} of {len(clauses)} met in play")
             + text(f"; not yet {', '.join(unseen[:5])}{' …' * (len(unseen) > 5)}" if unseen else "", "dim"),
-            text(f"Now      {_current_round(live, guide)}"),
+            text(f"Now      {_current_round(live)}"),
         ]
         if self._last and isinstance(record := self._last.verdict.entry, RoundRecord):
             lines += [
@@ -168,17 +229,12 @@ class WatchView:
         yield f"{self._cards:,} cards, {self._troubles} errors, quiet for {streams.quiet_for:.0f} s"
 
 
-def _current_round(live: LiveJudge, guide: Guide | None) -> str:
-    if guide is not None:
-        place, total = guide.stack.place, len(guide.plan.rounds)
-        drawn = (
-            f"; packet {place[0].round} has {place[1]} of {len(place[0].cards)} cards out" if place else ""
-        )
-        return (
-            f"planned round {guide.upcoming.round} of {total}{drawn}"
-            if guide.upcoming
-            else "the plan is finished"
-        )
+def _counts(live: LiveJudge) -> str:
+    counts = ", ".join(f"{count:,} {status}" for status, count in list(live.counts.items()) if count)
+    return counts or "no round yet"
+
+
+def _current_round(live: LiveJudge) -> str:
     if live.rounds_waiting:
         return f"the feed is {live.rounds_waiting} ahead of the shoe"
     cards = live.cards_waiting

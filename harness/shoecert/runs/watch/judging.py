@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator
 from dataclasses import fields, replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from pydantic import Field
 
 from shoecert.core.profile import Profile
-from shoecert.core.reasons import blocking, counted, gap
+from shoecert.core.reasons import Reason, blocking, counted, event, gap, routine
 from shoecert.core.result import Input, Result
 from shoecert.evidence.manifest import Damaged, InFolder
 from shoecert.judge.conclude import conclude
@@ -23,11 +23,24 @@ from shoecert.runs.missed import ROUNDS_NOT_PLAYED, SCENARIOS_NOT_RUN
 from shoecert.scenarios.planning.model import load_plan
 from shoecert_drivers.logs.feed import feed_lines
 
+from .answers import read_answers
 from .edges import WatchAudit
-from .planned import PlannedPlay, ScenarioTally, answers, with_any_ten
-from .typed_rounds import typed_records
+from .matching import as_bound
+from .outcomes import Outcomes
+from .planned import PlannedPlay
+from .typed_rounds import typed_records, typed_versions
 
 ENDED_EARLY = blocking("ended-early", "The watch was asked for {asked}, and ended sooner.")
+CHECKS_DEFERRED = gap(
+    "checks-deferred",
+    "{count:check} of betting or a refusal in the planned rounds, which nobody answered for.",
+    "A watch at a terminal asks them, and so does the checklist.",
+)
+_OBSERVED = routine("checks-observed", "{count:check} of betting or a refusal, beyond the operator's word.")
+_FREE_SUITS = routine(
+    "free-suits", "The suits of {count:card} that the plan left free, and so did not prove."
+)
+_CORRECTED = event("answer-corrected", "{what} was corrected: {answers}.")
 
 
 class WatchRun(RunKind):
@@ -75,8 +88,10 @@ class WatchRun(RunKind):
         plan = load_plan(folder / self.plan)
         return PlannedPlay(
             **{each.name: getattr(play, each.name) for each in fields(RecordedPlay)},
-            plan=with_any_ten(plan) if self.audit.any_ten else plan,
-            answers=answers(folder / self.journal),
+            plan=as_bound(plan, any_ten=self.audit.any_ten),
+            answers=read_answers(folder / self.journal),
+            open_settings=profile.open_settings,
+            clauses=profile.clause_ids,
         )
 
     def judge(self, folder: Path, profile: Profile, findings_file: Path | None) -> Result:
@@ -87,9 +102,10 @@ class WatchRun(RunKind):
                 result.add_reasons([ENDED_EARLY(asked=" or ".join(asked))], first=True)
         else:
             planned = self._planned_play(folder, profile)
-            tally = ScenarioTally(planned)
+            tally = Outcomes(planned)
             result = conclude(planned, profile, findings_file=findings_file, on_round=tally.note)
             _add_scenarios(result, profile, planned, tally)
+            result.add_reasons(_corrections(planned, folder / self.journal))
         self.audit.describe(result, folder, profile)
         result.command, result.evidence[0] = "watch", self.feed
         return result
@@ -114,18 +130,47 @@ class WatchRun(RunKind):
                     raise Damaged(f"{name} is not what {self.journal} received.")
 
 
-def _add_scenarios(result: Result, profile: Profile, planned: PlannedPlay, tally: ScenarioTally) -> None:
-    by_round, counts = result.clauses, result.set_scenarios(tally.results(), profile.clause_ids)
-    for clause, by_tag in result.clauses.items():
+def _add_scenarios(result: Result, profile: Profile, planned: PlannedPlay, tally: Outcomes) -> None:
+    scenarios, (answered, deferred) = [*tally.scenarios()], tally.checks()
+    by_round = result.clauses
+    result.set_scenarios(scenarios, profile.clause_ids)
+    by_scenario = result.clauses
+    result.set_scenarios(scenarios + answered, profile.clause_ids)
+    for clause, counts in result.clauses.items():
         # A clause that no scenario is about may still have been met, or broken, in a round.
-        by_tag.passed, by_tag.failed = by_tag.passed or by_round[clause].passed, by_round[clause].failed
+        counts.passed += 0 if by_scenario[clause].passed else by_round[clause].passed
+        counts.failed = max(by_round[clause].failed, counts.failed - by_scenario[clause].failed)
+    result.deferred = deferred or None
     reasons = []
     if unplayed := tally.unplayed():
         reasons.append(ROUNDS_NOT_PLAYED(count=len(unplayed), rounds=unplayed))
-    if count := counts.not_run:
+    if count := sum(each.status == "not_run" for each in scenarios):
         top_up = "'shoecert plan --top-up' plans a shoe for them."
         reasons.append(blocking(SCENARIOS_NOT_RUN.code, "{count:scenario} not run.", top_up, count=count))
     result.add_reasons(reasons, first=True)
+    free = sum(place <= each.cards_used for each in planned.plan.rounds for place in set(each.any_suit))
+    remarks = ((CHECKS_DEFERRED, len(deferred)), (_OBSERVED, len(answered)), (_FREE_SUITS, free))
+    result.add_reasons(reason(count=count) for reason, count in remarks if count)
     result.add_reasons(
         gap("not-planned", "Left out of the plan: {what}", what=what) for what in planned.plan.left_out
     )
+
+
+def _corrections(planned: PlannedPlay, journal: Path) -> Iterator[Reason]:
+    said: list[tuple[str, list[str]]] = []
+    for each in planned.plan.rounds:
+        for (name, _, number), answers in planned.answers.checks.items():
+            if name == each.round:
+                said.append((f'Round {name}, "{each.checks[number - 1].name}",', [a.answer for a in answers]))
+    for cards in planned.answers.cards.values():
+        what = f"Card {cards[0].position} of packet {cards[0].round}"
+        said.append((what, [each.physical or "not known" for each in cards]))
+    for what, given in said:
+        if len(changes := [answer for answer, _ in groupby(given)]) > 1:
+            yield _CORRECTED(what=what, answers=", then ".join(changes))
+    for first, *later in typed_versions(journal):
+        if any(each != first for each in later):
+            made = later[-1]["corrections"][len(first["corrections"]) :]
+            changes = [f"{each['item']} from {each['was']} to {each['now']}" for each in made]
+            changes += ["it was typed after being skipped"] * ("void" in first)
+            yield _CORRECTED(what=f"Typed round {first['round']}", answers="; ".join(changes))

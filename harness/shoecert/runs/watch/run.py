@@ -6,28 +6,38 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from typing import Any
 
-from shoecert.core.events import Ask, Emit, Event, Note
+from shoecert.core.events import Ask, Emit, EndOfInput, Event, Note
 from shoecert.core.profile import Profile
 from shoecert.evidence.folder import EvidenceFolder
-from shoecert.judge.verdict import FAILED, UNCHECKED
+from shoecert.judge.recorded import binding_limits
+from shoecert.judge.rounds.replay import replay
+from shoecert.judge.verdict import FAILED, UNCHECKED, VOID, RoundVerdict
 from shoecert.runs.audit import tens_as_one
 from shoecert.runs.kind import Finished
 from shoecert.scenarios.planning.model import PlannedRound, load_plan
 from shoecert_drivers.batches import batched
+from shoecert_drivers.interrupts import terminated
+from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent, count_cards
 
+from .answers import Answers, read_answers
+from .deviations import NOT_AS_PLANNED, Attempt
 from .feed_reader import BATCH, LEFT_OUT, FeedReader
-from .guide import Guide
+from .guide import Guide, Upcoming
 from .live import LiveJudge, News
+from .questions import Questions
 from .recording import Recording, WatchOptions
+from .script import Script, script_of
 from .streams import Streams
-from .typed_rounds import RoundForm
+from .typed_rounds import typed_records
 
 LAG_SECONDS = 10.0
 """How long one stream is waited for, in silence, once the other has reached the end of a bounded watch."""
 
+_PLAY_ON = "Play it by its own script. If the seats differ, play it out as it falls."
 _TICK_SECONDS = 0.05
 _REPEAT_SECONDS = 0.3
 """How long the shoe is given to report the last card a second time."""
@@ -46,6 +56,7 @@ class Started(Event):
     live: LiveJudge
     guide: Guide | None
     streams: Streams
+    answers: Answers
 
 
 class Stopped(Event):
@@ -62,6 +73,9 @@ class RoundDue(Event):
     """The planned round to deal next."""
 
     planned: PlannedRound
+    script: Script
+    in_play: bool = False
+    """Its bets are placed, and the shoe has begun to deal it."""
 
 
 def watch(
@@ -72,9 +86,13 @@ def watch(
         recording = Recording(options, profile, folder, stack)
         watching = _Watch(profile, options, recording, emit, ask)
         interrupted = True
-        with suppress(KeyboardInterrupt):
+        try:
             watching.run()
             interrupted = False
+        except KeyboardInterrupt as stop:
+            if not (isinstance(stop, EndOfInput) or terminated.is_set()):
+                with suppress(KeyboardInterrupt):
+                    watching.review_after_ctrl_c()
         if recording.listener:
             recording.listener.finish("the watch ended")
     recording.write_log(profile, watching.last_round, interrupted=interrupted)
@@ -96,12 +114,16 @@ class _Watch:
             from_mid_play=run.from_mid_play,
             stacked=plan is not None,
         )
-        self._guide = (
-            Guide(plan, profile.rules, lambda line: emit(Note(line, "alert")), ask, any_ten=run.audit.any_ten)
-            if plan
+        self._guide = Guide(plan, profile.rules, any_ten=run.audit.any_ten) if plan else None
+        resumed = options.resume and plan
+        self._answers = read_answers(recording.folder.path / run.journal) if resumed else Answers()
+        self._questions = (
+            Questions(self._guide, profile, self._answers, recording.journal, emit, ask, self._retyped)
+            if self._guide
             else None
         )
-        self._due: PlannedRound | None = None
+        self._due: tuple[str, int] | None = None
+        """The packet and the try whose script is shown."""
         self._reader = FeedReader(
             run, recording.folder.path, profile, self._guide.is_due if self._guide else None
         )
@@ -109,6 +131,8 @@ class _Watch:
         self.last_round = options.rounds
         """How many rounds the watch is of, once that is known."""
         self._log_was_done = False
+        self._counted_as: dict[str, str] = {}
+        """The status of each typed round in the live counts, by its source."""
         self._shoe_ended = shoe is None
 
     def run(self) -> None:
@@ -118,10 +142,10 @@ class _Watch:
         capture = None if listener or self._shoe_ended else recording.events()
         with Streams(recording.feed, listener, capture, recording.journal) as streams:
             try:
-                self._emit(Started(self._live, self._guide, streams))
+                self._emit(Started(self._live, self._guide, streams, self._answers))
                 if self._options.resume:
                     self._emit(Note(f"Resumed after {self._live.rounds:,} rounds and {self._cards:,} cards."))
-                while not self._done(streams):
+                while not (self._done(streams) and self._operator_agrees(streams)):
                     self._step(streams)
                 self._read((), math.inf)
             finally:
@@ -135,19 +159,41 @@ class _Watch:
             self._recording.run.received(self._recording.folder.path, complete_only=True), BATCH
         ):
             self._read(lines)
-        if self._guide:
+        if self._guide and self._questions:
             self._guide.forget_questions()
+            typed = typed_records(self._recording.folder.path / self._recording.run.journal)
+            self._questions.typed = {record["round"]: record for record in typed}
 
     def _step(self, streams: Streams) -> None:
-        guide, journal = self._guide, self._recording.journal
-        due = guide.upcoming if guide else None
-        if due and due is not self._due:
-            self._due = due
-            self._emit(RoundDue(due))
-        if due and self._ask and self._recording.run.typed:
-            form = RoundForm(due, self._live.profile, journal, self._ask, lambda line: self._emit(Note(line)))
-            self._read([json.dumps(form.fill())])
-        if (arrival := streams.next(_TICK_SECONDS)) is None:
+        if self._guide and self._questions:
+            self._guide_operator(self._guide, self._questions, streams)
+        self._take_in(streams, _TICK_SECONDS)
+
+    def _guide_operator(self, guide: Guide, questions: Questions, streams: Streams) -> None:
+        raised = questions.raise_open()
+        if raised:
+            # The table has waited for the operator, and has not fallen silent.
+            streams.restart_quiet()
+        if (due := guide.upcoming) is None:
+            return
+        name, is_new = due.planned.round, (due.planned.round, due.attempt) != self._due
+        if is_new or (raised and self._ask):
+            self._due = name, due.attempt
+            if is_new and due.instead_of:
+                self._emit(Note(f"This is packet {name}, and not {due.instead_of}. {_PLAY_ON}", "alert"))
+            script = script_of(due.planned, with_checks=self._ask is not None)
+            self._emit(RoundDue(due.planned, script, in_play=bool(due.instead_of) or not is_new))
+            streams.restart_quiet()
+        if self._ask and self._recording.run.typed:
+
+            def shown() -> Upcoming | None:
+                self._take_in(streams, 0)
+                return guide.upcoming
+
+            self._read([json.dumps(questions.type_round(due, shown))])
+
+    def _take_in(self, streams: Streams, seconds: float) -> None:
+        if (arrival := streams.next(seconds)) is None:
             self._read(())
         while arrival:
             self._hear(arrival.events)
@@ -155,11 +201,33 @@ class _Watch:
             if arrival.shoe_ended:
                 self._shoe_ended = True
                 self._tell(self._live.add_shoe(None))
-            # Typing a round takes long, and its cards have queued meanwhile.
-            arrival = streams.next(0) if self._recording.run.typed else None
-        if guide and guide.raise_questions(journal):
-            # The table has waited for the operator, and has not fallen silent.
-            streams.restart_quiet()
+            # A question takes long, and cards and rounds have queued meanwhile.
+            more = self._ask and self._guide and (self._guide.upcoming or self._recording.run.typed)
+            arrival = streams.next(0) if more else None
+
+    def _operator_agrees(self, streams: Streams) -> bool:
+        """They may first correct an answer, or ask to deal a packet again."""
+        if self._guide is None or self._questions is None:
+            return True
+        self._questions.raise_open()
+        may_deal = self._guide.upcoming is None and self.last_round is None
+        self._questions.last_review(may_deal=may_deal)
+        streams.restart_quiet()
+        return not (may_deal and self._guide.upcoming)
+
+    def review_after_ctrl_c(self) -> None:
+        if self._questions:
+            self._questions.last_review(may_deal=False)
+
+    def _retyped(self, attempt: Attempt, record: dict[str, Any]) -> None:
+        profile, entry = self._live.profile, parse_round(record, attempt.record.source)
+        assert isinstance(entry, RoundRecord)
+        replayed = replay(profile.rules, entry, binding_limits(profile))
+        self._live.counts[self._counted_as[entry.source]] -= 1
+        attempt.verdict = RoundVerdict(entry, replayed, replayed.differences)
+        self._counted_as[entry.source] = UNCHECKED if attempt.status == NOT_AS_PLANNED else attempt.status
+        self._live.counts[self._counted_as[entry.source]] += 1
+        self._emit(Note(f"Round {entry.round} is now {attempt.status}."))
 
     def _hear(self, events: Sequence[ShoeEvent]) -> None:
         if events:
@@ -200,12 +268,17 @@ class _Watch:
 
     def _tell(self, news: Iterable[News]) -> None:
         for each in news:
-            deviation = self._guide.settle(each.verdict) if self._guide else None
-            if deviation and each.status != FAILED:
-                self._live.counts[each.status] -= 1
-                self._live.counts[UNCHECKED] += 1
-                each = News(each.verdict, "not as planned", (*each.lines, deviation))
+            turn, deviation = self._guide.settle(each.verdict) if self._guide else (None, None)
+            status = each.status
+            if deviation and status not in (FAILED, VOID):
+                self._live.counts[status] -= 1
+                self._live.counts[status := UNCHECKED] += 1
+                each = News(each.verdict, NOT_AS_PLANNED, (*each.lines, deviation))
+            if self._recording.run.typed:
+                self._counted_as[each.verdict.entry.source] = status
             self._emit(each)
+            if turn:
+                self._emit(Note(turn, "alert"))
 
     def _done(self, streams: Streams) -> bool:
         options, guide, live = self._options, self._guide, self._live
@@ -221,7 +294,9 @@ class _Watch:
         patience = options.idle or LAG_SECONDS
         if log_done:
             return self._shoe_is_done(streams, patience)
-        return enough_cards and streams.quiet_for >= patience
+        # With nobody there to end it, a packet that was passed over is not waited for without limit.
+        given_up = guide is not None and self._ask is None and guide.only_skipped_are_left
+        return (enough_cards or given_up) and streams.quiet_for >= patience
 
     def _shoe_is_done(self, streams: Streams, patience: float) -> bool:
         """Only the shoe's silence counts here: the table may play on."""

@@ -7,24 +7,38 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from shoecert.core.events import Ask
+from shoecert.core.events import Ask, agrees
 from shoecert.core.profile import Profile
+from shoecert.judge.recorded import binding_limits
+from shoecert.judge.rounds.replay import replay
 from shoecert.scenarios.planning.model import PlannedRound
 from shoecert_drivers.journal import JournalWriter, Mark, read_journal
-from shoecert_drivers.logs.records import as_json, record_of
-from shoecert_engine import InputError, Round, Rules
+from shoecert_drivers.logs.parse import parse_round
+from shoecert_drivers.logs.records import RoundRecord, as_json, record_of
+from shoecert_engine import InputError, Rules
 from shoecert_engine.cards import parse_cards
 from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.side_bets import DEALER as ON_THE_DEALER
 from shoecert_engine.side_bets import SEAT, SUIT_CONDITIONS
 
+from .deviations import scripted, stack_deviation
+
 SOURCE = "operator"
-ENTRY, CORRECTION, RECORD = "entry", "correction", "record"
+ENTRY, CORRECTION, RECORD, AMENDED = "entry", "correction", "record", "amended"
 DEALER = "dealer's cards"
 _MOST_CARDS, _LONGEST_REASON = 30, 400
+_ITEMS_AT_ONCE = 14
+
+
+class OtherPacket(Exception):
+    """The round that was played is not the one being typed."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
 @dataclass
@@ -35,27 +49,36 @@ class _Item:
     """The hand or other wager of the record that the amount belongs to. None for the dealer's cards."""
     value: str | None = None
 
+    @property
+    def seat(self) -> str:
+        return " ".join(self.name.split()[:2]) if self.wager else ""
 
-def typed_records(journal_path: Path) -> Iterator[dict[str, Any]]:
-    """The records that a `RoundForm` gave. A round that was never confirmed has none."""
+
+def typed_versions(journal_path: Path) -> list[list[dict[str, Any]]]:
+    """Each round's record as a `RoundForm` first gave it, and as amended. One never confirmed has none."""
+    rounds: list[list[dict[str, Any]]] = []
     for entry in read_journal(journal_path):
-        if isinstance(entry, Mark) and (entry.source, entry.kind) == (SOURCE, RECORD):
+        if isinstance(entry, Mark) and entry.source == SOURCE and entry.kind in (RECORD, AMENDED):
             try:
                 record = json.loads(entry.text)
-            except (ValueError, RecursionError):
-                record = None
-            if not isinstance(record, dict):
-                raise InputError(f"a typed round in {journal_path} is damaged: use an unchanged copy")
-            yield record
+                if entry.kind == RECORD:
+                    rounds.append([{**record}])
+                else:
+                    next(each for each in rounds if each[0]["round"] == record["round"]).append(record)
+            except (ValueError, RecursionError, TypeError, KeyError, StopIteration):
+                raise InputError(
+                    f"a typed round in {journal_path} is damaged: use an unchanged copy"
+                ) from None
+    return rounds
+
+
+def typed_records(journal_path: Path) -> Iterator[dict[str, Any]]:
+    return (versions[-1] for versions in typed_versions(journal_path))
 
 
 def _scripted_seats(planned: PlannedRound, profile: Profile) -> list[dict[str, Any]]:
     try:
-        played = Round(profile.rules, [bet.for_engine() for bet in planned.bets], planned.cards)
-        for step in planned.actions:
-            # As in a log, a stand may be written on a hand that has ended by itself.
-            if step.action != "stand" or (played.turn and played.turn.seat == step.seat):
-                played.act(step.action, step.seat)
+        played = scripted(profile.rules, planned)
         if played.turn:
             raise InputError(f"seat {played.turn.seat} has no decision")
     except InputError as error:
@@ -125,8 +148,10 @@ class RoundForm:
         journal: JournalWriter,
         ask: Ask,
         say: Callable[[str], object],
+        round_id: str | None = None,
     ) -> None:
-        self._round, self._seats = planned.round, _scripted_seats(planned, profile)
+        self._planned, self._profile, self._kind = planned, profile, RECORD
+        self._round, self._seats = round_id or planned.round, _scripted_seats(planned, profile)
         self._journal, self._ask, self._say = journal, ask, say
         self._with_suits = _suits_needed(planned, profile.rules)
         self._items = list(_items(self._seats))
@@ -137,30 +162,62 @@ class RoundForm:
     def fill(self) -> dict[str, Any]:
         """The round-log record of what the operator types: a void one if the round did not go as scripted."""
         self._say(
-            f"Round {self._round}: type what you saw. "
-            "`back` goes back; `skip` if the seats' cards, stakes or decisions were not as scripted."
+            f"Type what you saw in round {self._round}. Or: back, review, packet N (if that was dealt), "
+            "skip (if the seats' cards, stakes or decisions were not as scripted)."
         )
-        place, again = 0, False
+        return self._fill_from(0)
+
+    def amend(self, record: dict[str, Any]) -> dict[str, Any]:
+        """Go back to a record that was confirmed."""
+        self._kind, self._corrections = AMENDED, list(record["corrections"])
+        if "void" in record:
+            return self.fill()
+        for item, earlier in zip(self._items, _items(record["seats"]), strict=True):
+            item.value = earlier.wager["returned"] if earlier.wager else " ".join(record["dealer"])
+        return self._fill_from(len(self._items))
+
+    def give_up(self, reason: str) -> dict[str, Any]:
+        return self._close(self._record({"void": reason, "dealer": [], "seats": []}))
+
+    def _fill_from(self, place: int) -> dict[str, Any]:
+        again = False
         while True:
             question = self._question(place, again)
             answer, again = self._entry(question), False
             word = answer.lower()
             if word in ("skip", "void"):
                 if reason := self._reason():
-                    return self._close({"void": reason, "dealer": [], "seats": []})
+                    return self.give_up(reason)
+            elif word.startswith("packet "):
+                raise OtherPacket(answer.partition(" ")[2].strip())
             elif word in ("back", "b"):
                 place = self._visited.pop() if self._visited else 0
             elif place == len(self._items) and word in ("y", "yes", "ok"):
                 for item in self._items:
                     if item.wager is not None:
                         item.wager["returned"] = item.value
-                return self._close({"dealer": str(self._items[0].value).split(), "seats": self._seats})
+                record = self._record({"dealer": str(self._items[0].value).split(), "seats": self._seats})
+                if self._stands(record):
+                    return self._close(record)
             else:
                 try:
                     place = self._take(place, answer)
                 except InputError as error:
                     self._say(f"Not taken: {error}.")
                     again = True
+
+    def _stands(self, record: dict[str, Any]) -> bool:
+        """It does not say what is wrong, or the operator could type what is due and not what they saw."""
+        entry = parse_round(record, SOURCE)
+        if isinstance(entry, RoundRecord):
+            replayed = replay(self._profile.rules, entry, binding_limits(self._profile))
+            if not (replayed.differences or stack_deviation(self._planned, replayed.cards)):
+                return True
+        self._say(
+            "As typed, this round does not pass. Look at the table again. If the seats' cards, stakes or "
+            "decisions were not as scripted, answer n and then skip."
+        )
+        return agrees(self._entry, "Is every item exactly what the table shows?")
 
     def _question(self, place: int, again: bool) -> str:
         items = self._items
@@ -173,18 +230,33 @@ class RoundForm:
         if place == len(items):
             if not again:
                 self._say("You typed (amounts include the stake):")
-                for number, item in enumerate(items, 1):
-                    about = f"   ({item.about})" if item.about else ""
-                    self._say(f"{number:>3}. {item.name:<{width}}  {item.value}{about}")
+                for line in self._typed(width):
+                    self._say(line)
             return "Right? y, or an item's number and its right value:"
-        if place == 1 and not again:
+        listed = items[place : place + _ITEMS_AT_ONCE - (place - 1) % _ITEMS_AT_ONCE]
+        if (place - 1) % _ITEMS_AT_ONCE == 0 and not again:
             self._say("What came back to each, STAKE INCLUDED? 0 if it lost, the stake alone if it pushed.")
-            for item in items[1:]:
+            for item in listed:
                 self._say(f"  {item.name:<{width}}  {item.about}")
-        left = len(items) - place
+        left = len(listed)
         if left == 1:
             return f"Came back to {items[place].name}:"
         return f"{left} amounts in that order, from {items[place].name} (spaces between):"
+
+    def _typed(self, width: int) -> Iterator[str]:
+        numbered = list(enumerate(self._items, 1))
+        if len(numbered) <= 1 + _ITEMS_AT_ONCE:
+            for number, item in numbered:
+                yield f"{number:>3}. {item.name:<{width}}  {item.value}" + f"   ({item.about})" * bool(
+                    item.about
+                )
+            return
+        for seat, items in groupby(numbered, lambda each: each[1].seat):
+            parts = (
+                f"[{number}] {f'{item.name.removeprefix(seat)} {item.value}'.strip()}"
+                for number, item in items
+            )
+            yield f"{seat}  {'  '.join(parts)}".strip()
 
     def _take(self, place: int, answer: str) -> int:
         """Store an answer, and give the item to ask for next."""
@@ -233,9 +305,11 @@ class RoundForm:
         self._note(ENTRY, {"asked": question, "typed": answer})
         return answer
 
-    def _close(self, fields: dict[str, Any]) -> dict[str, Any]:
-        record = {"round": self._round, **fields, "observed_by": SOURCE, "corrections": self._corrections}
-        self._note(RECORD, record)
+    def _record(self, fields: dict[str, Any]) -> dict[str, Any]:
+        return {"round": self._round, **fields, "observed_by": SOURCE, "corrections": self._corrections}
+
+    def _close(self, record: dict[str, Any]) -> dict[str, Any]:
+        self._note(self._kind, record)
         return record
 
     def _note(self, kind: str, fields: dict[str, Any]) -> None:
