@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from shoecert.core.profile import Profile
 from shoecert.core.result import ScenarioResult
 from shoecert.evidence.manifest import PROFILE, RESULT, RUN, UNFINISHED
-from shoecert.scenarios.planning.model import Plan, PlannedRound, load_plan
+from shoecert.scenarios.planning.model import Plan, PlannedRound, PlannedScenario, load_plan
 from shoecert.scenarios.planning.planner import described, make_plan
 from shoecert_drivers.logs import exact_json
 from shoecert_drivers.text import check_format, read_text
@@ -63,6 +63,10 @@ def top_up(folder: Path, profile: Profile, features: Sequence[Path] = (), tags: 
     earlier = load_plan(folder / stored)
     earlier.check_wagers(profile, "top up with the profile of the watch, or make a whole new plan")
     results = _read(folder, RESULT, _Result).scenario_results or []
+    for planned in earlier.rounds:
+        # A watch names a slip at a seat with no scenario as a scenario of its own.
+        slips = {(r.name, r.source) for r in results if r.planned_round == planned.round} - _tried_in(planned)
+        planned.scenarios += (PlannedScenario(name=name, source=source) for name, source in slips)
     checked = {(each.name, each.source) for each in results if each.status in ("passed", "failed")}
     wanted = {each for planned in earlier.rounds for each in _tried_in(planned)} - checked
     if not wanted:
