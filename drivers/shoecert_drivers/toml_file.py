@@ -39,11 +39,17 @@ def check_keys(data: dict[str, Any], name: str, keys: Collection[str], **aliases
             raise InputError(f"{name} has no key '{printable(key[:60])}'{hint}")
 
 
-def read_toml(path: Path, what: str) -> dict[str, Any]:
-    """A TOML file, with every number that has a fraction as an exact `Decimal`."""
+def toml_text(path: Path, what: str) -> str:
+    """With plain spaces between its keys and values, where a word processor may have put others."""
     text = read_text(path, what)
     if not text.isascii():
         text = _TEXT_OR_BARE.sub(lambda part: plain_spaces(part[0]) if part["bare"] else part[0], text)
+    return text
+
+
+def read_toml(path: Path, what: str) -> dict[str, Any]:
+    """A TOML file, with every number that has a fraction as an exact `Decimal`."""
+    text = toml_text(path, what)
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:

@@ -13,6 +13,8 @@ _START = """\
 format = 1
 title = "Name of the game"
 version = "1"
+# "live" if a person deals real cards, or "software". A job on a live game needs a dealer and a reader.
+dealer = "live"
 
 # 1. One [[clause]] for each rule of the document, under the document's own number.
 # `kind` is "play" or "betting". `settings` names those whose values the clause lays down, and a finding

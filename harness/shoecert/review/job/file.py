@@ -9,14 +9,13 @@ from typing import Annotated, Any
 
 import tomlkit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
-from tomlkit.exceptions import TOMLKitError
 
 from shoecert.core.result import Verdict
 from shoecert.core.statements import Attestation, Withdrawal
 from shoecert.evidence.details import Details, details_of
 from shoecert.runs.job.required import REQUIREMENTS, Required
-from shoecert_drivers.text import printable, read_text
-from shoecert_drivers.toml_file import check_keys, read_settings
+from shoecert_drivers.text import printable
+from shoecert_drivers.toml_file import check_keys, read_settings, toml_text
 from shoecert_engine.errors import InputError
 
 JOB = "job.toml"
@@ -85,12 +84,7 @@ def new_job_text(job: JobFile) -> str:
 
 @contextmanager
 def editing(path: Path) -> Iterator[dict[str, Any]]:
-    try:
-        document = tomlkit.parse(read_text(path, "job file"))
-    except TOMLKitError as error:
-        raise InputError(
-            f"job file {path} cannot be changed ({printable(str(error))}): type that line again"
-        ) from None
+    document = tomlkit.parse(toml_text(path, "job file"))
     yield document
     write_whole(path, tomlkit.dumps(document))
 
