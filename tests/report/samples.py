@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from html.parser import HTMLParser
+from itertools import cycle
 from pathlib import Path
 
-from shoecert.core.reasons import event, gap
+from shoecert.core.reasons import blocking, event, gap
 from shoecert.core.result import (
     Cause,
     Example,
@@ -14,7 +15,9 @@ from shoecert.core.result import (
     RoundCounts,
     ScenarioCounts,
     ScenarioResult,
+    WagerReturn,
 )
+from shoecert.core.statements import Attestation, Withdrawal
 from shoecert.evidence.details import Details
 from tests.support import hand, round_of, seat
 
@@ -114,3 +117,32 @@ def stuffed(run, text, many):
         profile=run.profile.model_copy(update={"title": text, "version": text, "clauses": clauses}),
         files=dict.fromkeys(lines, "0" * 64),
     )
+
+
+def attestation(clause, outcome, reason="Seen in the studio.", by="A. Jones", **more):
+    return Attestation(clause=clause, outcome=outcome, by=by, reason=reason, date="2026-03-04", **more)
+
+
+def with_job(run, **fields):
+    job = run.result.job.model_copy(update=fields)
+    return replace(run, result=run.result.model_copy(update={"job": job}))
+
+
+def crowded_job(run, text):
+    """The job with every list of page one too long for it, and `text` wherever a person can write."""
+    outcomes = cycle(("holds", "fails", "out-of-scope", "out-of-scope"))
+    attested = [
+        attestation(
+            clause, outcome, f"{clause}{text}", f"{clause}{text}", attachments={"attachments/a": text}
+        )
+        for clause, outcome in zip(run.profile.clause_ids, outcomes, strict=False)
+    ]
+    withdrawn = [Withdrawal(run=text, id=text, verdict="FAIL", reason=text)] * 9
+    run = with_job(run, attested=attested, withdrawn=withdrawn, runs=run.result.job.runs * 3)
+    run.result.job.coverage = {clause: counts * 3 for clause, counts in run.result.job.coverage.items()}
+    run.result.returns = [WagerReturn(wager=text, rtp_percent="99.0000")] * 20
+    run.result.reasons = [make("sample", f"{n}{text}") for make in (blocking, gap) for n in range(20)]
+    stated = {name: text for name, field in Details.model_fields.items() if field.default is None}
+    profile = run.profile.with_settings({"max_hands": 4, "blackjack_pays": "6:5", "split_by": "rank"})
+    record = run.record.model_copy(update={"details": Details(**stated, deviations=[text])})
+    return replace(run, profile=profile.model_copy(update={"title": text}), record=record)

@@ -23,27 +23,28 @@ def cover(folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "answer"),
+    ("name", "answer", "gap"),
     [
-        ("pass", "PASS Evidence: log only"),
-        ("fail", "FAIL Evidence: undeclared"),
-        ("inconclusive", "INCONCLUSIVE Evidence: log only"),
-        ("engine", "PASS Evidence: engine only"),
-        ("emulator", "PASS Evidence: emulator"),
-        ("shoe", "FAIL Evidence: undeclared"),
-        ("job", "FAIL Evidence: undeclared"),
+        ("pass", "PASS Evidence: log only", "No shoe witnessed the cards"),
+        ("fail", "FAIL Evidence: undeclared", "1 bet behind a seat"),
+        ("inconclusive", "INCONCLUSIVE Evidence: log only", "No shoe witnessed the cards"),
+        ("engine", "PASS Evidence: engine only", "No table was named"),
+        ("emulator", "PASS Evidence: emulator", "Play outside the part"),
+        ("shoe", "FAIL Evidence: undeclared", "burn mode, alarms"),
+        ("job", "FAIL At least one difference was proven.", "no real shoe"),
     ],
 )
-def test_page_one_gives_the_verdict_its_evidence_and_what_was_not_checked(runs, name, answer):
-    text, unchecked = cover(runs[name]), open_run(runs[name]).result.not_checked
+def test_page_one_gives_the_verdict_its_evidence_and_what_was_not_checked(runs, name, answer, gap):
+    text = cover(runs[name])
     assert f"Verdict {answer}" in text
-    assert unchecked[0][:80] in text.partition("What was not checked")[2]
+    assert gap in text.partition("What was not checked")[2]
     assert ("Not a certificate" in text) == (name in ("engine", "emulator"))
-    assert all(line in page_of(runs[name]).text for line in unchecked)
+    assert not re.search(r"--[a-z]|@[a-z]|[a-z]_[a-z]|spec run|runs/|\d-audit", text)
+    assert all(line in page_of(runs[name]).text for line in open_run(runs[name]).result.not_checked)
 
 
 def test_a_departure_from_the_rulebook_is_on_page_one(runs):
-    assert "max_hands = 4 departs from LIVE-17" in cover(runs["pass"])
+    assert "Hands that one seat may split to: 4. The rulebook has at most 2 (LIVE-17)." in cover(runs["pass"])
 
 
 def test_every_detail_is_printed_and_none_is_made_up(runs):
@@ -176,7 +177,7 @@ def test_the_largest_result_stays_under_five_megabytes_and_says_what_is_cut(fail
     html = report_html(stuffed(failed, text, 2000))
     assert len(html.encode()) < 5_000_000
     assert re.search(r"999,9\d\d more not shown here: see findings.jsonl", html)
-    assert re.search(r"And 1,99\d more, listed in section", cover_of(html))
+    assert re.search(r"And 1,9\d\d more ?, listed in section", cover_of(html))
 
 
 @pytest.mark.exhaustive

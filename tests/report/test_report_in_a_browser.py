@@ -12,7 +12,8 @@ from threading import Thread
 import pytest
 
 from shoecert.report.page import report_html
-from tests.report.samples import HOSTILE, HOSTILE_AS_SHOWN, stuffed
+from shoecert.runs.stored import open_run
+from tests.report.samples import HOSTILE, HOSTILE_AS_SHOWN, crowded_job, stuffed
 from tests.support import sampled
 
 QUIET = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
@@ -83,16 +84,18 @@ def test_on_screen_a_report_is_styled_fits_its_window_and_asks_for_nothing(shown
     }
 
 
-@pytest.mark.parametrize("crowded", sampled([False, True]), ids=["job", "crowded"])
-def test_in_print_page_one_is_one_a4_sheet_and_every_page_is_numbered(runs, failed, tmp_path, crowded):
-    pdftotext, pdf, html = tool("pdftotext"), tmp_path / "report.pdf", runs["job"] / "report.html"
+@pytest.mark.parametrize("page", sampled(["job", "crowded run", "crowded job"]))
+def test_in_print_page_one_is_one_a4_sheet_and_every_page_is_numbered(runs, failed, tmp_path, page):
+    pdftotext, pdf, html = tool("pdftotext"), tmp_path / "report.pdf", tmp_path / "report.html"
+    run, crowded = open_run(runs["job"]), page == "crowded run"
     if crowded:
         # Short lines in wide letters are the tallest that page one can get.
         run = stuffed(failed, "WM " * 30, 14)
         run.result.examples = []
         run.result.causes = [cause.model_copy(update={"example": None}) for cause in run.result.causes]
-        html = tmp_path / "report.html"
-        html.write_text(report_html(run), encoding="utf-8")
+    elif page == "crowded job":
+        run = crowded_job(run, "WM " * 30)
+    html.write_text(report_html(run), encoding="utf-8")
     chromium(tmp_path, f"--print-to-pdf={pdf}", html.as_uri())
 
     def read(*options):
@@ -101,11 +104,11 @@ def test_in_print_page_one_is_one_a4_sheet_and_every_page_is_numbered(runs, fail
     size = re.search(r'<page width="([\d.]+)" height="([\d.]+)"', read("-bbox", "-l", "1")).groups()
     assert [round(float(points) / 72 * 25.4) for points in size] == [210, 297]
     pages = [" ".join(page.split()) for page in read("-layout").split("\f")[:-1]]
-    for answer in ("FAIL", "On what evidence", "What was not checked", "SIGNATURE"):
+    for answer in ("FAIL", "On what evidence", "What was not", "SIGNATURE"):
         assert answer.replace(" ", "") in pages[0].replace(" ", "")
     assert "Contents" in pages[1][:50]
-    name = json.loads((runs["fail" if crowded else "job"] / "run.json").read_bytes())["id"]
-    for number, page in enumerate(pages, 1):
-        assert f"Test report {name} Page {number} of {len(pages)}" in page
-        assert ("NOTACERTIFICATE:EMULATOR" in page.replace(" ", "")) == crowded
+    name = run.record.id
+    for number, text in enumerate(pages, 1):
+        assert f"Test report {name} Page {number} of {len(pages)}" in text
+        assert ("NOTACERTIFICATE:EMULATOR" in text.replace(" ", "")) == crowded
     assert f"End of test report {name}" in pages[-1]

@@ -26,6 +26,10 @@ EMULATOR = EvidenceBasis(
 NO_TABLE = EvidenceBasis(
     "no table", "None of the runs gave evidence from the table itself.", certifies_nothing=True
 )
+THEORY = EvidenceBasis(
+    "rules only", "The figures are worked out from the rules. No table was tested.", certifies_nothing=True
+)
+REAL_SOFTWARE = EvidenceBasis("declared real", "The tester declared the software to be the table’s own.")
 HARDWARE = EvidenceBasis("declared hardware", "The tester declared the shoe to be real hardware.")
 UNDECLARED = EvidenceBasis(
     "undeclared", "Nobody declared whether the source was real equipment or an emulator."
@@ -36,15 +40,17 @@ OPERATOR = EvidenceBasis("operator", "It rests on what a person observed and ent
 
 def bases_of(run: StoredRun) -> list[EvidenceBasis]:
     """One or more. A basis that certifies nothing comes alone."""
-    if (basis := run.basis) in ("engine", "emulator"):
-        return [ENGINE if basis == "engine" else EMULATOR]
+    if alone := {"engine": ENGINE, "emulator": EMULATOR, "theory": THEORY}.get(run.basis):
+        return [alone]
     sources = run.result.evidence
     devices = {source.declared for source in sources if source.role in ("shoe", "table")}
     if "emulator" in devices:
         return [EMULATOR]
     roles = {source.role for source in sources}
+    real = {source.role for source in sources if source.declared == "hardware"}
     holds = (
-        (HARDWARE, "hardware" in devices),
+        (HARDWARE, "shoe" in real),
+        (REAL_SOFTWARE, "table" in real),
         (UNDECLARED, "undeclared" in devices),
         (LOG_ONLY, "log" in roles and not devices),
         (OPERATOR, "operator" in roles),
@@ -54,4 +60,6 @@ def bases_of(run: StoredRun) -> list[EvidenceBasis]:
 
 def job_bases(of_table: Sequence[StoredRun]) -> list[EvidenceBasis]:
     found = [basis for run in of_table for basis in bases_of(run)]
-    return [each for each in (HARDWARE, UNDECLARED, LOG_ONLY, OPERATOR) if each in found] or [NO_TABLE]
+    return [each for each in (HARDWARE, REAL_SOFTWARE, UNDECLARED, LOG_ONLY, OPERATOR) if each in found] or [
+        NO_TABLE
+    ]

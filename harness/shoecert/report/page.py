@@ -17,7 +17,7 @@ from shoecert.runs.stats import wording
 from shoecert_engine.cards import RANKS
 from shoecert_engine.settings import SETTINGS
 
-from . import charts, dealers, phrases, shoes, summaries
+from . import charts, dealers, grounds, phrases, shoes, summaries
 from .cover import cover_of, figures
 from .size_limits import SizeLimit
 from .subject import Subject
@@ -86,6 +86,7 @@ def _environment(limit: SizeLimit) -> Environment:
         shoes=shoes,
         wording=wording,
         figures=figures,
+        grounds=grounds,
         returns=side_bet_returns,
         setting_line=setting_line,
         settings_line=settings_line,
@@ -104,12 +105,18 @@ def _sections(subject: Subject) -> dict[str, str]:
     every = (
         ("runs", "The runs of this job", job and profile),
         ("coverage", "Clause matrix", job and profile),
+        (
+            "statements",
+            "Attestations and withdrawn runs",
+            result.job and (result.job.attested or result.job.withdrawn),
+        ),
+        ("returns", "Return to player", result.returns),
         ("shoes", "The shoes", result.job and result.job.shoes),
-        ("clauses", "Clause matrix", not job and not result.statistics and (profile or result.clauses)),
+        ("clauses", "Clause matrix", not job and subject.tries_clauses and (profile or result.clauses)),
         ("reader", "The reader’s errors", result.shoe_test),
         ("causes", "Causes", result.causes),
         ("breakdown", "By table and by dealer", result.tables or result.dealers),
-        ("dealers", "Dealers and their procedure", result.dealing),
+        ("dealers", "Dealers and their procedure", subject.with_dealers),
         ("rounds", "Rounds with findings", subject.rounds),
         ("findings", "List of findings", not job and not result.statistics and result.findings_total),
         ("parts", "Results of each run", job and profile),

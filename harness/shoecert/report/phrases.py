@@ -136,5 +136,6 @@ def source_row(source: Input) -> tuple[str, str, str]:
     """What it is, how it was reached, and what it was declared to be."""
     name = None if source.name in source.transport else source.name
     reached = ", ".join(filter(None, (name, source.protocol, source.transport)))
-    declared = "declared hardware" if source.declared == "hardware" else source.declared
+    real = "declared real" if source.role == "table" else "declared hardware"
+    declared = real if source.declared == "hardware" else source.declared
     return _ROLES[source.role], reached, "built in" if source.role == "engine" else declared

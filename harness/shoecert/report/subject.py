@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from shoecert.core.result import Finding, JobRun, Result
+from shoecert.core.statements import Attestation
 from shoecert.runs.kind import Description, StoredRun
 from shoecert.runs.stored import open_run
 from shoecert_engine.errors import InputError
@@ -98,10 +99,27 @@ class Subject:
 
     @property
     def on_the_game(self) -> list[int]:
-        """The places of the parts that can try a clause. A test of the shoe alone cannot, nor statistics."""
-        return [
-            place for place, part in enumerate(self.parts) if part.run.profile and not part.result.statistics
-        ]
+        """The places of the parts that can try a clause."""
+        return [place for place, part in enumerate(self.parts) if part.run.profile and part.tries_clauses]
+
+    @property
+    def tries_clauses(self) -> bool:
+        return not self.result.statistics and self.run.basis != "theory"
+
+    @property
+    def outcome(self) -> str:
+        """As a job shows it. A run that only works out the returns has no verdict on a table."""
+        if self.run.basis == "theory":
+            return "no verdict"
+        return "made good" if self.entry and self.entry.made_good else self.result.verdict
+
+    @property
+    def attested(self) -> list[Attestation]:
+        return self.result.job.attested if self.result.job else []
+
+    @property
+    def with_dealers(self) -> list["Subject"]:
+        return [each for each in (self, *self.parts) if each.result.dealing]
 
     @property
     def with_statistics(self) -> list["Subject"]:
@@ -118,7 +136,7 @@ class Subject:
 
     @cached_property
     def clauses(self) -> list[ClauseRow]:
-        if self.result.statistics:
+        if not self.tries_clauses:
             return []
         return clause_rows(self.run, [run.result for run in (self.run, *self._of_table)])
 

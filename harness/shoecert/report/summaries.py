@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from shoecert.core.profile import Profile
 from shoecert.core.result import ClauseCounts, Result, RoundCounts, ShoeTest
+from shoecert.core.statements import Attestation
 from shoecert.core.sums import Sum, Sums
 from shoecert.evidence.manifest import MANIFEST, RUNS
 from shoecert.judge.verdict import UNPROVEN_KINDS
@@ -13,12 +14,15 @@ from shoecert.runs.kind import StoredRun
 from shoecert.scenarios.firmware.requirements import REQUIREMENTS
 from shoecert_engine.money import format_amount
 
+_ATTESTED = {"holds": "Attested", "fails": "Attested to fail", "out-of-scope": "Out of scope"}
+
 
 class ClauseRow(NamedTuple):
     id: str
     text: str
     counts: ClauseCounts
     status: str
+    attestation: Attestation | None
 
 
 def clause_rows(run: StoredRun, results: Iterable[Result]) -> list[ClauseRow]:
@@ -26,11 +30,15 @@ def clause_rows(run: StoredRun, results: Iterable[Result]) -> list[ClauseRow]:
     result = run.result
     broken = {cause.clause for each in results for cause in each.symptoms if cause.kind not in UNPROVEN_KINDS}
     known = {clause.id: clause for clause in run.profile.clauses} if run.profile else {}
+    attested = {each.clause: each for each in result.job.attested} if result.job else {}
     rows = []
     for name in dict.fromkeys([*known, *result.clauses]):
         counts, clause = result.clauses.get(name, ClauseCounts()), known.get(name)
+        stated = attested.get(name)
         if counts.failed or name in broken:
             status = "Failed"
+        elif stated and not (stated.outcome == "holds" and counts.passed):
+            status = _ATTESTED[stated.outcome]
         elif counts.passed:
             status = "Passed"
         elif result.job:
@@ -39,7 +47,9 @@ def clause_rows(run: StoredRun, results: Iterable[Result]) -> list[ClauseRow]:
             status = "Not tried"
         else:
             status = "Not in a log" if clause and clause.kind == "betting" else "Never arose"
-        rows.append(ClauseRow(name, clause.text if clause else REQUIREMENTS.get(name, ""), counts, status))
+        rows.append(
+            ClauseRow(name, clause.text if clause else REQUIREMENTS.get(name, ""), counts, status, stated)
+        )
     return rows
 
 
@@ -96,7 +106,17 @@ def options(given: Mapping[str, object], within: str = "") -> Iterator[tuple[str
     """What the command was asked to do, so that the options of a new command show by themselves."""
     for name, value in given.items():
         label = within + name.replace("_", " ")
-        if name in ("bench", "described", "feed", "operator", "items", "runs", "seed"):
+        if name in (
+            "bench",
+            "described",
+            "feed",
+            "operator",
+            "items",
+            "runs",
+            "seed",
+            "attested",
+            "withdrawn",
+        ):
             continue  # These have their own places in the report.
         if isinstance(value, dict):
             yield from options(value, within if name == "audit" else f"{label}: ")

@@ -1,39 +1,116 @@
 """What is still not checked after all of a job's runs, short of what rules out a PASS."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from shoecert.core.profile import Profile
-from shoecert.core.reasons import Reason, gap, routine
+from shoecert.core.reasons import LEVELS, Reason, gap, routine
 from shoecert.core.result import Job
 from shoecert.runs.kind import StoredRun
 
-_NOT_THE_TABLE = {"emulator": "ran on an emulator", "engine": "ran on the reference engine alone"}
+from .checked import Checked, gives
+from .gap_wording import RULES, Subject
+
+_EVIDENCE = ("table", "shoe", "statistics")
+_TABLES_NAMED = 20
+_ALSO_TOO_FEW = ("small-groups", "few-side-bets", "no-proof")
 
 
 def remaining_gaps(runs: dict[str, StoredRun], profile: Profile, job: Job) -> Iterator[Reason]:
-    for name, run in runs.items():
-        if why := _NOT_THE_TABLE.get(run.basis):
-            yield gap(
-                "not-the-table",
-                "The run {run} {how}, and counts toward no clause.",
-                run=short_name(name),
-                how=why,
-            )
-        elif lacks := run.result.log_lacks:
-            text = "The run {run} is a partial audit: its log has no {lacks}."
-            yield gap("partial-run", text, run=short_name(name), lacks=" and no ".join(lacks))
-    of_table = [run for run in runs.values() if run.basis == "table"]
-    tables = sorted({table for run in of_table for table in run.result.tables or ()})
-    if len(tables) > 1:
-        text = "Each of the {count} tables by itself: the clause matrix pools {tables}."
-        yield gap("tables-pooled", text, count=len(tables), tables=tables[:20])
-    said_by: dict[str, list[str]] = {}
-    for name, run in runs.items():
-        for line in () if run.basis in _NOT_THE_TABLE else run.result.not_checked:
-            said_by.setdefault(line, []).append(short_name(name))
-    for line, names in said_by.items():
-        yield routine("in-a-run", "In {runs}: {line}", runs=names, line=line)
+    """Worst first, and each once. The runs keep their own lists."""
+    made_good = {entry.folder for entry in job.runs if entry.made_good}
+    real = {name: run for name, run in runs.items() if run.basis in _EVIDENCE}
+    whole = {name for name, run in real.items() if name in made_good or not run.result.inconclusive}
+    checked = Checked([run for name, run in real.items() if name in whole], profile, job)
+    cut_short = [run for name, run in real.items() if name not in whole and run.result.verdict == "FAIL"]
+    of_runs = [*_of_runs([*real.values()], checked)]
+    return _worst_first(
+        [
+            *_of_all_runs([*runs.values()], cut_short),
+            *(each for each in of_runs if each.level == "gap"),
+            *_never_run([*runs.values()], checked),
+            *of_runs,
+        ]
+    )
+
+
+def gaps_in_plain_words(run: StoredRun) -> Iterator[Reason]:
+    """The gaps of a run that stands by itself."""
+    return _worst_first(_of_runs([run], Checked(profile=run.profile)))
+
+
+def has_too_little_data(run: StoredRun) -> bool:
+    return gives(run, "too-little-data")
 
 
 def short_name(folder: str) -> str:
     return folder.rpartition("/")[2]
+
+
+def _worst_first(reasons: Iterable[Reason]) -> Iterator[Reason]:
+    once: dict[str, Reason] = {}
+    for reason in sorted(reasons, key=lambda each: LEVELS.index(each.level)):
+        once.setdefault(reason.text, reason)
+    return iter(once.values())
+
+
+def _subject(run: StoredRun) -> Subject:
+    return "statistics" if run.result.statistics else "game" if run.profile else "reader"
+
+
+def _of_runs(runs: Sequence[StoredRun], checked: Checked) -> Iterator[Reason]:
+    said: dict[tuple[Subject, str], list[Reason]] = {}
+    for run in runs:
+        for reason in run.result.reasons_at("gap", "routine"):
+            if not (reason.code in _ALSO_TOO_FEW and has_too_little_data(run)):
+                said.setdefault((_subject(run), reason.code), []).append(reason)
+    for rule in RULES:
+        reasons = [each for code in rule.codes for each in said.pop((rule.subject, code), ())]
+        if reasons and not rule.closed(checked):
+            yield from rule.words(reasons, checked)
+    # Nothing is known to close a code that has no rule.
+    yield from (reason for reasons in said.values() for reason in reasons)
+
+
+def _of_all_runs(runs: Sequence[StoredRun], cut_short: Sequence[StoredRun]) -> Iterator[Reason]:
+    if count := sum(run.basis in ("emulator", "engine") for run in runs):
+        text = "The table itself, in {count:run} on an emulator or on the reference engine alone."
+        yield gap("not-the-table", text, count=count)
+    if cut_short:
+        text = "Parts of {count:failed run} that could not be judged."
+        yield gap("failed-in-part", text, count=len(cut_short))
+    tables = sorted({table for run in runs if run.basis == "table" for table in run.result.tables or ()})
+    if len(tables) > 1:
+        text = "Each of the {count} tables by itself: their evidence is added up ({tables})."
+        yield gap("tables-pooled", text, count=len(tables), tables=tables[:_TABLES_NAMED])
+
+
+def _never_run(runs: Sequence[StoredRun], checked: Checked) -> Iterator[Reason]:
+    """What no run mentions, as it is outside the work of each."""
+    if not checked.statistics and not checked.requires("statistics"):
+        thin = any(run.basis == "statistics" and has_too_little_data(run) for run in runs)
+        how = "there was too little play to tell" if thin else "there are no statistics of real play"
+        yield gap("shuffle-untested", "Whether the pack is whole and fairly shuffled: {how}.", how=how)
+    if not any(run.result.returns for run in runs):
+        yield gap("no-returns", "The return to player: it was not worked out.")
+    if not checked.offers and not checked.requires("refusals"):
+        asked = (each for run in runs if run.basis == "table" for each in run.result.deferred or ())
+        if count := len({(each.name, each.source) for each in asked}):
+            text = "The plan's {count:check} of refusals and betting, which nobody tried."
+            yield gap("checks-unasked", text, count=count)
+    if clauses := _on_an_operators_word(runs):
+        text = "Any record of the table for {clauses}: there is only what the operator saw."
+        yield routine("observed-only", text, clauses=clauses)
+
+
+def _on_an_operators_word(runs: Sequence[StoredRun]) -> list[str]:
+    recorded: dict[str, bool] = {}
+    for run in runs:
+        for clause, counts in run.result.clauses.items() if run.basis == "table" else ():
+            if counts.passed:
+                observed = sum(
+                    each.observed and each.status == "passed" and clause in each.clauses
+                    for each in run.result.scenario_results
+                )
+                in_a_record = run.kind.command != "checklist" and counts.passed > observed
+                recorded[clause] = recorded.get(clause, False) or in_a_record
+    return [clause for clause, has_record in recorded.items() if not has_record]
