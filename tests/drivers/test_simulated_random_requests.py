@@ -73,7 +73,7 @@ def wagers_of(record):
 
 
 @pytest.mark.parametrize("name", TABLES)
-@pytest.mark.parametrize("profile", sampled(["live-vip", "online-multihand", "live", "online"], 2))
+@pytest.mark.parametrize("profile", sampled(["live-vip", "online-multihand", "live", "online"]))
 def test_what_must_hold_does(profile, name):
     values, rounds = load_profile(profile, {"max_bet": "60"}).values, 0
     for seed in range(12):

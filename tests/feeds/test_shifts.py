@@ -82,7 +82,7 @@ def _lost(chance, rows):
     del rows[chance.randrange(1, len(rows) - 1)]
 
 
-@pytest.mark.parametrize("seed", sampled(range(10)))
+@pytest.mark.parametrize("seed", sampled(range(10), quick=0))
 @pytest.mark.parametrize(("spoil", "ids"), [(_late, False), (_twice, True), (_twice, False), (_lost, True)])
 def test_a_bad_delivery_fails_no_sound_round_and_passes_no_breach(seed, spoil, ids):
     profile, chance = game(seed), random.Random(seed)

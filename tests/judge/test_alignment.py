@@ -224,7 +224,13 @@ def test_a_capture_from_another_table_blames_nobody(name):
     assert (result.verdict, result.findings, result.rounds.passed) == ("INCONCLUSIVE", [], 0)
 
 
-@pytest.mark.parametrize(("name", "suits"), [("live", "SDHC"), ("live", "HDCS"), ("online", "HDCS")])
+@pytest.mark.parametrize(
+    ("name", "suits"),
+    [
+        ("online", "HDCS"),
+        *(pytest.param("live", suits, marks=pytest.mark.exhaustive) for suits in ("SDHC", "HDCS")),
+    ],
+)
 def test_a_reader_with_its_suits_crossed_fails_and_is_not_taken_for_another_table(name, suits):
     records, events = session(settled(name), 60, seed=1)
     crossed = str.maketrans("SHDC", suits)

@@ -87,7 +87,9 @@ def test_a_setting_that_would_fail_a_sound_round_explains_nothing():
     assert (result.explained_by, result.partly_explained_by, by_settings(result)) == (None, None, [({}, 30)])
 
 
-@pytest.mark.parametrize("fault", sampled(["split-stakes-on-first-hand", "push-loses", "stake-taken-twice"]))
+@pytest.mark.parametrize(
+    "fault", sampled(["split-stakes-on-first-hand", "push-loses", "stake-taken-twice"], quick=0)
+)
 def test_the_split_order_is_found_even_if_every_split_has_another_defect(fault):
     records, events = session(settled(**SECOND), 60, faults=[fault], strategy="random")
     result = judged(records, SETTLED, flat(events))

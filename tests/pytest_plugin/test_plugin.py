@@ -94,6 +94,7 @@ def test_an_inconclusive_run_is_never_green(vendor):
         assert vendor(Table(edit=without("betting")), *ON_A_TABLE, *more).ret == pytest.ExitCode.TESTS_FAILED
 
 
+@pytest.mark.exhaustive
 def test_what_a_baseline_knows_is_an_expected_failure(vendor):
     vendor(Table(SHORT_BLACKJACK), *ON_A_TABLE, "--shoecert-out=old")
     options = (*ON_A_TABLE, "--shoecert-baseline=old")

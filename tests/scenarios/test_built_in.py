@@ -31,7 +31,7 @@ def test_every_scenario_holds_and_every_clause_has_one(name):
 
 
 @pytest.mark.parametrize("name", sampled(PROFILES))
-@pytest.mark.parametrize("changes", HOUSE_RULES, ids=str)
+@pytest.mark.parametrize("changes", sampled(HOUSE_RULES), ids=str)
 def test_a_house_rule_fails_no_scenario_and_has_scenarios_of_its_own(name, changes):
     profile = load_profile(name, changes)
     outcomes = prove(traced(built_in_scenarios(), profile), profile)

@@ -52,7 +52,7 @@ def other_cards(chance, cards):
     return cards
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", sampled(FORMATS, 2))
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_edit_of_an_amount_or_a_card_passes(tmp_path, name, seed):
     assert audited(tmp_path, name, content(name, seed), seed).verdict == "PASS"
@@ -119,7 +119,7 @@ def fill_blanks(log, flat, spelling):
     return log
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", sampled(FORMATS, 2))
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_spelling_of_an_absent_value_changes_a_verdict(tmp_path, name, seed):
     chance, flat = random.Random(f"{name} {seed}"), FORMATS[name].flat

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import sampled
+
 EXAMPLE = Path(__file__).resolve().parents[3] / "examples" / "event-server"
 
 
@@ -26,9 +28,11 @@ def run_on(cli):
     return run
 
 
-@pytest.mark.parametrize("tags", [["--tags", "betting"], pytest.param([], marks=pytest.mark.exhaustive)])
-def test_the_example_is_a_sound_table(run_on, tags):
-    result = run_on(EXAMPLE, *tags, "--explore", 50, "--seed", 1)
+@pytest.mark.parametrize(
+    "options", sampled(["--tags LIVE-03 --explore 3", "--tags betting --explore 50", "--explore 50"])
+)
+def test_the_example_is_a_sound_table(run_on, options):
+    result = run_on(EXAMPLE, *options.split(), "--seed", 1)
     assert (result["verdict"], result["findings"]) == ("PASS", []), result["not_checked"]
 
 

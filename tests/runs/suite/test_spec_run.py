@@ -162,13 +162,17 @@ def test_a_table_on_another_reading_is_inconclusive_not_failed(cli, settings, ta
     [
         ("pass", 0),
         ("if seat: seat['hands'][0]['cards'].reverse()", 1),
-        ("if seat: seat['seat'] += 1", 1),
-        ("if seat: seat['stake'] = seat['hands'][0]['stake'] = '20'; seat['hands'][0]['returned'] = '40'", 1),
+        pytest.param("if seat: seat['seat'] += 1", 1, marks=pytest.mark.exhaustive),
+        pytest.param(
+            "if seat: seat['stake'] = seat['hands'][0]['stake'] = '20'; seat['hands'][0]['returned'] = '40'",
+            1,
+            marks=pytest.mark.exhaustive,
+        ),
         ("if seat: reply['round']['dealer'].append('2S')", 1),
-        ("if seat: seat['insurance_offered'] = True", 1),
+        pytest.param("if seat: seat['insurance_offered'] = True", 1, marks=pytest.mark.exhaustive),
         ("if 'turn' in reply: reply['turn']['offered'].append('surrender')", 1),
         ("if 'turn' in reply: reply['turn']['offered'].remove('double')", 1),
-        ("if request['op'] == 'act': reply = {'ok': False}", 1),
+        pytest.param("if request['op'] == 'act': reply = {'ok': False}", 1, marks=pytest.mark.exhaustive),
         ("if seat: del seat['hands'][0]['returned']", 3),
         ("if seat: reply['round']['void'] = 'oops'", 3),
         ("if request['op'] == 'deal': reply = {'ok': False}", 3),
@@ -234,6 +238,7 @@ def test_a_maximum_is_tried_or_said_to_be_unchecked(run_on):
     assert [each["cause"] for each in with_limit.json["findings"]] == ["a bet over the maximum was played"]
 
 
+@pytest.mark.exhaustive
 def test_sessions_try_the_maximum_too(run_on, features):
     table = InProcess(
         SimulatedTable(load_profile("live", ["max_bet=500"]).values, ["maximum-checked-by-chip"])
@@ -248,7 +253,9 @@ class Limited(InProcess):
         return super().exchange(line) if all(25 <= each <= 500 for each in stakes) else b'{"ok": false}'
 
 
-@pytest.mark.parametrize(("faults", "code"), [([], 0), (["payout-a-cent-short"], 1)])
+@pytest.mark.parametrize(
+    ("faults", "code"), [([], 0), pytest.param(["payout-a-cent-short"], 1, marks=pytest.mark.exhaustive)]
+)
 def test_a_table_that_enforces_its_limits_is_played_within_them(run_on, features, faults, code):
     (features[1] / "house.feature").write_text(
         FEATURE.replace("10 and is dealt A", "1000 and is dealt A").replace("15", "1500")
