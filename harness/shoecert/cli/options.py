@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, NoReturn, Self
+from typing import Annotated, Literal, NoReturn, Self
 
 import typer
 from pydantic import BaseModel
@@ -93,7 +93,10 @@ ListenOnly = Annotated[
     bool, typer.Option("--listen-only", help="For a tap: never write, and keep DTR and RTS down.")
 ]
 Declared = Annotated[
-    str | None, typer.Option("--declare", metavar="hardware|emulator", help="Say what the source is.")
+    str | None,
+    typer.Option(
+        "--declare", metavar="hardware|emulator", help="Say what the source is. 'real' means hardware."
+    ),
 ]
 Verbose = Annotated[
     bool, typer.Option("--verbose", "-v", help="Show each round and all that was not checked.")
@@ -148,11 +151,20 @@ class CaptureOptions:
     protocol_options: ProtocolOptions = None
     declared: Declared = None
 
+    @property
+    def declaration(self) -> Literal["hardware", "emulator"] | None:
+        match self.declared:
+            case None:
+                return None
+            case "hardware" | "real":
+                return "hardware"
+            case "emulator":
+                return "emulator"
+        raise InputError(f"--declare takes hardware, real or emulator, and not {self.declared!r}")
+
     def source(self, name: str) -> ShoeSource:
-        if self.declared not in (None, "hardware", "emulator"):
-            raise InputError(f"--declare takes hardware or emulator, and not {self.declared!r}")
         options = assignments(self.protocol_options, "--option")
-        return ShoeSource(name, self.protocol, options, declared=self.declared)
+        return ShoeSource(name, self.protocol, options, declared=self.declaration)
 
     def refuse_without_shoe(self, *others: object) -> None:
         if any((*astuple(self), *others)):

@@ -1,9 +1,9 @@
 """shoecert spec"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -24,12 +24,6 @@ from .new_file import free_path, new_file
 from .views.console import console, heading, progress_bar, say, show_note
 
 app = App(help="The Gherkin suite.")
-
-_DECLARED: dict[str, Literal["hardware", "emulator"]] = {
-    "real": "hardware",
-    "hardware": "hardware",
-    "emulator": "emulator",
-}
 
 
 @app.command()
@@ -76,9 +70,7 @@ def run(
     output: opt.Output,
 ) -> None:
     """Run the scenarios on the engine, and on a table if one is named. With --shoe, the firmware scenarios."""
-    if port.declared is not None and port.declared not in _DECLARED:
-        raise InputError(f"--declare takes real, hardware or emulator, and not {port.declared!r}")
-    declared = _DECLARED.get(port.declared or "")
+    declared = port.declaration
     if shoe is not None:
         from shoecert.runs.firmware.run import EMULATOR, run_firmware
 
@@ -87,7 +79,7 @@ def run(
             for_games | {"--baseline": baseline},
             "cannot go with --shoe, which runs the firmware scenarios: make two runs",
         )
-        source = replace(port, declared=declared).source(shoe)
+        source = port.source(shoe)
         # The emulator needs no instructions.
         emit = (lambda _: None) if shoe == EMULATOR else show_note
         ask = prompts.ask if prompts.can_ask() else None

@@ -8,7 +8,7 @@ from shoecert.core.result import FINDINGS_IN_RESULT, Finding, Result
 from shoecert.evidence.manifest import RESULT
 
 _WORDING = {"message", "cause"}
-_COMPARED_ALWAYS = ("verdict", "command", "rounds", "scenarios", "cards", "findings_total")
+_COMPARED_ALWAYS = ("verdict", "command", "rounds", "scenarios", "cards", "returns", "findings_total")
 """What every release must agree on. The rest of a result describes these, and may grow or be reworded."""
 
 _PLACE = ("table", "shoe", "round", "seat", "hand", "kind", "clause", "source", "card_number", "position")

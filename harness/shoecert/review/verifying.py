@@ -124,8 +124,6 @@ def _check_result(run: StoredRun, found: Verification) -> None:
     if not same:
         found.problems += contradictions(run)
         found.differences += differences
-        if run.result.returns != again.returns:
-            found.differences.append(f'"returns" in {RESULT} is not what the inputs give.')
         found.not_checked.append(
             f"The wording of the result, and all but the verdict in {REPORT} and {JUNIT}: only the build of "
             f"shoecert {run.record.shoecert} that wrote them can draw them again. Their hashes hold."
