@@ -79,6 +79,8 @@ def show_command(
     """Find a round by its id, or by player and time, and replay it card by card."""
     if gherkin and as_json:
         raise InputError("--gherkin and --json are two forms of the round: give one")
+    if gherkin and file is None and name and name.endswith(".feature") and choice != Choice():
+        file, name = Path(name), None  # The round is searched for, so the file comes first.
     if file is not None:
         if not gherkin:
             raise InputError(f"show takes one round, and a file only after --gherkin: leave out {file}")

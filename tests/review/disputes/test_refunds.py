@@ -9,6 +9,7 @@ import pytest
 
 from shoecert.judge.judge import Judge
 from shoecert.judge.rounds.replay import NO_LIMITS
+from shoecert.judge.rounds.resettlements import Resettlements
 from shoecert.review.disputes.shortfalls import shortfall_of
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.tables.simulated import play_shift
@@ -81,6 +82,7 @@ def profile(tmp_path):
     return profile_file(tmp_path, "Perfect Pairs", bet_behind="follows")
 
 
+GAME = game("Perfect Pairs", "21+3", bet_behind="follows")
 BY_HAND = [
     ([won(1, "short", "19.99"), won(2, "short", "17.5"), won(3, "short", "100")], {"short": "2.51"}),
     (
@@ -122,7 +124,18 @@ BY_HAND = [
 ]
 
 
-def test_amounts_worked_out_by_hand(cli, audited, profile, tmp_path):
+@pytest.mark.parametrize(("records", "expected"), BY_HAND)
+def test_amounts_worked_out_by_hand(records, expected):
+    entries = [parse_round(record) for record in records]
+    owed = Counter()
+    for verdict in Judge(GAME.rules, NO_LIMITS).run(Resettlements(entries).joined(entries)):
+        for (player, currency, _), amount, _ in shortfall_of(GAME.rules, verdict).debts:
+            owed[f"{player} {currency or ''}".strip()] += amount
+    assert owed == {player.lstrip("'"): Decimal(amount) for player, amount in expected.items()}
+
+
+@pytest.mark.exhaustive
+def test_the_same_amounts_as_csv(cli, audited, profile, tmp_path):
     folder = audited([record for records, _ in BY_HAND for record in records], profile=profile)
     owed, said = refunds(cli, folder)
     assert owed == {player: amount for _, own in BY_HAND for player, amount in own.items()}
@@ -222,7 +235,6 @@ def results(records):
                 yield bet["player"], Decimal(cover["returned"]) - Decimal(cover["stake"])
 
 
-GAME = game("Perfect Pairs", "21+3", bet_behind="follows")
 MONEY_FAULTS = (
     *("payout-a-cent-short", "stake-taken-twice", "blackjack-pays-6-to-5", "push-loses"),
     *("seats-payouts-swapped", "errors-that-cancel", "split-stakes-on-first-hand", "side-bet-stake-kept"),

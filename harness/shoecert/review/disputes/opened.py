@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from shoecert.report.pseudonyms import Pseudonyms
-from shoecert.review.job.folder import runs_in
+from shoecert.review.job.folder import JobFolder, runs_in
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.stored import open_run, parts_of
 
@@ -26,6 +26,8 @@ class Opened:
     """By their folders in a job. A run by itself has no name."""
     sealed: StoredRun | None
     """None for a job's working folder."""
+    set_aside: list[str]
+    """A job's runs that were withdrawn or are unfinished, and so are not read."""
 
     @property
     def is_job(self) -> bool:
@@ -41,9 +43,11 @@ class Opened:
 
 def open_folder(path: Path) -> Opened:
     if (runs := runs_in(path)) is not None:
-        return Opened(path, runs, None)
+        job = JobFolder.open(path)
+        return Opened(path, runs, None, [*(each.run for each in job.file.withdrawn), *job.unlisted])
     run = open_run(path)
-    return Opened(path, parts_of(run), run)
+    withdrawn = run.result.job.withdrawn if run.result.job else []
+    return Opened(path, parts_of(run), run, [each.run for each in withdrawn])
 
 
 def why_no_money(run: StoredRun) -> str | None:

@@ -25,6 +25,7 @@ from .shortfalls import Shortfall, shortfall_of
 from .times import played_at
 
 _NAMED = 5
+_SAID_BY_ROUND = ("rounds-unchecked", "bad-records", "unresolved-rounds", "other-reading")
 _CLOCKS_APART = 3600
 """The most seconds by which two logs may differ on when one round was played."""
 
@@ -130,6 +131,10 @@ def refunds_of(opened: Opened, progress: Progress) -> Refunds:
     ordered = sorted(parts, key=lambda each: (each.player is None, each.player or "", each.currency or ""))
     notes = [*_for_a_person(undecided), *reading.notes()]
     notes += [f"Left out {name or opened.path}: {why}." for name, why in left_out.items()]
+    notes += [
+        f"Left out {name}: it was withdrawn or is unfinished. Export it by itself."
+        for name in opened.set_aside
+    ]
     return Refunds([Refund(holder, parts[holder]) for holder in ordered], notes, reading.rounds)
 
 
@@ -176,6 +181,9 @@ class _Reading:
                 f"Not counted as owed: the unresolved differences in {counted(len(self._unresolved), 'round')}. "
                 f"They are right if {settings_line(reading)}: settle that, and audit again."
             )
+        reasons = (each for run in self._runs.values() for each in run.result.reasons_at("blocking"))
+        gaps = dict.fromkeys(each.text for each in reasons if each.code not in _SAID_BY_ROUND)
+        yield from (f"The evidence is not complete: {text}" for text in list(gaps)[:_NAMED])
         if count := self._unchecked[MONEY]:
             yield f"The log has no money in {counted(count, 'round')}, so no payment there was checked."
         if count := self._unchecked[SIDE_BET]:

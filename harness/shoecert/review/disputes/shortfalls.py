@@ -210,7 +210,9 @@ def _post(accounts: dict[Holder, _Account], record: RoundRecord, mismatch: Diffe
         is_same = len(own) == 1 and accounts[own[0]].by_ledger is None and _may_be(own[0], holder)
         accounts[holder] = accounts.pop(own[0]) if is_same else _Account(mismatch.seat)
         if not is_known:
-            accounts[holder].short = [a for each in accounts.values() for a in each.short if a < 0]
+            accounts[holder].short = [
+                a for h, each in accounts.items() if _may_be(h, holder) for a in each.short if a < 0
+            ]
     beyond = _excess(mismatch).copy_negate() if mismatch.cause == WRONG_DEBITS else _excess(mismatch)
     accounts[holder].by_ledger = EXACT.add(accounts[holder].by_ledger or ZERO, beyond)
     return is_known
