@@ -19,7 +19,7 @@ from shoecert.review.disputes.lookup import Search, Wanted, label
 from shoecert.review.disputes.model import Dispute, Matches, ShoeCard, Wager
 from shoecert.review.disputes.opened import open_folder
 from shoecert.review.disputes.page import dispute_html
-from shoecert.review.disputes.times import Period
+from shoecert.review.disputes.times import Period, readable
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -138,7 +138,7 @@ def _show_matches(out: Console, listed: Matches) -> None:
     rows: list[Row] = [
         (
             number if listed.total else None,
-            each.time and each.time[:40],
+            (readable(each.time) or "")[:40],
             _away(each.seconds_away),
             label(each)[:80],
             each.played,
@@ -169,7 +169,7 @@ _COLOURED_AS = {"passed": "PASS", "failed": "FAIL"}
 def show_dispute(out: Console, dispute: Dispute) -> None:
     record = dispute.record or {}
     named = {"Round": dispute.round, "shoe": dispute.shoe, "table": dispute.table}
-    named |= {"dealer": record.get("dealer_id"), "at": record.get("time")}
+    named |= {"dealer": record.get("dealer_id"), "at": readable(record.get("time"))}
     say(out, ", ".join(f"{what} {name}" for what, name in named.items() if name) or "A record", "bold")
     say(out, ", ".join(filter(None, (dispute.source, dispute.scenario, f"profile {dispute.profile}"))), "dim")
     if record:

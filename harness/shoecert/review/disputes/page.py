@@ -12,6 +12,7 @@ from .dispute import dispute_of
 from .lookup import places_of
 from .model import Dispute, Wager
 from .opened import Opened, why_no_money
+from .times import readable
 
 _WAGERS = 60
 
@@ -23,7 +24,7 @@ def dispute_html(
     names = opened.names(hide, player)
     dispute = dispute_of(run, verdict, names, player)
     record, entry, shown = dispute.record or {}, verdict.entry, player and names.name(player)
-    facts = [("Time, as logged", record.get("time")), ("Table", dispute.table), ("Shoe", dispute.shoe)]
+    facts = [("Time", readable(record.get("time"))), ("Table", dispute.table), ("Shoe", dispute.shoe)]
     facts += [("Dealer", record.get("dealer_id")), ("Record", dispute.source)]
     if player and isinstance(entry, RoundRecord):
         facts.append(("Played", ", ".join(places_of(entry, player))))
@@ -65,11 +66,13 @@ def _on_money(run: StoredRun, dispute: Dispute, player: str | None) -> list[str]
 
 
 def _wagers(dispute: Dispute, player: str | None) -> Cut[Wager]:
-    """A seat may have thousands of backers. The player's own wagers are kept, and then the wrong ones."""
+    """A seat may have thousands of backers. The player's own wagers come first, and the wrong ones are kept."""
 
     def rank(place: int) -> tuple[bool, bool]:
         wager = dispute.wagers[place]
         return player is None or wager.player != player, not (wager.wrong_stake or wager.wrong_payment)
 
     kept = SizeLimit().cut(sorted(range(len(dispute.wagers)), key=rank), _WAGERS)
-    return Cut([dispute.wagers[place] for place in sorted(kept.shown)], kept.left)
+    return Cut(
+        [dispute.wagers[place] for place in sorted(kept.shown, key=lambda n: (rank(n)[0], n))], kept.left
+    )

@@ -226,7 +226,7 @@ def _one_of(copies: Sequence[_Copy]) -> tuple[str, Shortfall]:
 
 def _for_a_person(rounds: Sequence[str]) -> Iterator[str]:
     if rounds:
-        named = "; ".join(where[:160] for where in rounds[:_NAMED])
+        named = "; ".join(f"round {where[:160]}" for where in rounds[:_NAMED])
         more = f"; and {len(rounds) - _NAMED:,} more" if len(rounds) > _NAMED else ""
         yield (
             f"{counted(len(rounds), 'round')} {'needs' if len(rounds) == 1 else 'need'} a person's decision, "

@@ -39,6 +39,12 @@ def played_at(written: str | None) -> Played | None:
     return Played(moment, True) if moment.tzinfo else Played(moment.replace(tzinfo=UTC), False)
 
 
+def readable(written: str | None) -> str | None:
+    """As the log wrote it, but for a count since 1970, which nobody can read."""
+    played = played_at(written) if written and _COUNT.fullmatch(written) else None
+    return f"{played.moment:%Y-%m-%dT%H:%M:%SZ}" if played else written
+
+
 @dataclass(frozen=True)
 class TypedTime:
     """A whole day, minute or second, as exact as it was typed."""
