@@ -121,6 +121,8 @@ def test_a_watchs_unasked_checks_need_a_checklist_or_a_suite(run, gaps):
     watch = run("witnessed", deferred=[CHECK])
     assert "1 check" in gaps(watch, watch)["checks-unasked"]
     assert "checks-unasked" not in gaps(watch, run("checklist")) | gaps(watch, run("suite"))
+    attended = run("witnessed", scenario_results=[CHECK.model_copy(update={"status": "passed"})])
+    assert "checks-unasked" not in gaps(watch, attended)
 
 
 def test_lines_of_a_side_bet_are_added_up_over_runs(run, gaps):

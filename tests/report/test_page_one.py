@@ -166,3 +166,9 @@ def test_statistics_on_a_few_rounds_give_no_figures_and_say_so_once(tmp_path):
     for folder in (stats, made(tmp_path / "job", "report", stats)):
         text = cover_of((folder / "report.html").read_text(encoding="utf-8")).lower()
         assert (text.count("too little"), "±" in text, "confidence" in text) == (1, False, False)
+
+
+def test_a_pass_says_where_it_rests_on_a_persons_word(job):
+    run = with_job(job, attested=[attestation("LIVE-01", "holds"), attestation("LIVE-02", "out-of-scope")])
+    run.result.verdict = "PASS"
+    assert "a person’s word for 1 clause. Part of the game is out of scope." in cover_of(report_html(run))

@@ -13,7 +13,7 @@ from shoecert.runs.job.gaps import gaps_in_plain_words, has_too_little_data
 from shoecert.runs.stats import wording
 
 from . import grounds
-from .fitting import Block, Item, fitted
+from .fitting import Block, Item
 from .game import ASSUMED, departure_in_words, game_lines
 from .grounds import capital, clause_name
 from .phrases import amount_in, counts_lines, partial_line, source_row, wagers_line
@@ -64,7 +64,7 @@ class Cover:
 def cover_of(subject: Subject) -> Cover:
     numbers, why, evidence = list(figures(subject)), grounds.why(subject), _evidence(subject)
     blocks = {name: block for name, block in _blocks(subject).items() if block.items}
-    above = max(len(numbers) + 2 * bool(why) - _FREE_FIGURES, 0) + 2 * (
+    above = max(len(numbers) + 3 * bool(why) - _FREE_FIGURES, 0) + 2 * (
         subject.certifies_nothing or subject.shoes_alone
     )
     below = len(evidence.shown) + bool(evidence.left) + 2 * (subject.result.job is None)
@@ -77,7 +77,6 @@ def cover_of(subject: Subject) -> Cover:
     clauses = subject.clauses if needed <= spare else []
     assumed = "game" in blocks and any(ASSUMED in item.text for item in blocks["game"].items)
     spaced = spare - needed * bool(clauses) >= _SPARE_LINES
-    why = why and fitted(Item(why), 2).item.text
     return Cover(grounds.meaning(subject), why, numbers, blocks, assumed, evidence, clauses, spaced)
 
 

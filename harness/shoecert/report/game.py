@@ -25,7 +25,7 @@ _DOUBLE = {
 }
 _AT_THE_CAP = {"stand": "stands", "win": "wins", "win-always": "wins, even against a blackjack"}
 _BEHIND = {
-    "unchecked": "these rules cover no bets behind",
+    "unchecked": "bets behind were not defined for this test",
     "follows": "bets behind follow every double and split",
     "chooses": "bets behind, which may follow doubles and splits",
 }
@@ -135,7 +135,7 @@ def _others(profile: Profile) -> Iterator[Phrase]:
     if rules.side_bets or rules.bet_behind != "unchecked":
         yield _BEHIND[rules.bet_behind], "bet_behind"
     else:
-        yield ("these rules cover no side bets and no bets behind",)
+        yield ("no side bet or bet behind was defined for this test",)
 
 
 def settings_in_words(settings: Mapping[str, Plain]) -> str:

@@ -43,7 +43,7 @@ def clause_name(attestation: Attestation) -> str:
 def meaning(subject: Subject) -> str:
     result = subject.result
     if result.returns and not result.job:
-        return "The returns were worked out. No table was tested."
+        return "The return of each wager, as the rules give it."
     if result.statistics:
         passed, failed = (
             "The results fit a fair game. That is no proof of one.",
@@ -64,8 +64,7 @@ def why(subject: Subject) -> str:
     if result.job is None or subject.run.profile is None:
         return ""
     if result.verdict == "PASS":
-        seen = [words for name, words in _REQUIRED.items() if any(name in _seen(p) for p in subject.parts)]
-        return f"This rests on tests of {joined(seen or ['the table’s recorded play'])}."
+        return " ".join(_supports(subject))
     if result.verdict == "FAIL":
         return " ".join(_failures(subject))
     job = result.job
@@ -75,6 +74,17 @@ def why(subject: Subject) -> str:
     if job.unsettled:
         said.append(f"The rules leave {counted(len(job.unsettled), 'point')} open.")
     return " ".join(said or [*obstacles(subject)][:1])
+
+
+def _supports(subject: Subject) -> Iterator[str]:
+    seen = [words for name, words in _REQUIRED.items() if any(name in _seen(part) for part in subject.parts)]
+    attested = sum(row.status == "Attested" for row in subject.clauses)
+    word = f", and on a person’s word for {counted(attested, 'clause')}" * bool(attested)
+    yield f"This rests on tests of {joined(seen or ['the table’s recorded play'])}{word}."
+    if any(each.outcome == "out-of-scope" for each in subject.attested):
+        yield "Part of the game is out of scope."
+    if subject.result.departures:
+        yield "The rules depart from the rulebook."
 
 
 def _seen(part: Subject) -> Iterator[str]:
@@ -118,6 +128,8 @@ def obstacles(subject: Subject) -> Iterator[str]:
         text, run = reason.text, reason.fields.get("run")
         if reason.code in _WITHOUT_SETTINGS:
             text = blocking(reason.code, _WITHOUT_SETTINGS[reason.code])(**reason.fields).text
+        if isinstance(clauses := reason.fields.get("clauses"), list) and len(clauses) > 2 * _CLAUSES_NAMED:
+            text = text.replace(f": {', '.join(clauses)}", "")
         if isinstance(run, str):
             text = text.replace(f"The run {run}", f"Run {numbers[run]}" if run in numbers else "A run", 1)
         yield text

@@ -169,6 +169,7 @@ RULES = (
         "Players' balances: the table's software could not be given bets to place.",
         lambda c: without(c.suites, "no-wallet"),
     ),
+    _gap("checks-deferred", closed=_in_a_job),
     _gap("events", _events),
     _gap("resettled", "The reasons for {count:resettlement}."),
     _gap("not-planned", _not_planned),
@@ -258,6 +259,9 @@ RULES = (
         "Whether a shoe gave more copies of a card than the pack holds: the log does not name its shoes.",
         lambda c: without(c.logs, "no-shoe-id"),
     ),
+    _routine("checks-observed", closed=_in_a_job),
+    _routine("free-suits", closed=lambda c: without(c.shoe_tests, "no-identity", "no-suits")),
+    _routine("returns-approximated returns-at-stake returns-first-round returns-unrounded"),
     _routine("no-timeline", _NO_TIMES, lambda c: c.timed),
     _routine("procedure-scenarios", _NO_TIMES, lambda c: c.timed or not c.live),
     _routine(

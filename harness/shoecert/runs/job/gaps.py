@@ -92,14 +92,19 @@ def _never_run(runs: Sequence[StoredRun], checked: Checked) -> Iterator[Reason]:
         yield gap("shuffle-untested", "Whether the pack is whole and fairly shuffled: {how}.", how=how)
     if not any(run.result.returns for run in runs):
         yield gap("no-returns", "The return to player: it was not worked out.")
-    if not checked.offers and not checked.requires("refusals"):
-        asked = (each for run in runs if run.basis == "table" for each in run.result.deferred or ())
-        if count := len({(each.name, each.source) for each in asked}):
-            text = "The plan's {count:check} of refusals and betting, which nobody tried."
-            yield gap("checks-unasked", text, count=count)
+    if not checked.offers and (count := len(_unasked(runs))):
+        text = "The plan's {count:check} of refusals and betting, which nobody tried."
+        yield gap("checks-unasked", text, count=count)
     if clauses := _on_an_operators_word(runs):
         text = "Any record of the table for {clauses}: there is only what the operator saw."
         yield routine("observed-only", text, clauses=clauses)
+
+
+def _unasked(runs: Sequence[StoredRun]) -> set[tuple[str, str]]:
+    results = [run.result for run in runs if run.basis == "table"]
+    deferred = {(each.name, each.source) for result in results for each in result.deferred or ()}
+    tried = (each for result in results for each in result.scenario_results if each.status != "not_run")
+    return deferred - {(each.name, each.source) for each in tried}
 
 
 def _on_an_operators_word(runs: Sequence[StoredRun]) -> list[str]:
