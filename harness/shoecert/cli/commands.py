@@ -31,9 +31,9 @@ COMMANDS = {
     "Check a card shoe": {"shoe": ("shoe:app", "Find, read and test a card shoe.")},
     "Use the evidence": {
         "report": ("report:report_command", "Bring runs together in one report, with no job."),
-        "show": ("show:show_command", "Replay one round, card by card."),
+        "show": ("show:show_command", "Find a round by id, player or time, and replay it."),
         "diff": ("diff:diff_command", "Tell what a retest fixed, broke and did not test again."),
-        "export": ("export:export_command", "Write all findings as CSV."),
+        "export": ("export:export_command", "Write all findings, or what players are owed, as CSV."),
         "verify": ("verify:verify_command", "Check a folder, and work out its verdict again."),
         "sign": ("verify:sign_command", "Sign a folder, if it verifies."),
         "keygen": ("verify:keygen_command", "Make a key pair for signing."),

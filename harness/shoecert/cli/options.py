@@ -160,7 +160,7 @@ class CaptureOptions:
                 return "hardware"
             case "emulator":
                 return "emulator"
-        raise InputError(f"--declare takes hardware, real or emulator, and not {self.declared!r}")
+        raise InputError(f"--declare takes real, hardware or emulator, and not {self.declared!r}")
 
     def source(self, name: str) -> ShoeSource:
         options = assignments(self.protocol_options, "--option")

@@ -118,6 +118,10 @@ class Refunds:
 
 def refunds_of(opened: Opened, progress: Progress) -> Refunds:
     left_out = {name: why for name, run in opened.runs.items() if (why := why_no_money(run))}
+    rehearsal = []
+    if len(left_out) == len(opened.runs):
+        # With no real play to be mixed with, a rehearsal's logs are added up as real ones would be.
+        rehearsal = [(name, left_out.pop(name)) for name, run in opened.runs.items() if run.kind.from_a_log]
     reading = _Reading({name: run for name, run in opened.runs.items() if name not in left_out}, progress)
     parts: dict[Holder, list[tuple[str, Decimal]]] = defaultdict(list)
     undecided: list[str] = []
@@ -129,7 +133,8 @@ def refunds_of(opened: Opened, progress: Progress) -> Refunds:
             owner = holder if holder.player else holder._replace(place=f"{holder.place}, round {where}")
             parts[owner].append((where, amount))
     ordered = sorted(parts, key=lambda each: (each.player is None, each.player or "", each.currency or ""))
-    notes = [*_for_a_person(undecided), *reading.notes()]
+    notes = [f"Pay nothing for {name or opened.path}: {why}." for name, why in rehearsal]
+    notes += [*_for_a_person(undecided), *reading.notes()]
     notes += [f"Left out {name or opened.path}: {why}." for name, why in left_out.items()]
     notes += [
         f"Left out {name}: it was withdrawn or is unfinished. Export it by itself."
