@@ -111,21 +111,27 @@ def test_a_plan_under_a_house_rule_passes_a_table_that_has_it(changes):
     assert (result.verdict, result.rounds.passed) == ("PASS", len(plan.rounds))
 
 
-@pytest.mark.parametrize("name", sampled([*GAMES, "online"], 0))
-def test_every_fault_that_shows_in_cards_or_money_is_caught(name):
-    profile = settled(name)
-    faults = {f.name for f in FAULTS.values() if f.shows_in == "play" and f.applies(profile.values)}
-    assert len(faults) > (25 if name == "online" else 30)
-    rounds = [plan_for(name).model_copy(update={"rounds": [planned]}) for planned in plan_for(name).rounds]
+def named_faults(profile):
+    return {f.name for f in FAULTS.values() if f.shows_in == "play" and f.applies(profile.values)}
+
+
+def named_faults_caught(plan, profile):
+    rounds = [plan.model_copy(update={"rounds": [planned]}) for planned in plan.rounds]
     sound = [play(one, profile.values) for one in rounds]
 
-    def caught(fault):
+    def is_caught(fault):
         played = (play(one, profile.values, [fault]) for one in rounds)
         changed = (went for went, due in zip(played, sound, strict=True) if went != due)
         return any(judged(records, profile, events).verdict == "FAIL" for records, events in changed)
 
-    missed = {fault for fault in faults if not caught(fault)}
-    assert missed <= NEED_A_FORBIDDEN_REQUEST
+    return set(filter(is_caught, named_faults(profile)))
+
+
+@pytest.mark.parametrize("name", sampled([*GAMES, "online", "live-vip"], 0))
+def test_every_fault_that_shows_in_cards_or_money_is_caught(name):
+    profile = settled(name)
+    assert len(named_faults(profile)) > (25 if name == "online" else 30)
+    assert named_faults(profile) - named_faults_caught(plan_for(name), profile) <= NEED_A_FORBIDDEN_REQUEST
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,7 +16,7 @@ from shoecert.core.profile import Profile, settings_line
 from shoecert.core.reasons import counted
 from shoecert.core.result import Finding
 from shoecert.evidence.manifest import INPUTS
-from shoecert.runs.checklist.run import JOURNAL, ChecklistOptions, run_checklist
+from shoecert.runs.checklist.run import JOURNAL, ChecklistOptions, run_checklist, write_sheet
 from shoecert.runs.checklist.session import AnsweredNo, HelpAsked, ItemDue, ListAsked, ReviewDue, Started
 
 from . import options as opt
@@ -43,16 +44,27 @@ def checklist_command(
     tags: opt.Tags = None,
     features: opt.Features = None,
     every: Annotated[bool, typer.Option("--all", help="Ask every item, and not the short set.")] = False,
+    plan: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Ask only what this plan's checks leave.")
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the stacking sheet, and ask nothing.")
+    ] = None,
     resume: opt.Resume = False,
     output: opt.Output,
 ) -> None:
     """Check betting and refusals on any table, as prompted steps that an operator does."""
     game = bench.game() if bench.name or bench.settings or not resume else None
+    plan = plan / "plan.json" if plan and plan.is_dir() else plan
+    options = ChecklistOptions(
+        game, features or (), tags, every, bench.file.described(), resume, output.details, plan
+    )
+    if sheet:
+        items, packets = write_sheet(options, sheet)
+        opt.tell(f"Print {sheet}: {counted(packets, 'packet')} for the checklist's {counted(items, 'item')}.")
+        return
     # Time at the table cannot be had again, so the answers are always kept.
     output = output.always_kept("checklist", resume=resume)
-    options = ChecklistOptions(
-        game, features or (), tags, every, bench.file.described(), resume, output.details
-    )
     view = ChecklistView(_command_to_resume(output))
     run = partial(run_checklist, options=options, emit=view, ask=view.ask, piped=not prompts.can_ask())
     try:
@@ -76,9 +88,7 @@ class ChecklistView:
 
     def __init__(self, command_to_resume: str) -> None:
         self._command_to_resume = command_to_resume
-        self._screen = Screen(console(stderr=True), self._wait)
-        self._typed_early = ""
-        """An answer that was typed while more of a long item was still to come."""
+        self._screen = Screen(console(stderr=True), lambda: self.ask("Enter for more:"))
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -99,18 +109,12 @@ class ChecklistView:
                 self.say(line)
 
     def ask(self, question: str) -> str:
-        answer, self._typed_early = self._typed_early, ""
         self._screen.mark_read()
         try:
-            return answer or prompts.ask(question)
+            return prompts.ask(question)
         except KeyboardInterrupt:
             opt.tell("")
             raise
-
-    def _wait(self) -> None:
-        # A yes must not stand for steps that have not been shown.
-        if (answer := self.ask("Enter for more:")).lower() not in ("y", "yes"):
-            self._typed_early = answer
 
     def say(self, line: str, style: str = "") -> None:
         self._screen.add(self._screen.lines(line, style))

@@ -1,5 +1,6 @@
 """shoecert plan"""
 
+from math import inf
 from pathlib import Path
 from typing import Annotated
 
@@ -17,9 +18,11 @@ from shoecert.scenarios.planning.sheet import (
     plan_id,
     plan_json,
     stake_range,
+    time_taken,
     write_plan,
 )
 from shoecert.tools import top_up as topping
+from shoecert_engine.errors import InputError
 
 from . import options as opt
 from .views.console import bullets, console, heading, say
@@ -34,6 +37,10 @@ def plan_command(
     top_up: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Plan what the watch with this evidence did not run.")
     ] = None,
+    minutes: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Fit this time at the table, checklist included, and not an hour."),
+    ] = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the plan as JSON, and nothing else.")
     ] = False,
@@ -41,6 +48,10 @@ def plan_command(
     """Pack the scenarios into one shoe to stack by hand, with a sheet to print. The default profile is live."""
     check_outside_evidence(out / "plan.json")
     check_free(out)
+    if minutes is not None and not 0 < minutes < inf:
+        raise InputError(f"--minutes {minutes:g} is no length of time: give a number above zero")
+    if minutes and top_up:
+        raise InputError("a top-up holds all that was not run, however long that takes: leave out --minutes")
     if top_up and not bench.name:
         game = topping.watched_profile(top_up).with_settings(opt.assignments(bench.changes, "--set"))
     else:
@@ -48,7 +59,7 @@ def plan_command(
     plan = (
         topping.top_up(top_up, game, features or (), tags)
         if top_up
-        else make_plan(game, features or (), tags)
+        else make_plan(game, features or (), tags, minutes=minutes)
     )
     check_outside_evidence(out / PLAN)  # A run may have taken the folder meanwhile.
     write_plan(plan, out)
@@ -70,10 +81,14 @@ def show_plan(out: Console, plan: Plan, folder: Path) -> None:
         behind
     )
     say(out, f"Plan {plan_id(plan)} for {plan.profile}: {counted(len(rounds), 'round')}", "bold")
+    checks = sum(len(planned.checks) for planned in rounds)
     for line in (
+        time_taken(plan),
         f"{cards} of the pack's {52 * settings['decks']} cards, {spares} of them spares",
         f"{bets}, with stakes from {stake_range(plan)}" + "".join(f"; {each}" for each in others),
         f"{scenarios}, on {counted(len(plan.clauses), 'playing clause')}",
+        *[f"{counted(checks, 'check')} in the rounds, and {counted(len(plan.checklist), 'checklist item')}"]
+        * bool(checks or plan.checklist),
         f"tells {counted(len(plan.readings), 'other reading')} of open settings from the profile's",
     ):
         say(out, line, indent=2)
@@ -85,5 +100,6 @@ def show_plan(out: Console, plan: Plan, folder: Path) -> None:
         "with the table. If it differs, plan again with --set.",
         f"- Print {folder / SHEET} and {work}.",
         f"- Run 'shoecert watch' with --plan {folder / PLAN} and the same profile.",
+        *[f"- Run 'shoecert checklist' with --plan {folder / PLAN} too."] * bool(plan.checklist),
     ):
         say(out, line, indent=2)

@@ -72,6 +72,14 @@ def top_up(folder: Path, profile: Profile, features: Sequence[Path] = (), tags: 
     if not wanted:
         why = "every scenario was run" if checked else "the plan names no scenarios"
         raise InputError(f"there is nothing to top up: in {folder}, {why}")
+    asked = {(each.name, each.source) for planned in earlier.rounds for each in planned.checks}
+    notes = []
+    # One lost round of an unattended watch must not cost most of a shoe, whose checks nobody would answer.
+    if asked and asked.isdisjoint((each.name, each.source) for each in results) and wanted - asked:
+        wanted -= asked
+        notes.append(
+            "The checks of other rounds, since that watch answered none: 'shoecert checklist' asks them"
+        )
     note = f"All that the first shoe checked or left out: this one tops up {folder.resolve().name}"
     # Whole rounds are repeated, since the hands beside a scenario went unchecked with it.
     again = [planned for planned in earlier.rounds if _tried_in(planned) & wanted]
@@ -82,4 +90,4 @@ def top_up(folder: Path, profile: Profile, features: Sequence[Path] = (), tags: 
         plan = make_plan(profile, features, tags, wanted)
         plan.left_out.insert(0, f"{note}, without the hands that filled its other seats.")
         return plan
-    return described(profile, again, [note])
+    return described(profile, again, [note, *notes])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import not_
 from pathlib import Path
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from shoecert.core.result import (
     Finding,
     Input,
     Result,
+    ScenarioResult,
     ScenarioStatus,
     decide,
 )
@@ -20,6 +22,7 @@ from shoecert.runs.kind import Description, RunKind, StoredRun
 from shoecert.runs.missed import SCENARIOS_NOT_RUN, left_out, unmapped_betting
 from shoecert.scenarios.checklist.items import Catalogue, Item, Line, catalogue
 from shoecert.scenarios.checklist.open_settings import settings_used
+from shoecert.scenarios.planning.model import load_plan
 from shoecert_engine.errors import InputError
 
 from .answers import Answers, Said, read_answers
@@ -28,6 +31,11 @@ OBSERVED = "observed by the operator"
 _SKIPPED, _UNANSWERED = "skipped by the operator", "not answered"
 _ITEMS_NOT_RUN = blocking(SCENARIOS_NOT_RUN.code, "{count:item} not run ({items}): {because}.")
 _CORRECTED = event("answer-corrected", 'Item {number}, "{name}", was corrected: {answers}.')
+_DEFERRED = gap(
+    "checks-deferred",
+    "{count:check} of betting or a refusal, left to the rounds of the plan.",
+    "A watch of that plan at a terminal asks them.",
+)
 _OPEN = 'the operator\'s "no" rests on an open setting'
 
 
@@ -41,6 +49,9 @@ class ChecklistRun(RunKind):
     """The scenarios in the order asked, each as FILE:LINE."""
     journal: InFolder
     bench: dict[str, str] = Field(default={})
+    plan: InFolder | None = Field(default=None, exclude_if=not_)
+    deferred: list[tuple[str, str]] = Field(default=[], exclude_if=not_)
+    """The name and source of each of the plan's checks that stand for items which were not asked."""
 
     @property
     def description(self) -> Description:
@@ -88,6 +99,8 @@ def judge_checklist(
         results.append(asked.result(status, "; ".join([why, *_remarks(said)])))
     if run.every:
         results += (each.scenario.result(each.status, each.message) for each in whole.not_applicable)
+    for each in results:
+        each.observed = True
     statuses = {each.status for each in results}
     inconclusive = [
         _ITEMS_NOT_RUN(count=len(numbers), items=_ranges(numbers), because=why)
@@ -106,10 +119,29 @@ def judge_checklist(
         assumptions=profile.assumed(),
         departures=[str(departure) for departure in profile.departures],
     )
+    result.deferred = list(_deferred(run, folder)) or None
     result.set_scenarios(results, profile.clause_ids)
     result.add_findings(findings, findings_file)
     result.add_reasons(_not_checked(run, whole, result, answers, profile))
     return result
+
+
+def _deferred(run: ChecklistRun, folder: Path) -> Iterator[ScenarioResult]:
+    rounds = load_plan(folder / run.plan).rounds if run.plan else []
+    found = {(check.name, check.source): (planned, check) for planned in rounds for check in planned.checks}
+    for name, source in run.deferred:
+        if (name, source) not in found:
+            raise InputError(f"the plan in {folder} no longer has the check {name!r}: use an unchanged copy")
+        planned, check = found[name, source]
+        yield ScenarioResult(
+            name=name,
+            source=source,
+            clauses=tuple(check.clauses),
+            status="not_run",
+            message=f"left to round {planned.round} of the plan",
+            planned_round=planned.round,
+            observed=True,
+        )
 
 
 def findings_of(item: Item, said: Said, profile: Profile) -> Iterator[Finding]:
@@ -177,6 +209,8 @@ def _not_checked(
         "operator-only",
         f"The table itself: every answer is as {OBSERVED}, and shoecert saw no cards or money.",
     )
+    if result.deferred:
+        yield _DEFERRED(count=len(result.deferred))
     yield routine(
         "refusals-only",
         "Draws and payouts in the items marked Refusals only, even under the clauses that they count for.",
@@ -187,7 +221,8 @@ def _not_checked(
         text = "That a person read the steps: answers came from a pipe or a file, and not from a terminal."
         yield gap("answers-piped", text)
     if left := len(whole.items) - len(run.items):
-        yield gap("short-set", "{count:item} outside the short set, which --all gives.", count=left)
+        text = "{count:item} outside the short set, which --all gives."
+        yield gap("short-set", "{count:item} not asked, which --all gives." if run.plan else text, count=left)
     if not run.every:
         yield routine(
             "like-cards", "The exact cards of a refusal, where the item allows others that lead to it."

@@ -6,11 +6,9 @@ from math import ceil
 
 from shoecert_engine.errors import InputError
 
-from .stages import Stage
+from .stages import LEAST_HANDS, Stage, hands
 
 HOUR = 60
-LEAST_HANDS = 88
-"""With fewer, a shoe misses faults that show only on some seat, total or card."""
 
 
 def within(minutes: float, stages: Sequence[Stage], minutes_of: Callable[[int], float]) -> int:
@@ -32,7 +30,7 @@ def by_default(stages: Sequence[Stage], minutes_of: Callable[[int], float]) -> i
     """The fullest stage within the hour, unless that would cost what a plan must have."""
 
     def will_do(stage: Stage) -> bool:
-        return stage.is_whole and sum(len(layout.parts) for layout in stage.layouts) >= LEAST_HANDS
+        return stage.is_whole and hands(stage.layouts) >= LEAST_HANDS
 
     least = min(bisect_left(stages, True, key=will_do), len(stages) - 1)
     return bisect_right(range(len(stages)), HOUR, lo=least + 1, key=minutes_of) - 1

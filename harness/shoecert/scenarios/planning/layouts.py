@@ -15,7 +15,8 @@ from .pieces import Piece
 
 MAX_ROUNDS = 40
 SPARES = 4
-_SCARCE = {"A": 1.8, "9": 1.3, "8": 1.2, "T": 1.2}
+# A pack runs out of these first.
+_SCARCE = {"A": 4, "2": 1.3}
 
 
 class Trial(NamedTuple):
@@ -90,6 +91,10 @@ class Stock:
         self.taken += cards
         self.room -= _size(cards, rounds)
         self.rounds -= rounds
+
+    def give_back(self, cards: Counter[Card]) -> None:
+        self.taken -= cards
+        self.room += _size(cards, 0)
 
     def hold_back(self, room: int, rounds: int) -> None:
         self.room -= room

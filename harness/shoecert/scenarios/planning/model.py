@@ -5,7 +5,7 @@ from collections import Counter
 from decimal import Decimal
 from operator import not_
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
@@ -18,6 +18,9 @@ from shoecert_engine.errors import InputError
 from shoecert_engine.hands import FOLLOWS_ALL, REQUESTED_ACTIONS, TIME_OUT, Backing, Bet, SideStake
 from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.settings import MAX_SEATS, SETTINGS, Plain, plain
+
+if TYPE_CHECKING:
+    from shoecert.scenarios.checklist.items import Item
 
 FORMAT = 1
 WRITTEN_IF_USED = ("even_money", "timeout_decision", "bet_behind")
@@ -127,6 +130,10 @@ class PlannedItem(BaseModel):
 
     name: str
     packets: list[list[str]] = []
+
+    @classmethod
+    def of(cls, item: "Item") -> Self:
+        return cls(name=item.name, packets=[list(line.cards) for line in item.lines if line.cards])
 
 
 class PlannedRound(BaseModel):

@@ -4,7 +4,9 @@ import heapq
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import count
+from operator import or_
 
 from shoecert_engine import Rules
 from shoecert_engine.cards import POINTS, Card, total
@@ -13,8 +15,9 @@ from shoecert_engine.sequence import Deal
 from shoecert_engine.settings import Affects, settings_that
 
 from . import situations, timing
+from .dealers import Candidate, best_set
 from .dealing import Part, stage
-from .layouts import SPARES, Layout, Stock, cost_of, counted
+from .layouts import Layout, Stock, cost_of, counted
 from .pieces import Piece
 from .situations import ESSENTIAL, MAJOR, USEFUL
 
@@ -22,8 +25,9 @@ _NEW_TO_A_SEAT = 9
 _WAITING_FOR_THE_TIMER = 12
 # Costs are counted in the time that one card takes.
 _CARD = timing.STACK_BY_RANK + timing.DEAL
-_BETTING_PERIOD = 20
-_ROUND = (_BETTING_PERIOD + timing.SETTLE + SPARES * timing.STACK_BY_RANK) / _CARD
+_WORTH_OF_A_CARD = 5
+# About four times what a round takes, so that the seats of the others fill first.
+_ROUND = 40
 # A table that reads one of these otherwise plays the hand otherwise, so such hands are used sparingly.
 _DERAILING = frozenset(settings_that(Affects.OFFERS | Affects.CARD_ORDER))
 
@@ -39,6 +43,15 @@ class _Option:
     """The seats' cards, as `counted` gives them."""
     brings: int
     cost: float
+
+
+def _novelty(kinds: frozenset[str]) -> int:
+    """A blackjack needs one of the few aces, and would never be worth it at the usual rate."""
+    return _NEW_TO_A_SEAT * (len(kinds) + 3 * ("blackjack" in kinds))
+
+
+def _clauses(piece: Piece) -> list[situations.Situation]:
+    return [(ESSENTIAL, "clause", clause) for clause in piece.proven.scenario.clauses]
 
 
 class Packer:
@@ -62,6 +75,16 @@ class Packer:
         self._opening: dict[Piece, tuple[int, int, Deal]] = {}
         self._meetings: dict[tuple[tuple[Card, ...], frozenset[str]], int] = {}
         self._dealers: dict[Layout, Hand] = {}
+        self._openers: list[_Option] = []
+        self._invited: dict[Layout, list[_Option]] = {}
+        """The filling hands that each round can take."""
+        self._fills: dict[tuple[Layout, int], _Option] = {}
+        """The filling hands that are seated, and carry no other wager."""
+        self._fixed = 0
+        """What is covered without those."""
+        self._kinds: dict[tuple[Layout, int], frozenset[str]] = {}
+        self._unopened: set[tuple[object, ...]] | None = None
+        """The only rounds that may be opened, or None for any."""
         for piece in pieces:
             self._consider(piece)
 
@@ -75,7 +98,7 @@ class Packer:
                 continue
             if not self.stock.has(*self._needs(option, layout)):
                 continue
-            if essentials_only and not self._index.has_essential(self._new(option, layout)):
+            if (essentials_only and not self._index.has_essential(self._new(option, layout))) or (layout is None and not self._may_open(option)):
                 self._put_off.append((option, layout))
             elif self._queue and merit < -self._queue[0][0]:
                 heapq.heappush(self._queue, (-merit, ticket, option, layout))
@@ -84,36 +107,100 @@ class Packer:
             else:
                 yield self._seat(option, layout)
 
+    def exchange(self) -> None:
+        """Give each filling hand's seat to the best hand for it, now that the others are known."""
+        masks = {spot: self._mask(option, spot[0]) for spot, option in self._fills.items()}
+        for (layout, seat), seated in self._fills.items():
+            del masks[layout, seat], self._kinds[layout, seat]
+            self.stock.give_back(seated.cards)
+            self._covered = reduce(or_, masks.values(), self._fixed)
+            self._done[seat] = {
+                kind for (_, at), kinds in self._kinds.items() if at == seat for kind in kinds
+            }
+            gains = [
+                (self._gain(option, layout, seat), option) for option in (seated, *self._invited[layout])
+            ]
+            gains.sort(key=lambda each: -each[0])
+            best = next(option for _, option in gains if self.stock.has(option.cards))
+            self.stock.take(best.cards)
+            self._put(best, layout, {1: seat})
+            masks[layout, seat] = self._mask(best, layout)
+        # A hand that was passed over may be worth a seat again.
+        self._queue, self._put_off = [], []
+        for option in self._openers:
+            self._offer(option, None)
+        for layout in self.layouts:
+            self._invite(layout)
+
+    def _gain(self, option: _Option, layout: Layout, seat: int) -> float:
+        worth = self._index.worth(self._new(option, layout)) + _novelty(option.kinds[1] - self._done[seat])
+        return worth - _WORTH_OF_A_CARD * option.cost
+
+    def choose_dealers(self) -> None:
+        """Until the next `adopt`, open only the few rounds that between them show all that a dealer can."""
+        candidates: dict[tuple[object, ...], Candidate] = {}
+        for option in self._openers if self._filling else ():
+            assert option.piece
+            of_dealer, of_table, deal = self._opening[option.piece]
+            if of_table or self._shares(option.piece):
+                key = self._round_key(option)
+                clauses = self._index.mask(_clauses(option.piece))
+                brings = of_dealer | of_table | clauses | (candidates[key].brings if key in candidates else 0)
+                cost = _WORTH_OF_A_CARD * (cost_of(deal.dealer.cards) + _ROUND)
+                candidates[key] = Candidate(brings & ~self._covered, cost)
+        self._unopened = set(best_set(candidates, self._index.worth)) if candidates else None
+
+    def _round_key(self, option: _Option) -> tuple[object, ...]:
+        assert option.piece
+        _, of_table, _ = self._opening[option.piece]
+        return option.piece.dealer, of_table, self._shares(option.piece)
+
+    def _may_open(self, option: _Option) -> bool:
+        return self._unopened is None or self._round_key(option) in self._unopened
+
     def adopt(self, layouts: Sequence[Layout], stock: Stock) -> None:
         """Go on from these: this packer's own rounds as they have become, then any new ones."""
         self.stock, new = stock, layouts[len(self.layouts) :]
         for own, changed in zip(self.layouts, layouts, strict=False):
             own.dealer, own.parts, own.trials = changed.dealer, changed.parts, changed.trials
         self.layouts += new
+        self._fills = {
+            (layout, seat): option
+            for (layout, seat), option in self._fills.items()
+            if layout.parts[seat] == option.parts[1]
+        }
         for layout in self.layouts:
             deal = layout.dealt(self._rules)
             self._dealers[layout] = deal.dealer
-            self._covered |= self._index.mask(situations.of_dealer(deal))
+            self._fixed |= self._index.mask(situations.of_dealer(deal))
             self._covered |= self._index.mask((ESSENTIAL, "topic", topic) for topic in sorted(deal.arose))
             for seat in deal.seats:
-                self._covered |= self._index.mask(situations.of_seat(self._rules, seat, deal.dealer))
-                self._done[seat.number] |= situations.kinds(seat)
-                self._covered |= self._meeting(deal.dealer, situations.kinds(seat))
+                if (layout, seat.number) not in self._fills:
+                    kinds = self._kinds[layout, seat.number] = situations.kinds(seat)
+                    self._fixed |= self._index.mask(situations.of_seat(self._rules, seat, deal.dealer))
+                    self._fixed |= self._meeting(deal.dealer, kinds)
+                    self._done[seat.number] |= kinds
+        self._covered |= self._fixed
+        for layout in new:
+            self._invited[layout] = [] if layout.closed else self._fillers_in(layout)
         for option, place in self._put_off:
             self._offer(option, place)
         for layout in new:
             self._invite(layout)
-        self._put_off = []
+        self._put_off, self._unopened = [], None
 
     def _consider(self, piece: Piece) -> None:
         staged = stage(self._rules, piece.dealer, piece.parts)
         assert staged, "the scenario has run on these rules"
         deal = staged[0]
-        option = self._option(deal, piece.parts, piece)
+        option = self._option(deal, deal.dealer, piece.parts, piece)
+        self._openers.append(option)
         dealer, table = (
             self._index.mask(situations.of_dealer(deal)),
             self._index.mask(situations.of_table(deal)),
         )
+        if self._shares(piece) and not table:
+            dealer |= self._index.mask(situations.of_open_round(deal.dealer))
         self._opening[piece] = dealer, table, deal
         self._offer(option, None)
         if self._shares(piece):
@@ -127,15 +214,16 @@ class Packer:
                 return False
         return not piece.script.fixed_seating and total(piece.script.dealer) >= 17
 
-    def _option(self, deal: Deal, parts: dict[int, Part], piece: Piece | None) -> _Option:
-        found = [each for seat in deal.seats for each in situations.of_seat(self._rules, seat, deal.dealer)]
+    def _option(self, deal: Deal, dealer: Hand, parts: dict[int, Part], piece: Piece | None) -> _Option:
+        """`dealer` is the hand of the whole round, which may draw where it would not for these seats alone."""
+        found = [each for seat in deal.seats for each in situations.of_seat(self._rules, seat, dealer)]
         found += [(ESSENTIAL, "topic", topic) for topic in sorted(deal.arose)]
         for seat in deal.seats:
             if seat.hands[0].timed_out and parts[seat.number].decisions == (TIME_OUT,):
                 found += situations.of_time_out(seat.hands[0])
         if piece:
             found.append((USEFUL if self._filling else ESSENTIAL, "scenario", piece))
-            found += [(ESSENTIAL, "clause", clause) for clause in piece.proven.scenario.clauses]
+            found += _clauses(piece)
         if not (piece and piece.own_stakes) and "blackjack-pays" in deal.arose:
             # Several, since each can carry only one of the stakes that show rounding.
             first = next(hand for seat in deal.seats for hand in seat.hands if hand.blackjack).cards[0]
@@ -152,15 +240,20 @@ class Packer:
         cost += _WAITING_FOR_THE_TIMER * sum(hand.timed_out for seat in deal.seats for hand in seat.hands)
         return _Option(piece, parts, kinds, counted(cards), self._index.mask(found), cost)
 
-    def _fillers_against(self, dealer: tuple[Card, ...]) -> list[_Option]:
-        under_ace, final = POINTS[dealer[0]] == 1, total(dealer)
-        key = (under_ace, min(final, 22), final == 21 and len(dealer) == 2)
-        if key not in self._fillers:
+    def _fillers_in(self, layout: Layout, keeping: Collection[situations.Situation] = ()) -> list[_Option]:
+        """With `keeping`, only the hands that would each bring about those situations of the whole table."""
+        dealer = self._dealers[layout]
+        under_ace = POINTS[dealer.cards[0]] == 1
+        key = (under_ace, min(dealer.total, 22), dealer.blackjack, *keeping)
+        if self._rules.seats == 1:
+            return []
+        if keeping or key not in self._fillers:
             self._fillers[key] = [
-                self._option(staged[0], parts, None)
+                self._option(staged.deal, dealer, parts, None)
                 for hand in self._filling
                 for parts in ({1: hand}, {1: hand._replace(insures=True)})[: 1 + under_ace]
-                if (staged := stage(self._rules, dealer, parts))
+                if (staged := stage(self._rules, layout.dealer, parts))
+                and (not keeping or list(situations.of_table(staged.deal)) == keeping)
             ]
         return self._fillers[key]
 
@@ -173,16 +266,18 @@ class Packer:
         if option.piece and not option.piece.movable:
             if any(seat in taken for seat in option.parts):
                 return None
-            new = sum(len(kinds - self._done[seat]) for seat, kinds in option.kinds.items())
-            return _NEW_TO_A_SEAT * new, {seat: seat for seat in option.parts}
+            new = sum(_novelty(kinds - self._done[seat]) for seat, kinds in option.kinds.items())
+            return new, {seat: seat for seat in option.parts}
         kinds = option.kinds[1]
         free = [
-            (len(kinds - done), -len(done), seat) for seat, done in self._done.items() if seat not in taken
+            (_novelty(kinds - done), -len(done), seat)
+            for seat, done in self._done.items()
+            if seat not in taken
         ]
         if not free:
             return None
         new, _, seat = max(free)
-        return _NEW_TO_A_SEAT * new, {1: seat}
+        return new, {1: seat}
 
     def _merit(self, option: _Option, layout: Layout | None) -> float:
         if option.piece in self._placed or not (
@@ -200,6 +295,9 @@ class Packer:
         return worth / cost
 
     def _new(self, option: _Option, layout: Layout | None) -> int:
+        return self._mask(option, layout) & ~self._covered
+
+    def _mask(self, option: _Option, layout: Layout | None) -> int:
         if layout is None:
             assert option.piece
             of_dealer, of_table, deal = self._opening[option.piece]
@@ -208,7 +306,7 @@ class Packer:
             found, dealer = option.brings, self._dealers[layout]
         for kinds in option.kinds.values():
             found |= self._meeting(dealer, kinds)
-        return found & ~self._covered
+        return found
 
     def _meeting(self, dealer: Hand, kinds: frozenset[str]) -> int:
         key = tuple(dealer.cards), kinds
@@ -229,24 +327,39 @@ class Packer:
         alone = bool(table & ~self._covered) or not self._shares(option.piece)
         layout = Layout(option.piece.dealer, closed=alone)
         self.layouts.append(layout)
+        if self._unopened:
+            self._unopened.remove(self._round_key(option))
         self._dealers[layout] = deal.dealer
         self._covered |= dealer | table
+        self._fixed |= dealer | table
+        if not alone:
+            self._invited[layout] = self._fillers_in(layout)
+        elif table:
+            self._invited[layout] = self._fillers_in(layout, list(situations.of_table(deal)))
         self._seat(option, layout)
         self._invite(layout)
 
     def _invite(self, layout: Layout) -> None:
-        if not layout.closed and len(layout.parts) < self._rules.seats:
-            for other in (*self._joiners.get(layout.dealer, ()), *self._fillers_against(layout.dealer)):
+        if len(layout.parts) < self._rules.seats:
+            joiners = () if layout.closed else self._joiners.get(layout.dealer, ())
+            for other in (*joiners, *self._invited.get(layout, ())):
                 self._offer(other, layout)
 
     def _seat(self, option: _Option, layout: Layout) -> None:
         self.stock.take(*self._needs(option, layout if layout.parts else None))
-        self._covered |= self._new(option, layout)
         seating = self._seating(option, layout.parts)
         assert seating
-        for own, seat in seating[1].items():
+        self._put(option, layout, seating[1])
+
+    def _put(self, option: _Option, layout: Layout, seats: dict[int, int]) -> None:
+        self._covered |= self._mask(option, layout)
+        for own, seat in seats.items():
             layout.parts[seat] = option.parts[own]
+            self._kinds[layout, seat] = option.kinds[own]
             self._done[seat] |= option.kinds[own]
         if option.piece:
+            self._fixed |= self._mask(option, layout)
             self._placed.add(option.piece)
-            layout.pieces.append((option.piece, list(seating[1].values())))
+            layout.pieces.append((option.piece, list(seats.values())))
+        else:
+            self._fills[layout, seats[1]] = option

@@ -196,13 +196,9 @@ def described(
         rounds=rounds,
         clauses={clause: found for clause, found in clauses.items() if found},
         readings={name: found for name, found in readings.items() if found},
-        checklist=list(map(as_planned, items)),
+        checklist=list(map(PlannedItem.of, items)),
         left_out=lines,
     )
-
-
-def as_planned(item: Item) -> PlannedItem:
-    return PlannedItem(name=item.name, packets=[list(line.cards) for line in item.lines if line.cards])
 
 
 def _skipped(skipped: Counter[str]) -> list[str]:

@@ -1,17 +1,21 @@
-"""Writes a plan's folder: plan.json, and the sheet to print."""
+"""Writes a plan's folder, and the sheets to print."""
 
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
 
+from shoecert.core.profile import Profile
+from shoecert.scenarios.checklist.items import Item
 from shoecert_drivers.text import printable
 from shoecert_engine.cards import RANKS, SUITS
 from shoecert_engine.errors import InputError
 
-from .model import Plan
+from .budget import HOUR
+from .model import Plan, PlannedCheck, PlannedItem, PlannedRound
 
 PLAN, SHEET = "plan.json", "sheet.html"
 _SEAT_STEP = re.compile(r"Seat (\d)(?:, (side bet|behind))?: stake ([\d.]+); (.*)")
@@ -56,7 +60,55 @@ def stake_range(plan: Plan) -> str:
     return f"{min(stakes, key=Decimal)} to {max(stakes, key=Decimal)}"
 
 
+def time_taken(plan: Plan) -> str:
+    parts = ", ".join(f"{part} {minutes:g}" for part, minutes in plan.minutes_by_part.items())
+    over = ", which is over the hour" * ((plan.minutes or 0) > HOUR)
+    return f"an estimated {plan.minutes:g} minutes at the table{over}: {parts}"
+
+
+def _to_stack(planned: PlannedRound) -> list[str]:
+    return [card[0] if place in planned.any_suit else card for place, card in enumerate(planned.cards, 1)]
+
+
+def _moment(planned: PlannedRound, check: PlannedCheck) -> str:
+    if check.turn is None:
+        return "while bets are open"
+    if check.turn > len(planned.actions):
+        return "after the last decision"
+    seat = planned.actions[check.turn - 1].seat
+    nth = sum(each.seat == seat for each in planned.actions[: check.turn])
+    return f"before decision {nth} of seat {seat}"
+
+
 def sheet_html(plan: Plan) -> str:
+    packets = {planned.round: _to_stack(planned) for planned in plan.rounds}
+    return _render(
+        SHEET,
+        plan=plan,
+        id=plan_id(plan),
+        forced=plan.forced,
+        stakes=stake_range(plan),
+        time=time_taken(plan) if plan.minutes else "",
+        others=any(planned.returns for planned in plan.rounds),
+        packets=packets,
+        needed=Counter(card for cards in packets.values() for card in cards),
+        items=plan.checklist,
+        moment=_moment,
+        seat_step=_SEAT_STEP.fullmatch,
+    )
+
+
+def write_checklist_sheet(profile: Profile, items: Sequence[Item], path: Path) -> None:
+    text = _render("checklist.html", profile=profile.name, items=list(map(PlannedItem.of, items)))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f"{path} exists already: give --sheet a new file, such as checklist.html") from None
+
+
+def _render(template: str, **values: object) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -67,14 +119,5 @@ def sheet_html(plan: Plan) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    return environment.get_template(SHEET).render(
-        plan=plan,
-        id=plan_id(plan),
-        forced=plan.forced,
-        stakes=stake_range(plan),
-        others=any(planned.returns for planned in plan.rounds),
-        needed=Counter(card for planned in plan.rounds for card in planned.cards),
-        ranks=RANKS,
-        suits=dict(zip(SUITS, "♠♥♦♣", strict=True)),
-        seat_step=_SEAT_STEP.fullmatch,
-    )
+    environment.globals.update(ranks=RANKS, suits=dict(zip(SUITS, "♠♥♦♣", strict=True)))
+    return environment.get_template(template).render(values)

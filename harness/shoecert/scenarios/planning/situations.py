@@ -79,12 +79,16 @@ def of_dealer(deal: Deal) -> Iterator[Situation]:
     if dealer.total < 17:
         return
     *passed, (final, soft) = _totals(dealer.cards)
-    yield MAJOR, "up card", up
-    yield USEFUL, "hole card", hole
-    yield MAJOR, "dealer's cards", min(len(dealer.cards), 6)
+    yield ESSENTIAL, f"the dealer shows {up}"
+    yield MAJOR, "hole card", hole
+    yield ESSENTIAL, f"the dealer holds {min(len(dealer.cards), 6)} cards"
     if dealer.blackjack:
         yield USEFUL, "dealer blackjack", up, hole
+        yield ESSENTIAL, f"the dealer has a blackjack under {'an ace' if up == 'A' else 'a ten'}"
         return
+    yield from (
+        (MAJOR, "hole card of a round that is played", hole, each) for each in ("win", "lose", "push")
+    )
     yield ESSENTIAL if final == 17 else MAJOR, f"the dealer ends on {_total(min(final, 23), soft)}"
     yield MAJOR, "dealer ends, having drawn or not", min(final, 22), soft and final == 17, bool(draws)
     yield ESSENTIAL, f"the dealer ends on {final}" if final <= 21 else "the dealer busts"
@@ -92,11 +96,25 @@ def of_dealer(deal: Deal) -> Iterator[Situation]:
     for value, was_soft in passed:
         worth = ESSENTIAL if value == 16 else MAJOR if value >= 12 else MINOR
         yield worth, f"the dealer draws on {_total(value, was_soft)}"
+        if value >= 12:
+            yield ESSENTIAL, f"the dealer draws on {value}"
     if any(was_soft for _, was_soft in passed) and not soft and final <= 21:
         yield ESSENTIAL, "the dealer's ace drops to one"
     if [up, hole, *draws].count("A") > 1:
         yield MAJOR, "the dealer has several aces"
-    yield from ((MINOR, "dealer draws", rank) for rank in draws)
+    yield USEFUL, "dealer stops on", final
+    yield from ((USEFUL, "dealer draws", rank) for rank in draws)
+    yield from ((USEFUL, "dealer draws holding", card[0]) for card in dealer.cards[:-1] if draws)
+
+
+def of_open_round(dealer: Hand) -> Iterator[Situation]:
+    """What a round that any hand may join lets the seats meet."""
+    if not dealer.blackjack:
+        up = dealer.cards[0][0]
+        yield ESSENTIAL, "open to any hand", min(dealer.total, 22)
+        yield from ((MAJOR, "open to any hand under", up, each) for each in ("lose", "push", "bust"))
+        if not 20 <= dealer.total <= 21:
+            yield ESSENTIAL if up == "A" else MAJOR, "easily beaten under", up
 
 
 def of_meeting(dealer: Hand, done: Iterable[str]) -> Iterator[Situation]:
@@ -104,8 +122,14 @@ def of_meeting(dealer: Hand, done: Iterable[str]) -> Iterator[Situation]:
     up, hole = (card[0] for card in dealer.cards[:2])
     for kind in done:
         worth = USEFUL if kind in _ENDINGS else MINOR
-        yield worth, kind, "under", up
-        yield worth, kind, "against", min(dealer.total, 22), dealer.blackjack
+        yield MAJOR if kind in ("win", "lose") else worth, kind, "under", up
+        yield (
+            MAJOR if kind in ("win", "lose") else worth,
+            kind,
+            "against",
+            min(dealer.total, 22),
+            dealer.blackjack,
+        )
         yield worth, kind, "against cards", min(len(dealer.cards), 6)
         yield MINOR, kind, "over", hole
 
@@ -164,7 +188,7 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
         yield ESSENTIAL, "wins at the cap", dealer.blackjack
     if first.from_split:
         yield ESSENTIAL, f"a split into {len(results)} hands"
-        yield USEFUL, "split of", POINTS[first.cards[0]]
+        yield MAJOR, "split of", POINTS[first.cards[0]]
         yield MAJOR if len(results) == 2 else MINOR, "split results", tuple(sorted(results))
         yield USEFUL, "split results in order", results[:2]
         if results.count("win") == 1 and len(set(results)) > 1:
@@ -182,7 +206,7 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
     for (place, hand), result in zip(enumerate(seat.hands), results, strict=True):
         yield from _of_hand(rules, hand, result, dealer, against)
         if hand.from_split:
-            yield USEFUL, "half", min(place, 2), result, hand.doubled
+            yield USEFUL if hand.doubled else MAJOR, "half", min(place, 2), result, hand.doubled
 
 
 def of_time_out(hand: Hand) -> Iterator[Situation]:
@@ -246,7 +270,8 @@ def _of_hand(rules: Rules, hand: Hand, result: str, dealer: Hand, against: objec
         yield ESSENTIAL if plays_on else MAJOR, f"a pair is hit, and {'plays on' if plays_on else 'ends'}"
     # A miscounted hand shows only where the right count saves the stake.
     counts = result in ("win", "push")
-    if counts and (aces := ranks.count("A")) and not hand.blackjack:
+    # Against a bust, a soft hand would win with its aces low too.
+    if counts and (aces := ranks.count("A")) and not (hand.blackjack or (soft and against == 22)):
         yield (
             ESSENTIAL if aces < 3 else MAJOR,
             f"a {'soft' if soft else 'hard'} hand with {_ACES[min(aces, 3)]}",
@@ -258,19 +283,29 @@ def _of_hand(rules: Rules, hand: Hand, result: str, dealer: Hand, against: objec
                 f"the last card makes a hand with {_ACES[min(aces, 3)]} hard",
             )
     if final <= 21:
-        yield MAJOR if counts else USEFUL, "cards held", min(len(ranks), 8), counts
+        # A hand that loses shows a bonus for many cards, and one that wins shows a cap on them.
+        held = f"a hand of {min(len(ranks), 8)} cards {_FATES.get(result, result)}"
+        yield ESSENTIAL if result == "win" or (result == "lose" and len(ranks) < 7) else MAJOR, held
         if final >= 17 and dealer.total <= 21 and abs(final - dealer.total) <= 1:
-            yield MAJOR if result == "push" else USEFUL, "close", final, dealer.total
+            worth = USEFUL if result == "lose" else ESSENTIAL
+            yield (
+                worth if not hand.blackjack else MINOR,
+                f"a hand of {final} meets the dealer's {dealer.total}",
+            )
             yield USEFUL, "close and soft", soft, len(ranks) > 2, result
     yield USEFUL, "ends", max(min(final, 23), 11), soft, counts
+    yield MAJOR if 12 <= final <= 22 else USEFUL, "ends on", final, result
+    yield MAJOR, "ends soft or hard", soft, result, hand.doubled
+    yield USEFUL, "ends holding", len(ranks), result
     yield MINOR, "meets", max(min(final, 22), 16), against, shape
     if hand.blackjack:
         yield from ((USEFUL, "blackjack with", rank, ranks[0] == "A") for rank in ranks if rank != "A")
     if hand.doubled:
+        yield MAJOR, "doubles on a soft hand", passed[-1][1]
         yield USEFUL, "doubles on", max(min(passed[-1][0], 13), 8), passed[-1][1]
         yield MINOR, "doubles into", POINTS[ranks[-1]]
     else:
-        yield from ((MINOR, "hits", *state) for state in passed)
+        yield from ((USEFUL, "hits", *state) for state in passed)
     if result == "push":
         yield from ((MAJOR, "counted exactly", rank) for rank in ranks)
-    yield from ((MINOR, "holds", *each) for each in product(ranks, [result]))
+    yield from ((USEFUL, "holds", *each) for each in product(ranks, [result]))

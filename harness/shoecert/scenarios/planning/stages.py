@@ -10,12 +10,19 @@ from .layouts import Layout, Stock
 from .packing import Packer
 from .side_bets import place_side_bets
 
+LEAST_HANDS = 76
+"""With fewer, a shoe misses too many faults that show only on some seat, total or card."""
+
 
 class Stage(NamedTuple):
     layouts: list[Layout]
     stock: Stock
     is_whole: bool
     """It has all that a plan must have, as far as the pack allows."""
+
+
+def hands(layouts: Sequence[Layout]) -> int:
+    return sum(len(layout.parts) for layout in layouts)
 
 
 def stages_of(rules: Rules, packer: Packer, wanted: Sequence[Aim], *, shared: bool) -> list[Stage]:
@@ -36,11 +43,22 @@ def stages_of(rules: Rules, packer: Packer, wanted: Sequence[Aim], *, shared: bo
     for count in range(1, len(placed.layouts) + 1):
         stages.append(Stage([each.copy() for each in placed.layouts[:count]], placed.stock.copy(), False))
     packer.adopt(placed.layouts, placed.stock)
+    packer.choose_dealers()
+    for _ in packer.pack(essentials_only=True):
+        keep(is_whole=False)
+    packer.adopt(packer.layouts, packer.stock)
+    packer.exchange()
     for _ in packer.pack(essentials_only=True):
         keep(is_whole=False)
     due = [*placed.unmet, *(aim for aim in wanted if aim.priority == MISTAKE)]
     placed = place_side_bets(rules, packer.layouts, packer.stock, due)
     packer.adopt(placed.layouts, placed.stock)
+    keep(is_whole=True)
+    for _ in packer.pack():
+        if hands(packer.layouts) >= LEAST_HANDS:
+            break
+        keep(is_whole=True)
+    packer.exchange()
     keep(is_whole=True)
     for _ in packer.pack():
         keep(is_whole=True)

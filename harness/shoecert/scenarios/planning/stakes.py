@@ -17,6 +17,8 @@ USUAL_CHIPS = tuple(map(Decimal, ("0.01", "0.5", "1", "5", "25", "100", "500", "
 _ABOVE_MINIMUM = (0, 2, 5, 10, 20, 26, 45, 70, 95, 122, 295, 495, 996, 2495, 9995, 1, 6)
 _FRACTIONS = ("0.01", "1.5")
 _BANDS = (25, 100, 500)
+# The largest stake meets every fault that starts at some amount, and the least every one that ends at some.
+_TELLING = {"largest": 6, "least": 3, "even": 2}
 _SMALL_STAKES = 6
 _PAID = frozenset({"blackjack", "insurance wins", "insurance loses", "win"})
 
@@ -101,8 +103,9 @@ class Stakes:
                 # Awkward at a table, so kept for where it shows the rounding.
                 worth = 9 if new & _PAID else -1
             else:
-                worth = len(new) + (4 if size == "odd" and new & _PAID else 0)
-            return stake not in beside, worth, -self._times[stake]
+                worth = len(new) * _TELLING.get(size, 1) + (4 if size == "odd" and new & _PAID else 0)
+            times = self._times[stake]
+            return stake not in beside, worth, not times, -chip_count(self._rules, stake), -times
 
         stake = max(self._legal, key=merit)
         self._tried |= {(kind, self._size(stake)) for kind in kinds}
