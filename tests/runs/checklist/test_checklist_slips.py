@@ -26,8 +26,8 @@ def checklist(cli, tmp_path, monkeypatch, capsys):
     [
         (["n", "n", "y", "y", "y"], ["passed", "passed"]),
         (["n 2", "", "y", "", "", "y", "y"], ["failed", "passed"]),
-        (["n 2", "y", "", "", "y", "1", "y", "y"], ["passed", "passed"]),
-        (["n 2"], ["not_run", "not_run"]),
+        pytest.param(["n 2", "y", "", "", "y", "1", "y", "y"], ["passed"] * 2, marks=pytest.mark.exhaustive),
+        pytest.param(["n 2"], ["not_run", "not_run"], marks=pytest.mark.exhaustive),
     ],
     ids=["taken back", "confirmed", "corrected at the end", "never confirmed"],
 )
@@ -44,7 +44,7 @@ def test_ctrl_c_leaves_it_to_be_resumed_by_the_command_that_it_prints(checklist,
 
 
 def test_every_step_of_a_long_item_is_on_the_screen_before_a_yes_counts(checklist):
-    steps = "".join(f"    And seat 2 is held by Ann\n" for _ in range(30))
+    steps = "".join("    And seat 2 is held by Ann\n" for _ in range(30))
     feature = FEATURE.replace("    Then Bob tries to sit", f"{steps}    Then Bob tries to sit")
     ran, terminal = checklist(["y"] * 5, feature=feature)
     assert statuses(ran) == ["passed", "passed"]

@@ -78,7 +78,7 @@ def test_an_unattended_watch_passes_with_its_checks_deferred_in_any_free_suits(w
     result = watch()
     assert (result["verdict"], result["scenarios"]["total"], result["listed"]) == ("PASS", 6, [])
     assert [each["name"] for each in result["deferred"]] == ["taken seat", "no split", "no double"]
-    assert {"checks-deferred", "free-suits"} <= {*codes(result)} - {"events"}
+    assert {"checks-deferred", "free-suits"} <= {*codes(result)}
     assert "events" not in codes(result)
 
 
@@ -104,7 +104,7 @@ def test_answered_checks_count_under_their_clauses_and_verify(watch, cli):
         ),
         pytest.param(["y", "n", "n", "y", "y", "y"], "PASS", [], marks=exhaustive),
         pytest.param(["y", "n"], "PASS", [], marks=exhaustive),
-        (["y", "n", "y", "", "y", "2", "y", "y"], "PASS", []),
+        pytest.param(["y", "n", "y", "", "y", "2", "y", "y"], "PASS", [], marks=exhaustive),
         pytest.param(
             ["y", "y", "review", "2", "n", "y", "", "y", "y", "y"],
             "FAIL",
@@ -121,7 +121,8 @@ def test_a_no_is_confirmed_and_can_be_corrected(watch, answers, verdict, finding
     assert {"1.1", "1.2"} <= {*named(result, "passed")}
 
 
-@pytest.mark.parametrize("seat", sampled([1, 2]))
+@exhaustive
+@pytest.mark.parametrize("seat", [1, 2])
 def test_a_check_counts_only_if_the_round_was_as_planned_until_its_turn(watch, seat):
     strayed = PLAN.model_copy(deep=True)
     strayed.rounds[0].actions[seat - 1].action = "hit"
@@ -139,7 +140,8 @@ def test_packets_in_another_order_pass(watch, order, shoe):
     assert "That was packet" in watch.ran.err
 
 
-@pytest.mark.parametrize("shoe", sampled([True, False]))
+@exhaustive
+@pytest.mark.parametrize("shoe", [True, False])
 def test_a_packet_dealt_to_another_rounds_stakes_counts_for_neither(watch, shoe):
     result = watch(order="1/2,3", shoe=shoe)
     assert (result["verdict"], result["findings"]) == ("INCONCLUSIVE", [])
@@ -152,7 +154,9 @@ def test_the_script_follows_the_shoe_without_a_question_on_its_first_card():
     assert (guide.upcoming.planned.round, guide.upcoming.instead_of, [*guide.wrong_cards()]) == ("3", "1", [])
 
 
-@pytest.mark.parametrize(("seat", "lost"), [(2, "3.2"), (3, "The other hands of packet 3")])
+@pytest.mark.parametrize(
+    ("seat", "lost"), [(2, "3.2"), pytest.param(3, "The other hands of packet 3", marks=exhaustive)]
+)
 def test_a_wrong_stake_costs_that_seat_only(watch, seat, lost):
     result = watch(wrong_stakes=[f"3:{seat}"])
     assert (result["verdict"], result["findings"], named(result, "not_run")) == ("INCONCLUSIVE", [], [lost])
@@ -168,7 +172,7 @@ def test_a_fault_at_another_seat_still_fails_its_scenario(watch):
 
 @exhaustive
 def test_a_top_up_repeats_a_slip_at_a_seat_with_no_scenario(watch, cli, tmp_path):
-    watch(wrong_stakes=["3:3"])
+    watch(plan=Plan(profile="live", settings=LIVE.values, rounds=ROUNDS), wrong_stakes=["3:3"])
     again = cli("plan", "--top-up", watch.out, "--json", "--out", tmp_path / "again").json
     assert [each["name"] for r in again["rounds"] for each in r["scenarios"]][
         -1
@@ -176,7 +180,8 @@ def test_a_top_up_repeats_a_slip_at_a_seat_with_no_scenario(watch, cli, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("place", "verdict"), [(1, "FAIL"), pytest.param(0, "INCONCLUSIVE", marks=exhaustive)]
+    ("place", "verdict"),
+    [pytest.param(1, "FAIL", marks=exhaustive), pytest.param(0, "INCONCLUSIVE", marks=exhaustive)],
 )
 def test_a_free_suit_must_be_the_same_in_shoe_and_log_and_a_bound_one_the_plans(watch, place, verdict):
     dealt = studio.planned_rounds(LIVE, PLAN)
@@ -229,6 +234,25 @@ def test_typed_rounds_have_checks_and_no_suit_that_the_plan_left_free(watch):
     answers = [*TYPED["1"], "y", "y", *TYPED["2"], "y", *TYPED["3"], "y"]
     result = watch(answers=answers, log=False)
     assert (result["verdict"], result["scenarios"]["passed"]) == ("PASS", 9)
+
+
+@exhaustive
+def test_a_wrong_stake_in_a_typed_round_costs_that_seat_only(watch):
+    answers = ["7 K", "stake 9 5", "stake 1 7", "14 4", "y", "y", "1", "3 40", "y", "y"]
+    result = watch(answers=answers, plan=unchecked("1"), shoe=False, log=False)
+    assert (result["findings"], named(result, "not_run"), named(result, "passed")) == ([], ["1.1"], ["1.2"])
+
+
+@exhaustive
+def test_a_typed_suit_that_the_shoe_did_not_read_is_confirmed(watch):
+    dealt = studio.planned_rounds(LIVE, plan := unchecked("1"))
+    result = watch(dealt, ["7S K", "20 40", "y", "n", "1 7D K", "y", "y"], plan=plan, log=False)
+    assert (result["verdict"], "does not pass" in watch.terminal.screens[3]) == ("PASS", True)
+
+
+@exhaustive
+def test_a_log_may_keep_the_plans_numbers_in_another_order(watch):
+    assert watch(studio.planned_rounds(LIVE, PLAN)[::-1])["verdict"] == "PASS"
 
 
 @exhaustive
@@ -293,7 +317,15 @@ def test_a_full_table_with_every_wager_never_scrolls_off_the_screen(watch, tmp_p
     bets = "".join(f'[[side_bet]]\ninclude = "{name}"\n' for name in ("Perfect Pairs", "21+3", "Hot 3"))
     (tmp_path / "game.toml").write_text(f'extends = "live"\nbet_behind = "chooses"\n{bets}')
     profile = load_profile(tmp_path / "game.toml")
-    plan = make_plan(profile)
+    checks = [
+        {**TAKEN, "turn": turn, "steps": ["Try this, and see that. " * 6]} for turn in (None, 1, 3, 5, 8)
+    ]
+    stands = " ".join(f"{seat}stand" for seat in range(1, 8))
+    full = packet("1", "9S " * 8 + "KH " * 8, "2C", ["10"] * 7, stands, checks) | {"any_suit": []}
+    for bet in full["bets"]:
+        bet["side_bets"] = [{"name": each.name, "stake": "5"} for each in profile.side_bets]
+        bet["behind"] = [{"player": f"backer {n}", "stake": "7", "follows": ["split"]} for n in (1, 2)]
+    plan = Plan(rounds=[full])
     dealt = studio.planned_rounds(profile, plan, suits_seed=1)
     cards, amounts = (" ".join(each.record["dealer"]) for each in dealt), returned(dealt)
 

@@ -189,14 +189,21 @@ class WatchView:
 
     def _plan_board(self, watch: Started, guide: Guide) -> Group:
         """It leaves the screen to the script."""
-        denied = any(said[-1].answer == "no" for said in list(watch.answers.checks.values()))
-        verdict = "FAIL" if watch.answers.misreads else watch.live.verdict
-        now, place = guide.upcoming, guide.stack.place
-        counts = _counts(watch.live) + ", a check did not hold" * denied
+        live, now, place = watch.live, guide.upcoming, guide.stack.place
+        denied = [
+            guide.rounds[name].checks[number - 1]
+            for (name, _, number), said in list(watch.answers.checks.items())
+            if said[-1].answer == "no"
+        ]
+        verdict = "INCONCLUSIVE" if denied and live.verdict == "PASS" else live.verdict
+        if watch.answers.misreads or any(
+            live.profile.open_settings.keys().isdisjoint(c.assumes) for c in denied
+        ):
+            verdict = "FAIL"
+        counts = _counts(live)
         where = f"round {now.planned.round} of {len(guide.rounds)}" if now else "the plan is finished"
-        if place and place[1] and watch.streams.listener:
-            where += f", {place[1]} out of packet {place[0].round}"
-        verdict = "INCONCLUSIVE" if verdict == "PASS" and denied else verdict
+        if now and place and place[0] is now.planned and place[1]:
+            where += f", {counted(place[1], 'card')} out"
         lines = [badge(verdict, verdict, f"{counts}; {where}"), Text.assemble(*self._links(watch.streams))]
         for line in lines:
             line.no_wrap, line.overflow = True, "ellipsis"

@@ -56,7 +56,7 @@ class Answers:
 
     @property
     def misreads(self) -> list[Mismatch]:
-        return [said[-1] for said in self.cards.values() if said[-1].reader_failed]
+        return [said[-1] for said in list(self.cards.values()) if said[-1].reader_failed]
 
     def add(self, answer: Mismatch | CheckAnswer) -> None:
         if isinstance(answer, CheckAnswer):

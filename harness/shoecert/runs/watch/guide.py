@@ -101,7 +101,7 @@ class Guide:
             return turn, None
         lost = attempt.seats_lost
         if lost is None:
-            return turn, f"{deviation}. {self.recovery(name)}"
+            return turn, f"{deviation}. {self.recovery(name, in_play=False)}"
         seats = f"seat{'s' * (len(lost) > 1)} {', '.join(map(str, sorted(lost)))}"
         return turn, f"{deviation}. That costs {seats} only."
 
@@ -120,11 +120,8 @@ class Guide:
             if in_play or not (sizes and 0 < sizes[-1] < mismatch.position):
                 yield mismatch
 
-    def recovery(self, name: str) -> str:
-        following = next((each for each in self._matcher.order.left if each != name), None)
-        if following is None:
-            return "Finish the round as the cards fall."
-        return (
-            f"To get back in step, finish the round as the cards fall, then burn the rest of packet {name}. "
-            f"Packet {following} opens with {self.rounds[following].cards[0]}."
-        )
+    def recovery(self, name: str, *, in_play: bool = True) -> str:
+        steps = "Finish the round as the cards fall, then burn" if in_play else "Burn"
+        following = next((self.rounds[each] for each in self._matcher.order.left if each != name), None)
+        opening = f" Packet {following.round} opens with {following.cards[0]}." if following else ""
+        return f"{steps} the rest of packet {name}.{opening}"

@@ -1,6 +1,7 @@
 """Asks the operator of a planned shoe about its cards, checks and typed rounds, and lets them correct an answer."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -168,8 +169,16 @@ class Questions:
 
     def _form(self, name: str, ask: Ask, attempt: int | None = None) -> RoundForm:
         attempt = attempt or 1 + sum(each.planned.round == name for each in self._guide.attempts)
-        planned = self._guide.rounds[name]
-        return RoundForm(planned, self._profile, self._journal, ask, self._say, typed_id(name, attempt))
+        planned, read = self._guide.rounds[name], self._guide.stack.read
+        return RoundForm(
+            planned,
+            self._profile,
+            self._journal,
+            ask,
+            self._say,
+            typed_id(name, attempt),
+            lambda: read.get(name, ()),
+        )
 
     def _retype(self, attempt: Attempt) -> None:
         form = self._form(attempt.planned.round, self._ask, attempt.number)
@@ -183,7 +192,9 @@ class Questions:
     def last_review(self, *, may_deal: bool) -> None:
         """Before the run is sealed. If the operator asks for a packet again, the guide has it to come."""
         if self._asker and (any(self._given()) or (may_deal and self._guide.strayed)):
-            self._review("Finish and give the verdict?", may_deal=may_deal)
+            # Ctrl-C in this review ends the run, and does not bring another.
+            with suppress(KeyboardInterrupt):
+                self._review("Finish and give the verdict?", may_deal=may_deal)
 
     def _review(self, question: str, *, every: bool = False, may_deal: bool = False) -> None:
         self._reviewing = True

@@ -4,7 +4,7 @@ import json
 import math
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -91,8 +91,7 @@ def watch(
             interrupted = False
         except KeyboardInterrupt as stop:
             if not (isinstance(stop, EndOfInput) or terminated.is_set()):
-                with suppress(KeyboardInterrupt):
-                    watching.review_after_ctrl_c()
+                watching.review_after_ctrl_c()
         if recording.listener:
             recording.listener.finish("the watch ended")
     recording.write_log(profile, watching.last_round, interrupted=interrupted)

@@ -7,7 +7,12 @@ from itertools import groupby
 from shoecert.scenarios.planning.model import PlannedBet, PlannedCheck, PlannedRound
 from shoecert_engine.hands import DECLINE, EVEN_MONEY, INSURE, TIME_OUT
 
-_WORDS = {INSURE: "take insurance", EVEN_MONEY: "take even money", TIME_OUT: "let the time run out"}
+_WORDS = {
+    DECLINE: "decline the offer",
+    INSURE: "take insurance",
+    EVEN_MONEY: "take even money",
+    TIME_OUT: "let the time run out",
+}
 Numbered = tuple[int, PlannedCheck]
 
 

@@ -33,10 +33,14 @@ class StackTracker:
         self.order = Order(plan)
         self.opened: list[str] = []
         """The packets that the shoe has shown, in the order dealt."""
+        self.read: dict[str, _Cards] = {}
+        """What the shoe has read of each, in its latest deal."""
         self._packet: PlannedRound | None = None
         """None until the cards show which one is being drawn."""
         self._cards: list[Card | None] = []
         self._out_of_step = self._burning = False
+        self._may_be_spares = 0
+        """How many of the first cards, while no packet is known."""
         self._recent: deque[Card | None] = deque(maxlen=_CARDS_FOR_ANY_PACKET)
 
     @property
@@ -83,10 +87,12 @@ class StackTracker:
 
     def _begin(self, cards: _Cards, planned: PlannedRound | None = None) -> None:
         self._packet, self._cards = planned, list(cards)
+        self._may_be_spares = 0
         self._out_of_step = self._burning = False
         if planned:
             self.opened.append(planned.round)
             self.order.dealt(planned.round)
+            self.read[planned.round] = self._cards
 
     def _opened_by(self, cards: _Cards) -> list[PlannedRound]:
         """Those still to be dealt come first."""
@@ -95,31 +101,37 @@ class StackTracker:
 
     def _choose(self, *, now: bool) -> Iterator[Mismatch]:
         """One wrong card may be a slip in the packet that is due, so it takes two to show another."""
-        cards, due = self._cards, self._due
-        fitting = self._opened_by(cards)
-        wrong = _wrong_places(cards, due) if due else None
+        due = self._due
+        if self._may_be_spares and not self._drop_spares(due, now=now):
+            return
+        cards = self._cards
+        fitting, wrong = self._opened_by(cards), _wrong_places(cards, due) if due else []
         now = now or len(cards) >= min((each.cards_used for each in fitting), default=0)
-        if fitting and len(cards) >= _CARDS_FOR_THE_NEXT_PACKET:
-            is_clear = len(fitting) == 1 and (wrong is None or len(wrong) != 1)
-            if is_clear or (
-                now and (wrong is None or len(wrong) != 1 or (due and due.cards_used > len(cards) + 1))
-            ):
-                self._begin(cards, fitting[0])
-                return
-        if due and wrong and (now or not fitting):
+        may_be_a_slip = due is not None and len(wrong) == 1 and not (now and len(cards) + 1 < due.cards_used)
+        is_clear = now or (len(fitting) == 1 and len(cards) >= _CARDS_FOR_THE_NEXT_PACKET)
+        if fitting and is_clear and not may_be_a_slip:
+            self._begin(cards, fitting[0])
+        elif due and wrong and now:
             self._begin(cards, due)
             yield self._mismatch(due, wrong[0])
         elif not fitting:
             self._cards = []
 
+    def _drop_spares(self, due: PlannedRound | None, *, now: bool) -> bool:
+        """Whether it is clear by now where the packet begins."""
+        endings = [self._cards[start:] for start in range(self._may_be_spares + 1)]
+        openings = [cards for cards in endings if self._opened_by(cards)]
+        if len(openings) > 1 and not now:
+            return False
+        self._begin(min(openings or endings, key=lambda cards: len(_wrong_places(cards, due)) if due else 0))
+        return True
+
     def _leave_spares(self, planned: PlannedRound) -> None:
         """The spares may have been taken out by hand, so that the last few cards open another packet."""
         tail = self._cards[planned.cards_used :]
-        endings = [tail[start:] for start in range(len(tail))]
-        due = self._due
-        of_due = [cards for cards in endings if due and not _wrong_places(cards, due)]
-        if opening := next(iter(of_due or filter(self._opened_by, endings)), None):
-            self._begin(opening)
+        if any(self._opened_by(tail[start:]) for start in range(len(tail))):
+            self._begin(tail)
+            self._may_be_spares = len(tail) - 1
         else:
             self._out_of_step = True
 

@@ -5,7 +5,7 @@ Nothing said here shows the dealer's planned cards or an amount that is due.
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -20,7 +20,7 @@ from shoecert_drivers.journal import JournalWriter, Mark, read_journal
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import RoundRecord, as_json, record_of
 from shoecert_engine import InputError, Rules
-from shoecert_engine.cards import parse_cards
+from shoecert_engine.cards import Card, parse_cards, same_card
 from shoecert_engine.money import format_amount, parse_amount
 from shoecert_engine.side_bets import DEALER as ON_THE_DEALER
 from shoecert_engine.side_bets import SEAT, SUIT_CONDITIONS
@@ -149,8 +149,11 @@ class RoundForm:
         ask: Ask,
         say: Callable[[str], object],
         round_id: str | None = None,
+        read: Callable[[], Sequence[Card | None]] = tuple,
     ) -> None:
-        self._planned, self._profile, self._kind = planned, profile, RECORD
+        """`read` gives the cards that a shoe has read of the packet."""
+        self._read = read
+        self._planned, self._profile, self._kind = planned.model_copy(deep=True), profile, RECORD
         self._round, self._seats = round_id or planned.round, _scripted_seats(planned, profile)
         self._journal, self._ask, self._say = journal, ask, say
         self._with_suits = _suits_needed(planned, profile.rules)
@@ -162,8 +165,8 @@ class RoundForm:
     def fill(self) -> dict[str, Any]:
         """The round-log record of what the operator types: a void one if the round did not go as scripted."""
         self._say(
-            f"Type what you saw in round {self._round}. Or: back, review, packet N (if that was dealt), "
-            "skip (if the seats' cards, stakes or decisions were not as scripted)."
+            f"Type what you saw in round {self._round}. Or: back; review; `stake 3 20` if seat 3 staked 20; "
+            "`packet 5` if that was dealt; skip if the seats' cards or decisions differed."
         )
         return self._fill_from(0)
 
@@ -172,6 +175,11 @@ class RoundForm:
         self._kind, self._corrections = AMENDED, list(record["corrections"])
         if "void" in record:
             return self.fill()
+        for bet, seat in ((b, s) for b in self._planned.bets for s in record["seats"] if b.seat == s["seat"]):
+            bet.stake = seat["stake"]
+            for side_bet, typed in zip(bet.side_bets, seat.get("side_bets", ()), strict=True):
+                side_bet.stake = typed["stake"]
+        self._replay_script()
         for item, earlier in zip(self._items, _items(record["seats"]), strict=True):
             item.value = earlier.wager["returned"] if earlier.wager else " ".join(record["dealer"])
         return self._fill_from(len(self._items))
@@ -201,21 +209,49 @@ class RoundForm:
                     return self._close(record)
             else:
                 try:
-                    place = self._take(place, answer)
+                    if word.startswith("stake "):
+                        self._restake(answer.split()[1:])
+                    else:
+                        place = self._take(place, answer)
                 except InputError as error:
                     self._say(f"Not taken: {error}.")
                     again = True
+
+    def _restake(self, words: list[str]) -> None:
+        """A seat, perhaps one of its side bets, and what was really staked there."""
+        bet = next((each for each in self._planned.bets if str(each.seat) == words[0]), None)
+        name = " ".join(words[1:-1]).casefold()
+        wager = (
+            next((each for each in bet.side_bets if each.name.casefold() == name), None)
+            if bet and name
+            else bet
+        )
+        if wager is None or len(words) < 2 or not parse_amount(stake := _amount(words[-1])):
+            raise InputError("type the seat, the name of a side bet if it is that, and a stake above 0")
+        item = " ".join(["stake of seat", *words[:-1]])
+        self._corrections.append({"item": item, "was": wager.stake, "now": stake})
+        wager.stake = stake
+        self._replay_script()
+        self._say(f"The {item} is now {stake}. That seat's scenarios will not be run.")
+
+    def _replay_script(self) -> None:
+        self._seats, earlier = _scripted_seats(self._planned, self._profile), self._items
+        self._items = list(_items(self._seats))
+        for item, was in zip(self._items, earlier, strict=True):
+            item.value = was.value
 
     def _stands(self, record: dict[str, Any]) -> bool:
         """It does not say what is wrong, or the operator could type what is due and not what they saw."""
         entry = parse_round(record, SOURCE)
         if isinstance(entry, RoundRecord):
             replayed = replay(self._profile.rules, entry, binding_limits(self._profile))
-            if not (replayed.differences or stack_deviation(self._planned, replayed.cards)):
+            pairs = zip(self._read(), replayed.cards, strict=False)
+            as_read = all(same_card(read, typed) for read, typed in pairs if read)
+            if as_read and not (replayed.differences or stack_deviation(self._planned, replayed.cards)):
                 return True
         self._say(
-            "As typed, this round does not pass. Look at the table again. If the seats' cards, stakes or "
-            "decisions were not as scripted, answer n and then skip."
+            "As typed, this round does not pass. Look at the table again. If a stake, or the seats' cards or "
+            "decisions, were not as scripted, answer n and then use stake or skip."
         )
         return agrees(self._entry, "Is every item exactly what the table shows?")
 
