@@ -6,7 +6,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from shoecert.core.profile import Profile, setting_line, settings_line
 from shoecert.core.reasons import counted
@@ -36,9 +36,9 @@ def report_html(run: StoredRun) -> str:
 
 
 def _drawn(subject: Subject) -> str:
-    style = _style(subject)
-    page = _environment(subject.limit).get_template("page.html")
-    html = page.render(
+    return rendered(
+        environment_for(subject.limit).get_template("page.html"),
+        _style(subject),
         subject=subject,
         run=subject.run,
         result=subject.result,
@@ -46,10 +46,20 @@ def _drawn(subject: Subject) -> str:
         details=subject.run.record.details,
         cover=cover_of(subject),
         sections=_sections(subject),
-        style=style,
-        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )
-    return re.sub(r"\n\s+", "\n", html)
+
+
+def rendered(page: Template, style: str, **context: object) -> str:
+    """The page's policy allows this style sheet alone, by its hash."""
+    style = re.sub(r"\n\s+", "\n", style)
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    return re.sub(r"\n\s+", "\n", page.render(context, style=style, style_hash=digest))
+
+
+def style_sheet(name: str, warning: str, more: str = "") -> str:
+    """With the name and the warning that stand on each printed page. Neither is escaped."""
+    sheet = files(__package__).joinpath("templates/report.css").read_text(encoding="utf-8") + more
+    return sheet.replace("RUN_ID", name).replace("RUN_WARNING", warning)
 
 
 def _style(subject: Subject) -> str:
@@ -60,12 +70,11 @@ def _style(subject: Subject) -> str:
     warning = "Card shoes only: no certificate of a table" if subject.shoes_alone else ""
     if subject.certifies_nothing:
         warning = f"Not a certificate: {subject.evidence}"
-    sheet = files(__package__).joinpath("templates/report.css").read_text(encoding="utf-8")
-    return re.sub(r"\n\s+", "\n", sheet).replace("RUN_ID", name).replace("RUN_WARNING", warning)
+    return style_sheet(name, warning)
 
 
 @cache
-def _environment(limit: SizeLimit) -> Environment:
+def environment_for(limit: SizeLimit) -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

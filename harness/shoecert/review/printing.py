@@ -1,8 +1,5 @@
 """A page to print, in the report's style, about one or two evidence folders."""
 
-import base64
-import hashlib
-import re
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -11,12 +8,10 @@ from jinja2 import ChoiceLoader, PackageLoader
 from shoecert.core.resources import tool_version
 from shoecert.evidence.manifest import MANIFEST, sha256
 from shoecert.report.evidence_basis import EvidenceBasis, bases_of
-from shoecert.report.page import _environment as report_environment
+from shoecert.report.page import environment_for, rendered, style_sheet
 from shoecert.report.size_limits import SizeLimit
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.stored import parts_of
-
-_STYLES = (("shoecert.report", "templates/report.css"), (__package__, "templates/printed.css"))
 
 
 @dataclass(frozen=True)
@@ -40,21 +35,13 @@ class Cited:
 
 def printed(template: str, title: str, cited: dict[str, Cited], **context: object) -> str:
     """`cited` gives each folder under the heading that it gets. The last is the one that the page is about."""
-    report = report_environment(SizeLimit())
+    report = environment_for(SizeLimit())
     assert report.loader is not None
     environment = report.overlay(loader=ChoiceLoader([PackageLoader(__package__), report.loader]))
     last = list(cited.values())[-1]
     # No escaping reaches into CSS, so only a hash and fixed words go there.
-    style = "\n".join(files(package).joinpath(name).read_text("utf-8") for package, name in _STYLES)
     warning = "Not from a real table" if any(each.not_real for each in cited.values()) else ""
-    style = style.replace("RUN_ID", last.manifest_sha256[:16]).replace("RUN_WARNING", warning)
-    html = environment.get_template(template).render(
-        context,
-        title=title,
-        cited=cited,
-        details=last.run.record.details,
-        release=tool_version(),
-        style=(style := re.sub(r"\n\s+", "\n", style)),
-        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
-    )
-    return re.sub(r"\n\s+", "\n", html) + "\n"
+    own = files(__package__).joinpath("templates/printed.css").read_text("utf-8")
+    style = style_sheet(last.manifest_sha256[:16], warning, own)
+    context |= {"title": title, "cited": cited, "details": last.run.record.details, "release": tool_version()}
+    return rendered(environment.get_template(template), style, **context) + "\n"

@@ -116,7 +116,7 @@ class Failures:
 
 
 def file_of(source: str) -> str:
-    return source.rpartition(":")[0].rpartition("/")[2]
+    return source.rsplit(":", 1)[0].rpartition("/")[2]
 
 
 def steps_by_place(features: Iterable[Path]) -> dict[tuple[str, str], list[str]]:

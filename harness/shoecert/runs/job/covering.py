@@ -36,7 +36,7 @@ def is_covered(
     ]
     observed = {clause for each in checklists for clause, counts in each.clauses.items() if counts.passed}
     if checklists:
-        observed.update(clause for each in _observed(of_table) for clause in each.clauses)
+        observed.update(clause for each in _asked_in_watches(of_table) for clause in each.clauses)
     passed = {
         (each.name, each.source)
         for other in of_table
@@ -68,7 +68,7 @@ def only_missed(run: StoredRun) -> list[ScenarioResult]:
 def checks_never_tried(of_table: Sequence[StoredRun]) -> Iterator[Reason]:
     """A checklist may leave a plan's checks to the watch, which does not ask them if nobody attends it."""
     checklists = [run for run in of_table if run.record.command == "checklist"]
-    passed = {(each.name, each.source) for each in _observed(of_table)}
+    passed = {(each.name, each.source) for each in _asked_in_watches(of_table)}
     left = {(each.name, each.source) for run in checklists for each in run.result.deferred or ()} - passed
     whole = any(run.result.verdict == "PASS" and _asks_all(run) for run in checklists)
     if left and not whole:
@@ -79,8 +79,8 @@ def _asks_all(checklist: StoredRun) -> bool:
     return not checklist.result.deferred and not checklist.result.has(OUTSIDE_TAGS)
 
 
-def _observed(of_table: Sequence[StoredRun]) -> Iterator[ScenarioResult]:
-    scenarios = (each for run in of_table for each in run.result.scenario_results)
+def _asked_in_watches(of_table: Sequence[StoredRun]) -> Iterator[ScenarioResult]:
+    scenarios = (each for run in of_table if run.kind.from_a_log for each in run.result.scenario_results)
     return (each for each in scenarios if each.observed and each.status == "passed")
 
 

@@ -207,7 +207,7 @@ def judge_shoes(kind: JobReport, folder: Path, findings_file: Path | None) -> Re
         gaps.append(
             gap("shoes-emulated", "{count:run} on an emulator, and so on no real shoe.", count=emulated)
         )
-    said = Counter(each.in_full for run in counting for each in run.result.reasons_at("gap", "routine"))
+    said = Counter(each.text for run in counting for each in run.result.reasons_at("gap", "routine"))
     gaps += [
         routine("in-runs", "In {count:run}: {line}", count=count, line=line) for line, count in said.items()
     ]
