@@ -162,3 +162,8 @@ def test_no_code_has_two_rules_and_no_rule_words_a_flag_or_a_setting(run, gaps):
     said = [gap(code, "Plain.", count=2, events="2 voids", settings=["burn_new_shoe"]) for _, code in codes]
     texts = gaps(run("log", *said), run("reader", *said)).values()
     assert len(texts) > 40 and not re.search(r"--|@|_|\{|shoecert", " ".join(texts))
+
+
+def test_a_failed_run_still_closes_the_gaps_on_what_it_saw(run, gaps):
+    asked = run("checklist", gap("operator-only", "Only the operator's word."))
+    assert "operator-only" not in gaps(asked, run("log", blocking("unplayed", "Cut."), verdict="FAIL"))

@@ -59,13 +59,13 @@ def heading(out: Console, title: str) -> None:
     say(out, title, "bold")
 
 
-def bullets(out: Console, title: str, lines: list[str], most: int = 1000) -> None:
+def bullets(out: Console, title: str, lines: list[str], most: int = 1000, rest: str = "--json") -> None:
     if lines:
         heading(out, title)
         for line in lines[:most]:
             say(out, f"- {line}", indent=2)
         if len(lines) > most:
-            say(out, f"and {len(lines) - most:,} more, which --json gives", "dim", indent=2)
+            say(out, f"and {len(lines) - most:,} more, which {rest} gives", "dim", indent=2)
 
 
 def columns(rows: Sequence[Row], titles: Sequence[str] = ()) -> Iterator[Text]:

@@ -31,7 +31,7 @@ def show_status(out: Console, job: JobFolder, status: JobStatus, *, verbose: boo
     if rows:
         table(out, (), rows)
     found = [each.message for each in job.result.findings if each.kind not in UNPROVEN_KINDS]
-    bullets(out, "Found", found, len(found) if verbose else _FINDINGS_SHOWN)
+    bullets(out, "Found", found, len(found) if verbose else _FINDINGS_SHOWN, "--verbose")
     if verbose:
         if status.missing:
             heading(out, "Missing")

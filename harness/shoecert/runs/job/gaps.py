@@ -20,8 +20,8 @@ def remaining_gaps(runs: dict[str, StoredRun], profile: Profile, job: Job) -> It
     made_good = {entry.folder for entry in job.runs if entry.made_good}
     real = {name: run for name, run in runs.items() if run.basis in _EVIDENCE}
     whole = {name for name, run in real.items() if name in made_good or not run.result.inconclusive}
-    checked = Checked([run for name, run in real.items() if name in whole], profile, job)
     cut_short = [run for name, run in real.items() if name not in whole and run.result.verdict == "FAIL"]
+    checked = Checked([run for name, run in real.items() if name in whole] + cut_short, profile, job)
     of_runs = [*_of_runs([*real.values()], checked)]
     return _worst_first(
         [

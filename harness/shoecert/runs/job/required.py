@@ -85,7 +85,8 @@ def _software(evidence: Evidence) -> bool:
 
 
 def _refusals(evidence: Evidence) -> bool:
-    """A log shows what was played, and never what was offered."""
+    """A log never shows what was offered, and a plan's checks are only a part of the checklist."""
+    asked = any(run.basis == "table" and not run.kind.from_a_log for run in evidence.runs)
     tried = [
         scenario
         for run in evidence.runs
@@ -98,7 +99,7 @@ def _refusals(evidence: Evidence) -> bool:
     topics += ["split-aces"] * (
         evidence.profile.rules.max_hands > 1 and not evidence.profile.rules.hit_split_aces
     )
-    return bool(tried) and evidence.shows(topics, met)
+    return asked and bool(tried) and evidence.shows(topics, met)
 
 
 def _statistics(evidence: Evidence) -> bool:
