@@ -5,19 +5,29 @@ import re
 from collections import Counter
 from decimal import Decimal
 from functools import cache
+from itertools import combinations_with_replacement
+from pathlib import Path
+from random import Random
 
 import pytest
 
 from shoecert import load_profile
 from shoecert.cli.main import run
+from shoecert.scenarios.checklist.items import catalogue
+from shoecert.scenarios.checklist.short_set import short_set
+from shoecert.scenarios.features import built_in_features
+from shoecert.scenarios.planning import timing
 from shoecert.scenarios.planning.model import load_plan
 from shoecert.scenarios.planning.planner import make_plan
 from shoecert.scenarios.planning.sheet import sheet_html, write_plan
+from shoecert.tools.top_up import top_up
 from shoecert_drivers.shoes.events import CardRead
 from shoecert_drivers.tables.simulated import FAULTS, SimulatedTable
 from shoecert_engine.errors import InputError
+from tests.scenarios.faults_by_condition import PLAN_0_1_0, caught
 from tests.support import HOUSE_RULES, judged, sampled, settled
 
+STUDIO = str(Path(__file__).parents[2] / "examples/rulebooks/studio.toml")
 GAMES = ["live", "online-multihand"]
 # These show only if a player asks for what the rules forbid, and a script never does.
 NEED_A_FORBIDDEN_REQUEST = {"split-after-hit", "ninth-card", "forbidden-even-money"}
@@ -151,6 +161,151 @@ def test_readings_are_told_apart_as_the_plan_says(name):
                 assert differing >= set(plan.readings[reading]), reading
 
 
+def test_the_plan_for_live_takes_an_hour_by_the_estimates_in_the_manual():
+    plan = plan_for("live")
+    cards, dealt = (
+        sum(count(r) for r in plan.rounds) for count in (lambda r: len(r.cards), lambda r: r.used)
+    )
+    checks = [check for planned in plan.rounds for check in planned.checks]
+    seconds = {
+        "stacking": 3 * cards,
+        "betting": 20 * len(plan.rounds)
+        + 1.5 * sum(chips_for(bet.stake) for r in plan.rounds for bet in r.bets),
+        "dealing": 1.5 * dealt,
+        "decisions": 4 * sum(len(planned.actions) for planned in plan.rounds),
+        "settling": 15 * len(plan.rounds),
+        "checks": sum(5 + 6 * len(check.steps) for check in checks),
+    }
+    for part, spent in seconds.items():
+        assert 0 <= round(plan.minutes_by_part[part] - spent / 60, 6) < 0.1, part
+    assert sum(seconds.values()) / 60 + len(plan.checklist) < plan.minutes <= 60
+
+
+def chips_for(stake, chips="0.01 0.5 1 5 25 100 500 1000 5000"):
+    """Raises ValueError if it takes more than three."""
+    stacks = (
+        s for size in (1, 2, 3) for s in combinations_with_replacement(map(Decimal, chips.split()), size)
+    )
+    return min(len(stack) for stack in stacks if sum(stack) == Decimal(stake))
+
+
+def test_it_catches_no_fewer_unnamed_faults_than_the_plan_of_0_1_0():
+    old, new = (caught(plan, settled().values) for plan in (load_plan(PLAN_0_1_0), plan_for("live")))
+    for family in old:
+        assert len(new[family]) >= len(old[family]) > 400, family
+
+
+@pytest.mark.exhaustive
+def test_the_plan_of_0_1_0_takes_two_hours_and_catches_no_other_named_fault():
+    live, old = load_profile("live"), load_plan(PLAN_0_1_0)
+    short = short_set(catalogue(built_in_features(), live, None, like_cards=True).items, live)
+    assert 110 < timing.total(timing.minutes_by_part(live, old.rounds, short)) < 130
+    assert named_faults_caught(old, settled()) <= named_faults_caught(plan_for("live"), settled())
+
+
+def refusals_granted(plan, settings, faults=()):
+    """The checks whose attempt the simulated table accepts."""
+    granted, table = set(), SimulatedTable(settings, faults)
+    for planned in plan.rounds:
+        for check in (each for each in planned.checks if each.attempt):
+            table.deal(planned.round, planned.cards, [bet.model_dump() for bet in planned.bets])
+            on_script = all(table.act(t.seat, t.action)["ok"] for t in planned.actions[: check.turn - 1])
+            assert on_script or faults
+            if on_script and table.act(check.attempt.seat, check.attempt.action)["ok"]:
+                granted.add(check.name)
+    return granted
+
+
+def test_a_sound_table_refuses_each_check_and_a_lenient_one_grants_it():
+    plan, values = plan_for("live"), settled().values
+    assert sum(bool(check.attempt) for planned in plan.rounds for check in planned.checks) >= 15
+    assert not refusals_granted(plan, values)
+    assert refusals_granted(plan, values, ["split-after-hit"]) == {"A pair that has hit cannot split"}
+    assert refusals_granted(plan, values | {"double_after_hit": True}) == {
+        "A hand that has hit cannot double"
+    }
+    assert refusals_granted(plan, values | {"surrender": "late"}) == {"There is no surrender"}
+    assumed = {name for planned in plan.rounds for check in planned.checks for name in check.assumes}
+    assert assumed == {"double_after_hit", "stand_on_21", "peek"}
+
+
+@pytest.mark.exhaustive
+def test_a_studio_keeps_its_lines_and_any_free_suit_pays_the_same():
+    profile, plan, rng = load_profile(STUDIO), plan_for(STUDIO), Random(1)
+    assert not [
+        line for line in plan.left_out if line.startswith(("Lines", "Playing", "Cases", "Situations"))
+    ]
+    assert max(chips_for(stake) for r in plan.rounds for bet in r.bets for stake in bet.stakes) == 3
+
+    def side_bets_paid(planned, cards):
+        table = SimulatedTable(profile.terms)
+        reply = table.deal("1", cards, [bet.model_dump() for bet in planned.bets])
+        for turn in planned.actions:
+            reply = table.act(turn.seat, turn.action)
+        return [seat.get("side_bets") for seat in reply["round"]["seats"]]
+
+    for planned in plan.rounds:
+        for _ in range(10):
+            free = planned.any_suit
+            cards = [c[0] + rng.choice("SHDC") if at in free else c for at, c in enumerate(planned.cards, 1)]
+            assert side_bets_paid(planned, cards) == side_bets_paid(planned, planned.cards)
+    bound = sum(len(planned.cards) - len(planned.any_suit) for planned in plan.rounds)
+    stacking = re.search("<h1>Stacking sheet(.*?)</section>", sheet_html(plan), re.S)[1]
+    assert 0 < len(re.findall("[♠♥♦♣]", stacking)) == bound < 100
+
+
+@pytest.mark.exhaustive
+def test_another_budget_buys_more_or_says_what_it_gives_up():
+    live, hour = load_profile("live"), plan_for("live")
+    with pytest.raises(InputError, match=r"give --minutes (\d+) or more") as refused:
+        make_plan(live, minutes=5)
+    least = int(re.search(r"--minutes (\d+)", str(refused.value))[1])
+    short, long = make_plan(live, minutes=least), make_plan(live, minutes=90)
+    assert least - 1 < short.minutes <= least < hour.minutes < long.minutes <= 90
+    hands = [sum(len(planned.bets) for planned in plan.rounds) for plan in (short, hour, long)]
+    assert hands[0] < hands[1] < hands[2]
+    lost = hour.clauses.keys() - short.clauses.keys()
+    assert all(clause in short.left_out[0] for clause in lost)
+    assert short.left_out[bool(lost)].startswith("Situations for which there is no time: ")
+
+
+@pytest.mark.parametrize("minutes", ["0", "-1", "nan", "inf"])
+def test_a_budget_is_a_length_of_time(minutes, tmp_path, capsys):
+    assert run(["plan", "--minutes", minutes, "--out", str(tmp_path)]) == 2
+    assert "above zero" in capsys.readouterr().err
+
+
+@pytest.mark.exhaustive
+def test_stakes_keep_to_three_of_the_tables_chips_and_say_what_that_leaves_out():
+    plan = make_plan(load_profile("live", {"min_bet": 10, "max_bet": 500, "chips": "1 5 25 100"}))
+    stakes = {bet.stake for planned in plan.rounds for bet in planned.bets}
+    assert max(chips_for(stake, "1 5 25 100") for stake in stakes) == 3
+    assert ({"10", "11", "300"} <= stakes, plan.minutes <= 60) == (True, True)
+    assert "A stake of max_bet, 500, which takes more than three chips." in plan.left_out
+
+
+def test_a_top_up_repeats_the_checks_that_were_not_run(tmp_path):
+    plan, profile = plan_for("live"), load_profile("live")
+    write_plan(plan, tmp_path / "inputs")
+    (tmp_path / "run.json").write_text('{"job": {"plan": "inputs/plan.json"}}')
+
+    def repeated(passed):
+        results = [
+            {"name": each.name, "source": each.source, "clauses": [], "status": "passed"} for each in passed
+        ]
+        (tmp_path / "result.json").write_text(json.dumps({"scenario_results": results}))
+        return top_up(tmp_path, profile).rounds
+
+    scenarios = [each for planned in plan.rounds for each in planned.scenarios]
+    checked = [planned for planned in plan.rounds if planned.checks]
+    assert (
+        repeated([*scenarios, *(each for planned in checked[1:] for each in planned.checks)]) == checked[:1]
+    )
+    assert repeated(scenarios) == checked
+    # A watch that answered none was unattended.
+    assert repeated(scenarios[1:]) == plan.rounds[:1]
+
+
 def test_a_small_table_with_its_own_order_limits_and_chips():
     own = {"decks": 2, "seats": 5, "seat_order": "descending", "hole_card": "first"}
     profile = settled(**own, min_bet=25, max_bet=200, chips="25 100")
@@ -164,6 +319,10 @@ def test_a_small_table_with_its_own_order_limits_and_chips():
 
 def test_the_script_names_no_card_and_no_result():
     script = re.search(r'<div class="script">(.*?)</section>', sheet_html(plan_for("live")), re.S)[1]
+    checks = re.findall(r'<tr class="check">.*', script)
+    assert len(checks) == sum(len(planned.checks) for planned in plan_for("live").rounds)
+    assert not re.search(r"bust|blackjack|\b(ace|win|lose)|[♠♥♦♣]", "".join(checks))
+    script = re.sub(r'<tr class="check">.*', "", script)
     words = set(re.findall(r"[^\W\d]+|[♠♥♦♣]", re.sub("<.*?>", " ", script).lower()))
     headings = {"round", "seat", "stake", "decisions", "in", "order", "hand", "decision", "times"}
     assert words == headings | {"hit", "stand", "double", "split", "take", "no", "insurance"}
@@ -197,7 +356,7 @@ def test_a_top_up_holds_what_was_not_run(ours, tmp_path, capsys):
     (watched / "run.json").write_text('{"job": {"plan": "inputs/plan.json"}}')
     (watched / "profile.json").write_text(profile.model_dump_json())
 
-    def top_up(out, not_run, *more):
+    def topped(out, not_run, *more):
         results = [
             each.model_dump() | {"status": "not_run" if each.name == not_run else "passed"}
             for planned in first.rounds
@@ -206,14 +365,14 @@ def test_a_top_up_holds_what_was_not_run(ours, tmp_path, capsys):
         (watched / "result.json").write_text(json.dumps({"scenario_results": results}))
         return run([*ours, str(tmp_path / out), "--top-up", str(watched), *more])
 
-    assert top_up("same", "Eighteen ties") == 0
+    assert topped("same", "Eighteen ties") == 0
     assert load_plan(tmp_path / "same/plan.json").rounds == first.rounds[:1]
     # A scenario that has moved since the first plan is still found.
     (tmp_path / "ours.feature").write_text("\n" + (tmp_path / "ours.feature").read_text())
-    assert top_up("other", "Eighteen ties", "--set", "hole_card=first") == 0
+    assert topped("other", "Eighteen ties", "--set", "hole_card=first") == 0
     (again,) = load_plan(tmp_path / "other/plan.json").rounds
     assert ([each.name for each in again.scenarios], again.hole) == (["Eighteen ties"], 2)
-    assert top_up("none", None) == 2
+    assert topped("none", None) == 2
     assert "every scenario was run" in capsys.readouterr().err
 
 

@@ -8,7 +8,7 @@ from shoecert_engine.errors import InputError
 
 from .stages import LEAST_HANDS, Stage, hands
 
-HOUR = 60
+HOUR = 60.0
 
 
 def within(minutes: float, stages: Sequence[Stage], minutes_of: Callable[[int], float]) -> int:

@@ -192,7 +192,7 @@ def _refusal(profile: Profile, played: Round, attempt: PlannedAction, earlier: S
         return None
     doing = _DOING.get(action, action)
     if in_turn:
-        step = f"Seat {seat} is not offered to {doing}, and cannot."
+        step = f"Seat {seat} has no offer to {doing}, and cannot."
     elif turn and kind == "seat-order":
         step = f"Seat {seat} cannot {doing} while seat {turn.seat} is to decide."
     else:
@@ -300,9 +300,9 @@ def _betting_steps(profile: Profile, planned: PlannedRound) -> Iterator[Fold]:
     table.sit(_SPARE, free)
     table.chip(_SPARE, free, least)
     before, betting.now = table.balances, rules.betting_seconds
-    late = partial(table.confirm, _SPARE), partial(table.chip, _SPARE, free, least)
+    too_late = partial(table.confirm, _SPARE), partial(table.chip, _SPARE, free, least)
     stays_out = free not in (bet.seat for bet in table.bets_that_play()) and table.balances == before
-    if rules.betting_seconds and stays_out and _refused_for("confirm", *late):
+    if rules.betting_seconds and stays_out and _refused_for("confirm", *too_late):
         yield from fold(
             "A bet that is not confirmed in time comes off at no cost",
             "confirm",

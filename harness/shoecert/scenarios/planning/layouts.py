@@ -92,9 +92,10 @@ class Stock:
         self.room -= _size(cards, rounds)
         self.rounds -= rounds
 
-    def give_back(self, cards: Counter[Card]) -> None:
+    def give_back(self, cards: Counter[Card], rounds: int = 0) -> None:
         self.taken -= cards
-        self.room += _size(cards, 0)
+        self.room += _size(cards, rounds)
+        self.rounds += rounds
 
     def hold_back(self, room: int, rounds: int) -> None:
         self.room -= room

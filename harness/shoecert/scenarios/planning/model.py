@@ -75,6 +75,10 @@ class PlannedBet(BaseModel):
     side_bets: list[PlannedSideBet] = Field(default=[], exclude_if=not_)
     behind: list[PlannedBacker] = Field(default=[], exclude_if=not_)
 
+    @property
+    def stakes(self) -> list[str]:
+        return [self.stake, *(each.stake for each in self.side_bets), *(each.stake for each in self.behind)]
+
     def for_engine(self) -> Bet:
         side_bets = tuple(SideStake(bet.name, Decimal(bet.stake)) for bet in self.side_bets)
         return Bet(self.seat, Decimal(self.stake), None, side_bets, tuple(bet.backing for bet in self.behind))

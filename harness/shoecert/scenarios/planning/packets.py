@@ -194,8 +194,9 @@ def _add_spares(rounds: Sequence[PlannedRound], pack: Counter[Card], readings: M
         for planned in rounds:
             add_one(planned)
     # A reading that moves every card leaves many rounds short, so it gets the spares that the rest leave.
-    for rules in sorted(readings.values(), key=lambda each: sum(replay(each, r) is None for r in rounds)):
-        for planned in rounds:
+    short = [(rules, [r for r in rounds if replay(rules, r) is None]) for rules in readings.values()]
+    for rules, lacking in sorted(short, key=lambda each: len(each[1])):
+        for planned in lacking:
             while pack.total() and replay(rules, planned) is None:
                 add_one(planned)
 

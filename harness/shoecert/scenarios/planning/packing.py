@@ -19,15 +19,16 @@ from .dealers import Candidate, best_set
 from .dealing import Part, stage
 from .layouts import Layout, Stock, cost_of, counted
 from .pieces import Piece
-from .situations import ESSENTIAL, MAJOR, USEFUL
+from .situations import CLAUSE, ESSENTIAL, MAJOR, USEFUL, WANTED
 
 _NEW_TO_A_SEAT = 9
 _WAITING_FOR_THE_TIMER = 12
 # Costs are counted in the time that one card takes.
 _CARD = timing.STACK_BY_RANK + timing.DEAL
-_WORTH_OF_A_CARD = 5
+_WORTH_OF_A_CARD, _SPARING = 5, 3
 # About four times what a round takes, so that the seats of the others fill first.
 _ROUND = 40
+_DECKS_FOR_AN_HOUR = 6
 # A table that reads one of these otherwise plays the hand otherwise, so such hands are used sparingly.
 _DERAILING = frozenset(settings_that(Affects.OFFERS | Affects.CARD_ORDER))
 
@@ -51,7 +52,7 @@ def _novelty(kinds: frozenset[str]) -> int:
 
 
 def _clauses(piece: Piece) -> list[situations.Situation]:
-    return [(ESSENTIAL, "clause", clause) for clause in piece.proven.scenario.clauses]
+    return [(CLAUSE, "clause", clause) for clause in piece.proven.scenario.clauses]
 
 
 class Packer:
@@ -61,6 +62,9 @@ class Packer:
         """With no filling hands, the aim is to fit every scenario."""
         self._rules, self._filling = rules, filling
         self._derailing = _DERAILING.intersection(open_settings)
+        # In a small pack, with one seat or for chosen scenarios, the cards or the rounds run out before the time.
+        self._time_binds = bool(filling) and rules.decks >= _DECKS_FOR_AN_HOUR and rules.seats > 1
+        self._least_essential = WANTED if self._time_binds else ESSENTIAL
         self._index = situations.Index()
         self._covered = 0
         self._done: dict[int, set[str]] = {seat: set() for seat in range(1, rules.seats + 1)}
@@ -85,6 +89,8 @@ class Packer:
         self._kinds: dict[tuple[Layout, int], frozenset[str]] = {}
         self._unopened: set[tuple[object, ...]] | None = None
         """The only rounds that may be opened, or None for any."""
+        self._held: dict[tuple[object, ...], Counter[Card]] = {}
+        """Cards set aside for those rounds, which the seats of earlier ones would use up."""
         for piece in pieces:
             self._consider(piece)
 
@@ -96,19 +102,26 @@ class Packer:
             merit = self._merit(option, layout)
             if not merit:
                 continue
-            if not self.stock.has(*self._needs(option, layout)):
+            if not self._has_cards(option, layout):
                 continue
-            if (essentials_only and not self._index.has_essential(self._new(option, layout))) or (layout is None and not self._may_open(option)):
+            can_wait = essentials_only and self._index.best(self._new(option, layout)) < self._least_essential
+            if can_wait or (layout is None and not self._may_open(option)):
                 self._put_off.append((option, layout))
             elif self._queue and merit < -self._queue[0][0]:
                 heapq.heappush(self._queue, (-merit, ticket, option, layout))
             elif layout is None:
-                yield self._open(option)
+                self._open(option)
+                yield
             else:
-                yield self._seat(option, layout)
+                self._seat(option, layout)
+                yield
 
-    def exchange(self) -> None:
-        """Give each filling hand's seat to the best hand for it, now that the others are known."""
+    def exchange(self, *, sparingly: bool = False) -> None:
+        """Give each filling hand's seat to the best hand for it, now that the others are known.
+
+        `sparingly` puts a high price on cards, so that the scarce ones are left for what is still missing.
+        """
+        price = _WORTH_OF_A_CARD * (_SPARING if sparingly else 1)
         masks = {spot: self._mask(option, spot[0]) for spot, option in self._fills.items()}
         for (layout, seat), seated in self._fills.items():
             del masks[layout, seat], self._kinds[layout, seat]
@@ -118,7 +131,8 @@ class Packer:
                 kind for (_, at), kinds in self._kinds.items() if at == seat for kind in kinds
             }
             gains = [
-                (self._gain(option, layout, seat), option) for option in (seated, *self._invited[layout])
+                (self._worth_at(option, layout, seat) - price * option.cost, option)
+                for option in (seated, *self._invited[layout])
             ]
             gains.sort(key=lambda each: -each[0])
             best = next(option for _, option in gains if self.stock.has(option.cards))
@@ -132,23 +146,42 @@ class Packer:
         for layout in self.layouts:
             self._invite(layout)
 
-    def _gain(self, option: _Option, layout: Layout, seat: int) -> float:
-        worth = self._index.worth(self._new(option, layout)) + _novelty(option.kinds[1] - self._done[seat])
-        return worth - _WORTH_OF_A_CARD * option.cost
+    def _worth_at(self, option: _Option, layout: Layout, seat: int) -> float:
+        return self._index.worth(self._new(option, layout)) + _novelty(option.kinds[1] - self._done[seat])
+
+    def _has_cards(self, option: _Option, layout: Layout | None) -> bool:
+        cards, rounds = self._needs(option, layout)
+        if layout is None and (held := self._held.get(self._round_key(option))):
+            return self.stock.has(cards - held)
+        return self.stock.has(cards, rounds)
 
     def choose_dealers(self) -> None:
         """Until the next `adopt`, open only the few rounds that between them show all that a dealer can."""
+        if not self._time_binds:
+            return
         candidates: dict[tuple[object, ...], Candidate] = {}
-        for option in self._openers if self._filling else ():
+        openers: dict[tuple[object, ...], list[tuple[_Option, int]]] = {}
+        for option in sorted(self._openers, key=lambda each: each.cost):
             assert option.piece
             of_dealer, of_table, deal = self._opening[option.piece]
-            if of_table or self._shares(option.piece):
-                key = self._round_key(option)
-                clauses = self._index.mask(_clauses(option.piece))
-                brings = of_dealer | of_table | clauses | (candidates[key].brings if key in candidates else 0)
-                cost = _WORTH_OF_A_CARD * (cost_of(deal.dealer.cards) + _ROUND)
+            key = self._round_key(option)
+            clauses = self._index.mask(_clauses(option.piece))
+            brings = of_dealer | of_table | clauses | (candidates[key].brings if key in candidates else 0)
+            if of_table or self._shares(option.piece) or option.piece.script.fixed_seating:
+                openers.setdefault(key, []).append((option, clauses))
+                cost = _WORTH_OF_A_CARD * (_SPARING * cost_of(deal.dealer.cards) + _ROUND)
                 candidates[key] = Candidate(brings & ~self._covered, cost)
-        self._unopened = set(best_set(candidates, self._index.worth)) if candidates else None
+        chosen = best_set(candidates, self._index.worth)
+        self._unopened, spare = set(chosen), self.stock.room // 3
+        met = self._covered
+        # A round that shows the dealer stopping can be had in no other way, so it comes first.
+        for key in sorted(chosen, key=lambda key: not key[1]):
+            opener, clauses = max(openers[key], key=lambda each: (each[1] & ~met).bit_count())
+            met |= clauses
+            cards, rounds = self._needs(opener, None)
+            if self.stock.room > spare and self.stock.has(cards, rounds):
+                self.stock.take(cards, rounds)
+                self._held[key] = cards
 
     def _round_key(self, option: _Option) -> tuple[object, ...]:
         assert option.piece
@@ -161,6 +194,8 @@ class Packer:
     def adopt(self, layouts: Sequence[Layout], stock: Stock) -> None:
         """Go on from these: this packer's own rounds as they have become, then any new ones."""
         self.stock, new = stock, layouts[len(self.layouts) :]
+        while self._held:
+            stock.give_back(self._held.popitem()[1], 1)
         for own, changed in zip(self.layouts, layouts, strict=False):
             own.dealer, own.parts, own.trials = changed.dealer, changed.parts, changed.trials
         self.layouts += new
@@ -173,7 +208,7 @@ class Packer:
             deal = layout.dealt(self._rules)
             self._dealers[layout] = deal.dealer
             self._fixed |= self._index.mask(situations.of_dealer(deal))
-            self._covered |= self._index.mask((ESSENTIAL, "topic", topic) for topic in sorted(deal.arose))
+            self._covered |= self._index.mask((CLAUSE, "topic", topic) for topic in sorted(deal.arose))
             for seat in deal.seats:
                 if (layout, seat.number) not in self._fills:
                     kinds = self._kinds[layout, seat.number] = situations.kinds(seat)
@@ -217,7 +252,7 @@ class Packer:
     def _option(self, deal: Deal, dealer: Hand, parts: dict[int, Part], piece: Piece | None) -> _Option:
         """`dealer` is the hand of the whole round, which may draw where it would not for these seats alone."""
         found = [each for seat in deal.seats for each in situations.of_seat(self._rules, seat, dealer)]
-        found += [(ESSENTIAL, "topic", topic) for topic in sorted(deal.arose)]
+        found += [(CLAUSE, "topic", topic) for topic in sorted(deal.arose)]
         for seat in deal.seats:
             if seat.hands[0].timed_out and parts[seat.number].decisions == (TIME_OUT,):
                 found += situations.of_time_out(seat.hands[0])
@@ -329,6 +364,8 @@ class Packer:
         self.layouts.append(layout)
         if self._unopened:
             self._unopened.remove(self._round_key(option))
+        if held := self._held.pop(self._round_key(option), None):
+            self.stock.give_back(held, 1)
         self._dealers[layout] = deal.dealer
         self._covered |= dealer | table
         self._fixed |= dealer | table

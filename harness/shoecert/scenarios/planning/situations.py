@@ -12,9 +12,10 @@ from shoecert_engine.cards import POINTS, total
 from shoecert_engine.hands import EVEN_MONEY, HIT, SPLIT, SURRENDER, TIME_OUT, Hand, Seat
 from shoecert_engine.sequence import Deal
 
-ESSENTIAL, MAJOR, USEFUL, MINOR = 1000, 12, 4, 1
+CLAUSE, ESSENTIAL, WANTED, MAJOR, USEFUL, MINOR = 4000, 1500, 350, 12, 4, 1
+"""A whole plan has the first three kinds. Where the aces run out, those that are only wanted go without."""
 Situation = tuple[object, ...]
-"""Its worth, then what it is. An essential one is a phrase, since a plan that lacks it says so."""
+"""Its worth, then what it is. One that is essential or wanted is a phrase, since a plan that lacks it says so."""
 
 _ENDINGS = frozenset({"win", "lose", "push", "bust", "blackjack", "double", "split"})
 _SHAPES = {
@@ -38,7 +39,7 @@ class Index:
 
     def __init__(self) -> None:
         self._bits: dict[Situation, int] = {}
-        self._by_worth = dict.fromkeys((ESSENTIAL, MAJOR, USEFUL, MINOR), 0)
+        self._by_worth = dict.fromkeys((CLAUSE, ESSENTIAL, WANTED, MAJOR, USEFUL, MINOR), 0)
 
     def mask(self, situations: Iterable[Situation]) -> int:
         mask = 0
@@ -50,8 +51,9 @@ class Index:
             mask |= bit
         return mask
 
-    def has_essential(self, mask: int) -> bool:
-        return bool(mask & self._by_worth[ESSENTIAL])
+    def best(self, mask: int) -> int:
+        """The worth of the worthiest."""
+        return next((worth for worth, bits in self._by_worth.items() if mask & bits), 0)
 
     def worth(self, mask: int) -> int:
         return sum([worth * (mask & bits).bit_count() for worth, bits in self._by_worth.items()])
@@ -70,7 +72,7 @@ def in_words(rules: Rules, deal: Deal) -> set[str]:
     """The essential situations of a round, but for those of the rare rules, which `untried` names."""
     found = [*of_dealer(deal), *of_table(deal)]
     found += (each for seat in deal.seats for each in of_seat(rules, seat, deal.dealer))
-    return {str(words) for worth, words, *more in found if worth == ESSENTIAL and not more}
+    return {str(words) for worth, words, *more in found if worth in (ESSENTIAL, WANTED) and not more}
 
 
 def of_dealer(deal: Deal) -> Iterator[Situation]:
@@ -79,9 +81,9 @@ def of_dealer(deal: Deal) -> Iterator[Situation]:
     if dealer.total < 17:
         return
     *passed, (final, soft) = _totals(dealer.cards)
-    yield ESSENTIAL, f"the dealer shows {up}"
+    yield WANTED, f"the dealer shows {up}"
     yield MAJOR, "hole card", hole
-    yield ESSENTIAL, f"the dealer holds {min(len(dealer.cards), 6)} cards"
+    yield WANTED if len(dealer.cards) < 6 else MAJOR, f"the dealer holds {min(len(dealer.cards), 6)} cards"
     if dealer.blackjack:
         yield USEFUL, "dealer blackjack", up, hole
         yield ESSENTIAL, f"the dealer has a blackjack under {'an ace' if up == 'A' else 'a ten'}"
@@ -97,7 +99,7 @@ def of_dealer(deal: Deal) -> Iterator[Situation]:
         worth = ESSENTIAL if value == 16 else MAJOR if value >= 12 else MINOR
         yield worth, f"the dealer draws on {_total(value, was_soft)}"
         if value >= 12:
-            yield ESSENTIAL, f"the dealer draws on {value}"
+            yield WANTED, f"the dealer draws on {value}"
     if any(was_soft for _, was_soft in passed) and not soft and final <= 21:
         yield ESSENTIAL, "the dealer's ace drops to one"
     if [up, hole, *draws].count("A") > 1:
@@ -114,7 +116,7 @@ def of_open_round(dealer: Hand) -> Iterator[Situation]:
         yield ESSENTIAL, "open to any hand", min(dealer.total, 22)
         yield from ((MAJOR, "open to any hand under", up, each) for each in ("lose", "push", "bust"))
         if not 20 <= dealer.total <= 21:
-            yield ESSENTIAL if up == "A" else MAJOR, "easily beaten under", up
+            yield WANTED if up == "A" else MAJOR, "easily beaten under", up
 
 
 def of_meeting(dealer: Hand, done: Iterable[str]) -> Iterator[Situation]:
@@ -200,7 +202,7 @@ def of_seat(rules: Rules, seat: Seat, dealer: Hand) -> Iterator[Situation]:
         # The checks need these: the table must refuse to split them.
         one, two = (POINTS[card] for card in seat.hands[-1].cards[:2])
         if one == two:
-            yield ESSENTIAL, f"a split {'ace' if one == 1 else 'hand'} pairs again"
+            yield WANTED, f"a split {'ace' if one == 1 else 'hand'} pairs again"
         if first.cards[0][0] != seat.hands[1].cards[0][0]:
             yield ESSENTIAL, "split of unlike tens"
     for (place, hand), result in zip(enumerate(seat.hands), results, strict=True):
@@ -267,7 +269,7 @@ def _of_hand(rules: Rules, hand: Hand, result: str, dealer: Hand, against: objec
         and HIT in hand.actions
     ):
         plays_on = passed[1][0] < 21 if len(passed) > 1 else final < 21
-        yield ESSENTIAL if plays_on else MAJOR, f"a pair is hit, and {'plays on' if plays_on else 'ends'}"
+        yield WANTED if plays_on else MAJOR, f"a pair is hit, and {'plays on' if plays_on else 'ends'}"
     # A miscounted hand shows only where the right count saves the stake.
     counts = result in ("win", "push")
     # Against a bust, a soft hand would win with its aces low too.
@@ -285,9 +287,9 @@ def _of_hand(rules: Rules, hand: Hand, result: str, dealer: Hand, against: objec
     if final <= 21:
         # A hand that loses shows a bonus for many cards, and one that wins shows a cap on them.
         held = f"a hand of {min(len(ranks), 8)} cards {_FATES.get(result, result)}"
-        yield ESSENTIAL if result == "win" or (result == "lose" and len(ranks) < 7) else MAJOR, held
+        yield WANTED if result == "win" or (result == "lose" and len(ranks) < 7) else MAJOR, held
         if final >= 17 and dealer.total <= 21 and abs(final - dealer.total) <= 1:
-            worth = USEFUL if result == "lose" else ESSENTIAL
+            worth = USEFUL if result == "lose" else WANTED
             yield (
                 worth if not hand.blackjack else MINOR,
                 f"a hand of {final} meets the dealer's {dealer.total}",

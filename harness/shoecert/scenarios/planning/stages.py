@@ -47,7 +47,7 @@ def stages_of(rules: Rules, packer: Packer, wanted: Sequence[Aim], *, shared: bo
     for _ in packer.pack(essentials_only=True):
         keep(is_whole=False)
     packer.adopt(packer.layouts, packer.stock)
-    packer.exchange()
+    packer.exchange(sparingly=True)
     for _ in packer.pack(essentials_only=True):
         keep(is_whole=False)
     due = [*placed.unmet, *(aim for aim in wanted if aim.priority == MISTAKE)]

@@ -21,7 +21,7 @@ def of_rounds(profile: Profile, rounds: Iterable[PlannedRound]) -> dict[str, flo
     spent = dict.fromkeys(("stacking", "betting", "dealing", "decisions", "settling", "checks"), 0.0)
     for planned in rounds:
         cards, free = len(planned.cards), len(planned.any_suit)
-        stakes = [each.stake for bet in planned.bets for each in (bet, *bet.side_bets, *bet.behind)]
+        stakes = [stake for bet in planned.bets for stake in bet.stakes]
         chips = sum(chip_count(profile.rules, Decimal(stake)) for stake in stakes)
         by_hand = STACK_BY_RANK * free + STACK_BY_SUIT * (cards - free)
         spent["stacking"] += by_hand if profile.is_live else FORCE * cards
