@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from math import ceil
+from math import ceil, inf
+from typing import NamedTuple
 
 from shoecert_engine.errors import InputError
 
@@ -11,26 +12,36 @@ from .stages import LEAST_HANDS, Stage, hands
 HOUR = 60.0
 
 
-def within(minutes: float, stages: Sequence[Stage], minutes_of: Callable[[int], float]) -> int:
+class Minutes(NamedTuple):
+    in_all: float
+    of_checklist: float
+
+
+def within(minutes: float, stages: Sequence[Stage], minutes_of: Callable[[int], Minutes]) -> int:
     """The place of the fullest stage that fits."""
     places = range(len(stages))
-    found = bisect_right(places, minutes, key=minutes_of) - 1
+    found = bisect_right(places, minutes, key=lambda place: minutes_of(place).in_all) - 1
     if found >= 0:
         return found
     # A short shoe holds few checks and leaves a long checklist, so one with more rounds may take less time.
-    if fitting := [place for place in places if minutes_of(place) <= minutes]:
-        return fitting[-1]
-    least = ceil(min(map(minutes_of, places)))
-    raise InputError(
-        f"no plan fits in {minutes:g} minutes, with its checklist and the stacking: give --minutes {least} or more"
-    )
+    least = inf
+    for place in places:
+        in_all, of_checklist = minutes_of(place)
+        least, found = min(least, in_all), place if in_all <= minutes else found
+        if in_all - of_checklist > max(least, minutes):
+            break
+    if found < 0:
+        raise InputError(
+            f"no plan fits in {minutes:g} minutes, stacking and checklist included: give --minutes {ceil(least)} or more"
+        )
+    return found
 
 
-def by_default(stages: Sequence[Stage], minutes_of: Callable[[int], float]) -> int:
+def by_default(stages: Sequence[Stage], minutes_of: Callable[[int], Minutes]) -> int:
     """The fullest stage within the hour, unless that would cost what a plan must have."""
 
     def will_do(stage: Stage) -> bool:
         return stage.is_whole and hands(stage.layouts) >= LEAST_HANDS
 
     least = min(bisect_left(stages, True, key=will_do), len(stages) - 1)
-    return bisect_right(range(len(stages)), HOUR, lo=least + 1, key=minutes_of) - 1
+    return bisect_right(range(len(stages)), HOUR, lo=least + 1, key=lambda at: minutes_of(at).in_all) - 1

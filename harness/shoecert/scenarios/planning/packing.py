@@ -51,8 +51,8 @@ def _novelty(kinds: frozenset[str]) -> int:
     return _NEW_TO_A_SEAT * (len(kinds) + 3 * ("blackjack" in kinds))
 
 
-def _clauses(piece: Piece) -> list[situations.Situation]:
-    return [(CLAUSE, "clause", clause) for clause in piece.proven.scenario.clauses]
+def _clauses(piece: Piece, worth: int) -> list[situations.Situation]:
+    return [(worth, "clause", clause) for clause in piece.proven.scenario.clauses]
 
 
 class Packer:
@@ -165,7 +165,7 @@ class Packer:
             assert option.piece
             of_dealer, of_table, deal = self._opening[option.piece]
             key = self._round_key(option)
-            clauses = self._index.mask(_clauses(option.piece))
+            clauses = self._index.mask(_clauses(option.piece, CLAUSE))
             brings = of_dealer | of_table | clauses | (candidates[key].brings if key in candidates else 0)
             if of_table or self._shares(option.piece) or option.piece.script.fixed_seating:
                 openers.setdefault(key, []).append((option, clauses))
@@ -234,7 +234,7 @@ class Packer:
             self._index.mask(situations.of_dealer(deal)),
             self._index.mask(situations.of_table(deal)),
         )
-        if self._shares(piece) and not table:
+        if self._time_binds and self._shares(piece) and not table:
             dealer |= self._index.mask(situations.of_open_round(deal.dealer))
         self._opening[piece] = dealer, table, deal
         self._offer(option, None)
@@ -258,7 +258,8 @@ class Packer:
                 found += situations.of_time_out(seat.hands[0])
         if piece:
             found.append((USEFUL if self._filling else ESSENTIAL, "scenario", piece))
-            found += _clauses(piece)
+            # A clause is also met where its situation arises, which costs a small pack fewer cards.
+            found += _clauses(piece, CLAUSE if self._time_binds or not self._filling else WANTED)
         if not (piece and piece.own_stakes) and "blackjack-pays" in deal.arose:
             # Several, since each can carry only one of the stakes that show rounding.
             first = next(hand for seat in deal.seats for hand in seat.hands if hand.blackjack).cards[0]

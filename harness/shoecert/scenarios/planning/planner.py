@@ -41,7 +41,7 @@ class _Draft(NamedTuple):
     items: list[Item]
     """What the checklist still has to ask."""
     unplaced: list[str]
-    minutes: float
+    minutes: budget.Minutes
 
 
 def make_plan(
@@ -91,7 +91,8 @@ def make_plan(
         layouts.sort(key=lambda layout: -len(layout.parts))
         rounds = packets(profile, layouts, readings)
         items = left_by(checks.fold_checks(profile, rounds, to_show, named), short, profile)
-        taken = timing.total(timing.minutes_by_part(profile, rounds, items))
+        parts = timing.minutes_by_part(profile, rounds, items)
+        taken = budget.Minutes(timing.total(parts), parts.get("checklist", 0))
         return _Draft(layouts, rounds, items, list(unplaced(unmet, unbacked)), taken)
 
     place = last = len(stages) - 1
@@ -129,7 +130,7 @@ def _given_up(rules: Rules, chosen: _Draft, fullest: _Draft) -> Iterator[str]:
     if bets < most:
         yield (
             f"{counted(most - bets, 'more hand')} that a whole pack would hold, on other seats, totals and cards. "
-            f"--minutes {ceil(fullest.minutes)} plays them all"
+            f"--minutes {ceil(fullest.minutes.in_all)} plays them all"
         )
 
 
