@@ -17,7 +17,7 @@ from shoecert_drivers.tables.simulated.round import Round
 PLAN_0_1_0 = Path(__file__).with_name("plan-0.1.0.json")
 """The rounds that release 0.1.0 planned for `live`."""
 HELD_OUT = {"first card", "last card", "margin", "seats in play", "place in turn", "neighbour", "suit"}
-"""The planner aims at none of these, and was not tuned on them or on faults of two facts."""
+"""The planner aims at none of these, nor at faults of two facts."""
 
 Fact = tuple[str, object]
 Fault = tuple[str, *tuple[Fact, ...]]

@@ -237,6 +237,10 @@ def test_a_studio_keeps_its_lines_and_any_free_suit_pays_the_same():
     ]
     assert max(chips_for(stake) for r in plan.rounds for bet in r.bets for stake in bet.stakes) == 3
 
+    sound = play(plan, profile.terms)
+    for fault in ("several-aces-all-low", "side-bet-result-carried-over", "behind-insurance-not-rounded"):
+        assert play(plan, profile.terms, [fault]) != sound, fault
+
     def side_bets_paid(planned, cards):
         table = SimulatedTable(profile.terms)
         reply = table.deal("1", cards, [bet.model_dump() for bet in planned.bets])

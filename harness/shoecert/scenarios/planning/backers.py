@@ -24,6 +24,12 @@ def _splits_unevenly(seat: Seat, deal: Deal) -> bool:
     return len(set(returns)) > 1 and all(returns[1:])
 
 
+def _wins_on_a_split_21(seat: Seat, deal: Deal) -> bool:
+    return any(
+        h.from_split and (len(h.cards), h.total) == (2, 21) and h.returned > h.stake for h in seat.hands
+    )
+
+
 def backer_trials(rules: Rules) -> Iterator[tuple[Trial, Backing]]:
     def trial(
         words: str,
@@ -39,6 +45,7 @@ def backer_trials(rules: Rules) -> Iterator[tuple[Trial, Backing]]:
     chooses = rules.bet_behind == "chooses"
     if rules.max_hands > 1:
         yield trial("follows a split", _splits_unevenly)
+        yield trial("is on a split hand's 21", _wins_on_a_split_21)
         if chooses:
             yield trial("does not follow a split", _splits_unevenly, (DOUBLE,))
     if rules.double_on != "none":

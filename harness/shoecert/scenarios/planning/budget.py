@@ -32,7 +32,7 @@ def within(minutes: float, stages: Sequence[Stage], minutes_of: Callable[[int], 
             break
     if found < 0:
         raise InputError(
-            f"no plan fits in {minutes:g} minutes, stacking and checklist included: give --minutes {ceil(least)} or more"
+            f"no plan fits in {minutes:g} minutes with its checklist: give --minutes {ceil(least)} or more"
         )
     return found
 

@@ -30,6 +30,9 @@ from .seat_steps import seat_steps
 from .situations import kinds
 from .stakes import Stakes
 
+_HALF = Ratio(1, 2)
+"""What insurance costs, which may need rounding too."""
+
 
 def packets(profile: Profile, layouts: Sequence[Layout], readings: Mapping[str, Rules]) -> list[PlannedRound]:
     rules = profile.rules
@@ -101,10 +104,11 @@ def _bet(rules: Rules, seat: Seat, main: Decimal, stakes: Stakes) -> PlannedBet:
         PlannedSideBet(name=wager.bet.name, stake=stake(wager.stake, wager.line.pays if wager.line else None))
         for wager in sorted(seat.side_bets, key=lambda wager: rules.side_bets.index(wager.bet))
     ]
+    blackjack_odds = rules.blackjack_pays if "blackjack" in kinds(seat) else None
     behind = [
         PlannedBacker(
             player=f"backer {number}",
-            stake=stake(backing.stake, rules.blackjack_pays if "blackjack" in kinds(seat) else None),
+            stake=stake(backing.stake, _HALF if backing.insures else blackjack_odds),
             follows=[each for each in get_args(Followed) if each in backing.follows]
             if rules.bet_behind == "chooses"
             else None,

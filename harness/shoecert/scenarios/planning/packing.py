@@ -51,6 +51,12 @@ def _novelty(kinds: frozenset[str]) -> int:
     return _NEW_TO_A_SEAT * (len(kinds) + 3 * ("blackjack" in kinds))
 
 
+def _topics(deal: Deal) -> list[situations.Situation]:
+    # Split aces that pair again take three aces, which a pack that also pays side bets cannot spare.
+    dear = "resplit-aces" if deal.rules.side_bets else None
+    return [(WANTED if topic == dear else CLAUSE, "topic", topic) for topic in sorted(deal.arose)]
+
+
 def _clauses(piece: Piece, worth: int) -> list[situations.Situation]:
     return [(worth, "clause", clause) for clause in piece.proven.scenario.clauses]
 
@@ -208,7 +214,7 @@ class Packer:
             deal = layout.dealt(self._rules)
             self._dealers[layout] = deal.dealer
             self._fixed |= self._index.mask(situations.of_dealer(deal))
-            self._covered |= self._index.mask((CLAUSE, "topic", topic) for topic in sorted(deal.arose))
+            self._covered |= self._index.mask(_topics(deal))
             for seat in deal.seats:
                 if (layout, seat.number) not in self._fills:
                     kinds = self._kinds[layout, seat.number] = situations.kinds(seat)
@@ -252,7 +258,7 @@ class Packer:
     def _option(self, deal: Deal, dealer: Hand, parts: dict[int, Part], piece: Piece | None) -> _Option:
         """`dealer` is the hand of the whole round, which may draw where it would not for these seats alone."""
         found = [each for seat in deal.seats for each in situations.of_seat(self._rules, seat, dealer)]
-        found += [(CLAUSE, "topic", topic) for topic in sorted(deal.arose)]
+        found += _topics(deal)
         for seat in deal.seats:
             if seat.hands[0].timed_out and parts[seat.number].decisions == (TIME_OUT,):
                 found += situations.of_time_out(seat.hands[0])

@@ -1,6 +1,6 @@
 """Makes a plan from the scenarios, and says what it shows and what it leaves out."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from math import ceil
@@ -28,6 +28,7 @@ from .model import WRITTEN_IF_USED, Plan, PlannedItem, PlannedRound
 from .packets import packets, replay
 from .packing import Packer
 from .pieces import bears_on, filling_hands, pieces_of
+from .side_bets import put_a_loss_after_a_win
 from .stages import stages_of, with_side_bets
 from .stakes import easy_stakes
 from .untried import unplaced, untried
@@ -89,6 +90,7 @@ def make_plan(
         unbacked = backers.place_backers(rules, layouts, behind)
         # The fullest rounds come first, in case the hour runs out.
         layouts.sort(key=lambda layout: -len(layout.parts))
+        put_a_loss_after_a_win(rules, layouts)
         rounds = packets(profile, layouts, readings)
         items = left_by(checks.fold_checks(profile, rounds, to_show, named), short, profile)
         parts = timing.minutes_by_part(profile, rounds, items)
@@ -121,10 +123,11 @@ def make_plan(
 
 
 def _given_up(rules: Rules, chosen: _Draft, fullest: _Draft) -> Iterator[str]:
-    def key_situations(draft: _Draft) -> set[str]:
-        return {each for layout in draft.layouts for each in situations.in_words(rules, layout.dealt(rules))}
+    def key_situations(draft: _Draft) -> ChainMap[str, bool]:
+        return ChainMap(*(situations.in_words(rules, layout.dealt(rules)) for layout in draft.layouts))
 
-    if lost := sorted(key_situations(fullest) - key_situations(chosen)):
+    due = key_situations(fullest)
+    if lost := sorted(due.keys() - key_situations(chosen), key=lambda words: (not due[words], words)):
         yield f"Situations for which there is no time: {'; '.join(lost)}"
     bets, most = (sum(len(planned.bets) for planned in each.rounds) for each in (chosen, fullest))
     if bets < most:

@@ -290,3 +290,21 @@ def place_side_bets(rules: Rules, layouts: Sequence[Layout], stock: Stock, aims:
         return first
     second = Placing(rules, layouts, stock, sorted(aims, key=cheap_first))
     return min(first, second, key=lambda placing: placing.shortfall)
+
+
+def put_a_loss_after_a_win(rules: Rules, layouts: list[Layout]) -> None:
+    """Moves one round, so that a seat's side bet shows a result that is kept from the round before."""
+
+    def bets(layout: Layout, *, paid: bool) -> set[tuple[int, str]]:
+        wagers = ((seat.number, wager) for seat in layout.dealt(rules).seats for wager in seat.side_bets)
+        return {(seat, w.bet.name) for seat, w in wagers if w.line and bool(w.line.pays) == paid}
+
+    if not rules.side_bets:
+        return
+    lost = {layout: bets(layout, paid=False) for layout in layouts}
+    for first in layouts:
+        won = bets(first, paid=True)
+        if second := next((each for each in layouts if each is not first and won & lost[each]), None):
+            layouts.remove(second)
+            layouts.insert(layouts.index(first) + 1, second)
+            return

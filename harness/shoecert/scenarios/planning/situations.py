@@ -68,11 +68,12 @@ def _total(value: int, soft: bool) -> str:
     return f"a {'soft' if soft else 'hard'} {value}"
 
 
-def in_words(rules: Rules, deal: Deal) -> set[str]:
-    """The essential situations of a round, but for those of the rare rules, which `untried` names."""
+def in_words(rules: Rules, deal: Deal) -> dict[str, bool]:
+    """A round's key situations, and whether each is essential. `untried` names those of the rare rules."""
     found = [*of_dealer(deal), *of_table(deal)]
     found += (each for seat in deal.seats for each in of_seat(rules, seat, deal.dealer))
-    return {str(words) for worth, words, *more in found if worth in (ESSENTIAL, WANTED) and not more}
+    key = (each for each in found if each[0] in (ESSENTIAL, WANTED) and len(each) == 2)
+    return {str(words): worth == ESSENTIAL for worth, words in key}
 
 
 def of_dealer(deal: Deal) -> Iterator[Situation]:
