@@ -371,3 +371,27 @@ def test_a_mistake_in_job_toml_is_named(cli, job, old, new, cause):
     (job / "job.toml").write_text((job / "job.toml").read_text().replace(old, new))
     ran = cli("job", "status", job)
     assert ran.code == 2 and cause in ran.err
+
+
+@pytest.mark.exhaustive
+def test_an_attended_watch_shortens_the_checklist_and_an_unattended_one_cannot(
+    cli, status, job, lab, tmp_path, monkeypatch
+):
+    engineer = Engineer(cli, job, monkeypatch)
+    monkeypatch.setattr("shoecert.cli.prompts.can_ask", lambda: True)
+    engineer.finish()
+    short, whole = (
+        json.loads((run / "result.json").read_text()) for run in (job / "runs/checklist", lab / "asked")
+    )
+    assert status() == ("PASS", [])
+    assert short["deferred"] and short["scenarios"]["total"] < whole["scenarios"]["total"]
+
+    unattended = tmp_path / "unattended"
+    cli("job", "new", unattended, "--profile", lab / "game.toml")
+    cli("job", "add", unattended, lab / "reader", lab / "whole", job / "runs/checklist")
+    assert "checks-not-tried" in status(unattended)[1]
+    cli("job", "add", unattended, lab / "asked")
+    assert status(unattended) == ("PASS", [])
+
+    cli("job", "withdraw", job, "checklist", "--reason", "To see that it is needed")
+    assert "no-refusals" in status()[1]
