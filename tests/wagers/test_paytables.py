@@ -207,7 +207,7 @@ def test_a_job_refuses_a_run_under_another_paytable(cli, tmp_path):
     for name, text in (("a", bet), ("b", bet + 'pays = { "Mixed pair" = "5:1" }')):
         assert cli("audit", log, "--profile", saved(tmp_path, text), "--out", tmp_path / name).code == 0
     job = cli("report", tmp_path / "a", tmp_path / "b", "--out", tmp_path / "job", "--json").json
-    assert "other-wagers" in [reason["code"] for reason in job["reasons"]]
+    assert "other-definitions" in [reason["code"] for reason in job["reasons"]]
 
 
 def test_play_pays_a_side_bet(cli):
