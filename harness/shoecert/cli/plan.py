@@ -66,10 +66,10 @@ def plan_command(
     if as_json:
         print(plan_json(plan), end="")
     else:
-        show_plan(console(), plan, out)
+        show_plan(console(), plan, out, job)
 
 
-def show_plan(out: Console, plan: Plan, folder: Path) -> None:
+def show_plan(out: Console, plan: Plan, folder: Path, job: Path | None = None) -> None:
     rounds, settings = plan.rounds, plan.settings
     cards = sum(len(planned.cards) for planned in rounds)
     spares = cards - sum(planned.cards_used for planned in rounds)
@@ -95,6 +95,11 @@ def show_plan(out: Console, plan: Plan, folder: Path) -> None:
     bullets(out, "Left out", plan.left_out)
     heading(out, "Next")
     work = "force its cards" if plan.forced else "stack its packets"
+    if job:
+        say(
+            out, f"Print {folder / SHEET} and {work}. 'shoecert job status' then gives the command.", indent=2
+        )
+        return
     for line in (
         f"- Check seat_order ({settings['seat_order']}), hole_card ({settings['hole_card']}) and the stakes "
         "with the table. If it differs, plan again with --set.",
