@@ -144,7 +144,7 @@ def test_procedure_that_another_log_shows_is_closed(run, gaps):
 def test_clauses_that_only_an_operator_saw_are_named(run, gaps):
     once = ClauseCounts(passed=1)
     asked, logged = run("checklist", clauses={"A": once, "B": once}), run("log", clauses={"B": once})
-    assert " for A: " in gaps(asked, logged)["observed-only"]
+    assert " of A: " in gaps(asked, logged)["observed-only"]
 
 
 def test_the_return_is_a_gap_until_it_is_worked_out(run, gaps):

@@ -34,7 +34,21 @@ from .views.console import console, say
 from .views.result import show_result
 
 _PROFILES = "live, live-vip, online, online-multihand, or a TOML file."
-ProfileName = Annotated[str, typer.Option(metavar="P", help=_PROFILES)]
+
+
+def _check_against_job(context: typer.Context, name: str | None) -> str | None:
+    """Refuses another game than that of --job before any time is spent at the table."""
+    if name and context.default_map and name != (own := context.default_map["profile"]):
+        from shoecert.review.job.merging import same_rulebook
+
+        if not same_rulebook(load_profile(name), load_profile(own)):
+            raise InputError(
+                f"--profile {name} has another rulebook than the job: leave out --profile or --job"
+            )
+    return name
+
+
+ProfileName = Annotated[str, typer.Option(metavar="P", help=_PROFILES, callback=_check_against_job)]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Settle or change a setting. Repeats.")
 ]
@@ -107,7 +121,9 @@ Verbose = Annotated[
 class BenchOptions:
     """The game, from the command line or else from a bench file."""
 
-    profile: Annotated[str | None, typer.Option(metavar="P", help=_PROFILES)] = None
+    profile: Annotated[str | None, typer.Option(metavar="P", help=_PROFILES, callback=_check_against_job)] = (
+        None
+    )
     settings: Settings = None
     bench: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A TOML file of these options. The command line wins.")

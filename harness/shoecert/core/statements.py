@@ -29,5 +29,8 @@ class Withdrawal(BaseModel):
 
     run: str
     id: str
-    verdict: Literal["PASS", "FAIL", "INCONCLUSIVE"]
+    verdict: Literal["PASS", "FAIL", "INCONCLUSIVE", "UNFINISHED"] = Field(
+        description="An unfinished run that had already failed is given as `FAIL`."
+    )
+    failed: list[str] = Field(default=[], description="The clauses that its findings cite.")
     reason: str = Field(min_length=1)

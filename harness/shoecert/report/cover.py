@@ -26,6 +26,11 @@ _LINES, _LINES_BETWEEN_BLOCKS, _FREE_FIGURES = 43, 0.9, 2
 _CLAUSES_A_LINE, _CLAUSES_AN_ITEM, _SPARE_LINES = 6, 6, 5
 _EVIDENCE_ROWS, _SHOE_ROWS, _CURRENCY_LINES = 6, 10, 4
 _FEWEST_ROUNDS_FOR_REMARKS = 200
+_WITHDRAWN = {
+    "FAIL": "A run that had failed",
+    "UNFINISHED": "An unfinished run",
+    "INCONCLUSIVE": "An inconclusive run",
+}
 _IN_THEIR_OWN_LISTS = ("out-of-scope", "attested", "run-withdrawn")
 _COUNTED_AS = {
     "Passed": "passed",
@@ -143,10 +148,11 @@ def _attested(subject: Subject, job: Job) -> Iterator[str]:
 
 
 def _withdrawn(job: Job) -> Iterator[Item]:
-    for verdict, words in (("FAIL", "A run that had failed"), ("INCONCLUSIVE", "An inconclusive run")):
+    for verdict, words in _WITHDRAWN.items():
         for each in job.withdrawn:
             if each.verdict == verdict:
-                yield Item(capital(each.reason), lead=f"{words} was withdrawn:")
+                clauses = ", ".join(each.failed[:3]) + " and more" * (len(each.failed) > 3)
+                yield Item(capital(each.reason), lead=f"{words} {clauses}".rstrip() + " was withdrawn:")
 
 
 def _not_checked(subject: Subject) -> Iterator[Item]:

@@ -111,7 +111,7 @@ class Subject:
         """As a job shows it. A run that only works out the returns has no verdict on a table."""
         if self.run.basis == "theory":
             return "no verdict"
-        return "made good" if self.entry and self.entry.made_good else self.result.verdict
+        return "topped up" if self.entry and self.entry.made_good else self.result.verdict
 
     @property
     def attested(self) -> list[Attestation]:

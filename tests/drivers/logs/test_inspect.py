@@ -1,5 +1,6 @@
 """`log inspect` on each shape of log, and what `log convert` keeps."""
 
+import copy
 import json
 import re
 import tomllib
@@ -451,7 +452,8 @@ def test_any_records_give_a_draft_or_a_plain_refusal(tmp_path, examples):
     )
     def survives(seed, damage, is_table):
         records = json.loads(json.dumps(seed))
-        for place, key, value in damage:
+        # Hypothesis may give one list twice, which could then be put inside itself.
+        for place, key, value in map(copy.deepcopy, damage):
             inner = list(_containers(records))[1:]
             target = inner[place % len(inner)]
             if isinstance(target, list):

@@ -395,3 +395,73 @@ def test_an_attended_watch_shortens_the_checklist_and_an_unattended_one_cannot(
 
     cli("job", "withdraw", job, "checklist", "--reason", "To see that it is needed")
     assert "no-refusals" in status()[1]
+
+
+def _page_one(cli, job):
+    cli("job", "report", job)
+    return (job / "report/report.html").read_text(encoding="utf-8").partition("</header>")[0]
+
+
+@pytest.mark.exhaustive
+def test_a_watch_that_died_after_a_failure_is_withdrawn_as_failed(
+    cli, status, whole, lab, tmp_path, monkeypatch
+):
+    log, cards = dealt(settled(), lab / "plan/plan.json", tmp_path / "bad", faults=["dealer-stands-on-16"])
+    with monkeypatch.context() as dying:
+        dying.setattr("shoecert.runs.watch.recording.Recording.write_log", None)
+        cli(
+            "watch",
+            "--plan",
+            lab / "plan",
+            "--log",
+            log,
+            "--shoe",
+            cards,
+            "--protocol",
+            "barcode",
+            "--job",
+            whole,
+        )
+    assert status() == ("INCONCLUSIVE", ["run-unfinished"])
+    assert "--resume" in next_of(cli, whole)
+    assert "(FAIL)" in cli("job", "withdraw", whole, "watch-2", "--reason", "The laptop died").out
+    assert "had failed LIVE-19" in _page_one(cli, whole)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(("answers", "verdict"), [(["n", "", "", ""], "FAIL"), (["y"], "UNFINISHED")])
+def test_a_paused_checklist_is_withdrawn_with_what_it_had_found(
+    cli, status, whole, monkeypatch, answers, verdict
+):
+    left = iter(answers)
+
+    def ask(_):
+        if (answer := next(left, None)) is None:
+            raise KeyboardInterrupt
+        return answer
+
+    monkeypatch.setattr("shoecert.cli.prompts.ask", ask)
+    assert cli("checklist", "--job", whole).code == 130
+    assert (status()[1], next_of(cli, whole)[:2]) == (["run-unfinished"], ["checklist", "--resume"])
+    assert f"({verdict})" in cli("job", "withdraw", whole, "checklist-2", "--reason", "Lunch").out
+
+
+@pytest.mark.exhaustive
+def test_page_one_says_that_a_plan_was_cut_short_and_that_an_answer_was_changed(
+    cli, job, tmp_path, monkeypatch
+):
+    lost = cli("plan", "--job", job, "--minutes", "30", "--json").json["given_up"]
+    engineer = Engineer(cli, job, monkeypatch)
+    for _ in ("shoe test", "watch"):
+        engineer.run(next_of(cli, job))
+    made(tmp_path / "asked", "checklist", "--job", job, answers="s\nback\n" + "y\n" * 99)
+    cover = _page_one(cli, job)
+    assert f"{len(lost)} key situations" in cover and "changed 1 answer" in cover
+
+
+def test_a_run_on_another_game_is_refused_before_it_starts(cli, job, lab, tmp_path):
+    audit = "audit", lab / "whole.jsonl", "--profile", "online"
+    ran = cli(*audit, "--job", job)
+    assert (ran.code, ran.out) == (2, "") and "another rulebook" in ran.err
+    made(job / "runs/other", *audit)
+    assert next_of(cli, job)[:2] == ["job", "withdraw"]

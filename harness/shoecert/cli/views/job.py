@@ -7,7 +7,7 @@ from rich.console import Console
 from shoecert.core.reasons import counted
 from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.review.job.folder import JobFolder
-from shoecert.review.job.next_steps import BLANKS, JobStatus
+from shoecert.review.job.next_steps import BLANKS, JobStatus, command
 
 from .console import badge, bullets, heading, say, table, text
 
@@ -48,6 +48,11 @@ def show_status(out: Console, job: JobFolder, status: JobStatus, *, verbose: boo
         )
     out.print()
     say(out, badge(status.verdict, status.verdict, _standing(job, status)))
+    for name in [name for name, run in job.runs.items() if run.result.verdict == "FAIL"][:1]:
+        say(out, "To retest after a fix, first take the failed run out:")
+        out.print(
+            text(f"  {command('job', 'withdraw', job.path, name, '--reason', 'REASON')}"), soft_wrap=True
+        )
     show_next(out, status)
 
 

@@ -16,7 +16,10 @@ from .wagers import wagers_of
 NO_ORDER = (
     "The cards do not fit the decisions, so the order in which they had to leave the shoe is not known."
 )
-OVERDREW = "What was due is worked out on the dealer's hand without the cards that were not due."
+OVERDREW = (
+    "What was due is worked out on the dealer's hand without the cards that were not due. "
+    "A finding on a payment takes that hand as it fell."
+)
 STOOD_SHORT = (
     "What was due is worked out on the dealer's hand as it lay: the card still owed was never drawn."
 )

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,14 @@ from typing import Any
 from filelock import FileLock
 
 from shoecert.core.profile import Profile
+from shoecert.core.result import Result
 from shoecert.core.statements import Attestation, Outcome, Withdrawal
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import check_outside_evidence
 from shoecert.evidence.manifest import MANIFEST, PROFILE, RUNS, Damaged, sha256
 from shoecert.evidence.marker import check_no_writer
 from shoecert.evidence.names import portable_name
+from shoecert.judge.verdict import UNPROVEN_KINDS
 from shoecert.review.verifying import verify
 from shoecert.runs.fleet.records import holds_records
 from shoecert.runs.job.judging import OTHER_WAGERS
@@ -89,7 +91,7 @@ def add(path: Path, folders: Sequence[Path], *, fresh: bool = False) -> dict[str
     """All are taken in, or none. One that the job has is passed over. A `fresh` one needs no verifying."""
     with _changing(path) as job, ExitStack() as undo:
         known = {run.record.id for run in job.runs.values()}
-        offered = {run.record.id: run for run in (_fit_for(job, folder) for folder in folders)}
+        offered = {run.record.id: run for run in (fit_for(job, folder) for folder in folders)}
         new = [run for run in offered.values() if run.record.id not in known]
         if len(job.runs) + len(new) >= MOST_RUNS:
             raise InputError(f"a job holds {MOST_RUNS - 1} runs at most: audit several logs in one run")
@@ -126,7 +128,7 @@ def add(path: Path, folders: Sequence[Path], *, fresh: bool = False) -> dict[str
     return added
 
 
-def _fit_for(job: JobFolder, folder: Path) -> StoredRun:
+def fit_for(job: JobFolder, folder: Path) -> StoredRun:
     if (folder / JOB).exists():
         raise InputError(f"{folder} is a job: name the runs in its {RUNS} folder")
     if holds_records(folder):
@@ -155,18 +157,30 @@ def withdraw(path: Path, run: str, reason: str) -> Withdrawal:
             raise InputError(f"the job has no run {name[:60]!r}{hint}")
         folder = job.path / RUNS / name
         check_no_writer(folder)
-        withdrawal = Withdrawal(run=name, id="", verdict="INCONCLUSIVE", reason=_typed(reason, "--reason"))
-        if name in held:
-            withdrawal.id, withdrawal.verdict = held[name].id, held[name].verdict
-        else:
-            with suppress(Damaged):
-                sealed = read_run(folder)
-                withdrawal.id, withdrawal.verdict = sealed.record.id, sealed.result.verdict
+        withdrawal = _withdrawal(folder, held.get(name), _typed(reason, "--reason"))
         with editing(job.path / JOB) as document:
             _drop(document, "run", "name", [name])
             append(document, "withdrawn", withdrawal)
         _put_aside(job, name)
     return withdrawal
+
+
+def _withdrawal(folder: Path, held: HeldRun | None, reason: str) -> Withdrawal:
+    from shoecert.runs.unfinished import result_so_far  # It loads every kind of session.
+
+    gone = Withdrawal(run=folder.name, id="", verdict="UNFINISHED", reason=reason)
+    try:
+        sealed = read_run(folder)
+        result: Result | None = sealed.result
+        gone.id, gone.verdict = sealed.record.id, sealed.result.verdict
+    except (Damaged, InputError):
+        result = None if held else result_so_far(folder)
+    if held:
+        gone.id, gone.verdict = held.id, held.verdict
+    if result and result.verdict == "FAIL":
+        proven = (each for each in result.findings if each.kind not in UNPROVEN_KINDS)
+        gone.verdict, gone.failed = "FAIL", sorted({each.clause for each in proven if each.clause})
+    return gone
 
 
 def _put_aside(job: JobFolder, name: str) -> None:

@@ -11,7 +11,7 @@ from shoecert_engine.errors import InputError
 def merged_profile(runs: Sequence[StoredRun], profile: Profile) -> Profile:
     """With the value that a run settled for each open setting. A run on another rulebook is refused."""
     for path, other in ((run.path, run.profile) for run in runs if run.profile):
-        if _rulebook(other) != _rulebook(profile):
+        if not same_rulebook(other, profile):
             raise InputError(
                 f"{path} was judged by the rulebook of {other.name}, and the job by that of {profile.name}: "
                 "make one report for each game"
@@ -20,6 +20,10 @@ def merged_profile(runs: Sequence[StoredRun], profile: Profile) -> Profile:
             if name in profile.open_settings and entry.origin != ASSUMED:
                 profile = profile.with_settings({name: entry.value}, entry.origin)
     return profile
+
+
+def same_rulebook(one: Profile, other: Profile) -> bool:
+    return _rulebook(one) == _rulebook(other)
 
 
 def _rulebook(profile: Profile) -> object:

@@ -25,6 +25,7 @@ from shoecert.scenarios.planning.model import load_plan
 from shoecert.scenarios.planning.sheet import PLAN, SHEET
 from shoecert_engine.errors import InputError
 
+from .changes import fit_for
 from .file import JOB
 from .folder import QUESTIONNAIRE, JobFolder
 
@@ -43,6 +44,7 @@ BLANKS = {
 }
 """What a command may leave for the user to fill in."""
 
+_UNLESS_GOING = "If it is still going, let it end. Otherwise:"
 _ATTESTING = ("--by", "NAME", "--reason", "REASON")
 
 
@@ -203,8 +205,8 @@ class _Steps:
             what = f"{counted(len(clauses), 'clause')} on {kind} with no evidence from the table: {', '.join(clauses)}."
             yield Missing(what=what, next=command(*words), code=code, first=first)
         for clause in (each for each in profile.clauses if each.id in left):
-            why = "No run has met" if clause.id in triable else "No scenario can try"
-            what = f"{why} {clause.id}, so a person must: {clause.text}"
+            why = "no run has met it" if clause.id in triable else "no scenario can try it"
+            what = f"A person's finding on {clause.id}, since {why}: {clause.text}"
             yield Missing(what=what, next=command(*self._attesting(clause.id)), code=code)
 
     def _of_another_item(self) -> str:
@@ -264,6 +266,10 @@ class _Steps:
     def _finishing(self, name: str) -> tuple[Words, str | None]:
         folder = self._job.path / RUNS / name
         if not (folder / UNFINISHED).exists():
+            try:
+                fit_for(self._job, folder)
+            except InputError as error:
+                return self._withdrawing(name), f"The job cannot take it: {error}."
             return ["job", "add", self._job.path, folder], None
         resuming: Words = ["--resume", "--out", folder]
         if (folder / INPUTS / "checklist.journal").exists():
@@ -273,8 +279,8 @@ class _Steps:
             return [
                 *self._watch(plan if plan.exists() else None),
                 *resuming,
-            ], "If it is still going, let it end."
-        return self._withdrawing(name), "If it is still going, let it end."
+            ], _UNLESS_GOING
+        return self._withdrawing(name), _UNLESS_GOING
 
     def _topping_up(self, name: str) -> tuple[Words, str | None]:
         run = self._job.runs[name]
@@ -298,7 +304,8 @@ class _Steps:
 
     @cached_property
     def _ran(self) -> set[str]:
-        return {run.record.command for run in self._job.runs.values() if _is_whole(run)}
+        ran = {run.record.command for run in self._job.runs.values() if _is_whole(run)}
+        return ran - {"checklist"} if self._job.result.has(CHECKS_NOT_TRIED) else ran
 
     @cached_property
     def _bench(self) -> Bench:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from shoecert.core.events import Ask, Emit
 from shoecert.core.profile import Profile
+from shoecert.core.result import Result
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder, check_outside_evidence
 from shoecert.evidence.manifest import INPUTS, sha256
@@ -71,6 +72,11 @@ def run_checklist(
             journal.mark(SOURCE, PIPED)
         Session(items, profile, read_answers(path), journal, folder, emit, ask, piped=piped).run()
     return Finished(run, judge_checklist(run, out, profile, folder.findings_file), profile)
+
+
+def checklist_so_far(folder: Path) -> Result:
+    begun = _Begun.model_validate(read_metadata(folder / INPUTS / JOURNAL))
+    return judge_checklist(begun.job, folder, begun.profile)
 
 
 def write_sheet(options: ChecklistOptions, path: Path) -> tuple[int, int]:

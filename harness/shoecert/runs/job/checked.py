@@ -26,7 +26,7 @@ def has_role(run: StoredRun, role: str) -> bool:
 @dataclass(frozen=True)
 class Checked:
     runs: Sequence[StoredRun] = ()
-    """Those that are evidence of the table, its shoe or its shuffle, and that failed or left nothing undone."""
+    """Those that are evidence of the table, its shoe or its shuffle, and that checked something."""
     profile: Profile | None = None
     job: Job | None = None
     """None where one run is told by itself."""

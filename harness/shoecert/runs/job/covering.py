@@ -68,8 +68,8 @@ def only_missed(run: StoredRun) -> list[ScenarioResult]:
 def checks_never_tried(of_table: Sequence[StoredRun]) -> Iterator[Reason]:
     """A checklist may leave a plan's checks to the watch, which does not ask them if nobody attends it."""
     checklists = [run for run in of_table if run.record.command == "checklist"]
-    passed = {(each.name, each.source) for each in _asked_in_watches(of_table)}
-    left = {(each.name, each.source) for run in checklists for each in run.result.deferred or ()} - passed
+    tried = {(each.name, each.source) for each in _asked_in_watches(of_table)}
+    left = {(each.name, each.source) for run in checklists for each in run.result.deferred or ()} - tried
     whole = any(run.result.verdict == "PASS" and _asks_all(run) for run in checklists)
     if left and not whole:
         yield CHECKS_NOT_TRIED(count=len(left))
@@ -81,7 +81,7 @@ def _asks_all(checklist: StoredRun) -> bool:
 
 def _asked_in_watches(of_table: Sequence[StoredRun]) -> Iterator[ScenarioResult]:
     scenarios = (each for run in of_table if run.kind.from_a_log for each in run.result.scenario_results)
-    return (each for each in scenarios if each.observed and each.status == "passed")
+    return (each for each in scenarios if each.observed and each.status in ("passed", "failed"))
 
 
 def _lacks_only(missed: Sequence[ScenarioResult], run: StoredRun) -> bool:

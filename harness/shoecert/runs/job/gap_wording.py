@@ -133,8 +133,9 @@ RULES = (
     _gap("emulator", "Any real shoe: this was an emulator.", of="reader"),
     _gap(
         "answers-piped",
-        "That a person watched the table: the operator's answers came from a file or a program.",
+        "That a person tried the checklist's items: its answers came from a file or a program.",
     ),
+    _gap("plan-cut-short"),
     _gap("judged-in-part causes-from-first-rounds", "Further defects, which those that were found may hide."),
     _gap("no-money", _no_money),
     _gap(

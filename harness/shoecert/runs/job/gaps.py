@@ -21,7 +21,8 @@ def remaining_gaps(runs: dict[str, StoredRun], profile: Profile, job: Job) -> It
     real = {name: run for name, run in runs.items() if run.basis in _EVIDENCE}
     whole = {name for name, run in real.items() if name in made_good or not run.result.inconclusive}
     cut_short = [run for name, run in real.items() if name not in whole and run.result.verdict == "FAIL"]
-    checked = Checked([run for name, run in real.items() if name in whole] + cut_short, profile, job)
+    # One that is not whole rules out a PASS by itself, and what it saw was still seen.
+    checked = Checked([run for name, run in real.items() if name in whole or _judged_some(run)], profile, job)
     of_runs = [*_of_runs([*real.values()], checked)]
     return _worst_first(
         [
@@ -53,6 +54,11 @@ def _worst_first(reasons: Iterable[Reason]) -> Iterator[Reason]:
     return iter(once.values())
 
 
+def _judged_some(run: StoredRun) -> bool:
+    result = run.result
+    return result.verdict == "FAIL" or bool(result.rounds and result.rounds.passed and run.kind.from_a_log)
+
+
 def _subject(run: StoredRun) -> Subject:
     return "statistics" if run.result.statistics else "game" if run.profile else "reader"
 
@@ -78,6 +84,13 @@ def _of_all_runs(runs: Sequence[StoredRun], cut_short: Sequence[StoredRun]) -> I
     if cut_short:
         text = "Parts of {count:failed run} that could not be judged."
         yield gap("failed-in-part", text, count=len(cut_short))
+    real = (run for run in runs if run.basis == "table")
+    if count := sum(each.code == "answer-corrected" for run in real for each in run.result.reasons):
+        yield gap(
+            "answers-corrected",
+            "Why the operator changed {count:answer} before a run was sealed.",
+            count=count,
+        )
     tables = sorted({table for run in runs if run.basis == "table" for table in run.result.tables or ()})
     if len(tables) > 1:
         text = "Each of the {count} tables by itself: their evidence is added up ({tables})."
@@ -96,7 +109,7 @@ def _never_run(runs: Sequence[StoredRun], checked: Checked) -> Iterator[Reason]:
         text = "The plan's {count:check} of refusals and betting, which nobody tried."
         yield gap("checks-unasked", text, count=count)
     if clauses := _on_an_operators_word(runs):
-        text = "Any record of the table for {clauses}: there is only what the operator saw."
+        text = "Any record of {clauses}: an operator saw them hold, and no log shows that."
         yield routine("observed-only", text, clauses=clauses)
 
 
@@ -118,4 +131,4 @@ def _on_an_operators_word(runs: Sequence[StoredRun]) -> list[str]:
                 )
                 in_a_record = run.kind.command != "checklist" and counts.passed > observed
                 recorded[clause] = recorded.get(clause, False) or in_a_record
-    return [clause for clause, has_record in recorded.items() if not has_record]
+    return sorted(clause for clause, has_record in recorded.items() if not has_record)

@@ -31,9 +31,15 @@ from .planned import PlannedPlay
 from .typed_rounds import typed_records, typed_versions
 
 ENDED_EARLY = blocking("ended-early", "The watch was asked for {asked}, and ended sooner.")
+PLAN_CUT_SHORT = gap(
+    "plan-cut-short",
+    "{count:key situation} that a planned shoe gave up to save time, such as: {first}.",
+    "A plan with no --minutes has them.",
+)
+_SITUATIONS_NAMED = 5
 CHECKS_DEFERRED = gap(
     "checks-deferred",
-    "{count:check} of betting or a refusal in the planned rounds, which nobody answered for.",
+    "{count:check} of betting or a refusal in the planned rounds, with no answer that counts.",
     "A watch at a terminal asks them, and so does the checklist.",
 )
 _OBSERVED = routine("checks-observed", "{count:check} of betting or a refusal, beyond the operator's word.")
@@ -151,6 +157,8 @@ def _add_scenarios(result: Result, profile: Profile, planned: PlannedPlay, tally
     free = sum(place <= each.cards_used for each in planned.plan.rounds for place in set(each.any_suit))
     remarks = ((CHECKS_DEFERRED, len(deferred)), (_OBSERVED, len(answered)), (_FREE_SUITS, free))
     result.add_reasons(reason(count=count) for reason, count in remarks if count)
+    if lost := planned.plan.given_up:
+        result.add_reasons([PLAN_CUT_SHORT(count=len(lost), first="; ".join(lost[:_SITUATIONS_NAMED]))])
     result.add_reasons(
         gap("not-planned", "Left out of the plan: {what}", what=what) for what in planned.plan.left_out
     )

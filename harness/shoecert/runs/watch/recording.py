@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
-from shoecert.core.result import Input
+from shoecert.core.result import Input, Result
 from shoecert.core.window import Window
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
@@ -93,22 +93,8 @@ class Recording:
         return self.run.audit.shoe.events(self.folder.path) if self.run.audit.shoe else ()
 
     def write_log(self, profile: Profile, rounds: int | None, *, interrupted: bool) -> None:
-        """What was received, as an ordinary log, so that `audit` can read it too."""
-        run, folder = self.run, self.folder.path
         rest = self.feed.unfinished() if self.feed else []
-        unended = rest.pop() if rest and not is_object(rest[-1]) else None
-
-        def whole() -> Iterator[str]:
-            return chain(run.received(folder, complete_only=True), rest)
-
-        last = FeedReader(run, folder, profile).bound(whole(), unended, rounds, interrupted=interrupted)
-        lines: Iterable[str] = (line + "\n" for line in whole())
-        if unended is not None:
-            # Only the lack of a line end shows that a CSV's last cell may be cut off.
-            lines = chain(lines, [unended if run.audit.log_format == "csv" else unended + "\n"])
-        path = folder / run.audit.logs[0]
-        with path.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
-            file.writelines(islice(lines, last))
+        _write_log(self.run, self.folder.path, profile, rest, rounds, interrupted=interrupted)
 
     def _start(self, options: WatchOptions, profile: Profile, stack: ExitStack) -> None:
         folder, shoe = self.folder, options.shoe
@@ -172,6 +158,32 @@ class Recording:
         if (mapping, _any_ten(options), options.table) != (first_mapping, audit.any_ten, audit.window.table):
             raise InputError("--resume needs the --mapping, --table and --any-ten that the watch began with")
         return run
+
+
+def watch_so_far(folder: Path) -> Result:
+    """Judges an unfinished watch as if Ctrl-C had ended it."""
+    started = _Started.model_validate_json((folder / STARTED).read_bytes())
+    _write_log(started.job, folder, started.profile, [], None, interrupted=True)
+    return started.job.judge(folder, started.profile, None)
+
+
+def _write_log(
+    run: WatchRun, folder: Path, profile: Profile, rest: list[str], rounds: int | None, *, interrupted: bool
+) -> None:
+    """What was received, as an ordinary log, so that `audit` can read it too."""
+    unended = rest.pop() if rest and not is_object(rest[-1]) else None
+
+    def whole() -> Iterator[str]:
+        return chain(run.received(folder, complete_only=True), rest)
+
+    last = FeedReader(run, folder, profile).bound(whole(), unended, rounds, interrupted=interrupted)
+    lines: Iterable[str] = (line + "\n" for line in whole())
+    if unended is not None:
+        # Only the lack of a line end shows that a CSV's last cell may be cut off.
+        lines = chain(lines, [unended if run.audit.log_format == "csv" else unended + "\n"])
+    path = folder / run.audit.logs[0]
+    with path.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
+        file.writelines(islice(lines, last))
 
 
 def _any_ten(options: WatchOptions) -> bool:

@@ -201,6 +201,8 @@ class Plan(BaseModel):
     """The rounds that fall otherwise under each other reading, such as `peek=never`."""
     checklist: list[PlannedItem] = Field(default=[], exclude_if=not_)
     """What `checklist --plan` asks, in order."""
+    given_up: list[str] = Field(default=[], exclude_if=not_)
+    """The key situations for which there was no time, the essential ones first."""
     left_out: list[str] = []
 
     @property

@@ -113,21 +113,28 @@ def make_plan(
         raise InputError(f"no scenario can be stacked ({why}): check --tags, --features and --profile")
     for planned in chosen.rounds:
         checks.add_assumptions(profile, planned)
-    left_out = [*_given_up(rules, chosen, draft(last)), *chosen.unplaced]
+    lost = _situations_lost(rules, chosen, draft(last))
+    left_out = [*_given_up(lost, chosen, draft(last)), *chosen.unplaced]
     if unfolded := named - {check.name for planned in chosen.rounds for check in planned.checks}:
         advice = "'shoecert checklist' with no --plan asks them"
         left_out.insert(
             0, f"Checks for which these rounds have no place: {'; '.join(sorted(unfolded))}. {advice}"
         )
-    return described(profile, chosen.rounds, [*left_out, *_skipped(skipped)], chosen.items)
+    plan = described(profile, chosen.rounds, [*left_out, *_skipped(skipped)], chosen.items)
+    plan.given_up = lost
+    return plan
 
 
-def _given_up(rules: Rules, chosen: _Draft, fullest: _Draft) -> Iterator[str]:
+def _situations_lost(rules: Rules, chosen: _Draft, fullest: _Draft) -> list[str]:
     def key_situations(draft: _Draft) -> ChainMap[str, bool]:
         return ChainMap(*(situations.in_words(rules, layout.dealt(rules)) for layout in draft.layouts))
 
     due = key_situations(fullest)
-    if lost := sorted(due.keys() - key_situations(chosen), key=lambda words: (not due[words], words)):
+    return sorted(due.keys() - key_situations(chosen), key=lambda words: (not due[words], words))
+
+
+def _given_up(lost: Sequence[str], chosen: _Draft, fullest: _Draft) -> Iterator[str]:
+    if lost:
         yield f"Situations for which there is no time: {'; '.join(lost)}"
     bets, most = (sum(len(planned.bets) for planned in each.rounds) for each in (chosen, fullest))
     if bets < most:
