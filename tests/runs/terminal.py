@@ -14,7 +14,7 @@ class Terminal:
         left = iter(() if callable(answers) else answers)
         self._answer = answers if callable(answers) else lambda _: next(left, EndOfInput)
         self._capsys = capsys
-        for name, value in {"TTY_COMPATIBLE": "1", "TERM": "dumb", "COLUMNS": "80", "LINES": "24"}.items():
+        for name, value in {"FORCE_COLOR": "1", "TERM": "dumb", "COLUMNS": "80", "LINES": "24"}.items():
             monkeypatch.setenv(name, value)
         monkeypatch.setattr(prompts, "can_ask", lambda: True)
         monkeypatch.setattr(prompts, "ask", self._ask)
