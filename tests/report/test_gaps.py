@@ -13,7 +13,6 @@ from shoecert.core.result import (
     Result,
     ScenarioResult,
     WagerCounts,
-    WagerReturn,
 )
 from shoecert.runs.checklist.judging import ChecklistRun
 from shoecert.runs.job.gap_wording import RULES
@@ -95,7 +94,7 @@ def test_an_unknown_code_stays_and_is_said_once(run, gaps):
 
 def test_bookkeeping_is_no_gap(run, gaps):
     left = gaps(run("suite", "clauses-untried", "other-values", "stakes-moved"), run("log", "clauses-unseen"))
-    assert list(left) == ["shuffle-untested", "no-returns"]
+    assert list(left) == ["shuffle-untested"]
 
 
 def test_counts_are_added_up_and_the_worst_comes_first(run, gaps):
@@ -145,11 +144,6 @@ def test_clauses_that_only_an_operator_saw_are_named(run, gaps):
     once = ClauseCounts(passed=1)
     asked, logged = run("checklist", clauses={"A": once, "B": once}), run("log", clauses={"B": once})
     assert " of A: " in gaps(asked, logged)["observed-only"]
-
-
-def test_the_return_is_a_gap_until_it_is_worked_out(run, gaps):
-    assert "no-returns" in gaps(run("log"))
-    assert "no-returns" not in gaps(run("log", returns=[WagerReturn(wager="main bet", rtp_percent="99")]))
 
 
 def test_a_failed_run_that_was_cut_short_is_a_gap(run, gaps):

@@ -86,7 +86,7 @@ def test_a_failed_job_says_what_failed(runs):
     assert "does not keep to LIVE-" in text and "The card reader failed its test." in text
     assert "A winning blackjack underpaid (LIVE-21): once, in run 1." in text
     assert "odds on a winning blackjack: 6:5" in text
-    assert "The return to player: it was not worked out." in page_of(runs["job"]).text
+    assert "The return to player: it was not worked out for this game." in page_of(runs["job"]).text
 
 
 def test_a_cause_that_two_runs_found_is_said_once(job):

@@ -262,6 +262,25 @@ def test_a_report_is_current_until_the_job_changes(cli, whole, tmp_path):
     assert "Seen at the table" in page.partition("</header>")[0]
 
 
+@pytest.mark.exhaustive
+def test_status_lists_as_not_checked_what_the_report_does(cli, whole):
+    before = cli("job", "status", whole, "--json").json["not_checked"]
+    assert before
+    assert cli("job", "report", whole, "--json").json["not_checked"] == before
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(("pays", "is_a_gap"), [(None, True), ("6:5", True), ("3:2", False)])
+def test_the_return_is_a_gap_until_it_is_worked_out_for_this_game(cli, lab, tmp_path, pays, is_a_gap):
+    runs = [lab / "whole"]
+    if pays:
+        game = "--profile", lab / "game.toml", "--set", f"blackjack_pays={pays}"
+        runs.append(made(tmp_path / "rtp", "rtp", *game))
+    result = cli("report", *runs, "--out", tmp_path / "report", "--json").json
+    assert ("no-returns" in [each["code"] for each in result["reasons"]]) == is_a_gap
+    assert (result.get("returns") is None) == is_a_gap
+
+
 def test_wagers_that_nothing_checked_are_a_gap_until_they_are_out_of_scope(cli, status, whole, tmp_path):
     pairs = [{"name": "Pairs", "stake": "5", "returned": "500"}]
     log = write_log(tmp_path / "log.jsonl", [round_of("T 9", seat(hand("A K", "", "25"), side_bets=pairs))])

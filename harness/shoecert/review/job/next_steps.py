@@ -81,13 +81,15 @@ def status_of(job: JobFolder) -> JobStatus:
     closing: str | None = command("job", "report", job.path, *["--pdf"] * _can_print())
     if report:
         closing = None if (report / SIGNATURE).exists() else command("sign", report, "--key", "KEY")
+    reasons = result.reasons_at("blocking", "gap", "routine")
     return JobStatus(
         verdict=result.verdict,
         missing=missing,
         next=missing[0].next if missing else closing,
         report=str(report) if report else None,
         findings_total=result.findings_total,
-        not_checked=[each.text for each in result.reasons_at("blocking", "gap", "routine")],
+        # The job's report works the returns out by itself.
+        not_checked=[each.text for each in reasons if not each.is_(judging.NO_RETURNS)],
         job=result.job,
     )
 

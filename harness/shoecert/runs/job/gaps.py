@@ -103,8 +103,6 @@ def _never_run(runs: Sequence[StoredRun], checked: Checked) -> Iterator[Reason]:
         thin = any(run.basis == "statistics" and has_too_little_data(run) for run in runs)
         how = "there was too little play to tell" if thin else "there are no statistics of real play"
         yield gap("shuffle-untested", "Whether the pack is whole and fairly shuffled: {how}.", how=how)
-    if not any(run.result.returns for run in runs):
-        yield gap("no-returns", "The return to player: it was not worked out.")
     if not checked.offers and (count := len(_unasked(runs))):
         text = "The plan's {count:check} of refusals and betting, which nobody tried."
         yield gap("checks-unasked", text, count=count)

@@ -46,6 +46,7 @@ NO_MONEY = blocking(
     "No stake or payment was checked: every log of the table has no money.",
     "Add a run that has the table's stakes and payments.",
 )
+NO_RETURNS = gap("no-returns", "The return to player: it was not worked out for this game.")
 RUN_INCONCLUSIVE = blocking(
     "run-inconclusive", "The run {run} is inconclusive.", "Repeat it, or leave it out of the job."
 )
@@ -141,6 +142,8 @@ def judge_report(
         *_passed_over(kind),
         *remaining_gaps(runs, profile, summary),
     ]
+    if not (returns := returns_of(evidence.runs, profile)):
+        reasons.append(NO_RETURNS)
     results, stated = [run.result for run in runs.values()], [*findings_attested(kind.attested)]
     result = Result(
         verdict=decide(
@@ -152,7 +155,7 @@ def judge_report(
         profile=profile.name,
         evidence=[source for each in results for source in each.evidence],
         job=summary,
-        returns=returns_of(evidence.runs, profile),
+        returns=returns,
         reasons=reasons,
         assumptions=profile.assumed(summary.unsettled),
         departures=[str(departure) for departure in profile.departures],
