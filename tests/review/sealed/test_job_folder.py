@@ -301,6 +301,19 @@ def test_a_shoe_that_was_cut_short_is_topped_up(cli, status, job, lab):
     assert status() == ("PASS", [])
 
 
+@pytest.mark.exhaustive
+def test_a_planned_shoe_with_no_rounds_is_dealt_again_and_not_attested(cli, job, lab, tmp_path):
+    for name in ("log.jsonl", "cards.txt"):
+        (tmp_path / name).touch()
+    shoe = "--shoe", tmp_path / "cards.txt", "--protocol", "barcode", "--declare", "hardware"
+    cli("watch", "--plan", lab / "plan", "--log", tmp_path / "log.jsonl", *shoe, "--idle", 0.1, "--job", job)
+    cli("job", "add", job, lab / "asked", lab / "reader")
+    missing = cli("job", "status", job, "--json").json["missing"]
+    steps = {each["code"]: each["next"] for each in missing}
+    assert steps["clauses-uncovered"] == steps["run-inconclusive"]
+    assert not any("attest" in each["next"] for each in missing)
+
+
 def test_a_bench_fills_in_the_commands_unless_it_is_an_emulators(cli, tmp_path):
     for declared, port in (("hardware", "COM3"), ("emulator", "PORT")):
         bench = f'shoe = "COM3"\nprotocol = "beetek"\nlisten_only = true\ndeclare = "{declared}"'

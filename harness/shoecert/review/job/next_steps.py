@@ -197,6 +197,8 @@ class _Steps:
                 continue
             if kind == "play" and profile.is_live and "watch" not in self._ran:
                 words, first = self._planned_shoe()
+            elif kind == "play" and self._shoe_cut_short:
+                words, first = self._topping_up(self._shoe_cut_short)
             elif self._suite_is_due:
                 words = self._suite()
             elif "checklist" not in self._ran:
@@ -308,6 +310,13 @@ class _Steps:
     def _ran(self) -> set[str]:
         ran = {run.record.command for run in self._job.runs.values() if _is_whole(run)}
         return ran - {"checklist"} if self._job.result.has(CHECKS_NOT_TRIED) else ran
+
+    @cached_property
+    def _shoe_cut_short(self) -> str | None:
+        """A planned shoe that is still to be topped up or repeated, which would meet more clauses."""
+        names = (str(each.fields["run"]) for each in self._reasons if each.is_(judging.RUN_INCONCLUSIVE))
+        runs = self._job.runs
+        return next((name for name in names if _plan_of(runs[name]) and _is_whole(runs[name])), None)
 
     @cached_property
     def _bench(self) -> Bench:
