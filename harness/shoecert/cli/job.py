@@ -145,7 +145,11 @@ def report(
     check_can_report(out, pdf)
     result = report_on(job, out, pseudonyms=pseudonyms, pdf=pdf, progress=progress_bar)
     opt.ReportOutput(as_json, verbose).show(result, next_step=False)
-    opt.tell(f"Read {out / (PDF if pdf else REPORT)}, then: {command('sign', out, '--key', 'KEY')}")
+    page = out / (PDF if pdf else REPORT)
+    if result.verdict == "INCONCLUSIVE":
+        opt.tell(f"{page} is not a certificate. To see what is left: {command('job', 'status', folder)}")
+    else:
+        opt.tell(f"Read {page}, then: {command('sign', out, '--key', 'KEY')}")
     raise typer.Exit(result.exit_code)
 
 

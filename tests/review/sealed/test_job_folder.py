@@ -170,7 +170,10 @@ def test_emulated_evidence_is_no_certificate(cli, status, job, lab):
     for clause in settled().clause_ids:
         cli("job", "attest", job, clause, "--finding", "holds", *SIGNED)
     assert status() == ("INCONCLUSIVE", ["no-reader", "no-dealer", "no-refusals"])
-    assert cli("job", "report", job).code == 3
+    reported = cli("job", "report", job)
+    assert reported.code == 3
+    advice = " ".join(reported.err.split())
+    assert "shoecert job status" in advice and "shoecert sign" not in advice
     assert "Not a certificate" in (job / "report/report.html").read_text(encoding="utf-8")
 
 
@@ -257,7 +260,8 @@ def test_a_report_is_current_until_the_job_changes(cli, whole, tmp_path):
     assert (cli("verify", whole / "report").code, next_of(cli, whole)[0]) == (0, "sign")
     cli("job", "attest", whole, "LIVE-01", "--finding", "out-of-scope", *SIGNED)
     assert next_of(cli, whole)[:2] == ["job", "report"]
-    assert cli("job", "report", whole).code == 0
+    reported = cli("job", "report", whole)
+    assert reported.code == 0 and "shoecert sign" in " ".join(reported.err.split())
     page = (whole / "report-2/report.html").read_text(encoding="utf-8")
     assert "Seen at the table" in page.partition("</header>")[0]
 
