@@ -37,7 +37,7 @@ class Chunk:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """Something that happened to a source. `CUT` is never written: it stands for an unreadable line."""
+    """Something that happened to a source. `CUT` stands for an unreadable line."""
 
     time: str
     source: str
@@ -75,8 +75,11 @@ class JournalWriter(Closable):
         return writer
 
     @classmethod
-    def resume(cls, path: Path) -> Self:
-        """Carry on at the end of a journal. A torn last line stays as it is, and reads as a cut."""
+    def resume(cls, path: Path, *, stopped: bool = True) -> Self:
+        """Carry on at the end of a journal. A torn last line stays as it is, and reads as a cut.
+
+        Unless the ports stayed open, the time in which it was `stopped` is marked as a gap.
+        """
         read_metadata(path)
         try:
             with path.open("rb") as file:
@@ -88,7 +91,8 @@ class JournalWriter(Closable):
             writer = cls(path.open("ab", buffering=0), path)
             if torn:
                 writer._put(b"\n")
-            writer.mark(EVERY_SOURCE, RESUME, "the recording was stopped and resumed")
+            if stopped:
+                writer.mark(EVERY_SOURCE, RESUME, "the recording was stopped and resumed")
         except OSError as error:
             raise InputError(_unwritable(path, error)) from None
         return writer
@@ -105,6 +109,19 @@ class JournalWriter(Closable):
 
     def mark(self, source: str, kind: str, text: str = "") -> None:
         self._append({"source": source, "mark": kind, "text": text})
+
+    def copy(self, entry: Chunk | Mark) -> None:
+        """Add an entry of another journal, with the time that it has there."""
+        if isinstance(entry, Chunk):
+            line = json.dumps(
+                {"source": entry.source, "data": entry.data.decode("latin-1"), "time": entry.time}
+            )
+        else:
+            line = json.dumps(
+                {"source": entry.source, "mark": entry.kind, "text": entry.text, "time": entry.time}
+            )
+        with self._lock:
+            self._put(line.encode("ascii") + b"\n")
 
     def close(self) -> None:
         with self._lock:

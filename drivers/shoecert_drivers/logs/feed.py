@@ -8,9 +8,9 @@ from pathlib import Path
 from shoecert_engine.errors import InputError
 
 from ..closable import Closable
-from ..journal import JournalWriter
+from ..journal import JournalWriter, read_journal
 from ..text import printable
-from .feed_file import FollowedFile
+from .feed_file import POLL, FollowedFile
 from .feed_tcp import TcpLines
 from .feed_text import SOURCE, LineSplitter
 
@@ -53,19 +53,28 @@ class Feed(Closable):
 
 
 def open_feed(
-    source: str, *, resume: Path | None = None, from_end: bool = False, mapping: Path | None = None
+    source: str,
+    *,
+    resume: Path | None = None,
+    from_end: bool = False,
+    mapping: Path | None = None,
+    awaited: bool = False,
+    poll: float = POLL,
 ) -> Feed:
-    """`resume` is an earlier journal to carry on from. `from_end` skips the records that a file already has."""
+    """`resume` is an earlier journal to carry on from. `from_end` skips the records that a file already has.
+
+    An `awaited` server need not be running yet. A file is looked at every `poll` seconds.
+    """
     splitter = LineSplitter()
     if resume is not None:
-        deque(splitter.replay(resume, complete_only=True), maxlen=0)
+        deque(splitter.replay(read_journal(resume), complete_only=True), maxlen=0)
     if source.lower().startswith("tcp://"):
-        return Feed(TcpLines(source, resume is not None), splitter)
+        return Feed(TcpLines(source, resume is not None, awaited=awaited), splitter)
     if "://" in source or "\0" in source or not source:
         raise InputError(f"'{printable(source)}' cannot be followed: name a file, or tcp://HOST:PORT")
-    return Feed(FollowedFile(Path(source), splitter.position, from_end, mapping), splitter)
+    return Feed(FollowedFile(Path(source), splitter.position, from_end, mapping, poll), splitter)
 
 
 def feed_lines(journal_path: Path, *, complete_only: bool = False) -> Iterator[str]:
     """The lines that a feed gave, again from its journal. `complete_only` leaves out a last line with no end."""
-    return LineSplitter().replay(journal_path, complete_only=complete_only)
+    return LineSplitter().replay(read_journal(journal_path), complete_only=complete_only)

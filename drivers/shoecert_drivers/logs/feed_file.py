@@ -12,9 +12,9 @@ from shoecert_engine.errors import InputError
 
 from ..files import BLOCK
 from ..journal import GAP
-from ..text import SAMPLE, printable, wide_encoding
+from ..text import SAMPLE, printable
 from .feed_rows import opening_lines
-from .feed_text import OPENING, TAIL, Event, LineSplitter, Position
+from .feed_text import OPENING, TAIL, Event, LineSplitter, Position, with_byte_order
 from .formats import text_head
 from .jsonl import MAX_LINE
 from .mapping.load import load_mapping
@@ -22,15 +22,17 @@ from .mapping.model import Mapping
 from .readers import check_log, format_name
 from .rows import HEADER_WITHIN
 
-_POLL = 0.005
+POLL = 0.005
 _NOT_LINES = {"xlsx": "a workbook", "json": "one JSON document"}
 
 
 class FollowedFile:
     transport = "followed file"
 
-    def __init__(self, path: Path, position: Position | None, from_end: bool, mapping: Path | None) -> None:
-        self._path, self._name = path, printable(str(path))
+    def __init__(
+        self, path: Path, position: Position | None, from_end: bool, mapping: Path | None, poll: float = POLL
+    ) -> None:
+        self._path, self._name, self._poll = path, printable(str(path)), poll
         self._newer: list[Path] = []
         self._seen_size = 0
         self._resuming = position is not None
@@ -90,7 +92,7 @@ class FollowedFile:
             self.close()
             self._resuming, self.connected = True, False
         if not events:
-            time.sleep(min(seconds, _POLL))
+            time.sleep(min(seconds, self._poll))
         return events
 
     def _step(self) -> list[Event]:
@@ -198,10 +200,7 @@ def _read_after(file: BinaryIO, position: Position) -> bytes | None:
 def _last_line(file: BinaryIO) -> Position:
     """Just after the last line end, so that a half-written line is read whole."""
     file.seek(0)
-    head = file.read(SAMPLE)
-    encoding = wide_encoding(head) or "utf-8"
-    if encoding in ("utf-16", "utf-32"):
-        encoding += "-le" if head.startswith(b"\xff") else "-be"
+    encoding = with_byte_order(file.read(SAMPLE)) or "utf-8"
     newline = "\n".encode(encoding)
     start = max(0, file.seek(0, os.SEEK_END) - 4 * MAX_LINE)
     file.seek(start)

@@ -29,6 +29,7 @@ class Edge(Enum):
 @dataclass(frozen=True, slots=True)
 class Settled:
     entry: LogEntry
+    first_line: int
     last_line: int
     edge: Edge | None = None
     cards: int = 0
@@ -86,6 +87,11 @@ class FeedRounds:
         return True
 
     @property
+    def in_play(self) -> bool:
+        """Whether a round has records and has not been given out."""
+        return bool(self._in_play)
+
+    @property
     def has_small_records(self) -> bool:
         """Whether one is being written at almost any moment."""
         return isinstance(self.shape, Shape) and not isinstance(self.shape, Hands)
@@ -109,20 +115,22 @@ class FeedRounds:
                 and not (begun[-1].ended and begun[-1].last_line <= line)
             ):
                 group = begun[-1].group
-                yield Settled(
-                    group.bad("it is unfinished"), line, Edge.UNFINISHED, self.shape.cards_in(group)
-                )
+                entry, cards = group.bad("it is unfinished"), self.shape.cards_in(group)
+                yield Settled(entry, begun[-1].first_line, line, Edge.UNFINISHED, cards)
 
     def _take(self, rows: list[FeedRow], now: float) -> Iterator[Settled]:
         for each in rows:
             shape = self.shape = self.shape or shape_of(self.rows.mapping, self.rows.format)
             if isinstance(shape, WholeRounds):
-                yield from (Settled(entry, each.last_line) for entry in shape.entries(each.row))
+                yield from (
+                    Settled(entry, each.first_line, each.last_line) for entry in shape.entries(each.row)
+                )
             elif (piece := shape.piece(each.row)) and piece.identity.round is not None:
                 self._place(shape, piece, each, now)
             elif piece:
                 self._doubt(f"the unreadable record at {piece.source} may be of this round")
-                yield Settled(BadRecord(piece.source, piece.problem or ""), each.last_line, is_round=False)
+                bad = BadRecord(piece.source, piece.problem or "")
+                yield Settled(bad, each.first_line, each.last_line, is_round=False)
 
     def _doubt(self, why: str) -> None:
         for table in self._tables.values():
@@ -209,7 +217,8 @@ class FeedRounds:
                 round_.is_first or (is_last and interrupted and isinstance(shape, Hands))
             ):
                 edge = Edge.IN_DOUBT
-            yield Settled(entry, round_.last_line, edge, shape.cards_in(group) if edge else 0)
+            cards = shape.cards_in(group) if edge else 0
+            yield Settled(entry, round_.first_line, round_.last_line, edge, cards)
 
     def _forget(self, round_: InPlay) -> None:
         identity = round_.group.identity

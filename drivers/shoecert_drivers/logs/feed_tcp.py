@@ -1,11 +1,12 @@
 """Reads a feed from a TCP server, and reconnects without ever blocking its caller."""
 
-import select
 import socket
 import time
 
+from shoecert_engine.errors import InputError
+
 from ..files import BLOCK
-from ..network import connect, keep_alive
+from ..network import connect, is_ready, keep_alive, server_of
 from ..text import printable
 from .feed_text import DROP, Event
 
@@ -15,14 +16,25 @@ _KEEP_ALIVE = 4
 
 
 class TcpLines:
-    def __init__(self, address: str, resumed: bool) -> None:
+    def __init__(self, address: str, resumed: bool, *, awaited: bool = False) -> None:
+        """An `awaited` server need not be running yet."""
         self.transport = printable(address)
-        connection = connect(address, "feed", _CONNECT_TIMEOUT)
-        self._family, self._peer = connection.family, connection.getpeername()
-        self._socket: socket.socket | None = _prepared(connection)
+        self._socket: socket.socket | None = None
+        try:
+            connection = connect(address, "feed", _CONNECT_TIMEOUT)
+            self._family, self._peer = connection.family, connection.getpeername()
+            self._socket = _prepared(connection)
+        except InputError as refused:
+            if not awaited:
+                raise
+            try:
+                found = socket.getaddrinfo(*server_of(address, "feed"), type=socket.SOCK_STREAM)
+            except (OSError, UnicodeError):
+                raise refused from None
+            self._family, *_, self._peer = min(found, key=lambda each: each[0] != socket.AF_INET)
         self._opening: list[Event] = [(DROP, "the watch was stopped")] if resumed else []
         self._next_try = 0.0
-        self.connected = True
+        self.connected = self._socket is not None
 
     def read(self, seconds: float) -> list[Event]:
         if self._opening:
@@ -32,7 +44,7 @@ class TcpLines:
             self._reconnect(seconds)
             return []
         try:
-            if not select.select([self._socket], [], [], seconds)[0]:
+            if not is_ready(self._socket.fileno(), seconds):
                 return []
             if data := self._socket.recv(BLOCK):
                 return [data]
@@ -51,7 +63,7 @@ class TcpLines:
                 return
             self._socket, self._next_try = _prepared(socket.socket(self._family)), now + _CONNECT_TIMEOUT
             self._socket.connect_ex(self._peer)
-        if any(select.select([], [self._socket], [self._socket], seconds)):
+        if is_ready(self._socket.fileno(), seconds, to_write=True):
             try:
                 # On loopback, a socket can connect to itself while nothing listens on the port.
                 self.connected = self._socket.getpeername() != self._socket.getsockname()

@@ -3,13 +3,12 @@
 import codecs
 import io
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from shoecert_engine.errors import InputError
 
-from ..journal import CUT, GAP, RESUME, Chunk, Mark, read_journal
+from ..journal import CUT, GAP, RESUME, Chunk, Mark
 from ..text import ESCAPE, wide_encoding
 from .exact_json import is_object
 from .jsonl import MAX_LINE, TOO_LONG, lost_line
@@ -36,7 +35,7 @@ class Position:
         self.offset += len(data)
         self.tail = (self.tail + data)[-TAIL:]
 
-    def as_mark(self) -> Event:
+    def as_mark(self) -> tuple[str, str]:
         fields = {"offset": self.offset, "tail": self.tail.decode("latin-1"), "encoding": self.encoding}
         return FILE, json.dumps(fields)
 
@@ -61,6 +60,7 @@ class LineSplitter:
     def _begin(self, encoding: str | None) -> None:
         self._head, self._pending, self._too_long = b"", "", False
         self._decoder = _decoder(b"", encoding) if encoding else None
+        self._wide: str | None = None
 
     def take(self, event: Event) -> list[str]:
         if isinstance(event, bytes):
@@ -84,6 +84,11 @@ class LineSplitter:
             lines = self._end(text)
             return lines if lost_line(text) in lines else [*lines, lost_line(text)]
         return []
+
+    def place(self) -> tuple[str, str]:
+        """The mark from which another splitter reads on in the same file."""
+        assert self.position is not None
+        return replace(self.position, encoding=self.position.encoding or self._wide).as_mark()
 
     def damaged(self, reason: str) -> list[str]:
         """Part of the journal is missing, so what is pending must not be joined to what follows."""
@@ -111,7 +116,7 @@ class LineSplitter:
             data = self._head = self._head + data
             if len(data) < _ENOUGH and not (len(data) > 1 and data.endswith(b"\n") and 0 not in data):
                 return ""
-            self._head, self._decoder = b"", _decoder(data)
+            self._head, self._decoder, self._wide = b"", _decoder(data), with_byte_order(data)
         return self._decoder.decode(data)
 
     def _split(self, text: str) -> list[str]:
@@ -127,9 +132,9 @@ class LineSplitter:
             self._missed = None
         return lines
 
-    def replay(self, journal: Path, *, complete_only: bool) -> Iterator[str]:
+    def replay(self, entries: Iterable[Chunk | Mark], *, complete_only: bool) -> Iterator[str]:
         torn: str | None = None
-        for entry in read_journal(journal):
+        for entry in entries:
             resumed = isinstance(entry, Mark) and entry.kind == RESUME
             # An entry cut off by a kill was never judged. A file is read again from there, and TCP marks a drop.
             if torn and not resumed:
@@ -141,6 +146,14 @@ class LineSplitter:
             yield from self.unfinished()
             if torn:
                 yield lost_line(torn)
+
+
+def with_byte_order(head: bytes) -> str | None:
+    """The wide encoding of a file that begins so, named for reading from its middle. None for any other."""
+    encoding = wide_encoding(head)
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if head.startswith(b"\xff") else "-be"
+    return encoding
 
 
 def _decoder(head: bytes, encoding: str | None = None) -> io.IncrementalNewlineDecoder:

@@ -59,7 +59,7 @@ def describe_capture(path: Path) -> CaptureInfo:
 
 def read_events(path: Path, protocol: ShoeProtocol) -> Iterator[list[ShoeEvent]]:
     """Stream a capture's events in batches, none of them empty."""
-    yield from first_cards(_decode_all(path, protocol), describe_capture(path).count)
+    yield from first_cards(decoded(_read_stream(path, protocol), protocol), describe_capture(path).count)
 
 
 def first_cards(batches: Iterable[list[ShoeEvent]], count: int | None) -> Iterator[list[ShoeEvent]]:
@@ -95,12 +95,15 @@ def read_start(path: Path) -> bytes:
         return file.read(BLOCK)
 
 
-def _decode_all(path: Path, protocol: ShoeProtocol) -> Iterator[list[ShoeEvent]]:
+def decoded(
+    parts: Iterable[bytes | Gap], protocol: ShoeProtocol, *, ended: bool = True
+) -> Iterator[list[ShoeEvent]]:
+    """A stream that has not `ended` may be in the middle of a message."""
     decoder = protocol.decoder()
-    for part in _read_stream(path, protocol):
+    for part in parts:
         if events := ([*decoder.finish(), part] if isinstance(part, Gap) else decoder.feed(part)):
             yield events
-    if events := decoder.finish():
+    if ended and (events := decoder.finish()):
         yield events
 
 
@@ -148,10 +151,16 @@ def _read_dump(path: Path, protocol: ShoeProtocol) -> Iterator[bytes]:
 
 
 def _read_journal(path: Path) -> Iterator[bytes | Gap]:
+    return stream_in(journal.read_journal(path))
+
+
+def stream_in(
+    entries: Iterable[journal.Chunk | journal.Mark], *, ended: bool = True
+) -> Iterator[bytes | Gap]:
     """A serial line delivers a few bytes at a time, so entries are joined into blocks."""
     block = bytearray()
     accounted_for = False
-    for entry in journal.read_journal(path):
+    for entry in entries:
         if entry.source not in (SHOE, journal.EVERY_SOURCE):
             continue
         if isinstance(entry, journal.Chunk):
@@ -169,5 +178,5 @@ def _read_journal(path: Path) -> Iterator[bytes | Gap]:
             yield Gap(entry.text or entry.kind, damage=entry.kind == journal.CUT)
             accounted_for = True
     yield bytes(block)
-    if not accounted_for:
+    if ended and not accounted_for:
         yield Gap("the recording has no end mark: it was killed, cut off or is still running", damage=True)

@@ -38,11 +38,14 @@ class ListeningClock:
         self.seconds += min(time.monotonic() - began, at_most)
 
 
-_RETRY = 0.1
+_RETRY, _RETRY_IF_AWAITED = 0.1, 0.5
 
 
 class ShoeListener:
-    """`journal` may be set once the port is open, so that a port that will not open leaves no file."""
+    """`journal` may be set once the port is open, so that a port that will not open leaves no file.
+
+    An `awaited` port need not be there at the start: it is tried until it opens.
+    """
 
     def __init__(
         self,
@@ -52,8 +55,11 @@ class ShoeListener:
         *,
         line: LineSettings | None = None,
         listen_only: bool = False,
+        awaited: bool = False,
     ) -> None:
         self.journal = journal
+        self.problem: str | None = None
+        """Why the port could not be opened, while it is down."""
         self.bytes_read = 0
         self.times_heard = 0
         """It stands still while the shoe is silent, or only answers polls to say that nothing is new."""
@@ -63,7 +69,7 @@ class ShoeListener:
         self._source = source
         self._protocol = protocol
         self._line = line or protocol.line
-        self._listen_only = listen_only
+        self._listen_only, self._awaited = listen_only, awaited
         self._decoder = protocol.decoder()
         self.answering = Answering(protocol.host, self._send) if protocol.host and not listen_only else None
         self._port: Port | None = None
@@ -166,27 +172,31 @@ class ShoeListener:
     def _open(self) -> Port:
         link = _link_identity(self._source)
         port = Port(self._source, self._line, listen_only=self._listen_only)
-        self._is_pty, self._pty_link = is_pty(self._source), link
+        self._is_pty, self._pty_link, self.problem = is_pty(self._source), link, None
         return port
 
     def _on_link_down(self, reason: str) -> list[ShoeEvent]:
         self._port = None
         if not self.lost_for_good:
-            # Connecting to a server that is off takes seconds, which a poll may not.
-            threading.Thread(target=self._reconnect, name="shoe reconnect", daemon=True).start()
+            self._start_reconnecting()
         if self._gap_at == self.bytes_read:
             return []  # Nothing came in between, so this is the same gap.
         self._gap_at = self.bytes_read
         self._mark(GAP, reason)
         return [*self._decoder.finish(), Gap(reason)]
 
+    def _start_reconnecting(self) -> None:
+        # Connecting to a server that is off takes seconds, which a poll may not.
+        threading.Thread(target=self._reconnect, name="shoe reconnect", daemon=True).start()
+
     def _reconnect(self) -> None:
-        while not self._closed.wait(_RETRY):
+        while not self._closed.wait(_RETRY_IF_AWAITED if self._awaited else _RETRY):
             if self._is_pty and _link_identity(self._source) in (None, self._pty_link):
                 continue  # Only a link that was made anew leads to the shoe's next pty.
             try:
                 port = self._open()
-            except InputError:
+            except InputError as error:
+                self.problem = str(error)
                 continue
             with self._handover:
                 if self._closed.is_set():
@@ -206,7 +216,13 @@ class ShoeListener:
                 self.answering.connect()
 
     def __enter__(self) -> Self:
-        self._port = self._open()
+        try:
+            self._port = self._open()
+        except InputError as error:
+            if not self._awaited:
+                raise
+            self.problem = str(error)
+            self._start_reconnecting()
         return self
 
     def __exit__(self, *_: object) -> None:

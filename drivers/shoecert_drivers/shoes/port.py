@@ -3,7 +3,6 @@
 import errno
 import os
 import re
-import select
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +13,7 @@ import serial
 from shoecert_engine.errors import InputError
 
 from ..closable import Closable
-from ..network import keep_alive, send_at_once
+from ..network import is_ready, keep_alive, send_at_once
 from ..text import printable
 from .base import LineSettings
 
@@ -122,18 +121,24 @@ class Port(Closable):
         """False if it was not sent. A link that is down is left for `read` to report, after what it still holds."""
         if self._listen_only:
             return False
+        port = self._port
         try:
-            self._port.write(data)
+            if not (self._is_socket or self._is_selectable):
+                port.write(data)
+                return True
+            if not is_ready(port.fileno(), _WRITE_SECONDS, to_write=True):
+                return False
+            sent: int = port._socket.send(data) if self._is_socket else os.write(port.fileno(), data)
         except _LINK_ERRORS:
             return False
-        return True
+        return sent == len(data)
 
     def read(self, limit: int, wait: float = _POLL) -> bytes:
-        """Up to `limit` bytes as soon as there are any, or none after a short wait of at most `wait`."""
+        """Up to `limit` bytes as soon as there are any, or none after a wait of at most `wait`."""
         data = bytearray()
         if self._failure is None:
             try:
-                self._gather(data, limit, min(wait, _POLL))
+                self._gather(data, limit, wait)
             except _LINK_ERRORS as error:
                 self._failure = error
                 if self._is_rfc2217:
@@ -149,16 +154,15 @@ class Port(Closable):
     def _gather(self, data: bytearray, limit: int, wait: float) -> None:
         """pyserial drops what a read has gathered if the link fails, so no read asks for more than waits."""
         port = self._port
-        if self._is_socket:
-            # `in_waiting` is only 0 or 1 here, but with no timeout a read is a single receive.
-            if select.select([port.fileno()], [], [], wait)[0]:
-                data += port.read(limit)
+        if self._is_socket or self._is_selectable:
+            # Not through pyserial, whose reads and writes fail on a descriptor above 1,023.
+            if is_ready(port.fileno(), wait):
+                with suppress(BlockingIOError):
+                    data += port._socket.recv(limit) if self._is_socket else os.read(port.fileno(), limit)
+                    if not data:
+                        raise ConnectionError("it was disconnected")
             return
-        if self._is_selectable:
-            # Unlike `in_waiting`, this also sees bytes that the system has yet to move to the port's queue.
-            if not select.select([port.fileno()], [], [], wait)[0]:
-                return
-        elif wait < _POLL and not port.in_waiting:
+        if wait < _POLL and not port.in_waiting:
             time.sleep(wait)
             if not port.in_waiting:
                 return

@@ -52,10 +52,18 @@ class ShoeSource:
     """Whether Ctrl-C is a normal end of the recording."""
     on_poll: Callable[[ShoeListener], object] | None = None
     """Called after each poll of a live port, and after `on_events`."""
+    awaited: bool = False
+    """It is a port that a watch waits for, if it cannot be opened yet."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.awaited or is_live(self.source)
 
     def listener(self, protocol: ShoeProtocol) -> ShoeListener:
         line = line_settings(protocol.line, self.baud, self.line)
-        return ShoeListener(self.source, protocol, None, line=line, listen_only=self.listen_only)
+        return ShoeListener(
+            self.source, protocol, None, line=line, listen_only=self.listen_only, awaited=self.awaited
+        )
 
     def record(self, protocol: ShoeProtocol, journal: Path | None) -> None:
         """Listen on a live port to the end that the fields set."""
@@ -129,7 +137,7 @@ class ShoeCapture(BaseModel):
 
 def shoe_protocol(shoe: ShoeSource) -> tuple[str, ShoeProtocol]:
     """The protocol that the user named, or else the one a capture was recorded with, and its name or file."""
-    recorded = None if is_live(shoe.source) else describe_capture(Path(shoe.source))
+    recorded = None if shoe.is_live else describe_capture(Path(shoe.source))
     name = shoe.protocol or (recorded and recorded.protocol)
     if not name:
         raise InputError(
@@ -144,7 +152,7 @@ def shoe_protocol(shoe: ShoeSource) -> tuple[str, ShoeProtocol]:
 def capture_shoe(shoe: ShoeSource, folder: EvidenceFolder) -> ShoeCapture:
     """Record a live port to its end, or take a capture as it is."""
     protocol = shoe_protocol(shoe)[1]
-    if not is_live(shoe.source):
+    if not shoe.is_live:
         recorded_as = describe_capture(Path(shoe.source)).protocol
         # A recording made with the wrong protocol is still good, and is read with the right one.
         if recorded_as not in (None, protocol.name) and diagnose(Path(shoe.source), protocol):

@@ -15,7 +15,7 @@ from shoecert_engine.settings import Rules
 
 from .evidence import Remarks
 from .judge import Judge
-from .rounds.continuity import Outline
+from .rounds.continuity import Outline, RoundsBefore
 from .rounds.house_procedure import HouseProcedure
 from .rounds.replay import Limits, replay
 from .rounds.resettlements import Resettlements, replay_settlements
@@ -82,6 +82,7 @@ class RecordedPlay:
     """Holds the judged rounds to the wallet's ledger."""
     outline: Outline | None = None
     """Where an earlier pass needed one."""
+    before: RoundsBefore | None = None
 
     def judge(self, rules: Rules, remarks: Remarks) -> Iterator[RoundVerdict]:
         verdicts = self._judged(rules, remarks)
@@ -92,7 +93,9 @@ class RecordedPlay:
         aligner = Aligner(spares=self.spares, locate=self.locate)
         aligner.stream.bare = self.by_rank
         aligned = self.events is not None and not self.foreign
-        house = HouseProcedure(rules, self._outlined, start_bounded=self.start_bounded, stacked=self.spares)
+        house = HouseProcedure(
+            rules, self._outlined, start_bounded=self.start_bounded, stacked=self.spares, before=self.before
+        )
         judge = Judge(rules, self.limits, aligner if aligned else None, self.shoe_table, house)
         verdicts = judge.run(self._joined(entries), self.events() if self.events and aligned else ())
         if self.events is None:

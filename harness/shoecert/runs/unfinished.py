@@ -7,11 +7,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from shoecert.core.result import Result
+from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.manifest import INPUTS, Damaged
 from shoecert_engine.errors import InputError
 
 from .checklist.run import JOURNAL, checklist_so_far
-from .watch.recording import STARTED, watch_so_far
+from .watch.recording import STARTED, finish_watch
 
 
 def result_so_far(folder: Path) -> Result | None:
@@ -22,7 +23,8 @@ def result_so_far(folder: Path) -> Result | None:
         if (folder / STARTED).is_file():
             # Judging writes the log, and the folder must stay as it can be resumed.
             with tempfile.TemporaryDirectory(prefix="shoecert-") as scratch:
-                return watch_so_far(Path(shutil.copytree(folder, Path(scratch, "watch"))))
+                copy = Path(shutil.copytree(folder, Path(scratch, "watch")))
+                return finish_watch(EvidenceFolder(copy)).result
     except (InputError, ValidationError, Damaged, OSError):
         pass
     return None

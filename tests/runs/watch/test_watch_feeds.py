@@ -9,6 +9,7 @@ import pytest
 from shoecert import load_profile
 from shoecert.cli.views.watch import WatchView
 from shoecert.runs.watch import recording
+from shoecert.runs.watch.streams import Pace
 from shoecert.scenarios.planning.model import load_plan
 from shoecert.tools import studio
 from shoecert_drivers.logs.feed import open_feed
@@ -284,7 +285,7 @@ def test_the_last_of_the_real_snapshots_is_left_out_and_the_third_is_not(watch, 
 
 @exhaustive
 def test_a_backlog_is_read_whole_however_little_is_read_ahead(watch, log, monkeypatch):
-    monkeypatch.setattr("shoecert.runs.watch.streams._BACKLOG_CHARACTERS", 1)
+    monkeypatch.setattr("shoecert.runs.watch.recording.AT_A_TERMINAL", Pace(backlog_characters=1))
     log.write_text(as_lines(rows_of(shift_of(60))))
     ran = watch("--idle", 1e-9)
     assert (ran.code, ran.json["rounds"]["total"], ran.err.count(": passed")) == (0, 60, 60)

@@ -17,6 +17,14 @@ Place = tuple[str, str | None, str | None]
 """A round's id, time and shoe id. A plain tuple, since one is made for every round."""
 
 
+@dataclass(frozen=True)
+class RoundsBefore:
+    """A table's latest rounds in an earlier log, which the next log goes straight on from."""
+
+    places: list[Place]
+    dealer_id: str | None
+
+
 def opening_number(name: str) -> int | None:
     """0 or 1, if that is the round's number. A random id may end in either by chance."""
     prefix, number = split_number(name)

@@ -15,7 +15,7 @@ from shoecert_drivers.logs.timeline import BURN, CUT_CARD
 from shoecert_engine.money import format_amount
 from shoecert_engine.settings import Rules
 
-from .continuity import Outline, Place, follows, opening_number
+from .continuity import Outline, Place, RoundsBefore, follows, opening_number
 from .handling import MID_SHOE, NEW_DEALER, NEW_SHOE, NEW_SHOE_AND_DEALER, Depth, Handling
 from .procedure import PROCEDURE
 from .repeats import LONGEST_OPENING_BURN
@@ -55,7 +55,7 @@ _COUNT_IS_SHORT = gap(
     "procedure-short-count", "{settings}, in {count:shoe} of which the log may lack some cards."
 )
 _CUT_CARD_UNSEEN = gap("procedure-no-cut-card", "{settings}, in {count:shoe} with no cut-card event.")
-_RECENT = 12
+RECENT = 12
 _TABLES_KEPT = 2000
 
 
@@ -63,7 +63,7 @@ _TABLES_KEPT = 2000
 class _Table:
     depth: Depth = field(default_factory=lambda: Depth(None))
     dealer_id: str | None = None
-    recent: deque[Place] = field(default_factory=lambda: deque(maxlen=_RECENT))
+    recent: deque[Place] = field(default_factory=lambda: deque(maxlen=RECENT))
     steady: bool = False
     """Whether a round with the same shoe and dealer and no burn needs only to be counted."""
     has_dealt: bool = False
@@ -89,10 +89,11 @@ class HouseProcedure:
         *,
         start_bounded: bool = False,
         stacked: bool = False,
+        before: RoundsBefore | None = None,
     ) -> None:
         """`outline` reads the whole log, so it is called only before a round is blamed."""
         self._rules, self._outline = rules, outline
-        self._start_bounded, self._stacked = start_bounded, stacked
+        self._start_bounded, self._stacked, self._before = start_bounded, stacked, before
         self._set = [name for name in SETTINGS if not isinstance(getattr(rules, name), str)]
         self._per_round = rules.shuffle == "per-round"
         ruled_out = SETTINGS if stacked else (PENETRATION, AFTER_CUT) if self._per_round else ()
@@ -112,7 +113,7 @@ class HouseProcedure:
         self._has_shoes = self._has_dealers = self._has_cut_card = False
 
     def add(self, verdict: RoundVerdict, record: RoundRecord, cards: int) -> None:
-        table = self._tables.get(record.table) or self._new_table(record.table)
+        table = self._tables.get(record.table) or self._first_of_table(record)
         depth = table.depth
         if (
             table.steady
@@ -144,6 +145,17 @@ class HouseProcedure:
         if table.depth.whole:
             table.depth.whole = False
             self._not_judged(_COUNT_IS_SHORT, PENETRATION)
+
+    def _first_of_table(self, record: RoundRecord) -> _Table:
+        table, before, self._before = self._new_table(record.table), self._before, None
+        if before and before.places:
+            shoe = before.places[-1][2]
+            # In the same shoe, the cards that came before are not known.
+            table.unbroken = table.has_dealt = shoe is not None and record.shoe not in (None, shoe)
+            if table.has_dealt:
+                table.recent.extend(before.places)
+                table.dealer_id, table.had_shoe_id = before.dealer_id, True
+        return table
 
     def _new_table(self, name: str | None) -> _Table:
         if len(self._tables) >= _TABLES_KEPT:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
-from shoecert.core.events import Ask, Emit, EndOfInput, Event, Note, agrees
+from shoecert.core.events import YES_OR_NO, Ask, Emit, EndOfInput, Event, Note, Question, agrees
 from shoecert.core.profile import Profile
 from shoecert.core.result import Finding
 from shoecert.evidence.folder import EvidenceFolder
@@ -70,6 +70,8 @@ class HelpAsked(Event):
 
 
 CONFIRM_NO = "This counts against the table. Did you follow the steps exactly?"
+WHAT_HAPPENED = Question("What did the table do?", "Enter for no note:", {"": "No note"}, "text")
+_SCREENSHOT = Question("Screenshot to attach?", "Enter for none:", {"": "None"}, "file")
 _MOST_MISSES = 20
 
 
@@ -112,12 +114,17 @@ class Session:
     def _visit(self, number: int) -> int | None:
         if number == self._end:
             self._emit(ListAsked() if self._piped else ReviewDue())
-            question = "Finish and give the verdict? y, list, or an item's number to correct it:"
+            items = {str(place): item.name for place, item in enumerate(self._items, 1)}
+            hint = "y, list, or an item's number to correct it:"
+            question = Question("Finish and give the verdict?", hint, {"y": "Finish"} | items)
         else:
             due = ItemDue(number, len(self._items), self._items[number - 1])
             self._emit(due)
             self._journal.mark(SOURCE, SHOWN, str(due))
-            question = f"{number}/{due.of} All as written? y, n, s(kip), ? for more:"
+            choices = YES_OR_NO | {"s": "Skip"} | ({"back": "Back"} if number > 1 or self._visited else {})
+            question = Question(
+                f"{number}/{due.of} All as written?", "y, n, s(kip), ? for more:", choices, "remarks"
+            )
         # Endless input that is no answer must not keep the run from its verdict.
         for _ in range(_MOST_MISSES if self._piped else 10**9):
             try:
@@ -185,9 +192,11 @@ class Session:
             self._record(Entry(item=number, steps=_numbers(text, most, "a step")))
 
         if steps is None:
-            self._follow_up(f"Which step went wrong? 1-{most}, or Enter if you cannot say:", name_steps)
-        self._follow_up("What did the table do? Enter for no note:", lambda text: self._note(number, text))
-        self._follow_up("Screenshot to attach? Enter for none:", lambda text: self._attach(number, text))
+            choices = {str(step): f"Step {step}" for step in range(1, most + 1)} | {"": "I cannot say"}
+            hint = f"1-{most}, or Enter if you cannot say:"
+            self._follow_up(Question("Which step went wrong?", hint, choices), name_steps)
+        self._follow_up(WHAT_HAPPENED, lambda text: self._note(number, text))
+        self._follow_up(_SCREENSHOT, lambda text: self._attach(number, text))
         self._emit(AnsweredNo(list(findings_of(item, self._answers.by_item[number], self._profile))))
         return True
 

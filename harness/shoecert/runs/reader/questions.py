@@ -1,7 +1,7 @@
 """Asks the tech to look at the deck, where only the deck can tell whose fault the reads are."""
 
 from shoecert.core.card_order import order_rows
-from shoecert.core.events import Ask, Emit, Note
+from shoecert.core.events import Ask, Emit, Note, agrees
 from shoecert_drivers.interrupts import stopping
 
 from .judging import Comparison, DeckWas
@@ -32,6 +32,4 @@ def ask_about_deck(compared: Comparison, ask: Ask, emit: Emit) -> DeckWas | None
 def _yes(ask: Ask, question: str) -> bool:
     # A signal may have ended the drawing, and the next must still end the question.
     stopping.clear()
-    while (answer := ask(f"{question} [y/n]").lower()) not in ("y", "yes", "n", "no"):
-        pass
-    return answer.startswith("y")
+    return agrees(ask, question, "[y/n]")

@@ -114,7 +114,8 @@ def run_shoe_test(
         drawing.polled(listener)
 
     bounded = source.count is not None or source.idle is not None
-    until = None if bounded else finish
+    stopped = source.until or bool
+    until = source.until if bounded else lambda: finish() or stopped()
     source = replace(source, on_events=hear, on_poll=polled, until=until, interrupt_ends=True)
     order = pack.order
     if order is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import not_
 from pathlib import Path
 
 from pydantic import Field, PrivateAttr
@@ -13,12 +14,15 @@ from shoecert.judge.difference import Difference
 from shoecert.judge.evidence import Remarks
 from shoecert.judge.notable_events import first_keys
 from shoecert.judge.recorded import RecordedPlay
+from shoecert.judge.rounds.continuity import RoundsBefore
 from shoecert.judge.screening import Screener
 from shoecert.judge.shoe.aligner import Aligner
 from shoecert.judge.shoe.faults import DOUBLED
 from shoecert.judge.verdict import RoundVerdict
 from shoecert.runs.audit import AuditRun
 from shoecert_drivers.logs.feed_rounds import Edge, Settled
+from shoecert_drivers.logs.mapping.load import load_mapping
+from shoecert_drivers.logs.mapping.model import Mapping
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import count_cards
 from shoecert_drivers.text import printable
@@ -40,6 +44,10 @@ TOO_MANY_CARDS = blocking(
     "Check that the feed ran for as long as the shoe.",
 )
 NOT_READ = blocking("feed-not-read", "No round could be judged: {problem}.")
+CARRIES_ON = gap(
+    "carries-on",
+    "Repeats of earlier rounds, and cards that left this shoe earlier: the watch carries on from {run}.",
+)
 MAY_BE_PART = "the watch began or ended near this round, and may have only some of its records"
 _LARGER_ROUND = 1.5
 """How many times as many cards as any other a round that was left out is believed to have had."""
@@ -59,7 +67,13 @@ class WatchAudit(AuditRun):
     """The most that the feed gave for one of them."""
     lines_left_out: int = 0
     """Those of a last record that was not whole. They are in the journal only."""
+    follows: str | None = Field(default=None, exclude_if=not_)
+    """The name of the folder that has the same watch's earlier rounds."""
+    before: RoundsBefore | None = Field(default=None, exclude_if=not_)
     _problem: str | None = PrivateAttr(default=None)
+
+    def layout(self, folder: Path) -> Mapping:
+        return load_mapping(folder / self.mapping) if self.mapping else Mapping()
 
     def note_edges(self, edges: Iterable[Settled]) -> None:
         names: dict[Edge | None, list[str]] = {edge: [] for edge in Edge}
@@ -84,6 +98,7 @@ class WatchAudit(AuditRun):
 
     def play(self, folder: Path, profile: Profile, others: Screener | None = None) -> RecordedPlay:
         play = super().play(folder, profile, others)
+        play.before = self.before
         if not (self.joined_late or self.unfinished):
             return play
         play.start_bounded |= bool(self.joined_late)
@@ -96,6 +111,8 @@ class WatchAudit(AuditRun):
                 yield reason(count=len(names), rounds=printable(first_keys(names)))
         if self.lines_left_out:
             yield UNFINISHED_RECORD
+        if self.follows:
+            yield CARRIES_ON(run=printable(self.follows))
         yield from super().left_out(folder)
 
     def describe(self, result: Result, folder: Path, profile: Profile) -> Result:

@@ -11,8 +11,6 @@ from shoecert.judge.rounds.replay import replay
 from shoecert_drivers.batches import batched
 from shoecert_drivers.logs.feed_rounds import Edge, FeedRounds, Settled
 from shoecert_drivers.logs.feed_shapes import WholeRounds
-from shoecert_drivers.logs.mapping.load import load_mapping
-from shoecert_drivers.logs.mapping.model import Mapping
 from shoecert_drivers.logs.records import RoundRecord
 from shoecert_engine.errors import InputError
 
@@ -36,13 +34,20 @@ class FeedReader:
         self._rules, self._limits = profile.rules, binding_limits(profile)
         self._feed = FeedRounds(
             Path(audit.logs[0]).name,
-            load_mapping(folder / audit.mapping) if audit.mapping else Mapping(),
+            audit.layout(folder),
             self._looks_right,
             joined_late=run.from_mid_play,
             is_expected=is_expected,
         )
         self.other_tables: dict[str, None] = {}
         """The first few that the feed has named, beside the one that is watched."""
+
+    @property
+    def in_play(self) -> bool:
+        return self._feed.in_play
+
+    def read_all(self, lines: Iterable[str]) -> Iterator[Settled]:
+        return self._whole(lines, None, interrupted=False)
 
     def add(self, lines: Iterable[str], now: float = 0) -> Iterator[Settled]:
         return self._watched(self._feed.add(lines, now))

@@ -10,6 +10,7 @@ from shoecert.core.result import Verdict, decide
 from shoecert.judge.judge import Judge
 from shoecert.judge.readings.search import could_be_a_reading
 from shoecert.judge.recorded import RecordedPlay, binding_limits
+from shoecert.judge.rounds.continuity import RoundsBefore
 from shoecert.judge.rounds.house_procedure import HouseProcedure
 from shoecert.judge.shoe.aligner import Aligner
 from shoecert.judge.tally import finding_fields
@@ -31,14 +32,22 @@ class News(Event):
 
 class LiveJudge:
     def __init__(
-        self, profile: Profile, *, with_shoe: bool, from_mid_play: bool = False, stacked: bool = False
+        self,
+        profile: Profile,
+        *,
+        with_shoe: bool,
+        from_mid_play: bool = False,
+        stacked: bool = False,
+        before: RoundsBefore | None = None,
+        locates: bool = False,
     ) -> None:
+        """If it `locates`, each verdict says where its round lies in the shoe's stream."""
         self.profile = profile
         self.counts: Counter[str] = Counter()
         self.covered: set[str] = set()
         self.rounds = 0
-        self._aligner = Aligner(eager=True) if with_shoe else None
-        house = HouseProcedure(profile.rules, start_bounded=from_mid_play, stacked=stacked)
+        self._aligner = Aligner(eager=True, locate=bool if locates else None) if with_shoe else None
+        house = HouseProcedure(profile.rules, start_bounded=from_mid_play, stacked=stacked, before=before)
         self._judge = Judge(profile.rules, binding_limits(profile), self._aligner, house=house)
         self._evidence = RecordedPlay(tuple, None, binding_limits(profile))
         self._told: dict[int, tuple[str, int]] = {}

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from shoecert.core.events import Ask, Emit, Event, Note, agrees
+from shoecert.core.events import YES_OR_NO, Ask, Emit, Event, Note, Question, agrees
 from shoecert.core.profile import Profile
 from shoecert.runs.checklist.answers import Answer
-from shoecert.runs.checklist.session import CONFIRM_NO
+from shoecert.runs.checklist.session import CONFIRM_NO, WHAT_HAPPENED
 from shoecert.scenarios.planning.model import PlannedCheck
 from shoecert_drivers.journal import JournalWriter
 from shoecert_engine.cards import parse_card
@@ -22,6 +22,14 @@ from .matching import typed_id
 from .typed_rounds import OtherPacket, RoundForm
 
 _ANSWERS: dict[str, Answer] = {"y": "yes", "yes": "yes", "n": "no", "no": "no", "s": "skip", "skip": "skip"}
+_WHICH_CARD = Question(
+    "Look at the card itself. What is it?", "(Enter if you cannot tell)", {"": "I cannot tell"}, "text"
+)
+_DID_IT_HOLD = Question(
+    "Did it hold?",
+    "y, n, s (not tried), or review:",
+    YES_OR_NO | {"s": "Not tried", "review": "Review answers"},
+)
 
 
 @dataclass(frozen=True)
@@ -97,9 +105,7 @@ class Questions:
             Note(f"{where}: the shoe read {mismatch.read}, and the plan has {mismatch.planned}.", "alert")
         )
         answer = unknown = mismatch.model_copy(update={"physical": None})
-        while self._asker and (
-            typed := self._ask("Look at the card itself. What is it? (Enter if you cannot tell)")
-        ):
+        while self._asker and (typed := self._ask(_WHICH_CARD)):
             try:
                 answer = mismatch.model_copy(update={"physical": parse_card(typed)})
             except InputError as error:
@@ -128,12 +134,12 @@ class Questions:
         name, answer = attempt.planned.round, None
         self._emit(CheckDue(name, number, attempt.planned.checks[number - 1]))
         while answer is None:
-            answer = _ANSWERS.get(self._ask("Did it hold? y, n, s (not tried), or review:").lower())
+            answer = _ANSWERS.get(self._ask(_DID_IT_HOLD).lower())
             if answer == "no" and not agrees(self._ask, CONFIRM_NO):
                 answer = None
         given = CheckAnswer(round=name, attempt=attempt.number, check=number, answer=answer)
         self._answers.record(self._journal, given)
-        if answer == "no" and (note := self._ask("What did the table do? Enter for no note:")):
+        if answer == "no" and (note := self._ask(WHAT_HAPPENED)):
             self._answers.record(self._journal, given.model_copy(update={"note": note}))
 
     def type_round(self, due: Upcoming, shown: Callable[[], Upcoming | None]) -> dict[str, Any]:
@@ -203,11 +209,13 @@ class Questions:
                 given = dict(enumerate(self._given(), 1))
                 lines = [(number, each.text) for number, each in given.items() if every or not each.is_plain]
                 self._emit(Review(lines, len(given)))
-                if may_deal and (strayed := self._guide.strayed):
+                if strayed := self._guide.strayed if may_deal else []:
                     advice = f"To restack one and deal it again, type `deal {strayed[0]}`."
                     self._say(f"Packets that did not go as planned: {', '.join(strayed)}. {advice}")
-                choices = "y, list, or an answer's number to correct it" if given else "y"
-                word, _, rest = self._ask(f"{question} {choices}:").partition(" ")
+                hint = "y, list, or an answer's number to correct it:" if given else "y:"
+                choices = {"y": "Yes"} | {f"deal {name}": f"Deal packet {name} again" for name in strayed}
+                choices |= {str(number): each.text for number, each in given.items()}
+                word, _, rest = self._ask(Question(question, hint, choices)).partition(" ")
                 every = word.lower() in ("l", "list")
                 if word.lower() in ("y", "yes"):
                     return

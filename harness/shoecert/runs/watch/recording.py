@@ -1,6 +1,6 @@
 """Opens a watch's ports and journal, new or resumed, and turns the journal into the files that are judged."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -9,27 +9,32 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from shoecert.core.profile import Profile
-from shoecert.core.result import Input, Result
+from shoecert.core.result import Input
 from shoecert.core.window import Window
 from shoecert.evidence.details import Details
 from shoecert.evidence.folder import EvidenceFolder
 from shoecert.evidence.shoe_input import ShoeSource, capture_shoe, describe_shoe, shoe_protocol
+from shoecert.runs.kind import Finished
 from shoecert.scenarios.planning.model import Plan, load_plan
-from shoecert_drivers.journal import JournalWriter
+from shoecert_drivers.journal import JournalWriter, read_journal, read_metadata
 from shoecert_drivers.logs.exact_json import is_object
 from shoecert_drivers.logs.feed import Feed, open_feed
+from shoecert_drivers.logs.feed_text import LineSplitter
 from shoecert_drivers.logs.mapping.load import load_mapping
+from shoecert_drivers.shoes.captures import decoded, stream_in
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import ShoeListener
-from shoecert_drivers.shoes.sources import is_live
 from shoecert_engine.errors import InputError
 from shoecert_engine.settings import SETTINGS, Affects, settings_that
 
 from .edges import WatchAudit
 from .feed_reader import FeedReader
 from .judging import WatchRun
+from .streams import AT_A_TERMINAL, ON_A_FLOOR, Pace
 
 STARTED = "watch.json"
+CUT_BETWEEN_ROUNDS = "cut_between_rounds"
+"""In a journal's metadata: the watch went on in another folder, and left no round in two parts."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,22 @@ class WatchOptions:
     mapping: Path | None = None
     any_ten: bool = False
     table: str | None = None
+    on_floor: bool = False
+    """It is one of many in a service, whose pages others can see. A link that is down at the start is awaited."""
+    position: Path | None = None
+    """A journal that says where an earlier watch left the feed, to go on from there."""
+    until: Callable[[], bool] = bool
+    """Asked after each step: true ends the watch."""
+
+    @property
+    def pace(self) -> Pace:
+        if not self.on_floor:
+            return AT_A_TERMINAL
+        # A plan's questions hold the judge up, and the links are read on meanwhile.
+        return ON_A_FLOOR._replace(backlog=AT_A_TERMINAL.backlog) if self.plan else ON_A_FLOOR
 
 
-class _Started(BaseModel):
+class Begun(BaseModel):
     """What a resumed watch needs of the first."""
 
     format: int = 1
@@ -60,43 +78,90 @@ class _Started(BaseModel):
     started: str
     details: Details
 
+    @classmethod
+    def read(cls, folder: Path) -> "Begun":
+        try:
+            return cls.model_validate_json((folder / STARTED).read_bytes())
+        except (OSError, ValidationError):
+            raise InputError(f"{folder} holds no watch to resume: start one in a new folder") from None
+
+    def check_same(self, folder: Path, options: WatchOptions, profile: Profile) -> None:
+        run, shoe = self.job, self.job.audit.shoe
+        was_live = shoe is not None and shoe.file == run.journal
+        same_shoe = was_live == bool(options.shoe and options.shoe.is_live)
+        if same_shoe and shoe and options.shoe:
+            same_shoe = shoe_protocol(options.shoe)[1].name == shoe.described.protocol
+        if self.profile.terms != profile.terms or run.typed != (options.log is None) or not same_shoe:
+            raise InputError(
+                "--resume needs the profile, the protocol and the kind of feed that the watch began with"
+            )
+        audit, mapping = run.audit, options.mapping and load_mapping(options.mapping)
+        first_mapping = audit.mapping and load_mapping(folder / audit.mapping)
+        if (mapping, _any_ten(options), options.table) != (first_mapping, audit.any_ten, audit.window.table):
+            raise InputError("--resume needs the --mapping, --table and --any-ten that the watch began with")
+
 
 class Recording:
     def __init__(
         self, options: WatchOptions, profile: Profile, folder: EvidenceFolder, stack: ExitStack
     ) -> None:
-        self.folder = folder
+        self.folder, self.resumed = folder, options.resume
         self.listener: ShoeListener | None = None
         self.feed: Feed | None = None
         shoe = options.shoe
         if options.mapping and load_mapping(options.mapping).row == "transaction":
             raise InputError("the mapping is of a ledger: give the one for the table's feed")
-        if shoe and is_live(shoe.source):
-            self.listener = stack.enter_context(shoe.listener(shoe_protocol(shoe)[1]))
+        protocol = shoe_protocol(shoe)[1] if shoe and shoe.is_live else None
         if options.resume:
-            self.run = self._resumed_run(options, profile)
+            begun = Begun.read(folder.path)
+            begun.check_same(folder.path, options, profile)
+            folder.started, folder.details = begun.started, options.details or begun.details
+            self.run = begun.job
         resumed = folder.path / self.run.journal if options.resume else None
         if options.log is not None:
-            self.feed = stack.enter_context(
-                open_feed(options.log, resume=resumed, from_end=options.from_end, mapping=options.mapping)
+            feed = open_feed(
+                options.log,
+                resume=resumed or options.position,
+                from_end=options.from_end,
+                mapping=options.mapping,
+                awaited=options.on_floor,
+                poll=options.pace.file_poll,
             )
+            self.feed = stack.enter_context(feed)
+        if shoe and protocol:
+            self.listener = stack.enter_context(shoe.listener(protocol))
+        self._journals = stack.enter_context(ExitStack())
         if resumed:
-            self.journal = stack.enter_context(JournalWriter.resume(resumed))
+            self._write_to(JournalWriter.resume(resumed))
         else:
-            self._start(options, profile, stack)
+            self._start(options, profile)
         self.run.rounds_asked, self.run.cards_asked = options.rounds, options.count
+
+    def carry_on_in(self, folder: EvidenceFolder) -> None:
+        """Go on in a folder that `carrying_on.divide` made. The links stay open, so nothing is missed."""
+        self.folder, self.run, self.resumed = folder, Begun.read(folder.path).job, True
+        self._write_to(JournalWriter.resume(folder.path / self.run.journal, stopped=False))
+
+    def _write_to(self, journal: JournalWriter) -> None:
+        self._journals.close()
+        self.journal = self._journals.enter_context(journal)
         for source in (self.listener, self.feed):
             if source is not None:
-                source.journal = self.journal
+                source.journal = journal
 
     def events(self) -> Iterable[Sequence[ShoeEvent]]:
-        return self.run.audit.shoe.events(self.folder.path) if self.run.audit.shoe else ()
+        """Those of a capture, or those that a port has given so far."""
+        shoe, path = self.run.audit.shoe, self.folder.path
+        if shoe and self.listener:
+            so_far = stream_in(read_journal(path / shoe.file), ended=False)
+            return decoded(so_far, shoe.load_protocol(path), ended=False)
+        return shoe.events(path) if shoe else ()
 
     def write_log(self, profile: Profile, rounds: int | None, *, interrupted: bool) -> None:
         rest = self.feed.unfinished() if self.feed else []
         _write_log(self.run, self.folder.path, profile, rest, rounds, interrupted=interrupted)
 
-    def _start(self, options: WatchOptions, profile: Profile, stack: ExitStack) -> None:
+    def _start(self, options: WatchOptions, profile: Profile) -> None:
         folder, shoe = self.folder, options.shoe
         plan = folder.take(options.plan, "plan") if options.plan else None
         if plan:
@@ -105,7 +170,9 @@ class Recording:
         capture = capture_shoe(shoe, folder) if shoe and not self.listener else None
         path = folder.new_input("watch.journal")
         header = self.listener.metadata(shoe.declared or "undeclared") if self.listener and shoe else {}
-        self.journal = stack.enter_context(JournalWriter.create(path, header))
+        self._write_to(JournalWriter.create(path, header))
+        for entry in read_journal(options.position) if options.position else ():
+            self.journal.copy(entry)
         if self.listener and shoe:
             capture = describe_shoe(shoe, path, folder)
         is_file = options.log is not None and "://" not in options.log
@@ -126,45 +193,28 @@ class Recording:
                 mapping=folder.relative(mapping) if mapping else None,
                 any_ten=_any_ten(options),
             ),
-            from_mid_play=options.log is not None and (options.from_end or not is_file),
+            from_mid_play=options.log is not None
+            and (options.from_end or not is_file or bool(options.position)),
             journal=folder.relative(path),
             feed=feed,
             plan=folder.relative(plan) if plan else None,
             typed=self.feed is None,
             bench=options.bench,
         )
-        started = _Started(job=self.run, profile=profile, started=folder.started, details=folder.details)
+        started = Begun(job=self.run, profile=profile, started=folder.started, details=folder.details)
         folder.write(STARTED, started.model_dump_json(indent=2))
 
-    def _resumed_run(self, options: WatchOptions, profile: Profile) -> WatchRun:
-        try:
-            started = _Started.model_validate_json((self.folder.path / STARTED).read_bytes())
-        except (OSError, ValidationError):
-            raise InputError(
-                f"{self.folder.path} holds no watch to resume: start one in a new folder"
-            ) from None
-        self.folder.started, self.folder.details = started.started, options.details or started.details
-        run, shoe = started.job, started.job.audit.shoe
-        was_live = shoe is not None and shoe.file == run.journal
-        same_shoe = was_live == (self.listener is not None)
-        if same_shoe and shoe and options.shoe:
-            same_shoe = shoe_protocol(options.shoe)[1].name == shoe.described.protocol
-        if started.profile.terms != profile.terms or run.typed != (options.log is None) or not same_shoe:
-            raise InputError(
-                "--resume needs the profile, the protocol and the kind of feed that the watch began with"
-            )
-        audit, mapping = run.audit, options.mapping and load_mapping(options.mapping)
-        first_mapping = audit.mapping and load_mapping(self.folder.path / audit.mapping)
-        if (mapping, _any_ten(options), options.table) != (first_mapping, audit.any_ten, audit.window.table):
-            raise InputError("--resume needs the --mapping, --table and --any-ten that the watch began with")
-        return run
 
-
-def watch_so_far(folder: Path) -> Result:
-    """Judges an unfinished watch as if Ctrl-C had ended it."""
-    started = _Started.model_validate_json((folder / STARTED).read_bytes())
-    _write_log(started.job, folder, started.profile, [], None, interrupted=True)
-    return started.job.judge(folder, started.profile, None)
+def finish_watch(folder: EvidenceFolder) -> Finished:
+    """Judges a watch that no longer records, as if Ctrl-C had ended it."""
+    begun, splitter = Begun.read(folder.path), LineSplitter()
+    run, profile, folder.started, folder.details = begun.job, begun.profile, begun.started, begun.details
+    journal = folder.path / run.journal
+    for _ in splitter.replay(read_journal(journal), complete_only=True):
+        pass
+    interrupted = not read_metadata(journal).get(CUT_BETWEEN_ROUNDS)
+    _write_log(run, folder.path, profile, splitter.unfinished(), None, interrupted=interrupted)
+    return Finished(run, run.judge(folder.path, profile, folder.findings_file), profile)
 
 
 def _write_log(

@@ -19,6 +19,7 @@ from shoecert.runs.kind import Finished
 from shoecert.scenarios.planning.model import PlannedRound, load_plan
 from shoecert_drivers.batches import batched
 from shoecert_drivers.interrupts import terminated
+from shoecert_drivers.logs.feed_rounds import Settled
 from shoecert_drivers.logs.parse import parse_round
 from shoecert_drivers.logs.records import LogEntry, RoundRecord
 from shoecert_drivers.shoes.events import ShoeEvent, count_cards
@@ -38,7 +39,6 @@ LAG_SECONDS = 10.0
 """How long one stream is waited for, in silence, once the other has reached the end of a bounded watch."""
 
 _PLAY_ON = "Play it by its own script. If the seats differ, play it out as it falls."
-_TICK_SECONDS = 0.05
 _REPEAT_SECONDS = 0.3
 """How long the shoe is given to report the last card a second time."""
 _CARDS_TO_PLACE_A_ROUND = 64
@@ -57,6 +57,7 @@ class Started(Event):
     guide: Guide | None
     streams: Streams
     answers: Answers
+    reader: FeedReader
 
 
 class Stopped(Event):
@@ -66,6 +67,13 @@ class Stopped(Event):
 @dataclass(frozen=True)
 class ShoeHeard(Event):
     events: Sequence[ShoeEvent]
+
+
+@dataclass(frozen=True)
+class RoundLogged(Event):
+    """The feed has given a round. Its verdict may have to wait for the shoe."""
+
+    settled: Settled
 
 
 @dataclass(frozen=True)
@@ -84,7 +92,7 @@ def watch(
     """Ctrl-C is a normal end. With no `ask`, nobody is there to answer."""
     with ExitStack() as stack:
         recording = Recording(options, profile, folder, stack)
-        watching = _Watch(profile, options, recording, emit, ask)
+        watching = Watch(profile, options, recording, emit, ask)
         interrupted = True
         try:
             watching.run()
@@ -99,7 +107,7 @@ def watch(
     return Finished(recording.run, result, profile)
 
 
-class _Watch:
+class Watch:
     def __init__(
         self, profile: Profile, options: WatchOptions, recording: Recording, emit: Emit, ask: Ask | None
     ) -> None:
@@ -112,9 +120,15 @@ class _Watch:
             with_shoe=shoe is not None and plan is None,
             from_mid_play=run.from_mid_play,
             stacked=plan is not None,
+            before=run.audit.before,
+            locates=options.on_floor,
         )
-        self._guide = Guide(plan, profile.rules, any_ten=run.audit.any_ten) if plan else None
-        resumed = options.resume and plan
+        self._guide = (
+            Guide(plan, profile.rules, any_ten=run.audit.any_ten, cards_wait=options.on_floor)
+            if plan
+            else None
+        )
+        resumed = recording.resumed and plan
         self._answers = read_answers(recording.folder.path / run.journal) if resumed else Answers()
         self._questions = (
             Questions(self._guide, profile, self._answers, recording.journal, emit, ask, self._retyped)
@@ -136,15 +150,15 @@ class _Watch:
 
     def run(self) -> None:
         recording, listener = self._recording, self._recording.listener
-        if self._options.resume:
+        if recording.resumed:
             self._catch_up()
         capture = None if listener or self._shoe_ended else recording.events()
-        with Streams(recording.feed, listener, capture, recording.journal) as streams:
+        with Streams(recording.feed, listener, capture, recording.journal, self._options.pace) as streams:
             try:
-                self._emit(Started(self._live, self._guide, streams, self._answers))
-                if self._options.resume:
+                self._emit(Started(self._live, self._guide, streams, self._answers, self._reader))
+                if recording.resumed:
                     self._emit(Note(f"Resumed after {self._live.rounds:,} rounds and {self._cards:,} cards."))
-                while not (self._done(streams) and self._operator_agrees(streams)):
+                while not (self._options.until() or (self._done(streams) and self._operator_agrees(streams))):
                     self._step(streams)
                 self._read((), math.inf)
             finally:
@@ -166,7 +180,7 @@ class _Watch:
     def _step(self, streams: Streams) -> None:
         if self._guide and self._questions:
             self._guide_operator(self._guide, self._questions, streams)
-        self._take_in(streams, _TICK_SECONDS)
+        self._take_in(streams, self._options.pace.poll)
 
     def _guide_operator(self, guide: Guide, questions: Questions, streams: Streams) -> None:
         raised = questions.raise_open()
@@ -245,6 +259,7 @@ class _Watch:
             if each.edge in LEFT_OUT:
                 self._emit(Note(f"Round {each.entry.round} began before the watch, and is left out."))
                 continue
+            self._emit(RoundLogged(each))
             self._tell(self._live.add_round(each.entry, is_round=each.is_round))
             self._count_cards_of(each.entry)
             if self._live.rounds == self.last_round:

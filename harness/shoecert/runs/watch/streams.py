@@ -6,19 +6,31 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from shoecert_drivers.journal import JournalWriter
 from shoecert_drivers.logs.exact_json import is_object
 from shoecert_drivers.logs.feed import Feed
+from shoecert_drivers.logs.feed_file import POLL
 from shoecert_drivers.logs.feed_text import SOURCE
 from shoecert_drivers.shoes.events import ShoeEvent
 from shoecert_drivers.shoes.listener import LAST_READS, ListeningClock, ShoeListener
 
 _POLL_SECONDS = 0.05
-_BACKLOG = 10_000
-_BACKLOG_CHARACTERS = 16 << 20
-"""How far the feed is read ahead of the judge."""
+
+
+class Pace(NamedTuple):
+    poll: float = _POLL_SECONDS
+    """The seconds for which a link is waited on, between looks at whether the watch has ended."""
+    file_poll: float = POLL
+    backlog: int = 10_000
+    backlog_characters: int = 16 << 20
+    """With `backlog`, which counts reads, how far the links are read ahead of the judge."""
+
+
+AT_A_TERMINAL = Pace()
+ON_A_FLOOR = Pace(0.25, 0.25, 256, 1 << 18)
+"""Hundreds of watches share one process."""
 
 
 @dataclass(frozen=True)
@@ -67,10 +79,11 @@ class Streams:
         listener: ShoeListener | None,
         capture: Iterable[Sequence[ShoeEvent]] | None,
         journal: JournalWriter,
+        pace: Pace = AT_A_TERMINAL,
     ) -> None:
-        self.feed = feed
+        self.feed, self._pace = feed, pace
         self.listener = listener
-        self._arrivals: queue.Queue[Arrival] = queue.Queue(_BACKLOG)
+        self._arrivals: queue.Queue[Arrival] = queue.Queue(pace.backlog)
         self._stopping = threading.Event()
         self._error: Exception | None = None
         self._characters_put = self._characters_taken = 0
@@ -97,6 +110,11 @@ class Streams:
         quiet = self._shoe.quiet_for if self._shoe else math.inf
         return quiet if self._arrivals.empty() else 0
 
+    @property
+    def feed_quiet_for(self) -> float:
+        quiet = self._feed.quiet_for if self._feed else math.inf
+        return quiet if self._arrivals.empty() else 0
+
     def restart_quiet(self) -> None:
         for each in self._streams:
             each.excused_until = each.waited
@@ -115,8 +133,8 @@ class Streams:
         try:
             while not (self._stopping.is_set() or stream.ended):
                 wait = ListeningClock()
-                with wait.waiting(_POLL_SECONDS):
-                    arrival = stream.poll(_POLL_SECONDS)
+                with wait.waiting(self._pace.poll):
+                    arrival = stream.poll(self._pace.poll)
                 if arrival is None:
                     stream.waited += wait.seconds
                 else:
@@ -128,7 +146,7 @@ class Streams:
 
     def _put(self, arrival: Arrival) -> None:
         if arrival.lines:
-            while self._characters_put - self._characters_taken > _BACKLOG_CHARACTERS:
+            while self._characters_put - self._characters_taken > self._pace.backlog_characters:
                 if self._stopping.wait(_POLL_SECONDS):
                     return
             self._characters_put += sum(map(len, arrival.lines))
@@ -155,5 +173,5 @@ class Streams:
         # Input that could not be journalled is missing from the verdict, however late it came.
         if self._error is not None:
             raise self._error
-        if kind is KeyboardInterrupt:
+        if kind and issubclass(kind, KeyboardInterrupt):
             self._journal_what_waits()
