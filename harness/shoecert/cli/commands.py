@@ -22,6 +22,7 @@ COMMANDS = {
         "log": ("log:app", "Read a log in a vendor's own layout."),
         "audit": ("audit:audit_command", "Judge recorded play against the rules and the shoe."),
         "watch": ("watch:watch_command", "Judge a running table, round by round."),
+        "serve": ("serve:serve_command", "Watch every table of a studio, from a browser."),
         "spec": ("spec:app", "Run and check the Gherkin scenarios."),
         "plan": ("plan:plan_command", "Pack the scenarios into one shoe to stack by hand."),
         "checklist": ("checklist:checklist_command", "Have an operator check betting and refusals."),

@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from shoecert.core.card_order import SORTED, order_sheet
-from shoecert.core.result import Result
 from shoecert.evidence.shoe_input import ShoeSource
-from shoecert.runs.reader.judging import DECK_LOOKED_AT, NO_SUITS
+from shoecert.runs.reader.check import PATIENCE_SECONDS, answer_to_check
 from shoecert.runs.reader.record_names import new_record
 from shoecert_drivers.shoes.detect import detect, list_ports
 from shoecert_drivers.shoes.sources import describe_capture, is_live
@@ -25,7 +23,7 @@ from .views.result import show_result
 
 _RESULT_LINES = 11
 """The rest of the screen is for the shoe's history and the answer."""
-_DETECT_SECONDS, _PATIENCE_SECONDS = 60, 60
+_DETECT_SECONDS = 60
 
 
 def check_command(
@@ -72,7 +70,7 @@ def check_command(
         prompts.ask if prompts.can_ask() else None,
         serial=serial,
         firmware=firmware,
-        patience=_PATIENCE_SECONDS,
+        patience=PATIENCE_SECONDS,
         for_play=True,
     )
     if job:
@@ -87,7 +85,8 @@ def check_command(
     shoe_fleet.show_after_check(screen, records, result, rate)
     heading(screen, f"The record is in {out}")
     screen.print()
-    say(screen, _answer(result))
+    word, why = answer_to_check(result)
+    say(screen, badge(word, "PASS" if result.verdict == "PASS" else "FAIL", why))
     raise typer.Exit(result.exit_code)
 
 
@@ -117,16 +116,3 @@ def _find_protocol(shoe: ShoeSource, live: bool) -> ShoeSource:
     if found.measured:
         shoe = replace(shoe, baud=shoe.baud or found.line.baud, line=shoe.line or str(found.line).split()[1])
     return replace(shoe, protocol=found.protocol)
-
-
-def _answer(result: Result) -> Text:
-    if result.verdict == "FAIL" and result.has(DECK_LOOKED_AT):
-        return badge("NO-GO", "FAIL", "The deck was right, and the shoe was not. Do not use the shoe.")
-    if result.verdict == "FAIL":
-        why = "Look at the deck at the cards named above. If it is sorted rightly, do not use the shoe."
-        return badge("NO-GO", "FAIL", why)
-    if result.verdict == "INCONCLUSIVE":
-        return badge("NO-GO", "FAIL", f"Not proven: {''.join(result.inconclusive[:1])}")
-    if result.has(NO_SUITS):
-        return badge("GO", "PASS", "Every rank was read rightly. This shoe gives no suits.")
-    return badge("GO", "PASS", "Every card was read rightly.")

@@ -2,7 +2,7 @@
 
 import csv
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from pathlib import Path
@@ -133,35 +133,17 @@ def _print_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> 
 
 
 def confirmed_names(records: Path, serial: str, firmware: str) -> tuple[str, str]:
-    """A slip in either would start a history of its own, so one that is nearly a known name is queried."""
-    from shoecert.runs.fleet.names import near_serials, near_versions
-    from shoecert.runs.fleet.records import read_records
+    from shoecert.runs.fleet.confirming import confirm_names
 
-    if not records.is_dir():
-        return serial, firmware
-    # On most days the shoe's own folder settles it, and the rest need not be read.
-    own = read_records(records, _now(), only=serial).checks
-    if any((check.serial, check.firmware) == (serial, firmware) for check in own):
-        return serial, firmware
-    checks = read_records(records, _now()).checks
-    return (
-        _confirmed("serial number", serial, dict.fromkeys(each.serial for each in checks), near_serials),
-        _confirmed("firmware", firmware, dict.fromkeys(each.firmware for each in checks), near_versions),
-    )
+    return confirm_names(records, serial, firmware, _pick)
 
 
-def _confirmed(
-    what: str, typed: str, known: Collection[str], near: Callable[[str, Collection[str]], list[str]]
-) -> str:
-    if not (others := near(typed, known)):
-        return typed
-    doubt = f"The {what} {typed!r} is not on record, but nearly matches {' and '.join(map(repr, others))}."
+def _pick(doubt: str, question: str, choices: Sequence[str]) -> int:
     if not prompts.can_ask():
         opt.tell(f"Warning: {doubt} It is recorded as typed.")
-        return typed
+        return -1
     opt.tell(doubt)
-    choices = [*(f"{name}, as on record" for name in others), f"{typed}, as typed"]
-    return [*others, typed][prompts.pick(f"Which {what} is meant?", choices)]
+    return prompts.pick(question, choices)
 
 
 def show_after_check(out: Console, records: Path, result: Result, rate: float | None) -> None:

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -10,11 +10,14 @@ from shoecert_drivers.text import printable
 from shoecert_drivers.toml_file import read_settings
 from shoecert_engine.errors import InputError
 
-_LABELS = ("table", "shoe_serial", "firmware", "operator")
+_LABELS = ("table", "shoe_serial", "firmware", "operator", "feed_table")
+MISTAKEN_KEYS = {"feed": "log", "port": "shoe"}
 _WANTED = {
     "baud": "a whole number above 0, with no quotes",
     "rounds": "a whole number above 0, with no quotes",
-    "listen_only": "true or false, with no quotes",
+    **dict.fromkeys(("listen_only", "from_end", "any_ten"), "true or false, with no quotes"),
+    "seal": '"shoe" or "hour"',
+    "silent_seconds": "a whole number above 0, with no quotes",
     "declare": '"hardware" or "emulator"',
     "options": "a table: [options], then name = value lines",
     "set": "a table: [set], then name = value lines",
@@ -59,10 +62,16 @@ class Bench(BaseModel):
         }
 
 
+_Bench = TypeVar("_Bench", bound=Bench)
+
+
 def load_bench(path: Path) -> Bench:
-    """Paths in the file are relative to its folder."""
-    what = f"bench file {printable(str(path))}"
-    data = read_settings(path, "bench file", Bench.model_fields, feed="log", port="shoe")
+    data = read_settings(path, "bench file", Bench.model_fields, **MISTAKEN_KEYS)
+    return bench_of(Bench, data, f"bench file {printable(str(path))}", path.parent)
+
+
+def bench_of(model: type[_Bench], data: dict[str, Any], what: str, folder: Path) -> _Bench:
+    """Paths in `data` are relative to the folder."""
     for key, value in data.items():
         if key in _LABELS and type(value) in (int, Decimal):
             data[key] = str(value)
@@ -72,11 +81,11 @@ def load_bench(path: Path) -> Bench:
                     f"{what} gives {key} as '{printable(value[:80])}': "
                     "give it a value, and put a Windows path in 'single quotes'"
                 )
-            data[key] = _located(key, value, path.parent)
+            data[key] = _located(key, value, folder)
         elif key == "options" and isinstance(value, dict) and isinstance(value.get("map"), str):
-            value["map"] = _located("map", value["map"], path.parent)
+            value["map"] = _located("map", value["map"], folder)
     try:
-        return Bench.model_validate(data)
+        return model.model_validate(data)
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
         wanted = _WANTED.get(key, 'text in "quotes"')

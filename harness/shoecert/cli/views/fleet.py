@@ -1,7 +1,7 @@
 """The fleet, and one shoe's history, in 80 columns."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from rich.console import Console
@@ -9,30 +9,16 @@ from rich.text import Text
 
 from shoecert.core.reasons import counted
 from shoecert.runs.fleet.checks import Totals
-from shoecert.runs.fleet.firmware import FEWEST_SHOES, Version
-from shoecert.runs.fleet.listing import STATUSES, Fleet, History, Shoe, Status
+from shoecert.runs.fleet.firmware import Version
+from shoecert.runs.fleet.listing import STATUSES, Fleet, History, Shoe
 from shoecert.runs.fleet.records import Unusable
+from shoecert.runs.fleet.wording import TRENDS, comparisons, meaning_of
 from shoecert.runs.reader.bounds import percent
 
 from .console import Row, bullets, columns, heading, say, table, text
 
 _WIDTH, _CHECKS_SHOWN, _NAMES_SHOWN = 80, 20, 10
 _FIRMWARE_WIDTH = 16
-_MEANINGS: dict[Status, str] = {
-    "NO-GO": "not to be used until a check gives GO",
-    "unreadable": "the newest record cannot be used, so check again",
-    "worse": "the latest checks are faulty more often than chance explains",
-    "recheck": "the last check was withdrawn, so check again",
-    "overdue": "no GO in the last {days}",
-    "emulator": "only an emulator was checked, which says nothing of a shoe",
-    "fit": "the last check was a GO, within {days}",
-}
-_TRENDS = {
-    "worse": f"getting worse, as {_MEANINGS['worse']}.",
-    "unclear": "unclear. It has a recent fault, but chance could explain that.",
-    "steady": "steady. Faulty checks are not shown to be growing more common.",
-    "too-few": "too few checks to tell.",
-}
 _STYLES = {"NO-GO": "bold red", "worse": "bold red", "fit": "green", "GO": "green"}
 
 
@@ -52,7 +38,7 @@ def show_fleet(out: Console, fleet: Fleet) -> None:
     for status in filter(counts.get, STATUSES):
         some = [shoe.serial for shoe in fleet.shoes if shoe.status == status]
         named = f" ({', '.join(some)})" if status != "fit" and len(some) <= _NAMES_SHOWN else ""
-        meaning = _meaning(status, fleet.overdue_days)
+        meaning = meaning_of(status, fleet.overdue_days)
         say(out, Text.assemble(f"- {len(some):,} ", _marked(status), text(f"{named}: {meaning}.")), indent=2)
 
 
@@ -80,12 +66,14 @@ def show_history(out: Console, history: History, *, every: bool) -> None:
         show_totals(out, history.firmware, shoe.firmware)
     show_unusable(out, history.unusable)
     out.print()
-    say(out, f"Trend: {_TRENDS[shoe.trend]}")
+    say(out, f"Trend: {TRENDS[shoe.trend]}")
     if shoe.overdue and shoe.status not in ("overdue", "emulator"):
-        say(out, f"Overdue: {_meaning('overdue', history.overdue_days)}.")
+        say(out, f"Overdue: {meaning_of('overdue', history.overdue_days)}.")
     say(
         out,
-        Text.assemble("State: ", _marked(shoe.status), f" ({_meaning(shoe.status, history.overdue_days)})."),
+        Text.assemble(
+            "State: ", _marked(shoe.status), f" ({meaning_of(shoe.status, history.overdue_days)})."
+        ),
     )
 
 
@@ -146,26 +134,8 @@ def _show_firmware(out: Console, versions: Sequence[Version]) -> None:
             for each in versions
         ]
         table(out, ("Firmware", "Shoes", "Checks", "Faulty", "Cards", "Errors"), rows)
-        for line, style in _comparisons(versions):
-            say(out, line, style, indent=2)
-
-
-def _comparisons(versions: Sequence[Version]) -> Iterator[tuple[str, str]]:
-    for each in versions:
-        if each.worse_than:
-            yield f"{each.firmware} is worse than {', '.join(each.worse_than)}, across shoes.", "bold red"
-        if each.more_faults_than:
-            more = f"{each.firmware} has more faulty checks than {', '.join(each.more_faults_than)}"
-            yield f"{more}, but too few shoes show it to blame the firmware.", ""
-    if any(each.compared_with for each in versions) and not any(each.worse_than for each in versions):
-        yield "None is shown to be worse than another, which does not prove them alike.", ""
-    if untested := [each.firmware for each in versions if not each.compared_with]:
-        needs = f"two versions need {FEWEST_SHOES} shoes each, checked with packs of one size"
-        yield f"Too little to tell on {', '.join(untested)}: {needs}.", ""
-
-
-def _meaning(status: Status, days: int) -> str:
-    return _MEANINGS[status].format(days=counted(days, "day"))
+        for line, blames in comparisons(versions):
+            say(out, line, "bold red" * blames, indent=2)
 
 
 def _marked(word: str) -> Text:

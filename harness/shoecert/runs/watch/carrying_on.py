@@ -34,6 +34,15 @@ class Division:
     """None if it may fall inside a round."""
 
 
+def cut_after(folder: Path, run: WatchRun, lines: int, cards: int | None) -> Cut | None:
+    """None if the shoe's bytes cannot be divided there."""
+    journal, shoe = folder / run.journal, run.audit.shoe
+    if shoe is None:
+        return Cut(journal_cut.end_of_line(journal, lines))
+    place = journal_cut.between_cards(journal, shoe.load_protocol(folder), cards) if cards else None
+    return None if place is None else Cut(journal_cut.end_of_line(journal, lines), place)
+
+
 def cut_before(
     folder: Path, run: WatchRun, profile: Profile, record: RoundRecord, line: int, cards: int | None
 ) -> Cut | None:
@@ -41,14 +50,9 @@ def cut_before(
 
     None unless the round would be read from the new folder just as it was from this one.
     """
-    journal, cut = folder / run.journal, Cut()
-    if run.audit.shoe:
-        assert cards is not None
-        place = journal_cut.between_cards(journal, run.audit.shoe.load_protocol(folder), cards)
-        if place is None:
-            return None
-        cut = Cut(shoe=place)
-    cut = Cut(journal_cut.end_of_line(journal, line - 1), cut.shoe)
+    journal, cut = folder / run.journal, cut_after(folder, run, line - 1, cards)
+    if cut is None:
+        return None
     lines = LineSplitter().replay(
         journal_cut.after(journal, cut, run.audit.layout(folder)), complete_only=False
     )

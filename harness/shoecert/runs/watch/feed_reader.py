@@ -46,6 +46,10 @@ class FeedReader:
     def in_play(self) -> bool:
         return self._feed.in_play
 
+    @property
+    def lines(self) -> int:
+        return self._feed.rows.lines
+
     def read_all(self, lines: Iterable[str]) -> Iterator[Settled]:
         return self._whole(lines, None, interrupted=False)
 

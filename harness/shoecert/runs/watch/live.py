@@ -46,6 +46,8 @@ class LiveJudge:
         self.counts: Counter[str] = Counter()
         self.covered: set[str] = set()
         self.rounds = 0
+        self.joined_late = False
+        """A round that began before the watch was left out, so the shoe has cards that are in no round."""
         self._aligner = Aligner(eager=True, locate=bool if locates else None) if with_shoe else None
         house = HouseProcedure(profile.rules, start_bounded=from_mid_play, stacked=stacked, before=before)
         self._judge = Judge(profile.rules, binding_limits(profile), self._aligner, house=house)
@@ -56,8 +58,16 @@ class LiveJudge:
 
     @property
     def verdict(self) -> Verdict:
-        doubts = self.counts[UNCHECKED] + self.counts[IN_DOUBT]
+        doubts = self.counts[UNCHECKED] + self.counts[IN_DOUBT] + self.opens_in_doubt
         return decide(failed=self.counts[FAILED] > 0, checked=self.counts[PASSED] > 0, unchecked=doubts > 0)
+
+    @property
+    def opens_in_doubt(self) -> bool:
+        """Whether the shoe and the log disagree on what came before the first round, which rules out a PASS."""
+        aligner = self._aligner
+        if aligner is None or self.joined_late:
+            return False
+        return bool(aligner.cards_before_log) or aligner.burn_missed or aligner.hidden_before_log
 
     @property
     def rounds_waiting(self) -> int:

@@ -257,6 +257,7 @@ class Watch:
             return
         for each in self._reader.add(lines, now or time.monotonic()):
             if each.edge in LEFT_OUT:
+                self._live.joined_late = True
                 self._emit(Note(f"Round {each.entry.round} began before the watch, and is left out."))
                 continue
             self._emit(RoundLogged(each))

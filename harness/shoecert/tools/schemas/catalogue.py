@@ -2,13 +2,14 @@
 
 from typing import Any, Literal, NamedTuple
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from shoecert.core.bench import Bench
 from shoecert.core.result import Result
 from shoecert.evidence.details import Details
+from shoecert.floor.file import FloorKeys, TableKeys
 from shoecert.review.job.file import JobFile
 from shoecert.review.job.next_steps import JobStatus
 from shoecert.runs.fleet.listing import Fleet, History
@@ -30,6 +31,11 @@ class BenchFile(Bench):
     format: Literal[1] = 1
 
 
+class FloorToml(FloorKeys):
+    format: Literal[1] = 1
+    table: list[TableKeys] = Field(default=[])
+
+
 class JobToml(JobFile):
     format: Literal[1] = 1
 
@@ -49,6 +55,7 @@ FORMATS = {
     "details": Format("The TOML file of --details.", DetailsFile),
     "plan": Format("plan.json.", Plan),
     "bench": Format("The TOML file of --bench.", BenchFile),
+    "floor": Format("The TOML file of serve.", FloorToml),
     "job": Format("job.toml.", JobToml),
     "job-status": Format("What job status --json prints.", JobStatus),
     "shoe-list": Format("What shoe list --json prints.", Fleet),

@@ -1,0 +1,1 @@
+"""Watches every table of a studio in one process. `web` shows it."""

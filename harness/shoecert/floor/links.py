@@ -1,0 +1,65 @@
+"""Tells whether a table's shoe and feed are up, silent or down. Each is silent if the other shows play without it."""
+
+import time
+from typing import Literal
+
+from shoecert.core.events import Event
+from shoecert.runs.watch.run import RoundLogged, ShoeHeard, Started
+from shoecert_drivers.logs.records import RoundRecord
+from shoecert_drivers.shoes.events import CardRead, Unread, count_cards
+
+Link = Literal["up", "silent", "down"]
+_FEWEST_CARDS_OF_A_ROUND, _MORE_THAN_ANY_ROUND = 4, 52
+_ROUNDS_BEYOND_DOUBT = 3
+_SOON, _LAG_SECONDS = 2.0, 10.0
+
+
+class Links:
+    def __init__(self, silent_seconds: float) -> None:
+        self._silent_seconds = silent_seconds
+        self._watch: Started | None = None
+        self.rounds_unheard = self.cards_unlogged = 0
+        """The rounds logged since the shoe's last card, and the cards dealt since the feed's last round."""
+        self._unheard_since = self._unlogged_since = self._too_many_since = 0.0
+
+    def __call__(self, event: Event) -> None:
+        now = time.monotonic()
+        match event:
+            case Started():
+                self._watch = event
+            case ShoeHeard(events) if count_cards(events):
+                self._unlogged_since = self._unlogged_since if self.cards_unlogged else now
+                if self.cards_unlogged < _MORE_THAN_ANY_ROUND:
+                    self._too_many_since = now
+                self.cards_unlogged += sum(isinstance(e, CardRead | Unread) and not e.burn for e in events)
+                self.rounds_unheard = 0
+            case RoundLogged(settled) if isinstance(settled.entry, RoundRecord) and settled.entry.cards:
+                self._unheard_since = self._unheard_since if self.rounds_unheard else now
+                self.rounds_unheard, self.cards_unlogged = self.rounds_unheard + 1, 0
+
+    @property
+    def in_play(self) -> bool:
+        watch = self._watch
+        return watch is not None and (watch.live.cards_beyond_log > 0 or watch.reader.in_play)
+
+    @property
+    def shoe(self) -> Link:
+        if (watch := self._watch) is None or (
+            watch.streams.listener and not watch.streams.listener.connected
+        ):
+            return "down"
+        rounds = min(self.rounds_unheard, watch.live.rounds_waiting)
+        patience = _SOON if rounds >= _ROUNDS_BEYOND_DOUBT else _LAG_SECONDS
+        is_behind = rounds > 0 and watch.live.cards_beyond_log <= -_FEWEST_CARDS_OF_A_ROUND
+        return "silent" if is_behind and time.monotonic() - self._unheard_since >= patience else "up"
+
+    def feed(self, *, with_shoe: bool) -> Link:
+        if (watch := self._watch) is None or not (watch.streams.feed and watch.streams.feed.connected):
+            return "down"
+        is_quiet, now = watch.streams.feed_quiet_for >= self._silent_seconds, time.monotonic()
+        if not with_shoe:
+            return "silent" if is_quiet else "up"
+        cards = min(self.cards_unlogged, watch.live.cards_beyond_log)
+        too_many = cards >= _MORE_THAN_ANY_ROUND and now - self._too_many_since >= _SOON
+        too_long = cards > 0 and is_quiet and now - self._unlogged_since >= self._silent_seconds
+        return "silent" if too_many or too_long else "up"
