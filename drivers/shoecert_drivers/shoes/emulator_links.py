@@ -11,6 +11,7 @@ from contextlib import suppress
 from shoecert_engine.errors import InputError
 
 from ..files import BLOCK
+from ..network import is_ready
 
 POLL = 0.01
 NO_PTY_DISCONNECT = (
@@ -32,7 +33,7 @@ class _SocketLink:
         self.source = f"socket://127.0.0.1:{self._listener.getsockname()[1]}"
 
     def _connected(self) -> socket.socket | None:
-        if self._peer is None and select.select([self._listener], [], [], POLL)[0]:
+        if self._peer is None and is_ready(self._listener.fileno(), POLL):
             self._peer = self._listener.accept()[0]
             self._peer.setblocking(False)
             self._peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -40,30 +41,33 @@ class _SocketLink:
 
     def write(self, data: memoryview) -> int:
         peer = self._connected()
-        if peer and select.select([], [peer], [], POLL)[1]:
+        if peer and is_ready(peer.fileno(), POLL, to_write=True):
             with suppress(BlockingIOError):
                 return peer.send(data)
         return 0
 
     def read(self, wait: float) -> bytes:
         peer = self._connected()
-        if not (peer and select.select([peer], [], [], wait)[0]):
+        if not (peer and is_ready(peer.fileno(), wait)):
             return b""
         if data := peer.recv(BLOCK):
             return data
         raise BrokenPipeError("the reader has left the emulated shoe")
 
     def reader_ready(self) -> bool:
-        if self._peer is not None:
+        """A reader may have come and gone before it was accepted."""
+        known = self._peer
+        while peer := self._connected():
             try:
-                gone = not self._peer.recv(BLOCK)
+                # A new reader's first poll is kept, to be answered.
+                if peer.recv(BLOCK, 0 if peer is known else socket.MSG_PEEK):
+                    return True
             except BlockingIOError:
-                gone = False
+                return True
             except OSError:
-                gone = True
-            if gone:
-                self.disconnect()
-        return self._connected() is not None
+                pass
+            self.disconnect()
+        return False
 
     def disconnect(self) -> None:
         if peer := self._connected():
@@ -126,11 +130,11 @@ if sys.platform != "win32":
             try:
                 return os.write(self._master, data)
             except BlockingIOError:
-                select.select([], [self._master], [], POLL)
+                is_ready(self._master, POLL, to_write=True)
                 return 0
 
         def read(self, wait: float) -> bytes:
-            if not select.select([self._master], [], [], wait)[0]:
+            if not is_ready(self._master, wait):
                 return b""
             try:
                 packet = os.read(self._master, 1 << 12)
@@ -164,7 +168,7 @@ if sys.platform != "win32":
         def _waiting(self) -> int:
             slave = os.open(self.source, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
             try:
-                select.select([slave], [], [], 0)  # Makes Linux move bytes in transit to the queue.
+                is_ready(slave, 0)  # Makes Linux move bytes in transit to the queue.
                 return int(struct.unpack("i", fcntl.ioctl(slave, termios.FIONREAD, bytes(4)))[0])
             finally:
                 os.close(slave)

@@ -21,6 +21,7 @@ class Links:
         self.rounds_unheard = self.cards_unlogged = 0
         """The rounds logged since the shoe's last card, and the cards dealt since the feed's last round."""
         self._unheard_since = self._unlogged_since = self._too_many_since = 0.0
+        self._logged_at = time.monotonic()
 
     def __call__(self, event: Event) -> None:
         now = time.monotonic()
@@ -36,6 +37,7 @@ class Links:
             case RoundLogged(settled) if isinstance(settled.entry, RoundRecord) and settled.entry.cards:
                 self._unheard_since = self._unheard_since if self.rounds_unheard else now
                 self.rounds_unheard, self.cards_unlogged = self.rounds_unheard + 1, 0
+                self._logged_at = now
 
     @property
     def in_play(self) -> bool:
@@ -54,12 +56,13 @@ class Links:
         return "silent" if is_behind and time.monotonic() - self._unheard_since >= patience else "up"
 
     def feed(self, *, with_shoe: bool) -> Link:
+        """It goes by rounds and not by bytes, so a feed of heartbeats, or of other tables, is silent too."""
         if (watch := self._watch) is None or not (watch.streams.feed and watch.streams.feed.connected):
             return "down"
-        is_quiet, now = watch.streams.feed_quiet_for >= self._silent_seconds, time.monotonic()
+        now = time.monotonic()
         if not with_shoe:
-            return "silent" if is_quiet else "up"
+            return "silent" if now - self._logged_at >= self._silent_seconds else "up"
         cards = min(self.cards_unlogged, watch.live.cards_beyond_log)
         too_many = cards >= _MORE_THAN_ANY_ROUND and now - self._too_many_since >= _SOON
-        too_long = cards > 0 and is_quiet and now - self._unlogged_since >= self._silent_seconds
+        too_long = cards > 0 and now - self._unlogged_since >= self._silent_seconds
         return "silent" if too_many or too_long else "up"

@@ -9,6 +9,7 @@ from shoecert.core.dealing import Work
 from shoecert.core.events import Event
 from shoecert.core.result import FINDINGS_IN_RESULT, Example, Finding
 from shoecert.judge.dealers.table import may_be_the_dealers
+from shoecert.judge.difference import Difference
 from shoecert.judge.rounds.continuity import Place, RoundsBefore
 from shoecert.judge.rounds.house_procedure import RECENT
 from shoecert.judge.tally import covered_wagers, example_of, finding_fields
@@ -40,6 +41,8 @@ class Round:
     status: str | None = None
     verdict: RoundVerdict | None = None
     entries: list[Entry] = field(default_factory=list)
+    stored: list[Difference] = field(default_factory=list)
+    """The differences that `entries` were made of."""
     is_error: bool = False
 
     def agrees_with(self, *, shoe: bool) -> bool:
@@ -81,6 +84,7 @@ class LiveRun:
         self._untold: deque[Round] = deque()
         self._unshown: list[Round] = []
         self._changed: dict[Round, None] = {}
+        self._rewordable: set[Round] = set()
         self._places: deque[Place] = deque(maxlen=RECENT)
         self._dealer: str | None = None
         self._settled_to = self._freed_to = -1
@@ -167,6 +171,11 @@ class LiveRun:
 
     def publish(self) -> tuple[list[str], bool]:
         """Store what has changed. Gives the ids of the new findings, and whether any finding changed."""
+        # The judge words a difference anew once the next round is placed, and gives no news of that.
+        for round_ in self._rewordable:
+            if round_.verdict and round_.status and round_.verdict.differences != round_.stored:
+                self._set(round_, round_.status)
+                self._changed[round_] = None
         changed = bool(self._changed)
         self._recent.extend(self._unshown)
         self._unshown.clear()
@@ -184,6 +193,7 @@ class LiveRun:
                 self._findings -= len(round_.entries)
                 round_.entries = self._entries(round_)
                 self._findings += len(round_.entries)
+                self._rewordable.add(round_)
                 news += self._index.put_round(self.name, self._table.name, round_.place, round_.entries)
                 self.published_to = max(self.published_to, round_.place)
             del self._changed[round_]
@@ -195,12 +205,13 @@ class LiveRun:
         final = self.logged - 1 - (self.started.live.rounds_waiting if self.started else self.logged)
         while self._open and (first := next(iter(self._open.items())))[1].place < final:
             first[1].previous = None
+            self._rewordable.discard(first[1])
             del self._open[first[0]]
 
     def _entries(self, round_: Round) -> list[Entry]:
         verdict, profile = round_.verdict, self._table.profile
         assert verdict is not None
-        differences = verdict.differences
+        differences = round_.stored = [*verdict.differences]
         if round_.status == IN_DOUBT:
             unless = ", unless an open setting is read another way"
             differences = [each._replace(kind="unresolved", text=each.text + unless) for each in differences]

@@ -176,7 +176,9 @@ class Floor(Closable):
             self._disk_alerted = None
         elif self._disk_alerted is None or now - self._disk_alerted >= _DISK_REMINDER_SECONDS:
             self._disk_alerted = now
-            text = f"The data folder's disk has {self.free_bytes // MB:,} MB free. If it fills, recording stops."
+            text = (
+                f"The data folder's disk has {self.free_bytes // MB:,} MB free. If it fills, recording stops."
+            )
             self.alerts.send(Alert(None, "disk-low", text))
         if was_low != self.disk_is_low:
             self._changed("floor", "")

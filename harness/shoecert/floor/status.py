@@ -5,7 +5,7 @@ import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from shoecert.core.events import Event
@@ -36,12 +36,13 @@ class Status:
 
     table: str
     verdict: Verdict = "INCONCLUSIVE"
-    rounds: RoundCounts = RoundCounts()  # noqa: RUF009
+    rounds: RoundCounts = field(default_factory=RoundCounts)
     shoe: Link | None = None
     """None if the table has none."""
     feed: Link = "down"
     activity: Activity = "starting"
     problem: str | None = None
+    emulator: bool = False
     dealer: str | None = None
     in_play: bool = False
     last_round: str | None = None
@@ -206,6 +207,7 @@ class TableState:
             feed=feed,
             activity=self._activity,
             problem=self._problem,
+            emulator=self._table.keys.declare == "emulator",
             in_play=in_play,
         )
         if last := next((each for each in reversed(self._recent) if each.settled.entry.round), None):
@@ -240,7 +242,7 @@ class TableState:
             why = (
                 f"{links.cards_unlogged:,} cards were dealt, and no round was logged"
                 if status.shoe
-                else "Nothing has come from it"
+                else "No round has come from it"
             )
             troubles["feed-silent"] = f"{name}: the feed is silent. {why}."
         self._alert_once(troubles, patience=_SECONDS_DOWN)

@@ -48,7 +48,6 @@ TABLES = (
     _Table("BJ-7", silent_after=9),
     _Table("BJ-8"),
 )
-PLAN_TAGS = "LIVE-15"
 _PROTOCOL, _FIRMWARE = "beetek", "2.10"
 _ROUNDS_AT_ONCE, _ROUNDS_OF_A_DEALER = 8, 30
 """The first are dealt with no pause, so that the floor is not empty."""
@@ -58,7 +57,7 @@ _CARD_SECONDS, _ROUND_SECONDS = 0.15, 2.5
 @contextmanager
 def demo_floor(scratch: Path, data: Path) -> Iterator[Floor]:
     profile, stop = load_profile("live"), threading.Event()
-    plan = make_plan(profile, (), PLAN_TAGS)
+    plan = make_plan(profile)
     (scratch / "plan.json").write_text(plan_json(plan), encoding="utf-8")
     packets = dict(zip((each.round for each in plan.rounds), planned_rounds(profile, plan), strict=True))
     with ExitStack() as stack:

@@ -110,11 +110,6 @@ class Streams:
         quiet = self._shoe.quiet_for if self._shoe else math.inf
         return quiet if self._arrivals.empty() else 0
 
-    @property
-    def feed_quiet_for(self) -> float:
-        quiet = self._feed.quiet_for if self._feed else math.inf
-        return quiet if self._arrivals.empty() else 0
-
     def restart_quiet(self) -> None:
         for each in self._streams:
             each.excused_until = each.waited
