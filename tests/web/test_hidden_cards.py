@@ -14,7 +14,7 @@ from shoecert_drivers.tables.simulated.shift import play_shift
 from tests.floor.studio import GAME, as_events, play
 from tests.processes import wait_until
 from tests.support import hand, round_of, seat
-from tests.web.support import begin, choose, everything, small_plan
+from tests.web.support import asked, begin, choose, deal_packet, everything, small_plan
 
 HIDDEN = "QD"
 SPELLINGS = re.compile(r"\bQD\b|Q<i>♦|Q♦|Q\\u2666")
@@ -162,3 +162,19 @@ def test_a_planned_shoe_asks_about_no_card_until_its_round_is_logged(studio, lea
     table.write(json.dumps(packets[0].record) + "\n")
     assert wait_until(lambda: table.session.question)
     assert leaks() == ["/tablet/BJ-1"]
+
+
+def test_a_planned_shoe_that_play_began_after_is_held(studio, leaks):
+    plan, packets = small_plan(studio.folder, tags=None)
+    table = studio.table(plan=plan)
+    studio.start()
+    begin(table, "planned")
+    assert wait_until(lambda: table.session.showing)
+    for each in packets:
+        deal_packet(table, each)
+    while type(asked(table) and table.session.showing).__name__ != "Review":
+        choose(table, "y")
+    in_mid_round(table)
+    choose(table, "y")
+    assert asked(table) is None and studio.floor.index.run(table.session.run).held
+    assert not any(place.startswith("/runs/") for place in leaks())

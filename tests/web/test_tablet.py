@@ -87,6 +87,7 @@ def test_a_planned_shoe_passes_and_its_rounds_are_not_watched_twice(studio, cli)
     assert table.status["rounds"]["total"] == len(packets)
     assert [each["scenarios"]["not_run"] for each in table.results("planned")] == [0]
     assert cli("verify", *table.folders("planned")).code == 0
+    assert not studio.floor.index.run(table.session.run).held
 
 
 def test_a_planned_shoe_that_is_ended_early_does_not_pass(studio):
@@ -135,6 +136,7 @@ def test_a_checklist_with_a_photo_gives_what_the_same_answers_give_at_a_terminal
     typed = cli("checklist", "--profile", "live", *settings, "--json", "--out", studio.folder / "typed").json
     assert (result["verdict"], result["scenarios"]) == ("FAIL", typed["scenarios"])
     assert identities(studio.findings()) == identities(result["findings"]) == identities(typed["findings"])
+    assert [(each["name"], each["transport"]) for each in result["evidence"]] == [("second shift", "tablet")]
     assert not any((studio.data / "uploads").iterdir())
 
 

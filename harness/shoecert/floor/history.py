@@ -33,8 +33,12 @@ class History:
         for entry in read_journal(path) if path.exists() and path.stat().st_size else ():
             if isinstance(entry, Mark) and entry.kind == _ACKNOWLEDGED:
                 said = json.loads(entry.text)
-                for id_ in said["findings"]:
-                    index.acknowledge(Acknowledgement(id_, said["time"], said["name"], said["note"]))
+                index.acknowledge(
+                    [
+                        Acknowledgement(id_, said["time"], said["name"], said["note"])
+                        for id_ in said["findings"]
+                    ]
+                )
 
     def acknowledge(self, ids: Iterable[str], name: str, note: str) -> None:
         name, note, ids = printable(name.strip()), printable(" ".join(note.split())), [*ids]
@@ -52,8 +56,7 @@ class History:
             with journal:
                 said = {"findings": ids, "time": time, "name": name, "note": note}
                 journal.mark("console", _ACKNOWLEDGED, json.dumps(said))
-        for id_ in ids:
-            self._index.acknowledge(Acknowledgement(id_, time, name, note))
+        self._index.acknowledge([Acknowledgement(id_, time, name, note) for id_ in ids])
 
     def add(self, folder: Path, table: str | None = None) -> tuple[StoredRun, list[str]]:
         """Gives the run, and the ids of its findings that were not known. A shoe check does not name its `table`."""

@@ -4,6 +4,7 @@ Whoever sees a hole card can cheat. What is held is freed by the table's next se
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from shoecert.core.result import Finding, Result
@@ -11,6 +12,7 @@ from shoecert.judge.verdict import PASSED, VOID
 from shoecert.runs.kind import StoredRun
 from shoecert.runs.watch.judging import WatchRun
 from shoecert_drivers.logs.records import MONEY, LogEntry, RoundRecord
+from shoecert_drivers.shoes.events import CardRead, Unread
 from shoecert_engine.cards import DECK, Card
 
 HOLD_SECONDS = 15 * 60
@@ -60,9 +62,22 @@ def hold_on(run: StoredRun, finished: float) -> Hold:
         return Hold(until, ends_with_a_round=False)
     last_cards_in_doubt = any(map(may_name_a_later_card, result.findings)) or result.log_lacks
     cut_short = audit.unfinished or audit.in_doubt or audit.lines_left_out
-    # After a plan's last packet, further cards are expected and not counted.
-    unsure = kind.plan or cut_short or last_cards_in_doubt or result.reasons_at("blocking")
-    return Hold(until if unsure else 0)
+    unsure = cut_short or last_cards_in_doubt or result.reasons_at("blocking")
+    return Hold(until if unsure or (kind.plan and _has_later_cards(run, kind)) else 0)
+
+
+def _has_later_cards(run: StoredRun, kind: WatchRun) -> bool:
+    """After a plan's last packet spares are expected, so its result does not tell."""
+    if kind.audit.shoe is None:
+        return False
+    last = max(
+        (each.place.cards[-1] for each in kind.rounds(run, bool) if each.place and each.place.cards),
+        default=0,
+    )
+    events = chain.from_iterable(kind.audit.shoe.events(run.path))
+    return any(
+        not card.burn for card in [each for each in events if isinstance(each, CardRead | Unread)][last:]
+    )
 
 
 def _is_test_deck(result: Result) -> bool:

@@ -40,7 +40,7 @@ CREATE INDEX findings_by_table ON findings (table_name, time);
 CREATE INDEX open_findings ON findings (table_name) WHERE state = 'open';
 CREATE INDEX held_findings ON findings (table_name, held_until);
 CREATE INDEX held_runs ON runs (table_name, held_until);
-CREATE TABLE acknowledgements (id TEXT, time TEXT, name TEXT, note TEXT, UNIQUE (id, time));
+CREATE TABLE acknowledgements (id TEXT, time TEXT, name TEXT, note TEXT, UNIQUE (id, time, name, note));
 CREATE TABLE work (
     run TEXT, dealer TEXT, table_name TEXT, time REAL,
     rounds INTEGER, errors INTEGER, voids INTEGER, corrections INTEGER, PRIMARY KEY (run, dealer)
@@ -139,6 +139,9 @@ class Index(Closable):
 
     def __init__(self, path: Path, *, anew: bool = False) -> None:
         self._lock = threading.RLock()
+        # Both spare a query at every round, which would make hundreds of tables wait for one another.
+        self._trouble: dict[str, tuple[int, list[Any]]] = {}
+        self._nothing_held: set[str] = set()
         try:
             self._db = _opened(path, anew=anew)
         except sqlite3.DatabaseError:
@@ -149,8 +152,12 @@ class Index(Closable):
             self._db.close()
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def _writing(self, table: str | None = None) -> Iterator[sqlite3.Connection]:
+        """With no table, what is written may be any table's."""
         with self._lock, self._db:
+            for name in [*self._trouble, *self._nothing_held] if table is None else [table]:
+                self._trouble.pop(name, None)
+                self._nothing_held.discard(name)
             yield self._db
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -159,23 +166,15 @@ class Index(Closable):
 
     def put_round(self, run: str, table: str, place: int, entries: Sequence[Entry]) -> list[str]:
         """All that a round of a running watch has now. Gives the ids of those that are news."""
-        with self._writing():
+        with self._writing(table):
             return self._put(run, table, place, time.time(), entries)
 
     def put_run(self, run: Run, entries: Sequence[Entry], work: Mapping[str, Work]) -> list[str]:
-        with self._writing() as db:
+        with self._writing(run.table) as db:
             rounds = run.rounds and run.rounds.model_dump_json()
-            fields = (
-                run.name,
-                run.table,
-                run.kind,
-                run.started,
-                run.finished,
-                run.verdict,
-                rounds,
-                run.findings,
-            )
-            db.execute("REPLACE INTO runs VALUES (?,?,?,?,?,?,?,?,?,?,?)", (*fields, run.subject, *run.hold))
+            when = run.name, run.table, run.kind, run.started, run.finished
+            what = run.verdict, rounds, run.findings, run.subject
+            db.execute("REPLACE INTO runs VALUES (?,?,?,?,?,?,?,?,?,?,?)", (*when, *what, *run.hold))
             for dealer, each in work.items():
                 counts = each.rounds, each.errors, each.voids, each.corrections
                 row = run.name, printable(dealer), run.table, run.finished, *counts
@@ -201,43 +200,34 @@ class Index(Closable):
                 hold = hold._replace(until=min(hold.until, held))  # What was freed is not held again.
             is_seen = db.execute("SELECT 1 FROM acknowledgements WHERE id = ?", (id_,)).fetchone()
             names = [each and printable(each) for each in (finding.dealer_id, finding.round)]
-            row = (
-                id_,
-                run,
-                at,
-                table,
-                found,
-                finding.kind,
-                *names,
-                "acknowledged" if is_seen else "open",
-                written,
-            )
-            shown = example and json.dumps(example.model_dump())
-            db.execute("REPLACE INTO findings VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", (*row, shown, *hold))
+            keys = id_, run, at, table, found, finding.kind, *names, "acknowledged" if is_seen else "open"
+            shown = written, example and json.dumps(example.model_dump())
+            db.execute("REPLACE INTO findings VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", (*keys, *shown, *hold))
         db.executemany("UPDATE findings SET state = 'withdrawn' WHERE id = ?", [(each,) for each in known])
         return news
 
     def free(self, table: str, run: str, place: int) -> bool:
         """The table has settled the round at this place. Gives whether that freed anything."""
-        now, held = time.time(), "table_name = ? AND held_until > ? AND round_frees"
-        earlier = "(run != ? OR place < ?)"
-        with self._writing() as db:
-            runs = db.execute(f"UPDATE runs SET held_until = 0 WHERE {held}", (table, now))
-            findings = db.execute(
-                f"UPDATE findings SET held_until = 0 WHERE {held} AND {earlier}", (table, now, run, place)
-            )
-            return runs.rowcount + findings.rowcount > 0
+        if table in self._nothing_held:
+            return False
+        held, values = "table_name = ? AND held_until > ? AND round_frees", (table, time.time())
+        with self._writing(table) as db:
+            freed = db.execute(f"UPDATE runs SET held_until = 0 WHERE {held}", values).rowcount
+            earlier = f"UPDATE findings SET held_until = 0 WHERE {held} AND (run != ? OR place < ?)"
+            freed += db.execute(earlier, (*values, run, place)).rowcount
+            if not db.execute(f"SELECT 1 FROM findings WHERE {held} LIMIT 1", values).fetchall():
+                self._nothing_held.add(table)
+        return freed > 0
 
     def last_place(self, run: str) -> int:
         """Of a round with a finding, or -1."""
         return int(self._rows("SELECT coalesce(max(place), -1) FROM findings WHERE run = ?", run)[0][0])
 
-    def acknowledge(self, said: Acknowledgement) -> None:
+    def acknowledge(self, said: Sequence[Acknowledgement]) -> None:
         with self._writing() as db:
-            db.execute("INSERT OR IGNORE INTO acknowledgements VALUES (?,?,?,?)", said)
-            db.execute(
-                "UPDATE findings SET state = 'acknowledged' WHERE id = ? AND state = 'open'", (said.id,)
-            )
+            db.executemany("INSERT OR IGNORE INTO acknowledgements VALUES (?,?,?,?)", said)
+            seen = "UPDATE findings SET state = 'acknowledged' WHERE id = ? AND state = 'open'"
+            db.executemany(seen, [(each.id,) for each in said])
 
     def forget(self, runs: Iterable[str]) -> None:
         with self._writing() as db:
@@ -279,13 +269,15 @@ class Index(Closable):
 
     def trouble(self, table: str) -> tuple[int, Found | None]:
         """How many of the table's findings are open, and the last that stands."""
-        (count,) = self._rows("SELECT count(*) FROM findings WHERE state = 'open' AND table_name = ?", table)[
-            0
-        ]
-        query = (
-            "SELECT * FROM findings WHERE table_name = ? AND state != 'withdrawn' ORDER BY time DESC LIMIT 1"
-        )
-        return count, next(map(_found, self._rows(query, table)), None)
+        if (known := self._trouble.get(table)) is None:
+            where = "FROM findings WHERE table_name = ? AND state"
+            with self._lock:
+                count = self._rows(f"SELECT count(*) {where} = 'open'", table)[0][0]
+                last = self._rows(
+                    f"SELECT * {where} != 'withdrawn' ORDER BY time DESC, rowid DESC LIMIT 1", table
+                )
+                known = self._trouble[table] = count, last
+        return known[0], next(map(_found, known[1]), None)
 
     def acknowledgements(self, id_: str) -> list[Acknowledgement]:
         rows = self._rows("SELECT * FROM acknowledgements WHERE id = ? ORDER BY time", id_)

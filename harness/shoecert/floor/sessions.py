@@ -88,9 +88,11 @@ def planned_shoe(
 
 
 def checklist(table: Table, session: Session, out: Path) -> None:
-    options = ChecklistOptions(resume=True)
+    options = ChecklistOptions(resume=True, on_tablet=True)
     if not session.resumes:
         bench = table.bench | ({"operator": name} if (name := session.fields.get("operator")) else {})
-        options = ChecklistOptions(table.profile, bench=bench, details=table.details, plan=table.plan)
+        options = ChecklistOptions(
+            table.profile, bench=bench, details=table.details, plan=table.plan, on_tablet=True
+        )
     run = partial(run_checklist, options=options, emit=session, ask=session.ask, piped=False)
     session.result = run_and_seal(run, out, table.details, resume=options.resume)

@@ -9,7 +9,9 @@ from pydantic import BaseModel, ValidationError
 
 from shoecert_drivers.journal import CUT, RESUME, JournalWriter, Mark, read_journal
 
-SOURCE, ENTRY, SHOWN, PIPED = "operator", "checklist", "shown", "piped"
+SOURCE, ENTRY, SHOWN = "operator", "checklist", "shown"
+PIPED, TABLET = "piped", "tablet"
+"""Marks for where answers came from, if not from a terminal."""
 Answer = Literal["yes", "no", "skip"]
 
 
@@ -46,7 +48,7 @@ class Answers:
     def __init__(self) -> None:
         self.by_item: dict[int, Said] = defaultdict(Said)
         self.damaged: list[str] = []
-        self.piped = False
+        self.piped = self.on_tablet = False
 
     def add(self, entry: Entry) -> None:
         said = self.by_item[entry.item]
@@ -74,6 +76,8 @@ def read_answers(path: Path) -> Answers:
             answers.damaged.pop()
         elif mark.kind == PIPED:
             answers.piped = True
+        elif mark.kind == TABLET:
+            answers.on_tablet = True
         elif mark.kind == ENTRY:
             try:
                 answers.add(Entry.model_validate_json(mark.text))

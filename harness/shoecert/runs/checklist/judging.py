@@ -107,7 +107,9 @@ def judge_checklist(
         for why, numbers in missed.items()
     ]
     inconclusive += _damage(answers, folder)
-    transport = "answers from a pipe or file" if answers.piped else "terminal"
+    transport = (
+        "answers from a pipe or file" if answers.piped else "tablet" if answers.on_tablet else "terminal"
+    )
     result = Result(
         verdict=decide(
             failed="failed" in statuses, checked="passed" in statuses, unchecked=bool(inconclusive)

@@ -23,7 +23,7 @@ from shoecert.scenarios.planning.sheet import write_checklist_sheet
 from shoecert_drivers.journal import JournalWriter, read_metadata
 from shoecert_engine.errors import InputError
 
-from .answers import PIPED, SOURCE, read_answers
+from .answers import PIPED, SOURCE, TABLET, read_answers
 from .judging import ChecklistRun, judge_checklist, key_of, load_items
 from .session import Session
 
@@ -43,6 +43,7 @@ class ChecklistOptions:
     details: Details | None = None
     plan: Path | None = None
     """A plan.json, whose checks stand for most items."""
+    on_tablet: bool = False
 
 
 class _Begun(BaseModel):
@@ -70,6 +71,8 @@ def run_checklist(
     with JournalWriter.resume(path) if options.resume else JournalWriter.create(path, header) as journal:
         if piped:
             journal.mark(SOURCE, PIPED)
+        if options.on_tablet:
+            journal.mark(SOURCE, TABLET)
         Session(items, profile, read_answers(path), journal, folder, emit, ask, piped=piped).run()
     return Finished(run, judge_checklist(run, out, profile, folder.findings_file), profile)
 

@@ -50,26 +50,41 @@ async function refresh() {
   isRefreshing = true;
   while (isStale) {
     isStale = false;
+    const began = Date.now();
+    lastTiles.clear();
     try {
       const answer = await fetch(location.href, { signal: AbortSignal.timeout(SILENCE_MS) });
       if (answer.status === 401) return location.reload();
       const main = parsed(await answer.text()).getElementById("main");
       keepingFocus(() => morph(byId("main"), main));
       restoreDrafts();
+      // A tile that came meanwhile may be newer than the page.
+      for (const [table, html] of [...lastTiles]) {
+        lastTiles.delete(table);
+        if (byId(`table-${table}`)) placeTile({ table, html });
+      }
     } catch {
       showLive(false);
     }
-    await new Promise((done) => setTimeout(done, BETWEEN_REFRESHES_MS));
+    // A page that is slow to draw is drawn less often.
+    await new Promise((done) => setTimeout(done, Math.min(Math.max(BETWEEN_REFRESHES_MS, 4 * (Date.now() - began)), 3000)));
   }
   isRefreshing = false;
 }
 
 let isSorting = false;
 
-function placeTile(html) {
-  const fresh = parsed(html).body.firstElementChild, old = byId(fresh.id);
+const lastTiles = new Map(), holder = document.createElement("template");
+
+function placeTile({ table, html }) {
+  if (lastTiles.get(table) === html) return;
+  lastTiles.set(table, html);
+  holder.innerHTML = html;
+  const fresh = holder.content.firstElementChild, old = byId(fresh.id);
   if (!old) return refresh();
+  const hasMoved = old.dataset.rank !== fresh.dataset.rank || old.className !== fresh.className;
   morph(old, fresh);
+  if (!hasMoved) return;
   if (!isSorting) setTimeout(sortTiles);
   isSorting = true;
 }
@@ -104,7 +119,7 @@ function showLive(live) {
 function hear({ type, data }) {
   if (type === "hello") return;
   showLive(type !== "error");
-  if (type === "table" && byId("floor") && data.html) placeTile(data.html);
+  if (type === "table" && byId("floor") && data.html) placeTile(data);
   else if (topics.includes(type) && (!only || !data.table || data.table === only)) refresh();
 }
 
