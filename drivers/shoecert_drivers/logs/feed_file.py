@@ -5,6 +5,7 @@ import re
 import stat
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,7 +23,7 @@ from .mapping.model import Mapping
 from .readers import check_log, format_name
 from .rows import HEADER_WITHIN
 
-POLL = 0.005
+POLL, _SECONDS_TRUSTED = 0.005, 2
 _NOT_LINES = {"xlsx": "a workbook", "json": "one JSON document"}
 
 
@@ -35,6 +36,8 @@ class FollowedFile:
         self._path, self._name, self._poll = path, printable(str(path)), poll
         self._newer: list[Path] = []
         self._seen_size = 0
+        self._unchanged: tuple[int, ...] | None = None
+        """What the system said of the file before a look that found nothing."""
         self._resuming = position is not None
         layout = load_mapping(mapping) if mapping else Mapping()
         try:
@@ -86,13 +89,28 @@ class FollowedFile:
     def read(self, seconds: float) -> list[Event]:
         events, self._opening = self._opening, []
         try:
-            events = events or self._step()
+            events = events or self._step_if_changed()
         except OSError:
             # A network share that went away, say. The position is kept, and the file is opened again.
             self.close()
             self._resuming, self.connected = True, False
         if not events:
             time.sleep(min(seconds, self._poll))
+        return events
+
+    def _step_if_changed(self) -> list[Event]:
+        """One call to the system in place of six, which counts when hundreds of files are followed."""
+        stamp = None
+        with suppress(FileNotFoundError):
+            named = self._path.stat()
+            stamp = named.st_ino, named.st_size, named.st_mtime_ns, int(time.monotonic() / _SECONDS_TRUSTED)
+        if stamp is not None and stamp == self._unchanged:
+            return []
+        self._unchanged, file = None, self._file
+        events = self._step()
+        # A file that is empty may be new, with its writer still at the old one.
+        if stamp and not events and self._file is file and stamp[1] == self._position.offset > 0:
+            self._unchanged = stamp
         return events
 
     def _step(self) -> list[Event]:

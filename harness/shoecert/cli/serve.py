@@ -100,8 +100,6 @@ def _prepare_process() -> None:
     # It runs for months, so cycles must be collected, which the other commands put off.
     gc.set_threshold(5000, 10, 10)
     gc.freeze()
-    # A table in a flood gives way to the others sooner.
-    sys.setswitchinterval(0.001)
     if sys.platform != "win32":
         import resource
 

@@ -4,6 +4,7 @@ import logging
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import ExitStack, suppress
@@ -28,7 +29,7 @@ from .logs import defect, log
 from .status import TableState
 from .tablet import Session
 
-_RETRY_SECONDS = 2.0
+_RETRY_SECONDS, _WORK_SECONDS, _LONGEST_REST = 2.0, 0.01, 0.1
 _LONGEST_FIELD = 100
 
 
@@ -213,10 +214,17 @@ class TableRunner:
         table, data = self.table, self._shared.data
         cutter: Cutter | None = None
 
+        worked = time.thread_time()
+
         def until() -> bool:
+            nonlocal worked
             self.state.tick()
             if cutter and cutter.is_done():
                 return True
+            # Python runs one thread at a time, so a table in a flood rests for as long as it has worked.
+            if (spent := time.thread_time() - worked) > _WORK_SECONDS:
+                self._wanted.wait(min(spent, _LONGEST_REST))
+                worked = time.thread_time()
             if self._wanted.is_set():
                 raise EndOfInput
             return False
