@@ -164,8 +164,9 @@ class Studio:
         self._running.enter_context(serving(self.floor, listener, access, tls))
         self.port = listener.getsockname()[1]
         self.connect(address_of(listener, tls), access.operate_token)
-        statuses = lambda: (each.state.status for each in self.floor.runners.values())  # noqa: E731
-        assert wait_until(lambda: all(each.activity != "starting" or each.problem for each in statuses()))
+        assert wait_until(
+            lambda: not any(each.state.status.is_starting for each in self.floor.runners.values())
+        )
         return self
 
     def connect(self, url, token=None):

@@ -11,7 +11,7 @@ from shoecert_drivers.journal import Chunk, read_journal
 from shoecert_drivers.tables.simulated.shift import EVENT_COLUMNS, play_shift
 from tests.floor.studio import GAME, as_event_rows, as_events, as_record, identities, play
 from tests.processes import wait_until
-from tests.support import judged, sampled, settled
+from tests.support import judged, settled
 
 FAULT = ("blackjack-pays-6-to-5",)
 
@@ -39,7 +39,8 @@ def shoes_in(folder):
 SHOES = [("beetek", {}), (None, {}), ("rfid", {"map": "emulator"}), ("barcode", {})]
 
 
-@pytest.mark.parametrize("shoe", sampled(SHOES))
+@pytest.mark.parametrize("shoe", SHOES)
+@pytest.mark.exhaustive
 def test_each_shoe_gets_a_folder_that_verifies_and_has_the_findings_that_were_shown(studio, cli, shoe):
     table, rounds = studio.table(protocol=shoe[0], options=shoe[1]), play(60, FAULT, seed=4)
     deal_shoe_by_shoe(studio.start(), table, rounds)
@@ -65,7 +66,8 @@ FEEDS = {
 }
 
 
-@pytest.mark.parametrize("feed", sampled([*FEEDS]))
+@pytest.mark.parametrize("feed", [*FEEDS])
+@pytest.mark.exhaustive
 def test_a_sound_table_passes_in_every_folder_whatever_its_feed(studio, cli, feed):
     table, rounds = studio.table(), list(play_shift(GAME.terms, 60, 2))
     written, header, table.encoding = FEEDS[feed]
@@ -92,6 +94,7 @@ def test_a_missing_burn_is_found_in_the_first_round_of_a_folder(studio):
     assert identities(live) == identities(table.results()[1]["findings"]) == wanted
 
 
+@pytest.mark.exhaustive
 def test_a_stray_card_between_two_shoes_is_not_lost_in_the_cut(studio):
     table, rounds = studio.table(), play(30)
     first = next(place for place, each in enumerate(rounds) if each.record["shoe"] == "2")
@@ -105,6 +108,7 @@ def test_a_stray_card_between_two_shoes_is_not_lost_in_the_cut(studio):
     ]
 
 
+@pytest.mark.exhaustive
 def test_by_the_hour_the_cut_falls_between_two_rounds_in_mid_shoe(studio, monkeypatch):
     game = settled(burn_new_shoe=1, burn_new_dealer=2)
     table, rounds = studio.table(seal="hour"), play(8, game=game)
@@ -127,6 +131,7 @@ def test_by_the_hour_the_cut_falls_between_two_rounds_in_mid_shoe(studio, monkey
     assert table.folders()[0].name in " ".join(second["not_checked"])
 
 
+@pytest.mark.exhaustive
 def test_an_idle_table_is_sealed_when_its_hour_is_over(studio, monkeypatch):
     table, rounds = studio.table(seal="hour"), play(6)
     monkeypatch.setattr(cutting, "HOUR", 10**10)
@@ -145,6 +150,7 @@ def test_an_idle_table_is_sealed_when_its_hour_is_over(studio, monkeypatch):
     ]
 
 
+@pytest.mark.exhaustive
 def test_a_table_whose_shoe_never_agrees_is_sealed_all_the_same(studio, monkeypatch):
     monkeypatch.setattr(cutting, "MOST_ROUNDS", 3)
     table = studio.table()
@@ -156,7 +162,8 @@ def test_a_table_whose_shoe_never_agrees_is_sealed_all_the_same(studio, monkeypa
     )
 
 
-@pytest.mark.parametrize("feed", sampled(["UTF-16", "events as CSV", "line end first"]))
+@pytest.mark.parametrize("feed", ["UTF-16", "events as CSV", "line end first"])
+@pytest.mark.exhaustive
 def test_a_restart_goes_on_where_the_feed_was_left(studio, feed):
     table, rounds = studio.table(protocol=None), list(play_shift(GAME.terms, 9, 2))
     written, header, table.encoding = FEEDS[feed]
@@ -175,6 +182,7 @@ def test_a_restart_goes_on_where_the_feed_was_left(studio, feed):
     ]
 
 
+@pytest.mark.exhaustive
 def test_a_half_written_record_is_read_whole_after_a_restart(studio):
     table, (first, second) = studio.table(protocol=None), play(2)
     studio.start()
@@ -186,7 +194,8 @@ def test_a_half_written_record_is_read_whole_after_a_restart(studio):
     table.reaches(verdict="PASS", last_round="2")
 
 
-@pytest.mark.parametrize("dies_at", sampled(["rename", "replace"], quick=2))
+@pytest.mark.parametrize("dies_at", ["rename", "replace"])
+@pytest.mark.exhaustive
 def test_a_crash_in_the_middle_of_a_cut_loses_and_repeats_nothing(studio, monkeypatch, dies_at):
     table, crashes = studio.table(protocol=None, rounds=3), [OSError("the power failed")]
     works = getattr(type(studio.data), dies_at)

@@ -18,6 +18,7 @@ from shoecert_engine.errors import InputError
 from tests.floor.studio import as_record, identities, play
 from tests.processes import needs_posix, started, wait_until
 
+pytestmark = pytest.mark.exhaustive
 FAULT = ("win-pays-half",)
 
 
@@ -64,6 +65,27 @@ def test_a_shoe_that_is_silent_for_18_rounds_is_told_once_and_the_table_does_not
     assert [each["kind"] for each in studio.webhook.alerts] == ["shoe-silent"]
 
 
+def test_rounds_dealt_while_the_service_was_stopped_are_unchecked_and_blame_no_shoe(
+    studio, impatient, monkeypatch
+):
+    table, rounds = studio.table(), play(16)
+    studio.start()
+    table.deal(rounds[:2])
+    studio.stop()
+    monkeypatch.setattr(links, "_LAG_SECONDS", 0)
+    monkeypatch.setattr(links, "_BACKLOG_SECONDS", 60)
+    table.deal(rounds[2:7], heard=False, wait=False)
+    studio.start()
+    table.rounds -= 2
+    table.deal(rounds[7:])
+    table.reaches(rounds={"total": 14, "passed": 9, "failed": 0, "unchecked": 5, "void": 0}, shoe="up")
+    studio.stop()
+    assert [each["verdict"] for each in table.results()] == [
+        "PASS",
+        "INCONCLUSIVE",
+    ] and studio.webhook.alerts == []
+
+
 def test_a_feed_that_is_silent_while_cards_are_dealt_is_told_and_recovers(studio, impatient):
     table, rounds = studio.table(), play(9)
     studio.start()
@@ -76,7 +98,6 @@ def test_a_feed_that_is_silent_while_cards_are_dealt_is_told_and_recovers(studio
     table.reaches(verdict="PASS", feed="up", shoe="up")
 
 
-@pytest.mark.exhaustive
 def test_with_no_shoe_a_feed_is_silent_after_its_seconds(studio):
     table = studio.table(protocol=None, silent_seconds=1)
     studio.start()
@@ -115,7 +136,6 @@ def test_a_dead_port_a_missing_feed_and_a_bad_feed_leave_the_sound_table_alone(s
     assert studio.floor.all_sealed
 
 
-@pytest.mark.exhaustive
 def test_a_feed_server_that_starts_late_is_found(studio):
     port = free_port()
     table = studio.table(protocol=None, log=f"tcp://127.0.0.1:{port}")
@@ -238,7 +258,6 @@ def serve(studio):
 
 
 @needs_posix
-@pytest.mark.exhaustive
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_after_kill_9_nothing_received_is_lost_and_the_gap_is_marked(studio, cli, stop):
     table, rounds = studio.table(), play(14, FAULT)
@@ -267,7 +286,6 @@ def test_after_kill_9_nothing_received_is_lost_and_the_gap_is_marked(studio, cli
 
 
 @needs_posix
-@pytest.mark.exhaustive
 def test_what_a_crash_left_is_sealed_though_its_table_has_changed_or_gone(studio):
     changed, gone = studio.table("changed"), studio.table("gone")
     process = serve(studio)
@@ -283,7 +301,6 @@ def test_what_a_crash_left_is_sealed_though_its_table_has_changed_or_gone(studio
 
 
 @needs_posix
-@pytest.mark.exhaustive
 def test_the_demo_needs_nothing_and_has_faults_to_find(studio):
     process = studio.stack.enter_context(started("serve", "--demo", "--port", 0))
     studio.connect(next(word for word in process.stdout.readline().split() if word.startswith("http")))
@@ -295,7 +312,6 @@ def test_the_demo_needs_nothing_and_has_faults_to_find(studio):
 
 
 @needs_posix
-@pytest.mark.exhaustive
 def test_ports_work_with_over_a_thousand_files_open(studio):
     import resource
 

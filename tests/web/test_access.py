@@ -51,6 +51,7 @@ def test_with_no_token_only_the_health_check_and_the_sign_in_page_answer(studio,
     )
 
 
+@pytest.mark.exhaustive
 def test_the_token_to_view_changes_nothing(studio, finding, stranger):
     stranger.headers["Authorization"] = f"Bearer {VIEW}"
     assert stranger.get(finding).status_code == stranger.get("/metrics").status_code == 200
@@ -65,6 +66,7 @@ def test_the_token_to_view_changes_nothing(studio, finding, stranger):
 @pytest.mark.parametrize(
     "back", ["/dealers", "//example.invalid", "/\\example.invalid", "https://example.invalid"]
 )
+@pytest.mark.exhaustive
 def test_signing_in_gives_a_cookie_that_is_not_the_token_and_stays_on_this_site(stranger, finding, back):
     assert stranger.post("/login", data={"token": "wrong é"}).status_code == 401
     signed_in = stranger.post("/login", data={"token": OPERATE, "next": back})
@@ -139,6 +141,7 @@ def test_over_tls_the_cookie_is_secure(studio):
     assert "Secure" in studio.client.post("/login", data={"token": OPERATE}).headers["set-cookie"]
 
 
+@pytest.mark.exhaustive
 def test_only_whole_sealed_runs_are_served_and_their_archives_verify(studio, cli):
     table, secret = studio.table(protocol=None, rounds=1), studio.folder / "secret.txt"
     secret.write_text("not to be served")
@@ -172,6 +175,7 @@ def test_only_whole_sealed_runs_are_served_and_their_archives_verify(studio, cli
         assert studio.client.get(path).status_code == 404
 
 
+@pytest.mark.exhaustive
 def test_text_from_a_log_stays_text_everywhere(studio):
     table = studio.table('<i>"B/J" & 1?#', protocol=None, rounds=1)
     studio.start()

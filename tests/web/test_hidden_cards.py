@@ -75,6 +75,7 @@ def test_in_mid_round_it_is_nowhere_and_once_settled_it_is_shown(studio, leaks):
         assert leaks(heard) == ["/tables/BJ-1"]
 
 
+@pytest.mark.exhaustive
 def test_a_feed_of_events_shows_no_card_until_its_round_ends(studio, leaks):
     table = studio.table(protocol=None)
     *earlier, last = rounds_without_it(0, rounds=play_shift(GAME.terms, 3, 1))
@@ -92,6 +93,7 @@ def test_a_feed_of_events_shows_no_card_until_its_round_ends(studio, leaks):
     assert studio.floor.index.runs()[0].held and leaks() == []
 
 
+@pytest.mark.exhaustive
 def test_a_run_that_was_sealed_in_mid_round_is_held_until_a_later_round_is_settled(studio, leaks):
     table, rounds = studio.table(), [*rounds_without_it(8)]
     studio.start()
@@ -113,6 +115,7 @@ def test_a_run_that_was_sealed_in_mid_round_is_held_until_a_later_round_is_settl
     assert any(HIDDEN.encode() in archive.read(each) for each in archive.namelist())
 
 
+@pytest.mark.exhaustive
 def test_a_finding_does_not_name_a_card_that_the_shoe_dealt_to_a_later_round(studio, leaks):
     """The shoe dropped a round's last card, so the next round's first stands in its place."""
     table, rounds = studio.table(), [*rounds_without_it(3)]
@@ -126,6 +129,7 @@ def test_a_finding_does_not_name_a_card_that_the_shoe_dealt_to_a_later_round(stu
     assert [each["held"] for each in studio.findings()] == [True] and leaks() == []
 
 
+@pytest.mark.exhaustive
 def test_a_round_that_is_logged_before_it_is_settled_is_not_shown(studio, leaks):
     table = studio.table(protocol=None)
     studio.start()
@@ -136,6 +140,7 @@ def test_a_round_that_is_logged_before_it_is_settled_is_not_shown(studio, leaks)
     assert leaks() == []
 
 
+@pytest.mark.exhaustive
 def test_a_shoe_check_on_a_shoe_in_play_names_no_card(studio, leaks):
     table = studio.table()
     studio.start()
@@ -149,6 +154,7 @@ def test_a_shoe_check_on_a_shoe_in_play_names_no_card(studio, leaks):
     assert HIDDEN in json.dumps(table.session.result.model_dump()) and leaks() == []
 
 
+@pytest.mark.exhaustive
 def test_a_planned_shoe_asks_about_no_card_until_its_round_is_logged(studio, leaks):
     plan, packets = small_plan(studio.folder)
     table = studio.table(plan=plan)
@@ -164,6 +170,7 @@ def test_a_planned_shoe_asks_about_no_card_until_its_round_is_logged(studio, lea
     assert leaks() == ["/tablet/BJ-1"]
 
 
+@pytest.mark.exhaustive
 def test_a_planned_shoe_that_play_began_after_is_held(studio, leaks):
     plan, packets = small_plan(studio.folder, tags=None)
     table = studio.table(plan=plan)

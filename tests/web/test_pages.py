@@ -2,6 +2,7 @@ import json
 import re
 import time
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.floor.studio import play
@@ -9,6 +10,7 @@ from tests.processes import wait_until
 from tests.support import settled
 from tests.web.support import everything
 
+pytestmark = pytest.mark.exhaustive
 FAULT = ("win-pays-half",)
 
 

@@ -11,6 +11,7 @@ from tests.floor.test_service import serve
 from tests.processes import needs_posix, wait_until
 from tests.web.support import answer, asked, begin, choose, deal_packet, post, small_plan
 
+pytestmark = pytest.mark.exhaustive
 PHOTO = b"\x89PNG\r\n\x1a\n a picture"
 
 
@@ -90,6 +91,19 @@ def test_a_planned_shoe_passes_and_its_rounds_are_not_watched_twice(studio, cli)
     assert not studio.floor.index.run(table.session.run).held
 
 
+def test_after_a_review_the_check_that_was_being_asked_is_shown_again(studio):
+    plan, packets = small_plan(studio.folder, tags=None)
+    table = studio.table(plan=plan)
+    studio.start()
+    begin(table, "planned")
+    assert wait_until(lambda: table.session.showing)
+    deal_packet(table, packets[0])
+    for choice in ("y", "review", "1", "s", "y"):
+        choose(table, choice)
+    assert asked(table) and "Round 1, CHECK 2" in studio.client.get("/tablet/BJ-1").text
+    assert [each.answer for each in table.session.begun.answers.checks["1", 1, 1]] == ["yes", "skip"]
+
+
 def test_a_planned_shoe_that_is_ended_early_does_not_pass(studio):
     table = studio.table(plan=small_plan(studio.folder)[0])
     studio.start()
@@ -137,6 +151,7 @@ def test_a_checklist_with_a_photo_gives_what_the_same_answers_give_at_a_terminal
     assert (result["verdict"], result["scenarios"]) == ("FAIL", typed["scenarios"])
     assert identities(studio.findings()) == identities(result["findings"]) == identities(typed["findings"])
     assert [(each["name"], each["transport"]) for each in result["evidence"]] == [("second shift", "tablet")]
+    table.reaches(verdict="FAIL")
     assert not any((studio.data / "uploads").iterdir())
 
 
@@ -164,7 +179,6 @@ def test_an_answer_counts_once_and_can_name_no_file(studio, monkeypatch):
 
 
 @needs_posix
-@pytest.mark.exhaustive
 @pytest.mark.parametrize("kind", ["checklist", "planned"])
 def test_a_session_is_taken_up_again_after_a_crash(studio, kind):
     plan, packets = small_plan(studio.folder)

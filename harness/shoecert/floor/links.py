@@ -1,5 +1,6 @@
 """Tells whether a table's shoe and feed are up, silent or down. Each is silent if the other shows play without it."""
 
+import math
 import time
 from typing import Literal
 
@@ -11,15 +12,17 @@ from shoecert_drivers.shoes.events import CardRead, Unread, count_cards
 Link = Literal["up", "silent", "down"]
 _FEWEST_CARDS_OF_A_ROUND, _MORE_THAN_ANY_ROUND = 4, 52
 _ROUNDS_BEYOND_DOUBT = 3
-_SOON, _LAG_SECONDS = 2.0, 10.0
+_SOON, _LAG_SECONDS, _BACKLOG_SECONDS = 2.0, 10.0, 1.0
 
 
 class Links:
-    def __init__(self, silent_seconds: float) -> None:
+    def __init__(self, silent_seconds: float, *, goes_on: bool = False) -> None:
+        """A watch that `goes_on` from another opens with rounds that were dealt while nothing listened."""
         self._silent_seconds = silent_seconds
+        self._listening_from = math.inf if goes_on else 0
         self._watch: Started | None = None
         self.rounds_unheard = self.cards_unlogged = 0
-        """The rounds logged since the shoe's last card, and the cards dealt since the feed's last round."""
+        """The latest rounds that came with no cards, and the cards that came since the last round."""
         self._unheard_since = self._unlogged_since = self._too_many_since = 0.0
         self._logged_at = time.monotonic()
 
@@ -27,7 +30,7 @@ class Links:
         now = time.monotonic()
         match event:
             case Started():
-                self._watch = event
+                self._watch, self._listening_from = event, min(self._listening_from, now + _BACKLOG_SECONDS)
             case ShoeHeard(events) if count_cards(events):
                 self._unlogged_since = self._unlogged_since if self.cards_unlogged else now
                 if self.cards_unlogged < _MORE_THAN_ANY_ROUND:
@@ -36,8 +39,10 @@ class Links:
                 self.rounds_unheard = 0
             case RoundLogged(settled) if isinstance(settled.entry, RoundRecord) and settled.entry.cards:
                 self._unheard_since = self._unheard_since if self.rounds_unheard else now
-                self.rounds_unheard, self.cards_unlogged = self.rounds_unheard + 1, 0
-                self._logged_at = now
+                self.rounds_unheard += (
+                    self.cards_unlogged < _FEWEST_CARDS_OF_A_ROUND and now >= self._listening_from
+                )
+                self.cards_unlogged, self._logged_at = 0, now
 
     @property
     def in_play(self) -> bool:

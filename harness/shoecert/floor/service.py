@@ -29,6 +29,7 @@ from .status import Changed, TableState, Topic
 from .table import Shared, TableRunner
 
 _TICK_SECONDS, _DISK_REMINDER_SECONDS = 0.5, 3600
+_SECONDS_TO_START = 2
 _SEALERS = 2
 """One long seal should not hold up every other table's."""
 MB = 1_000_000
@@ -67,6 +68,13 @@ class Floor(Closable):
         ]
         for thread in self._threads:
             thread.start()
+        # Or the first page would show sound links as down.
+        deadline, states = (
+            time.monotonic() + _SECONDS_TO_START,
+            [each.state for each in self.runners.values()],
+        )
+        while time.monotonic() < deadline and any(each.status.is_starting for each in states):
+            time.sleep(0.01)
 
     @property
     def is_sound(self) -> bool:

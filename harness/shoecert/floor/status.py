@@ -49,6 +49,10 @@ class Status:
     last_round_at: float | None = None
 
     @property
+    def is_starting(self) -> bool:
+        return self.activity == "starting" and self.problem is None
+
+    @property
     def links_in_trouble(self) -> bool:
         is_watched = self.activity in ("watching", "planned shoe")
         return self.problem is not None or (
@@ -81,13 +85,13 @@ class TableState:
         self._alerted: set[str] = set()
         self._has_news = False
 
-    def follow(self, table: Table, run: str, activity: Activity) -> LiveRun:
+    def follow(self, table: Table, run: str, activity: Activity, *, goes_on: bool = False) -> LiveRun:
         live = LiveRun(table, run, self._index, self._recent)
         with self._lock:
             if run in self._unsealed:
                 self._recent.clear()  # They are read again from the journal.
             self._table, self._live, self._activity = table, live, activity
-            self._links = Links(table.keys.silent_seconds)
+            self._links = Links(table.keys.silent_seconds, goes_on=goes_on)
         return live
 
     def hear(self, event: Event) -> None:
@@ -148,6 +152,8 @@ class TableState:
             if result.rounds and result.rounds.total:
                 self._sealed.update(result.rounds.model_dump(exclude={"total"}))
                 self._sealed_verdicts.add(result.verdict)
+            elif result.verdict == "FAIL" and not result.shoe_test:
+                self._sealed_verdicts.add("FAIL")  # A shoe that fails its check may leave the table.
             self._show_again()
         log("sealed", table=self.name, run=run, verdict=result.verdict, findings=result.findings_total)
         self._tell(news)

@@ -239,13 +239,15 @@ class TableRunner:
             self._options(resume=bool(resumed), until=until),
             resumed or data.new_run(table.name, "watch"),
         )
-        with ExitStack() as held, ExitStack() as links, suppress(EndOfInput):
+        with ExitStack() as held, ExitStack() as links:
             folder = held.enter_context(evidence_folder(path, table.details, resume=options.resume))
             recording = Recording(options, table.profile, folder, links)
             log("watch resumed" if resumed else "watch started", table=table.name, run=data.name_of(path))
+            goes_on = options.resume or options.position is not None
             try:
                 while True:
-                    live = self.state.follow(table, data.name_of(path), "watching")
+                    live = self.state.follow(table, data.name_of(path), "watching", goes_on=goes_on)
+                    goes_on = False
                     cutter = Cutter(table, recording, live, self.state.is_sealing)
                     Watch(table.profile, options, recording, self.state.hear, None).run()
                     assert cutter.division is not None

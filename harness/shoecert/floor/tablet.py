@@ -57,6 +57,8 @@ class Session:
     """Names the question that waits, so that an answer cannot fall on the next."""
     question: Question | None = None
     showing: Event | None = None
+    screens: int = 0
+    """How many it has shown."""
     notes: deque[Note] = field(default_factory=lambda: deque(maxlen=_NOTES_SHOWN))
     begun: checklist.Started | watch.Started | None = None
     cards_out: int = 0
@@ -68,6 +70,7 @@ class Session:
     cards_read: list[Card] = field(default_factory=list, repr=False)
     """In a shoe check. They are never shown."""
     _answer: str | None = None
+    _before_review: Event | None = None
     _is_muted: bool = False
     _turn: threading.Condition = field(default_factory=threading.Condition)
 
@@ -90,7 +93,10 @@ class Session:
                 | CheckDue()
                 | Review()
             ):
+                if isinstance(event, Review):
+                    self._before_review = self._before_review or self.showing
                 self.showing = event
+                self.screens += 1
             case checklist.AnsweredNo(findings):
                 self.notes.extend(Note(f"Kept as a finding: {each.message}", "alert") for each in findings)
             case News(verdict, status, lines) if not self._is_muted:
@@ -122,6 +128,9 @@ class Session:
             self.changed()
             self._turn.wait_for(lambda: self._answer is not None or self.is_ending, patience)
             answer, self._answer, self.question = self._answer, None, None
+        if isinstance(self.showing, Review) and answer == "y":
+            # The question that the review broke into is asked again, with no event to say what it is about.
+            self.showing, self._before_review = self._before_review, None
         self.changed()
         if answer is None:
             self.is_ending = True

@@ -81,7 +81,7 @@ class Access:
 
     def answers_to(self, host: str) -> bool:
         """A name that an attacker owns can be pointed at this machine. A bare address cannot."""
-        if is_loopback(host) or host in (name.lower() for name in (self.host, *self.names)):
+        if is_loopback(host) or host in (name.lower() for name in (self.host, *self.names) if name):
             return True
         try:
             ipaddress.ip_address(host)

@@ -13,7 +13,7 @@ from .drawing import environment
 from .tiles import Tile
 
 _Key = tuple[Topic, str]
-_GATHER_SECONDS, _BEAT_SECONDS = 0.1, 5.0
+_GATHER_SECONDS, _BEAT_SECONDS = 0.05, 5.0
 MOST_PAGES = 500
 
 

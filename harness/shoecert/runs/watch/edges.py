@@ -46,7 +46,7 @@ TOO_MANY_CARDS = blocking(
 NOT_READ = blocking("feed-not-read", "No round could be judged: {problem}.")
 CARRIES_ON = gap(
     "carries-on",
-    "Repeats of earlier rounds, and cards that left this shoe earlier: the watch carries on from {run}.",
+    "Repeats of earlier rounds, and any cards that the shoe dealt to them: the watch carries on from {run}.",
 )
 MAY_BE_PART = "the watch began or ended near this round, and may have only some of its records"
 _LARGER_ROUND = 1.5

@@ -4,7 +4,7 @@
 const topics = document.body.dataset.topics.split(" ").filter(Boolean);
 const only = document.body.dataset.only;
 const EVENTS = ["table", "findings", "runs", "tablet", "floor", "beat"];
-const SILENCE_MS = 12000, BETWEEN_REFRESHES_MS = 300, REFRESH_ANYWAY_MS = 30000;
+const SILENCE_MS = 12000, BETWEEN_REFRESHES_MS = Number(document.body.dataset.pause), REFRESH_ANYWAY_MS = 30000;
 const byId = (id) => document.getElementById(id);
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 
@@ -67,7 +67,7 @@ async function refresh() {
       showLive(false);
     }
     // A page that is slow to draw is drawn less often.
-    await new Promise((done) => setTimeout(done, Math.min(Math.max(BETWEEN_REFRESHES_MS, 4 * (Date.now() - began)), 3000)));
+    await new Promise((done) => setTimeout(done, Math.max(BETWEEN_REFRESHES_MS, Math.min(4 * (Date.now() - began), 3000))));
   }
   isRefreshing = false;
 }
