@@ -9,9 +9,11 @@ from shoecert.floor import cutting
 from shoecert.floor.data import is_unfinished
 from shoecert_drivers.journal import Chunk, read_journal
 from shoecert_drivers.tables.simulated.shift import EVENT_COLUMNS, play_shift
+from tests.drivers.logs.support import as_text, own_rows
 from tests.floor.studio import GAME, as_event_rows, as_events, as_record, identities, play
 from tests.processes import wait_until
 from tests.support import judged, settled
+from tests.two_way_shoe import ANSWERS, FILE
 
 FAULT = ("blackjack-pays-6-to-5",)
 
@@ -36,7 +38,7 @@ def shoes_in(folder):
     return {json.loads(line)["shoe"] for line in next(folder.glob("inputs/*.log")).read_text().splitlines()}
 
 
-SHOES = [("beetek", {}), (None, {}), ("rfid", {"map": "emulator"}), ("barcode", {})]
+SHOES = [("beetek", {}), (None, {}), ("rfid", {"map": "emulator"}), ("barcode", {}), ("angel-eye", {})]
 
 
 @pytest.mark.parametrize("shoe", SHOES)
@@ -79,6 +81,24 @@ def test_a_sound_table_passes_in_every_folder_whatever_its_feed(studio, cli, fee
     assert sum(each["rounds"]["passed"] for each in results) == 60
     assert {cli("verify", folder).code for folder in table.folders()} == {0}
     assert received(table, "feed") == table.log.read_bytes()
+
+
+@pytest.mark.exhaustive
+def test_a_log_of_hands_and_a_shoe_that_must_be_answered_are_cut_too(studio):
+    (protocol := studio.folder / "two-way.toml").write_text(FILE + ANSWERS)
+    table, rounds = studio.table(protocol=str(protocol)), play(30)
+    header, *rows = own_rows([each.record for each in rounds])
+    table.write(as_text([header]))
+
+    def written(played):
+        return as_text(row for row in rows if row[header.index("round")] == played.record["round"])
+
+    deal_shoe_by_shoe(studio.start(), table, rounds, written)
+    studio.stop()
+    assert [(each["verdict"], each["rounds"]["passed"]) for each in table.results()] == [
+        ("PASS", 21),
+        ("PASS", 9),
+    ]
 
 
 def test_a_missing_burn_is_found_in_the_first_round_of_a_folder(studio):

@@ -23,9 +23,9 @@ class Cutter:
     """A cut falls between two rounds on which the shoe and the log agree, so that it hides no finding."""
 
     def __init__(
-        self, table: Table, recording: Recording, live: LiveRun, is_sealing: Callable[[], bool]
+        self, table: Table, recording: Recording, live: LiveRun, is_rushed: Callable[[], bool]
     ) -> None:
-        self._table, self._recording, self._live, self._is_sealing = table, recording, live, is_sealing
+        self._table, self._recording, self._live, self._is_rushed = table, recording, live, is_rushed
         self.division: Division | None = None
         self._began = datetime.fromisoformat(recording.folder.started).timestamp()
         self._with_shoe = table.keys.shoe is not None
@@ -55,8 +55,7 @@ class Cutter:
         if not (isinstance(record, RoundRecord) and isinstance(earlier, RoundRecord)):
             return False
         new_shoe = None not in (record.shoe, earlier.shoe) and record.shoe != earlier.shoe
-        # While a table deals faster than its folders are sealed, a folder takes several shoes.
-        by_shoe = new_shoe and self._table.keys.seal == "shoe" and not self._is_sealing()
+        by_shoe = new_shoe and self._table.keys.seal == "shoe" and not self._is_rushed()
         if not (
             (by_shoe or self._is_due(round_.place)) and self._is_plain(previous, round_, new_shoe=new_shoe)
         ):

@@ -25,7 +25,7 @@ Activity = Literal["starting", "watching", "planned shoe", "shoe check", "stoppe
 Topic = Literal["table", "findings", "runs", "tablet", "floor"]
 Changed = Callable[[Topic, str], object]
 """Told what has changed, and at which table."""
-ROUNDS_SHOWN = 12
+ROUNDS_SHOWN, _SHOES_A_MINUTE = 12, 5
 _SECONDS_DOWN = 2.0
 """A link that is back sooner draws no alert."""
 
@@ -78,6 +78,7 @@ class TableState:
         self._problem: str | None = None
         self._unsealed: dict[str, LiveRun] = {}
         self._closed: set[str] = set()
+        self._closed_at: deque[float] = deque(maxlen=_SHOES_A_MINUTE)
         self._failed_to_seal: set[str] = set()
         self._sealed: Counter[str] = Counter()
         self._sealed_verdicts: set[Verdict] = set()
@@ -137,12 +138,18 @@ class TableState:
         """The folder records no more, and waits to be sealed."""
         with self._lock:
             self._closed.add(run)
+            self._closed_at.append(time.monotonic())
 
     def is_closed(self, run: str) -> bool:
         return run in self._closed or run in self._failed_to_seal
 
     def is_sealing(self) -> bool:
         return bool(self._closed)
+
+    def is_rushed(self) -> bool:
+        """Whether shoes come faster than any dealer's, as from a long log. Each need not then have a folder."""
+        times = self._closed_at
+        return self.is_sealing() or (len(times) == times.maxlen and time.monotonic() - times[0] < 60)
 
     def sealed(self, run: str, result: Result, news: Iterable[str]) -> None:
         with self._lock:

@@ -248,7 +248,7 @@ class TableRunner:
                 while True:
                     live = self.state.follow(table, data.name_of(path), "watching", goes_on=goes_on)
                     goes_on = False
-                    cutter = Cutter(table, recording, live, self.state.is_sealing)
+                    cutter = Cutter(table, recording, live, self.state.is_rushed)
                     Watch(table.profile, options, recording, self.state.hear, None).run()
                     assert cutter.division is not None
                     recording.journal.close()
