@@ -170,11 +170,14 @@ def test_a_changed_floor_file_is_taken_without_disturbing_the_rest(studio):
     assert len(kept.folders()) == 1 and studio.client.get("/api/tables/removed").status_code == 404
 
 
-def test_a_broken_floor_file_is_said_and_changes_nothing(studio):
+@pytest.mark.parametrize(
+    ("text", "cause"), [("[[table]]\nprotocl = 1", "did you mean 'protocol'"), ("", "empty")]
+)
+def test_a_broken_floor_file_is_said_and_changes_nothing(studio, text, cause):
     table = studio.table()
     studio.start()
-    studio.file.write_text(studio.file.read_text().replace("protocol", "protocl"))
-    assert "did you mean 'protocol'" in studio.webhook.gets("floor-file")["text"]
+    studio.file.write_text(text)
+    assert cause in studio.webhook.gets("floor-file")["text"]
     assert "was not taken" in studio.client.get("/").text
     table.deal(play(2))
     studio.save()

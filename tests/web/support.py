@@ -64,6 +64,16 @@ def begin(table, kind, **fields):
     assert post(table, begin=kind, **fields).status_code == 303
 
 
+def begin_plan(studio, tags="LIVE-13"):
+    """Gives a table whose first script is up, and the packets to deal."""
+    plan, packets = small_plan(studio.folder, tags)
+    table = studio.table(plan=plan)
+    studio.start()
+    begin(table, "planned")
+    assert wait_until(lambda: table.session.showing)
+    return table, packets
+
+
 def asked(table):
     assert wait_until(lambda: table.session.question or table.session.is_over), table.session
     return table.session.question

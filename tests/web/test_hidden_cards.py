@@ -14,7 +14,7 @@ from shoecert_drivers.tables.simulated.shift import play_shift
 from tests.floor.studio import GAME, as_events, play
 from tests.processes import wait_until
 from tests.support import hand, round_of, seat
-from tests.web.support import asked, begin, choose, deal_packet, everything, small_plan
+from tests.web.support import asked, begin, begin_plan, choose, deal_packet, everything
 
 HIDDEN = "QD"
 SPELLINGS = re.compile(r"\bQD\b|Q<i>♦|Q♦|Q\\u2666")
@@ -156,11 +156,7 @@ def test_a_shoe_check_on_a_shoe_in_play_names_no_card(studio, leaks):
 
 @pytest.mark.exhaustive
 def test_a_planned_shoe_asks_about_no_card_until_its_round_is_logged(studio, leaks):
-    plan, packets = small_plan(studio.folder)
-    table = studio.table(plan=plan)
-    studio.start()
-    begin(table, "planned")
-    assert wait_until(lambda: table.session.showing)
+    table, packets = begin_plan(studio)
     cards = [*packets[0].cards[:4], HIDDEN, *packets[0].cards[5:]]
     table.draw(cards)
     assert wait_until(lambda: table.session.begun.guide.stack.place[1] == len(cards))
@@ -172,11 +168,7 @@ def test_a_planned_shoe_asks_about_no_card_until_its_round_is_logged(studio, lea
 
 @pytest.mark.exhaustive
 def test_a_planned_shoe_that_play_began_after_is_held(studio, leaks):
-    plan, packets = small_plan(studio.folder, tags=None)
-    table = studio.table(plan=plan)
-    studio.start()
-    begin(table, "planned")
-    assert wait_until(lambda: table.session.showing)
+    table, packets = begin_plan(studio, tags=None)
     for each in packets:
         deal_packet(table, each)
     while type(asked(table) and table.session.showing).__name__ != "Review":

@@ -78,6 +78,13 @@ def test_a_dealers_work_adds_up_over_sealed_and_running_folders(studio):
     assert [*map("".join, cells)] == ["D-2", "30", f"{wins}*", "D-1", "30", "–"]
 
 
+def test_a_table_that_passes_says_what_its_last_run_did_not_check(studio):
+    table = studio.table(protocol=None, rounds=2)
+    studio.start()
+    table.deal(play(3))
+    assert wait_until(lambda: "their order was not checked" in studio.client.get("/tables/BJ-1").text)
+
+
 def test_the_metrics_are_labelled_by_table(studio):
     table = studio.table()
     studio.start()

@@ -9,7 +9,7 @@ from shoecert.core.card_order import sorted_pack
 from tests.floor.studio import SETTLED, identities, play
 from tests.floor.test_service import serve
 from tests.processes import needs_posix, wait_until
-from tests.web.support import answer, asked, begin, choose, deal_packet, post, small_plan
+from tests.web.support import answer, asked, begin, begin_plan, choose, deal_packet, post, small_plan
 
 pytestmark = pytest.mark.exhaustive
 PHOTO = b"\x89PNG\r\n\x1a\n a picture"
@@ -76,11 +76,7 @@ def test_a_mistyped_serial_number_and_a_deck_in_another_order_are_queried(studio
 
 
 def test_a_planned_shoe_passes_and_its_rounds_are_not_watched_twice(studio, cli):
-    plan, packets = small_plan(studio.folder)
-    table = studio.table(plan=plan)
-    studio.start()
-    begin(table, "planned")
-    assert wait_until(lambda: table.session.showing)
+    table, packets = begin_plan(studio)
     for each in packets:
         deal_packet(table, each)
     assert asked(table) is None
@@ -92,11 +88,7 @@ def test_a_planned_shoe_passes_and_its_rounds_are_not_watched_twice(studio, cli)
 
 
 def test_after_a_review_the_check_that_was_being_asked_is_shown_again(studio):
-    plan, packets = small_plan(studio.folder, tags=None)
-    table = studio.table(plan=plan)
-    studio.start()
-    begin(table, "planned")
-    assert wait_until(lambda: table.session.showing)
+    table, packets = begin_plan(studio, tags=None)
     deal_packet(table, packets[0])
     for choice in ("y", "review", "1", "s", "y"):
         choose(table, choice)
@@ -105,10 +97,7 @@ def test_after_a_review_the_check_that_was_being_asked_is_shown_again(studio):
 
 
 def test_a_planned_shoe_that_is_ended_early_does_not_pass(studio):
-    table = studio.table(plan=small_plan(studio.folder)[0])
-    studio.start()
-    begin(table, "planned")
-    assert wait_until(lambda: table.session.showing)
+    table, _ = begin_plan(studio)
     assert post(table, begin="checklist").status_code == 400
     post(table, end=table.session.id)
     assert asked(table) is None and table.session.result.verdict == "INCONCLUSIVE"

@@ -76,6 +76,7 @@ class History:
             result.rounds,
             result.findings_total,
             test.serial if test else None,
+            [each.text for each in result.reasons_at("blocking", "gap", "routine")],
             hold,
         )
         examples = _examples(stored)

@@ -26,7 +26,7 @@ FORMAT = 1
 _SCHEMA = f"""
 CREATE TABLE runs (
     name TEXT PRIMARY KEY, table_name TEXT, kind TEXT, started REAL, finished REAL, verdict TEXT,
-    rounds TEXT, findings INTEGER, subject TEXT, held_until REAL, round_frees INTEGER
+    rounds TEXT, findings INTEGER, subject TEXT, not_checked TEXT, held_until REAL, round_frees INTEGER
 );
 CREATE INDEX runs_by_time ON runs (finished);
 CREATE INDEX runs_by_table ON runs (table_name, finished);
@@ -94,6 +94,8 @@ class Run:
     findings: int
     subject: str | None
     """The shoe that a check was of."""
+    not_checked: list[str]
+    """Empty while the run is held."""
     hold: Hold
 
     @property
@@ -173,8 +175,8 @@ class Index(Closable):
         with self._writing(run.table) as db:
             rounds = run.rounds and run.rounds.model_dump_json()
             when = run.name, run.table, run.kind, run.started, run.finished
-            what = run.verdict, rounds, run.findings, run.subject
-            db.execute("REPLACE INTO runs VALUES (?,?,?,?,?,?,?,?,?,?,?)", (*when, *what, *run.hold))
+            what = run.verdict, rounds, run.findings, run.subject, json.dumps(run.not_checked)
+            db.execute("REPLACE INTO runs VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", (*when, *what, *run.hold))
             for dealer, each in work.items():
                 counts = each.rounds, each.errors, each.voids, each.corrections
                 row = run.name, printable(dealer), run.table, run.finished, *counts
@@ -316,20 +318,10 @@ def _opened(path: Path, *, anew: bool) -> sqlite3.Connection:
 
 
 def _run(row: Sequence[Any]) -> Run:
-    name, table, kind, started, finished, verdict, rounds, findings, subject, until, round_frees = row
+    name, table, kind, started, finished, verdict, rounds, findings, subject, gaps, until, frees = row
     counts = RoundCounts.model_validate_json(rounds) if rounds else None
-    return Run(
-        name,
-        table,
-        kind,
-        started,
-        finished,
-        verdict,
-        counts,
-        findings,
-        subject,
-        Hold(until, bool(round_frees)),
-    )
+    hold, not_checked = Hold(until, bool(frees)), [] if until > time.time() else json.loads(gaps)
+    return Run(name, table, kind, started, finished, verdict, counts, findings, subject, not_checked, hold)
 
 
 def _found(row: Sequence[Any]) -> Found:

@@ -165,6 +165,8 @@ class Floor(Closable):
             return
         self._loaded = self._seen
         try:
+            if self._seen and not self._seen[1].strip():
+                raise InputError("it is empty, as a save that failed leaves it")
             file = load_floor(self._path)
         except InputError as error:
             self.file_problem = str(error)

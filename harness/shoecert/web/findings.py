@@ -17,7 +17,7 @@ from shoecert.floor.index import Filter, Found, State
 from shoecert.floor.service import Floor
 from shoecert.report.rounds import DrawnRound
 from shoecert.report.size_limits import SizeLimit
-from shoecert.review.disputes.model import Dispute, Line
+from shoecert.review.disputes.model import Dispute, Line, Step
 from shoecert.review.disputes.steps import replayed
 from shoecert.runs.watch.recording import Begun
 from shoecert_drivers.logs.parse import parse_round
@@ -74,11 +74,11 @@ def finding_page(request: Request) -> Response:
     profile, finding, example = _profile(floor, found), found.finding, found.example
     same_round = floor.index.findings(Filter(run=found.run, round=finding.round)) if finding.round else []
     others = [each for each in same_round if each.id != found.id and each.finding.source == finding.source]
-    lines: list[Line] = []
+    lines: list[tuple[Step, Line]] = []
     notes: list[str] = []
     if example and profile and isinstance(record := parse_round(example.record, example.source), RoundRecord):
         steps, _, notes = replayed(profile.rules, record)
-        lines = Dispute.model_construct(steps=steps).lines
+        lines = [*zip(steps, Dispute.model_construct(steps=steps).lines, strict=True)]
     return page(
         request,
         "finding",
