@@ -14,7 +14,7 @@ REFUSED = {
     "webhook stands under [[table]]": TABLE + 'webhook = "http://127.0.0.1:1/"\n',
     "webhook must be an address": 'webhook = "file:///etc/passwd"\n' + TABLE,
     "needs a name": TABLE.replace('"BJ-1"', '".."'),
-    "2 tables named bj-1": TABLE + TABLE.replace('"BJ-1"', '"bj-1"'),
+    "2 tables named BJ-1": TABLE + TABLE.replace('"BJ-1"', '"bj-1"'),
     "a port serves one": TABLE + SHOE + TABLE.replace("BJ-1", "BJ-2") + SHOE,
     "table BJ-1: name its game": TABLE.replace('profile = "live"\n', ""),
     "table BJ-1: name its feed": TABLE.replace('log = "feeds/bj-1.jsonl"\n', ""),
@@ -24,6 +24,8 @@ REFUSED = {
     'seal must be "shoe" or "hour"': TABLE + 'seal = "day"\n',
     "min_free_mb must be a whole number": 'min_free_mb = "1 GB"\n' + TABLE,
     "is not a line setting": TABLE + SHOE + 'line = "9Z9"\n',
+    "write [set] as [table.set]": TABLE + "[set]\ndecks = 6\n",
+    'as shoe = "socket://127.0.0.1:4001"': TABLE + SHOE.replace("socket://", ""),
     "upgrade": "format = 2\n" + TABLE,
     "one service takes 1,000": TABLE * 1001,
 }

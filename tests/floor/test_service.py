@@ -123,6 +123,7 @@ def test_a_dead_port_a_missing_feed_and_a_bad_feed_leave_the_sound_table_alone(s
     dead.reaches(shoe="down", feed="up"), unplugged.reaches(shoe="down"), off.reaches(feed="down")
     bad.reaches(lambda status: status["rounds"]["unchecked"] == 301, verdict="INCONCLUSIVE")
     assert "does not exist" in lost.status["problem"]
+    assert wait_until(lambda: any("plug the adapter in" in each["text"] for each in studio.webhook.alerts))
     for kind in ("shoe-down", "feed-down", "not-watched", "record"):
         studio.webhook.gets(kind)
     for path in ("/", "/tables/bad", "/findings", "/dealers", "/metrics", "/healthz"):

@@ -238,6 +238,24 @@ def test_a_checklist_with_a_photo(studio, user, cli):
     assert (folder / "inputs/photo.png").read_bytes() == PHOTO and cli("verify", folder).code == 0
 
 
+def test_a_typed_note_goes_with_the_answer_and_a_double_tap_answers_one_item(studio, at_a_desk):
+    table, user = studio.table(), at_a_desk
+    studio.start()
+    user.page.clock.install()
+    user.open("/tablet/BJ-1")
+    user.use("Start the checklist")
+    user.write("A note on this item", "Typed, and not added.")
+    user.page.get_by_role("button", name="Yes").hover()
+    user.page.clock.pause_at(user.page.evaluate("Date.now() / 1000") + 5)
+    user.use("Yes")
+    user.sees("Item 2 of")
+    second = user.page.get_by_role("button", name="Yes")
+    second.scroll_into_view_if_needed()
+    assert second.evaluate("button => getComputedStyle(button).pointerEvents") == "none"
+    said = table.session.begun.answers.by_item
+    assert (said[1].answer, said[1].notes, said[2].answer) == ("yes", ["Typed, and not added."], None)
+
+
 def test_a_page_says_when_it_is_disconnected_and_catches_up_by_itself(studio, at_a_desk):
     table, user = studio.table(protocol=None), at_a_desk
     studio.start()

@@ -42,6 +42,17 @@ def test_troubled_tables_come_first_and_an_acknowledgement_changes_no_verdict(st
     assert (seen.status["verdict"], seen.status["open_findings"]) == ("FAIL", 0)
 
 
+def test_after_a_restart_a_table_with_open_findings_is_not_drawn_as_cleared(studio):
+    table = studio.table(protocol=None)
+    studio.start()
+    table.deal(play(2, FAULT))
+    studio.stop(), studio.start()
+    table.rounds = 0
+    table.deal(play(3)[2:])
+    floor = studio.client.get("/").text
+    assert table.status["verdict"] == "PASS" and "PASS so far" in floor and "badge pass" not in floor
+
+
 def test_findings_are_filtered_and_acknowledged_only_as_far_as_they_were_listed(studio):
     one, two = studio.table("one", protocol=None), studio.table("two", protocol=None)
     studio.start()

@@ -60,6 +60,17 @@ def test_a_shoe_check_is_the_terminals_and_the_watch_goes_on_after_it(studio, cl
     assert table.status["verdict"] == "PASS"
 
 
+def test_a_table_that_plays_on_through_a_check_does_not_pass_and_ends_it(studio):
+    table, rounds = studio.table(), play(14)
+    studio.start()
+    table.deal(rounds[:1])
+    draw_deck(table, [])
+    assert table.status["verdict"] == "INCONCLUSIVE"
+    table.draw([card for each in rounds[1:] for card in each.cards][:130])
+    assert asked(table) is None and table.session.result.verdict == "FAIL"
+    table.reaches(activity="watching", open_findings=8)
+
+
 def test_a_mistyped_serial_number_and_a_deck_in_another_order_are_queried(studio):
     table, deck = studio.table(), sorted_pack()
     studio.start()

@@ -89,6 +89,10 @@ class Alerts(Closable):
         self._thread = threading.Thread(target=self._deliver, name="alerts", daemon=True)
         self._thread.start()
 
+    @property
+    def is_alive(self) -> bool:
+        return self._thread.is_alive()
+
     def send(self, alert: Alert) -> None:
         with self._changed:
             burst = 8 if alert.finding else 3

@@ -15,10 +15,10 @@ from shoecert.evidence.shoe_input import ShoeSource, shoe_protocol
 from shoecert.runs.watch.recording import WatchOptions
 from shoecert.scenarios.planning.model import load_plan
 from shoecert_drivers.logs.mapping.load import load_mapping
-from shoecert_drivers.network import server_of
+from shoecert_drivers.network import server_of, split_host_port
 from shoecert_drivers.shoes.port import line_settings
-from shoecert_drivers.text import printable
-from shoecert_drivers.toml_file import check_keys, read_settings
+from shoecert_drivers.text import check_format, printable
+from shoecert_drivers.toml_file import check_keys, read_toml
 from shoecert_engine.errors import InputError
 
 MOST_TABLES, _LONGEST_NAME = 1000, 80
@@ -110,7 +110,11 @@ class FloorFile:
 def load_floor(path: Path) -> FloorFile:
     """Refuses what could never work. A port or a feed that is not there yet is no reason."""
     what, folder = f"floor file {printable(str(path))}", path.absolute().parent
-    data = read_settings(path, "floor file", [*FloorKeys.model_fields, "table"], tables="table")
+    data = read_toml(path, "floor file")
+    check_format(data.pop("format", None), what)
+    for key in data.keys() & {"set", "options"}:
+        raise InputError(f"in {what}, write [{key}] as [table.{key}], below the table that it is for")
+    check_keys(data, what, [*FloorKeys.model_fields, "table"], tables="table")
     entries = data.pop("table", [])
     if not (isinstance(entries, list) and all(isinstance(each, dict) for each in entries)):
         raise InputError(f"in {what}, each table must stand under a line [[table]]")
@@ -163,9 +167,10 @@ def _keys_of(entry: dict[str, Any], number: int, what: str, folder: Path) -> Tab
 
 
 def _check_apart(benches: list[TableKeys], what: str) -> None:
-    for name, count in Counter((each.table or "").casefold() for each in benches).items():
-        if count > 1:
-            raise InputError(f"{what} has {count} tables named {name}: give each a name of its own")
+    names = Counter((each.table or "").casefold() for each in benches)
+    for each in benches:
+        if (count := names[(each.table or "").casefold()]) > 1:
+            raise InputError(f"{what} has {count} tables named {each.table}: give each a name of its own")
     for shoe, count in Counter(each.shoe for each in benches if each.shoe).items():
         if count > 1 and not Path(shoe).is_file():
             raise InputError(f"{what} has {count} tables with the shoe {printable(shoe)}: a port serves one")
@@ -192,6 +197,8 @@ def _table(
         keys.table, keys, profiles[game], details, keys.mapping.read_bytes() if keys.mapping else b""
     )
     if shoe := table.shoe:
+        if split_host_port(shoe.source):
+            raise InputError(f'write a serial server as shoe = "socket://{shoe.source}"')
         if shoe.is_live and shoe.protocol is None:
             raise InputError("name its shoe's protocol, which 'shoecert shoe detect' tells")
         line_settings(shoe_protocol(shoe)[1].line, shoe.baud, shoe.line)

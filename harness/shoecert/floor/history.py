@@ -22,6 +22,8 @@ from .index import Acknowledgement, Entry, Index, Run, ids_of
 from .logs import log
 
 _ACKNOWLEDGED = "acknowledged"
+_FINDINGS_OF_A_CHECK = 8
+"""A bad deck gives one for each card, and its report has them all."""
 LONGEST_NOTE, LONGEST_NAME = 2000, 100
 
 
@@ -94,7 +96,8 @@ class History:
                 hold if unsure else Hold(),
             )
 
-        entries = [*map(entry, ids_of(name, result.findings), result.findings)]
+        findings = result.findings[:_FINDINGS_OF_A_CHECK] if test else result.findings
+        entries = [*map(entry, ids_of(name, findings), findings)]
         work = result.dealing.dealers if result.dealing and run.kind == "watch" else {}
         return stored, self._index.put_run(run, entries, work)
 

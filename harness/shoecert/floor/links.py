@@ -60,6 +60,12 @@ class Links:
         is_behind = rounds > 0 and watch.live.cards_beyond_log <= -_FEWEST_CARDS_OF_A_ROUND
         return "silent" if is_behind and time.monotonic() - self._unheard_since >= patience else "up"
 
+    @property
+    def shoe_problem(self) -> str:
+        """Why its port will not open, in brackets, if that is known."""
+        listener = self._watch.streams.listener if self._watch else None
+        return f" ({listener.problem})" if listener and listener.problem else ""
+
     def feed(self, *, with_shoe: bool) -> Link:
         """It goes by rounds and not by bytes, so a feed of heartbeats, or of other tables, is silent too."""
         if (watch := self._watch) is None or not (watch.streams.feed and watch.streams.feed.connected):

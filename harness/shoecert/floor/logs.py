@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+import threading
 from datetime import UTC, datetime
 from traceback import extract_tb
 
@@ -34,3 +35,6 @@ def log_to_stderr() -> None:
     handler.setFormatter(_AsJson())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     _logger.setLevel(logging.INFO)
+    threading.excepthook = lambda lost: log(
+        "defect", logging.ERROR, defect=lost.exc_value and defect(lost.exc_value)
+    )

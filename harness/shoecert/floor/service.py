@@ -79,7 +79,11 @@ class Floor(Closable):
     @property
     def is_sound(self) -> bool:
         """Whether every thread that should run does. A table's dead link is not the service's ill health."""
-        return self._threads[0].is_alive() and all(each.is_alive for each in self.runners.values())
+        return (
+            self._threads[0].is_alive()
+            and self.alerts.is_alive
+            and all(each.is_alive for each in self.runners.values())
+        )
 
     @property
     def disk_is_low(self) -> bool:

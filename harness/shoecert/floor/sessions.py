@@ -24,6 +24,8 @@ from .file import Table
 from .holding import is_one_deck
 from .tablet import DeckDue, DrawingDue, Session
 
+_MOST_CARDS = 130
+"""Enough for a shoe that reads each card twice. A table that plays on must not keep a check going."""
 _LOADED = Question("Is the deck in the shoe, with card 1 in front?", "", {"y": "Yes, start drawing"})
 
 
@@ -57,7 +59,9 @@ def shoe_check(table: Table, session: Session, data: DataFolder) -> Path | None:
     except EndOfInput:
         return None
     shoe = replace(
-        table.shoe, on_open=lambda: session(DrawingDue(len(pack.cards()))), until=lambda: session.is_ending
+        table.shoe,
+        on_open=lambda: session(DrawingDue(len(pack.cards()))),
+        until=lambda: session.is_ending or session.cards_out >= _MOST_CARDS,
     )
     out = new_record(data.shoes, serial)
     run = partial(

@@ -207,6 +207,7 @@ class TableState:
             counts[UNCHECKED],
             "INCONCLUSIVE" in self._sealed_verdicts,
             self._problem or self._failed_to_seal,
+            self._activity == "shoe check",  # Rounds may be logged meanwhile.
             shoe is not None and feed == "silent",
             # A plan may yet be broken off, and its answers are judged only when it is sealed.
             any(watch.live.opens_in_doubt or watch.guide for watch in watches),
@@ -244,7 +245,9 @@ class TableState:
         status, links, name = self.status, self._links, self.name
         troubles = {}
         if status.shoe == "down":
-            troubles["shoe-down"] = f"{name}: the link to the shoe is down, so no card is witnessed."
+            troubles["shoe-down"] = (
+                f"{name}: the link to the shoe is down, so no card is witnessed{links.shoe_problem}."
+            )
         if status.shoe == "silent":
             troubles["shoe-silent"] = (
                 f"{name}: the shoe is silent. Rounds are logged, and their cards have not come."

@@ -54,7 +54,7 @@ def environment() -> Environment:
 @cache
 def static_file(name: str) -> str:
     text = files(__package__).joinpath("static", name).read_text("utf-8")
-    return style_sheet("", "", text).replace("Test report ", "") if name.endswith(".css") else text
+    return style_sheet("", "", text) if name.endswith(".css") else text
 
 
 def floor_of(request: Request) -> Floor:

@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+import logging
 import threading
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
+from shoecert.floor.logs import defect, log
 from shoecert.floor.service import Floor
 from shoecert.floor.status import Topic
 
@@ -72,7 +74,13 @@ class Events:
             with self._lock:
                 changed, self._changed = self._changed, {}
             if self._loop and self.pages and (changed or is_last):
-                self._loop.call_soon_threadsafe(self._hand_out, {key: self._event(*key) for key in changed})
+                try:
+                    events = {key: self._event(*key) for key in changed}
+                except Exception as error:
+                    # The pages still look live, so they are told to fetch themselves again.
+                    log("defect", logging.ERROR, defect=defect(error))
+                    events = {("floor", ""): self._event("floor", "")}
+                self._loop.call_soon_threadsafe(self._hand_out, events)
             if is_last:
                 return
 

@@ -17,7 +17,6 @@ from shoecert_engine.errors import InputError
 
 from .drawing import floor_of, link, page
 from .forms import Form, body_of, runner_of
-from .tiles import tiles_of
 
 LARGEST_PHOTO = 20_000_000
 _PHOTOS = {f"image/{each}": f".{each}" for each in ("png", "webp", "heic", "heif", "gif")} | {
@@ -32,7 +31,7 @@ def _check_right(request: Request) -> None:
 
 def choice_page(request: Request) -> Response:
     _check_right(request)
-    return page(request, "tablets", tiles=tiles_of(floor_of(request)))
+    return page(request, "tablets", tables=[each.table for each in floor_of(request).runners.values()])
 
 
 def tablet_page(request: Request, refusal: str | None = None, status: int = 200) -> Response:
@@ -71,7 +70,11 @@ def act(request: Request, form: Form) -> Response:
         elif "choice" in form:
             # The second press of a button is no error.
             with suppress(StaleAnswer):
-                _session(runner).choose(step, form["choice"])
+                session = _session(runner)
+                if form.get("note", "").strip():
+                    session.write(step, form["note"])
+                    step = session.step
+                session.choose(step, form["choice"])
         elif "text" in form:
             _session(runner).write(step, form["text"])
         elif "end" in form:

@@ -5,6 +5,7 @@ const topics = document.body.dataset.topics.split(" ").filter(Boolean);
 const only = document.body.dataset.only;
 const EVENTS = ["table", "findings", "runs", "tablet", "floor", "beat"];
 const SILENCE_MS = 12000, BETWEEN_REFRESHES_MS = Number(document.body.dataset.pause), REFRESH_ANYWAY_MS = 30000;
+const SETTLE_MS = 500;
 const byId = (id) => document.getElementById(id);
 const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
 
@@ -34,12 +35,20 @@ function morph(old, fresh) {
   while (at) [at] = [at.nextSibling, at.remove()];
 }
 
+// The second half of a double tap must not answer the next step.
+function settle() {
+  document.body.classList.add("settling");
+  setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
+}
+
 function keepingFocus(change) {
   const focused = document.activeElement, step = document.querySelector("[autofocus]");
   change();
   const next = document.querySelector("[autofocus]");
-  if (next && next !== step) next.focus();
-  else if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  if (next && next !== step) {
+    next.focus();
+    settle();
+  } else if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
 let isStale = false, isRefreshing = false;
@@ -183,6 +192,8 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
     return refuse("Not sent, since the console is disconnected. Try again once it is back.");
   }
+  // A note that was typed and not added goes with the answer.
+  for (const field of event.target.querySelectorAll("[data-from]")) field.value = byId(field.dataset.from).value;
   for (const field of event.target.querySelectorAll('[data-keep=""]')) sessionStorage.removeItem(field.id);
 });
 
@@ -201,6 +212,7 @@ document.addEventListener("change", async ({ target }) => {
 });
 
 restoreDrafts();
+settle();
 if (topics.length) {
   listen();
   setInterval(refresh, REFRESH_ANYWAY_MS);
