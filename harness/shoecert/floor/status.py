@@ -148,8 +148,9 @@ class TableState:
 
     def is_rushed(self) -> bool:
         """Whether shoes come faster than any dealer's, as from a long log. Each need not then have a folder."""
-        times = self._closed_at
-        return self.is_sealing() or (len(times) == times.maxlen and time.monotonic() - times[0] < 60)
+        ages = [time.monotonic() - each for each in self._closed_at]
+        is_fast = len(ages) == _SHOES_A_MINUTE and ages[0] < 60 and ages[-1] < 60 / _SHOES_A_MINUTE
+        return is_fast or self.is_sealing()
 
     def sealed(self, run: str, result: Result, news: Iterable[str]) -> None:
         with self._lock:
