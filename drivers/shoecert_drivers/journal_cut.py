@@ -55,7 +55,7 @@ def after(journal: Path, cut: Cut, mapping: Mapping) -> Iterator[Entry]:
 
 
 def feed_opening(entries: Iterable[Entry], mapping: Mapping) -> Iterator[Mark]:
-    """The header that these entries' feed opened with, and the place in its file that they reach."""
+    """The header that these entries' feed has last, and the place in its file that they reach."""
     splitter, time = LineSplitter(), ""
 
     def timed() -> Iterator[Entry]:
@@ -65,7 +65,9 @@ def feed_opening(entries: Iterable[Entry], mapping: Mapping) -> Iterator[Mark]:
             yield entry
 
     lines = splitter.replay(timed(), complete_only=True)
-    header = opening_lines([*islice(lines, 2 * HEADER_WITHIN)], mapping)
+    first = [*islice(lines, 2 * HEADER_WITHIN)]
+    # A later header takes the place of the first, so a feed that has any is read to its end.
+    header = opening_lines(first, mapping) and opening_lines([*first, *lines], mapping)
     for _ in lines:
         pass
     if header:

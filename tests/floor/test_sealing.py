@@ -203,6 +203,27 @@ def test_a_restart_goes_on_where_the_feed_was_left(studio, feed):
 
 
 @pytest.mark.exhaustive
+def test_a_restart_keeps_the_header_that_the_feed_had_last(studio, monkeypatch):
+    table, records = studio.table(protocol=None, seal="hour"), [each.record for each in play(34)]
+    monkeypatch.setattr(cutting, "HOUR", 10**10)
+    header, *rows = own_rows(records)
+    first, second, third = (
+        [row for row in rows if int(row[header.index("round")]) in some]
+        for some in (range(31), (31, 32), (33, 34))
+    )
+    studio.start()
+    table.write(as_text([header, *first, *(row[::-1] for row in (header, *second))]))
+    table.reaches(last_round="32")
+    studio.stop()
+    table.write(as_text(row[::-1] for row in third))
+    studio.start().stop()
+    assert [(each["verdict"], each["rounds"]["passed"]) for each in table.results()] == [
+        ("PASS", 32),
+        ("PASS", 2),
+    ]
+
+
+@pytest.mark.exhaustive
 def test_a_half_written_record_is_read_whole_after_a_restart(studio):
     table, (first, second) = studio.table(protocol=None), play(2)
     studio.start()

@@ -68,7 +68,7 @@ def test_in_mid_round_it_is_nowhere_and_once_settled_it_is_shown(studio, leaks):
         assert wait_until(lambda: len(studio.floor.index.runs()) == 2)
         in_mid_round(table)
         table.reaches(in_play=True)
-        assert wait_until(lambda: any('"in_play": true' in line for line in heard[-4:]))
+        assert wait_until(lambda: any('"in_play": true, "last_round": "5"' in line for line in heard))
         assert any(path.endswith("watch.journal") for path in everything(studio))
         assert leaks(heard) == []
         settle(table, 6)
