@@ -1,6 +1,7 @@
 """Evidence is sealed as a table plays on, and the folders together say what one long watch would."""
 
 import json
+import socket
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,17 @@ from tests.processes import wait_until
 from tests.support import judged, settled
 from tests.two_way_shoe import ANSWERS, FILE
 
+VENDOR = """
+row = "round"
+round = {round = "game.round", shoe = "game.shoe", dealer = "game.dealer", burned = "game.burned"}
+hand = {each = "hands", cards = "cards", actions = "actions", stake = "stake", returned = "returned"}
+[seat]
+each = "game.seats"
+seat = "seat"
+stake = "stake"
+insurance_stake = "insurance.stake"
+insurance_returned = "insurance.returned"
+"""
 FAULT = ("blackjack-pays-6-to-5",)
 
 
@@ -99,6 +111,23 @@ def test_a_log_of_hands_and_a_shoe_that_must_be_answered_are_cut_too(studio):
         ("PASS", 21),
         ("PASS", 9),
     ]
+
+
+@pytest.mark.exhaustive
+def test_a_feed_over_tcp_in_a_vendors_layout_is_cut_too(studio, cli):
+    server, rounds = studio.stack.enter_context(socket.create_server(("127.0.0.1", 0))), play(30)
+    (studio.folder / "vendor.toml").write_text(VENDOR)
+    table = studio.table(log=f"tcp://127.0.0.1:{server.getsockname()[1]}", mapping="vendor.toml")
+    studio.start()
+    feed = studio.stack.enter_context(server.accept()[0])
+    table.write = lambda text: feed.sendall(text.encode())
+    deal_shoe_by_shoe(studio, table, rounds, lambda played: json.dumps({"game": played.record}) + "\n")
+    studio.stop()
+    assert [(each["verdict"], each["rounds"]["passed"]) for each in table.results()] == [
+        ("PASS", 21),
+        ("PASS", 9),
+    ]
+    assert [cli("verify", folder).code for folder in table.folders()] == [0, 0]
 
 
 def test_a_missing_burn_is_found_in_the_first_round_of_a_folder(studio):

@@ -186,6 +186,26 @@ def test_a_broken_floor_file_is_said_and_changes_nothing(studio, text, cause):
     assert len(table.folders()) == 1
 
 
+def test_cards_that_no_round_accounts_for_still_count_once_their_folder_is_sealed(studio):
+    table, rounds = studio.table(), play(3)
+    studio.start()
+
+    def seal(shift):
+        table.keys["operator"] = f"shift {shift}"
+        studio.save()
+        assert wait_until(lambda: len(studio.floor.index.runs()) == shift and len(table.folders()) > shift)
+        table.reaches(activity="watching", in_play=False)
+
+    table.deal(rounds[:1])
+    seal(1)
+    table.draw(rounds[1].cards)
+    table.reaches(in_play=True, verdict="PASS")
+    seal(2)
+    table.deal(rounds[2:])
+    assert [each["verdict"] for each in table.results()] == ["PASS", "INCONCLUSIVE"]
+    table.reaches(verdict="INCONCLUSIVE")
+
+
 def test_a_disk_that_is_filling_is_told(studio):
     studio.keys["min_free_mb"] = 10**12
     assert studio.start().webhook.gets("disk-low")["table"] is None

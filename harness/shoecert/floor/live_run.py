@@ -103,6 +103,11 @@ class LiveRun:
             case News() if not self._ended:
                 self._hear(event)
 
+    @property
+    def saw_play(self) -> bool:
+        """Whether a record or a card came, even if no round could be made of it."""
+        return self.logged > 0 or (self.started is not None and self.started.live.cards_waiting > 0)
+
     def _log(self, settled: Settled) -> None:
         entry = settled.entry
         if entry.table is not None and entry.table != self._feed_table:

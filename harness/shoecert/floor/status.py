@@ -154,10 +154,11 @@ class TableState:
 
     def sealed(self, run: str, result: Result, news: Iterable[str]) -> None:
         with self._lock:
-            self._unsealed.pop(run, None)
+            live = self._unsealed.pop(run, None)
             self._closed.discard(run)
             self.seals += 1
-            if result.rounds and result.rounds.total:
+            # A folder in which nothing happened is INCONCLUSIVE, and says nothing against the table.
+            if result.rounds and (result.rounds.total or (live and live.saw_play)):
                 self._sealed.update(result.rounds.model_dump(exclude={"total"}))
                 self._sealed_verdicts.add(result.verdict)
             elif result.verdict == "FAIL" and not result.shoe_test:
