@@ -9,6 +9,7 @@ from shoecert_engine.errors import InputError
 
 from ..closable import Closable
 from ..journal import JournalWriter, read_journal
+from ..network import server_of
 from ..text import printable
 from .feed_file import POLL, FollowedFile
 from .feed_tcp import TcpLines
@@ -52,6 +53,14 @@ class Feed(Closable):
         self._link.close()
 
 
+def check_feed_source(source: str) -> None:
+    """Only its spelling: nothing is opened."""
+    if source.lower().startswith("tcp://"):
+        server_of(source, "feed")
+    elif "://" in source or "\0" in source or not source:
+        raise InputError(f"'{printable(source)}' cannot be followed: name a file, or tcp://HOST:PORT")
+
+
 def open_feed(
     source: str,
     *,
@@ -68,10 +77,9 @@ def open_feed(
     splitter = LineSplitter()
     if resume is not None:
         deque(splitter.replay(read_journal(resume), complete_only=True), maxlen=0)
-    if source.lower().startswith("tcp://"):
+    check_feed_source(source)
+    if "://" in source:
         return Feed(TcpLines(source, resume is not None, awaited=awaited), splitter)
-    if "://" in source or "\0" in source or not source:
-        raise InputError(f"'{printable(source)}' cannot be followed: name a file, or tcp://HOST:PORT")
     return Feed(FollowedFile(Path(source), splitter.position, from_end, mapping, poll), splitter)
 
 

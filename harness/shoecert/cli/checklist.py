@@ -18,6 +18,7 @@ from shoecert.core.result import Finding
 from shoecert.evidence.manifest import INPUTS
 from shoecert.runs.checklist.run import JOURNAL, ChecklistOptions, run_checklist, write_sheet
 from shoecert.runs.checklist.session import AnsweredNo, HelpAsked, ItemDue, ListAsked, ReviewDue, Started
+from shoecert.scenarios.planning.model import plan_file
 
 from . import options as opt
 from . import prompts
@@ -55,7 +56,7 @@ def checklist_command(
 ) -> None:
     """Check betting and refusals on any table, as prompted steps that an operator does."""
     game = bench.game() if bench.name or bench.settings or not resume else None
-    plan = plan / "plan.json" if plan and plan.is_dir() else plan
+    plan = plan_file(plan)
     options = ChecklistOptions(
         game, features or (), tags, every, bench.file.described(), resume, output.details, plan
     )

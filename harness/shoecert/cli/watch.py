@@ -7,6 +7,7 @@ import typer
 
 from shoecert.runs.watch.recording import WatchOptions
 from shoecert.runs.watch.run import watch
+from shoecert.scenarios.planning.model import plan_file
 from shoecert_engine.errors import InputError
 
 from . import options as opt
@@ -35,8 +36,7 @@ def watch_command(
 ) -> None:
     """Judge a running table, round by round, in ordinary play or to a plan."""
     game, file = bench.game(), bench.file
-    log, shoe, plan = log or file.log, shoe or file.shoe, plan or file.plan
-    plan = plan / "plan.json" if plan and plan.is_dir() else plan
+    log, shoe, plan = log or file.log, shoe or file.shoe, plan_file(plan or file.plan)
     if log is None and not (plan and prompts.can_ask()):
         raise InputError(
             "name the table's feed with --log; without one, give --plan and type the rounds at a terminal"

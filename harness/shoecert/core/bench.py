@@ -15,9 +15,7 @@ MISTAKEN_KEYS = {"feed": "log", "port": "shoe"}
 _WANTED = {
     "baud": "a whole number above 0, with no quotes",
     "rounds": "a whole number above 0, with no quotes",
-    **dict.fromkeys(("listen_only", "from_end", "any_ten"), "true or false, with no quotes"),
-    "seal": '"shoe" or "hour"',
-    "silent_seconds": "a whole number above 0, with no quotes",
+    "listen_only": "true or false, with no quotes",
     "declare": '"hardware" or "emulator"',
     "options": "a table: [options], then name = value lines",
     "set": "a table: [set], then name = value lines",
@@ -67,11 +65,13 @@ _Bench = TypeVar("_Bench", bound=Bench)
 
 def load_bench(path: Path) -> Bench:
     data = read_settings(path, "bench file", Bench.model_fields, **MISTAKEN_KEYS)
-    return bench_of(Bench, data, f"bench file {printable(str(path))}", path.parent)
+    return bench_of(Bench, data, f"bench file {printable(str(path))}", path.parent, {})
 
 
-def bench_of(model: type[_Bench], data: dict[str, Any], what: str, folder: Path) -> _Bench:
-    """Paths in `data` are relative to the folder."""
+def bench_of(
+    model: type[_Bench], data: dict[str, Any], what: str, folder: Path, wanted: dict[str, str]
+) -> _Bench:
+    """Paths in `data` are relative to the folder. `wanted` says what each of the model's further keys must be."""
     for key, value in data.items():
         if key in _LABELS and type(value) in (int, Decimal):
             data[key] = str(value)
@@ -88,8 +88,8 @@ def bench_of(model: type[_Bench], data: dict[str, Any], what: str, folder: Path)
         return model.model_validate(data)
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
-        wanted = _WANTED.get(key, 'text in "quotes"')
-        raise InputError(f"in {what}, {key} must be {wanted}") from None
+        must_be = (_WANTED | wanted).get(key, 'text in "quotes"')
+        raise InputError(f"in {what}, {key} must be {must_be}") from None
 
 
 def _located(key: str, value: str, folder: Path) -> str | Path:

@@ -12,10 +12,10 @@ from shoecert.core.bench import MISTAKEN_KEYS, Bench, bench_of
 from shoecert.core.profile import Profile, load_profile
 from shoecert.evidence.details import Details, load_details
 from shoecert.evidence.shoe_input import ShoeSource, shoe_protocol
-from shoecert.runs.watch.recording import WatchOptions
-from shoecert.scenarios.planning.model import load_plan
-from shoecert_drivers.logs.mapping.load import load_mapping
-from shoecert_drivers.network import server_of, split_host_port
+from shoecert.runs.watch.recording import WatchOptions, check_feed_mapping
+from shoecert.scenarios.planning.model import load_plan, plan_file
+from shoecert_drivers.logs.feed import check_feed_source
+from shoecert_drivers.network import split_host_port
 from shoecert_drivers.shoes.port import line_settings
 from shoecert_drivers.text import check_format, printable
 from shoecert_drivers.toml_file import check_keys, read_toml
@@ -26,6 +26,7 @@ _WANTED = {
     "seal": '"shoe" or "hour"',
     "silent_seconds": "a whole number above 0, with no quotes",
     "min_free_mb": "a whole number, with no quotes",
+    **dict.fromkeys(("from_end", "any_ten"), "true or false, with no quotes"),
 }
 
 
@@ -77,8 +78,7 @@ class Table:
 
     @property
     def plan(self) -> Path | None:
-        plan = self.keys.plan
-        return plan / "plan.json" if plan and plan.is_dir() else plan
+        return plan_file(self.keys.plan)
 
     @property
     def bench(self) -> dict[str, str]:
@@ -159,7 +159,7 @@ def _keys_of(entry: dict[str, Any], number: int, what: str, folder: Path) -> Tab
     for key in entry.keys() & {"webhook", "details", "min_free_mb", "format"}:
         raise InputError(f"in {what}, {key} stands under [[table]]: move it above the first one")
     check_keys(entry, where, TableKeys.model_fields, **MISTAKEN_KEYS)
-    keys = bench_of(TableKeys, entry, where, folder)
+    keys = bench_of(TableKeys, entry, where, folder, _WANTED)
     name = keys.table or ""
     if not any(map(str.isalnum, name)) or len(name) > _LONGEST_NAME or printable(name).strip() != name:
         raise InputError(f'{where} needs a name of up to {_LONGEST_NAME} characters, such as table = "BJ-1"')
@@ -184,15 +184,11 @@ def _table(
         raise InputError('name its game, such as profile = "live"')
     if keys.log is None:
         raise InputError('name its feed, as log = "FILE" or log = "tcp://HOST:PORT"')
-    if "://" in keys.log:
-        if not keys.log.lower().startswith("tcp://"):
-            raise InputError(f"'{printable(keys.log)}' cannot be followed: name a file, or tcp://HOST:PORT")
-        server_of(keys.log, "feed")
+    check_feed_source(keys.log)
     game = (keys.profile, *keys.set_list)
     if game not in profiles:
         profiles[game] = load_profile(keys.profile, keys.set_list)
-    if keys.mapping and load_mapping(keys.mapping).row == "transaction":
-        raise InputError("the mapping is of a ledger: give the one for the table's feed")
+    check_feed_mapping(keys.mapping)
     table = Table(
         keys.table, keys, profiles[game], details, keys.mapping.read_bytes() if keys.mapping else b""
     )

@@ -49,7 +49,8 @@ def without_cards(finding: Finding) -> Finding:
 
 def is_one_deck(cards: Sequence[Card]) -> bool:
     """Play from a shoe repeats cards long before so many different ones are out."""
-    return len(DECK) - len(set(cards)) <= _MOST_WRONG_IN_A_DECK >= len(cards) - len(DECK)
+    missing, extra = len(DECK) - len(set(cards)), len(cards) - len(DECK)
+    return max(missing, extra) <= _MOST_WRONG_IN_A_DECK
 
 
 def hold_on(run: StoredRun, finished: float) -> Hold:
@@ -84,4 +85,4 @@ def _is_test_deck(result: Result) -> bool:
     cards = result.cards
     assert cards is not None
     wrong = cards.misread + cards.dropped + cards.extra + cards.unread
-    return not cards.read or (cards.expected - cards.read <= _MOST_WRONG_IN_A_DECK >= wrong)
+    return not cards.read or max(cards.expected - cards.read, wrong) <= _MOST_WRONG_IN_A_DECK

@@ -161,7 +161,7 @@ class TableRunner:
                 ):  # A table has one session at a time, so this one is sealed as it is.
                     self.begin("planned", {}, run)
 
-    def _options(self, *, resume: bool, until: Callable[[], bool] = bool) -> WatchOptions:
+    def _options(self, *, resume: bool, until: Callable[[], bool] = lambda: False) -> WatchOptions:
         table = self.table
         assert table.keys.log is not None
         # A capture is read from its start, so its log must be too.
@@ -203,8 +203,7 @@ class TableRunner:
             run_and_seal(finish_watch, run, resume=True)
             self._take_in(run)
         except Exception as error:
-            why = str(error) if isinstance(error, InputError | OSError) else defect(error)
-            self.state.not_sealed(self._shared.data.name_of(run), why)
+            self.state.not_sealed(self._shared.data.name_of(run), _why(error))
 
     def _take_in(self, run: Path) -> None:
         stored, news = self._shared.history.add(run, self.table.name)
@@ -267,7 +266,7 @@ class TableRunner:
                 session.run = self._shared.data.name_of(run)
                 self._take_in(run)
         except Exception as error:
-            session.problem = str(error) if isinstance(error, InputError | OSError) else defect(error)
+            session.problem = _why(error)
             log(
                 "session failed", logging.ERROR, table=self.table.name, kind=session.kind, why=session.problem
             )
@@ -301,3 +300,7 @@ class TableRunner:
         self.state.follow(table, data.name_of(out), "planned shoe")
         sessions.planned_shoe(table, session, out, options, emit, self._position)
         return out
+
+
+def _why(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError | OSError) else defect(error)

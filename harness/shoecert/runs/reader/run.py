@@ -114,9 +114,10 @@ def run_shoe_test(
         drawing.polled(listener)
 
     bounded = source.count is not None or source.idle is not None
-    stopped = source.until or bool
-    until = source.until if bounded else lambda: finish() or stopped()
-    source = replace(source, on_events=hear, on_poll=polled, until=until, interrupt_ends=True)
+    ends = [end for end in (None if bounded else finish, source.until) if end is not None]
+    source = replace(
+        source, on_events=hear, on_poll=polled, until=lambda: any(end() for end in ends), interrupt_ends=True
+    )
     order = pack.order
     if order is not None:
         order = order_name(order) or folder.relative(folder.take(Path(order), "order"))

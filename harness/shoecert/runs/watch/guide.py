@@ -115,18 +115,14 @@ class Guide:
             in_play = mismatch.round in self._not_logged()
             if in_play and mismatch.position == self.rounds[mismatch.round].hole_position:
                 continue
-            if self._cards_wait and (self._not_logged() or not self._is_logged(mismatch)):
+            sizes = [len(a.record.cards) for a in self.attempts if a.planned.round == mismatch.round]
+            is_logged = bool(sizes) and mismatch.position <= sizes[-1]
+            if self._cards_wait and (self._not_logged() or not is_logged):
                 continue
             self._wrong_cards.remove(mismatch)
-            sizes = [len(a.record.cards) for a in self.attempts if a.planned.round == mismatch.round]
             # After a round that ended early, the card is of the next packet.
             if in_play or not (sizes and 0 < sizes[-1] < mismatch.position):
                 yield mismatch
-
-    def _is_logged(self, mismatch: Mismatch) -> bool:
-        """Whether the packet's latest record has that very card, so that it cannot be of a round in play."""
-        records = [each.record for each in self.attempts if each.planned.round == mismatch.round]
-        return bool(records) and mismatch.position <= len(records[-1].cards)
 
     def recovery(self, name: str, *, in_play: bool = True) -> str:
         steps = "Finish the round as the cards fall, then burn" if in_play else "Burn"

@@ -57,7 +57,7 @@ class WatchOptions:
     """It is one of many in a service, whose pages others can see. A link that is down at the start is awaited."""
     position: Path | None = None
     """A journal that says where an earlier watch left the feed, to go on from there."""
-    until: Callable[[], bool] = bool
+    until: Callable[[], bool] = lambda: False
     """Asked after each step: true ends the watch."""
 
     @property
@@ -109,8 +109,7 @@ class Recording:
         self.listener: ShoeListener | None = None
         self.feed: Feed | None = None
         shoe = options.shoe
-        if options.mapping and load_mapping(options.mapping).row == "transaction":
-            raise InputError("the mapping is of a ledger: give the one for the table's feed")
+        check_feed_mapping(options.mapping)
         protocol = shoe_protocol(shoe)[1] if shoe and shoe.is_live else None
         if options.resume:
             begun = Begun.read(folder.path)
@@ -203,6 +202,11 @@ class Recording:
         )
         started = Begun(job=self.run, profile=profile, started=folder.started, details=folder.details)
         folder.write(STARTED, started.model_dump_json(indent=2))
+
+
+def check_feed_mapping(mapping: Path | None) -> None:
+    if mapping and load_mapping(mapping).row == "transaction":
+        raise InputError("the mapping is of a ledger: give the one for the table's feed")
 
 
 def finish_watch(folder: EvidenceFolder) -> Finished:

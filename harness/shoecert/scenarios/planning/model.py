@@ -257,6 +257,11 @@ def _line_at_fault(text: str) -> str:
     return ""
 
 
+def plan_file(given: Path | None) -> Path | None:
+    """A plan may be named by its folder."""
+    return given / "plan.json" if given and given.is_dir() else given
+
+
 def load_plan(path: Path) -> Plan:
     what = f"plan {printable(str(path))}"
     text = read_text(path, "plan")
